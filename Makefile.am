@@ -1,0 +1,134 @@
+AM_CPPFLAGS = -include config.h -D_GNU_SOURCE -I$(srcdir)/src \
+	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56 \
+	-DNCURSES_WIDECHAR=1 $(CORE_CFLAGS) $(CURSES_CFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
+	-Wno-missing-field-initializers $(STRICT_CFLAGS)
+LDADD = libui.a libcore.a $(CORE_LIBS) $(CURSES_LIBS)
+
+bin_PROGRAMS = cupane
+cupane_SOURCES = src/main.c
+
+noinst_LIBRARIES = libcore.a libui.a
+libcore_a_SOURCES = \
+	src/analysis/operands.c src/analysis/operands.h \
+	src/analysis/widths.c src/analysis/widths.h \
+	src/base/cache.c src/base/cache.h \
+	src/base/digest.c src/base/digest.h \
+	src/base/embedded.c src/base/embedded.h \
+	src/base/error.c src/base/error.h \
+	src/base/file.c src/base/file.h \
+	src/base/keyfile.c src/base/keyfile.h \
+	src/base/path.c src/base/path.h \
+	src/base/process.c src/base/process.h \
+	src/base/scratch.c src/base/scratch.h \
+	src/base/task.c src/base/task.h \
+	src/base/text.c src/base/text.h \
+	src/base/walk.c src/base/walk.h \
+	src/base/words.c src/base/words.h \
+	src/build/build.c src/build/build.h \
+	src/build/disassemble.c src/build/disassemble.h \
+	src/build/includes.c src/build/includes.h \
+	src/build/inputs.c src/build/inputs.h \
+	src/build/job.c src/build/job.h \
+	src/build/live.c src/build/live.h \
+	src/build/marker.c src/build/marker.h \
+	src/build/mirror.c src/build/mirror.h \
+	src/build/preprocess.c src/build/preprocess.h \
+	src/build/readable.c src/build/readable.h \
+	src/build/stages.c src/build/stages.h \
+	src/build/store.c src/build/store.h \
+	src/build/survey.c src/build/survey.h \
+	src/build/tree.c src/build/tree.h \
+	src/build/watcher.c src/build/watcher.h \
+	src/cli/commands.h \
+	src/cli/demo.c src/cli/demo.h \
+	src/cli/doctor.c \
+	src/cli/export.c \
+	src/cli/interleave.c src/cli/interleave.h \
+	src/cli/json.c src/cli/json.h \
+	src/cli/options.c src/cli/options.h \
+	src/cli/print.c src/cli/print.h \
+	src/cli/show.c \
+	src/cli/stats.c \
+	src/cli/subject.c src/cli/subject.h \
+	src/diff/align.c src/diff/align.h \
+	src/diff/diff.c src/diff/diff.h \
+	src/diff/footprint.c src/diff/footprint.h \
+	src/diff/identity.c src/diff/identity.h \
+	src/diff/immediates.c src/diff/immediates.h \
+	src/diff/pair.c src/diff/pair.h \
+	src/diff/renaming.c src/diff/renaming.h \
+	src/diff/rows.c src/diff/rows.h \
+	src/diff/side.c src/diff/side.h \
+	src/diff/verdict.c src/diff/verdict.h \
+	src/git/library.c src/git/library.h \
+	src/listing/cubin.c src/listing/cubin.h \
+	src/listing/diagnostics.c src/listing/diagnostics.h \
+	src/listing/kernel.c src/listing/kernel.h \
+	src/listing/listing.c src/listing/listing.h \
+	src/listing/loc.c src/listing/loc.h \
+	src/listing/names.c src/listing/names.h \
+	src/listing/pattern.c src/listing/pattern.h \
+	src/listing/ptx.c src/listing/ptx.h \
+	src/listing/sass.c src/listing/sass.h \
+	src/listing/sources.c src/listing/sources.h \
+	src/listing/token.c src/listing/token.h \
+	src/listing/usage.c src/listing/usage.h \
+	src/settings/settings.c src/settings/settings.h \
+	src/toolchain/arch.c src/toolchain/arch.h \
+	src/toolchain/filetype.c src/toolchain/filetype.h \
+	src/toolchain/flags.c src/toolchain/flags.h \
+	src/toolchain/option.c src/toolchain/option.h \
+	src/toolchain/places.c src/toolchain/places.h \
+	src/toolchain/plan.c src/toolchain/plan.h \
+	src/toolchain/recipe.c src/toolchain/recipe.h \
+	src/toolchain/request.c src/toolchain/request.h \
+	src/toolchain/toolkit.c src/toolchain/toolkit.h
+libui_a_SOURCES = \
+	ui/actions.h \
+	ui/bars.c ui/bars.h \
+	ui/browser.c ui/browser.h \
+	ui/choosers.c ui/choosers.h \
+	ui/clipboard.c ui/clipboard.h \
+	ui/colour.c ui/colour.h \
+	ui/commands.c ui/commands.h \
+	ui/editline.c ui/editline.h \
+	ui/editor.c ui/editor.h \
+	ui/jumps.c ui/jumps.h \
+	ui/keymap.c ui/keymap.h \
+	ui/layout.c ui/layout.h \
+	ui/links.c ui/links.h \
+	ui/navigate.c ui/navigate.h \
+	ui/pager.c ui/pager.h \
+	ui/panes.c ui/panes.h \
+	ui/pen.c ui/pen.h \
+	ui/picker.c ui/picker.h \
+	ui/problems.c ui/problems.h \
+	ui/prompt.c ui/prompt.h \
+	ui/rows.c ui/rows.h \
+	ui/scroll.c ui/scroll.h \
+	ui/search.c ui/search.h \
+	ui/summary.c ui/summary.h \
+	ui/syntax.c ui/syntax.h \
+	ui/terminal.c ui/terminal.h \
+	ui/theme.c ui/theme.h \
+	ui/view.c ui/view.h \
+	ui/viewer.c ui/viewer.h
+
+themedir = $(pkgdatadir)/themes
+dist_theme_DATA = themes/dark.theme themes/light.theme themes/colour-blind.theme themes/mono.theme
+demo_files = \
+	src/cli/demo/gemm.cu \
+	src/cli/demo/tile.cuh
+
+# The themes and the demo, as initialisers for src/base/embedded.c.
+BUILT_SOURCES = embedded.inc
+embedded.inc: $(dist_theme_DATA) $(demo_files) Makefile
+	$(AM_V_GEN)for file in $(dist_theme_DATA) $(demo_files); do \
+	    echo "{\"$$file\","; \
+	    sed -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' "$(srcdir)/$$file" || exit 1; \
+	    echo "},"; \
+	done >$@.new && mv $@.new $@
+
+EXTRA_DIST = $(demo_files)
+CLEANFILES = embedded.inc

@@ -1,0 +1,75 @@
+#include "analysis/operands.h"
+
+#include "analysis/widths.h"
+
+#include <glib.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool has_modifier(const char *text, const char *modifier)
+{
+    Token opcode = scan_opcode(text);
+    Scanner scanner = {.at = opcode.start + opcode.length, .in_operands = true};
+    for (Token token; scan_token(&scanner, &token) && token.kind == TOKEN_MODIFIER;)
+        if (token_is(token, modifier))
+            return true;
+    return false;
+}
+
+static bool read_register(Token token, RegisterUse *use)
+{
+    if (token.kind != TOKEN_REGISTER && token.kind != TOKEN_PREDICATE)
+        return false;
+    bool is_uniform = *token.start == 'U';
+    const char *name = token.start + is_uniform;
+    if (!strchr("RPB", *name) || !g_ascii_isdigit(name[1]))
+        return false;
+    Bank bank = *name == 'B' ? BANK_B : (*name == 'R' ? BANK_R : BANK_P) + is_uniform;
+    *use = (RegisterUse){token, bank, (unsigned)strtoul(name + 1, NULL, 10) % BANK_SIZE, 1, false};
+    return true;
+}
+
+/* Results come first: at most one register, with predicates before or after it. */
+static bool is_result(const Shape *shape, const Place *place, bool is_predicate, bool saw_register)
+{
+    if (place->bracket || place->operand >= shape->results)
+        return false;
+    return is_predicate || !saw_register || shape->has_two_register_results;
+}
+
+void operands_read(const char *text, Operands *operands)
+{
+    Shape shape = shape_of(text);
+    operands->count = 0;
+    operands->is_understood = shape.is_known;
+
+    Scanner scanner = {.at = text};
+    Place place = {0};
+    unsigned brackets = 0;
+    bool in_results = true, saw_register = false, is_value = false;
+    for (Token token; scan_token(&scanner, &token);) {
+        if (token_is(token, ",")) {
+            place.operand++;
+            place.value += is_value;
+            saw_register |= is_value;
+            is_value = false;
+        } else if (token_is(token, "[")) {
+            place.bracket = token.start;
+            place.brackets_before = brackets++;
+            in_results = false;
+        } else if (token_is(token, "]")) {
+            place.bracket = NULL;
+        } else if (token.kind != TOKEN_PLAIN && token.kind != TOKEN_MODIFIER &&
+                   token.kind != TOKEN_OPCODE && scanner.in_operands) {
+            is_value |= token.kind != TOKEN_PREDICATE;
+            in_results &= is_result(&shape, &place, token.kind == TOKEN_PREDICATE, saw_register);
+        }
+        RegisterUse use;
+        if (operands->count == OPERAND_LIMIT || !read_register(token, &use))
+            continue;
+        use.is_written = in_results && scanner.in_operands;
+        if (use.bank <= BANK_UR)
+            use.width = MIN(shape_width(&shape, &place, token), BANK_SIZE - use.number);
+        operands->uses[operands->count++] = use;
+    }
+}

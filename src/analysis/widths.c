@@ -1,0 +1,254 @@
+#include "analysis/widths.h"
+
+#include "analysis/operands.h"
+#include "base/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void fill(Shape *shape, unsigned width)
+{
+    for (int i = 0; i < SHAPE_VALUES; i++)
+        shape->widths[i] = width;
+}
+
+static bool has_any(const Shape *shape, const char *const *modifiers)
+{
+    for (; *modifiers; modifiers++)
+        if (has_modifier(shape->text, *modifiers))
+            return true;
+    return false;
+}
+
+static void all_pairs(Shape *shape)
+{
+    fill(shape, 2);
+}
+
+static void sized(Shape *shape)
+{
+    if (has_any(shape, WORDS(".64", ".U64", ".S64", ".F64", ".F32x2", ".F16x4", ".BF16x4")))
+        fill(shape, 2);
+    if (has_any(shape, WORDS(".128", ".256", ".F32x4", ".F16x8", ".BF16x8")))
+        fill(shape, 4);
+}
+
+static void global_memory(Shape *shape)
+{
+    sized(shape);
+    shape->has_wide_address = has_modifier(shape->text, ".E");
+    shape->has_two_register_results = has_modifier(shape->text, ".256");
+}
+
+static void global_to_shared(Shape *shape)
+{
+    shape->has_wide_address = true;
+    shape->narrow_brackets = 1;
+}
+
+static void matrices(Shape *shape)
+{
+    fill(shape, has_modifier(shape->text, ".4") ? 4 : has_modifier(shape->text, ".2") ? 2 : 1);
+    shape->is_known = has_any(shape, WORDS(".M88", ".MT88"));
+}
+
+static void multiply_add(Shape *shape)
+{
+    shape->widths[0] = has_modifier(shape->text, ".WIDE") ? 2 : 1;
+    shape->widths[3] = has_any(shape, WORDS(".WIDE", ".HI")) ? 2 : 1;
+}
+
+static void clock_pair(Shape *shape)
+{
+    fill(shape, has_modifier(shape->text, ".32") ? 1 : 2);
+}
+
+static void match(Shape *shape)
+{
+    shape->widths[1] = has_modifier(shape->text, ".U64") ? 2 : 1;
+}
+
+static void float_to_float(Shape *shape)
+{
+    const char *wide = strstr(shape->text, ".F64");
+    bool is_first = wide && (after_prefix(wide + 4, ".F") || after_prefix(wide + 4, ".BF"));
+    if (wide)
+        shape->widths[is_first ? 0 : 1] = 2;
+    if (strstr(shape->text, ".F64.F64"))
+        fill(shape, 2);
+}
+
+static void integer_to_float(Shape *shape)
+{
+    shape->widths[0] = has_modifier(shape->text, ".F64") ? 2 : 1;
+    shape->widths[1] = has_any(shape, WORDS(".S64", ".U64")) ? 2 : 1;
+}
+
+static void float_to_integer(Shape *shape)
+{
+    shape->widths[0] = has_any(shape, WORDS(".S64", ".U64")) ? 2 : 1;
+    shape->widths[1] = has_modifier(shape->text, ".F64") ? 2 : 1;
+}
+
+/* Reads ".16816", ".884" or ".64x128x16". */
+static bool read_dimensions(const char *text, unsigned *m, unsigned *n, unsigned *k)
+{
+    const char *at = strchr(scan_opcode(text).start, '.');
+    while (at && !g_ascii_isdigit(at[1]))
+        at = strchr(at + 1, '.');
+    if (!at++)
+        return false;
+    char *end;
+    *m = (unsigned)strtoul(at, &end, 10);
+    if (*end == 'x') {
+        *n = (unsigned)strtoul(end + 1, &end, 10);
+        *k = *end == 'x' ? (unsigned)strtoul(end + 1, NULL, 10) : 0;
+        return *k > 0;
+    }
+    const char *rest = after_prefix(at, "168") ? after_prefix(at, "168") : after_prefix(at, "88");
+    *m = *at == '1' ? 16 : 8;
+    *n = 8;
+    *k = rest ? (unsigned)strtoul(rest, NULL, 10) : 0;
+    return *k > 0;
+}
+
+static unsigned element_bits(const Shape *shape)
+{
+    switch (*scan_opcode(shape->text).start) {
+    case 'D':
+        return 64;
+    case 'H':
+        return has_modifier(shape->text, ".TF32") ? 32 : 16;
+    case 'I':
+        return has_any(shape, WORDS(".S4", ".U4")) ? 4 : 8;
+    case 'O':
+        return 4;
+    case 'B':
+        return 1;
+    default:
+        return 8;
+    }
+}
+
+static unsigned accumulator_bits(const Shape *shape)
+{
+    bool is_half = has_modifier(shape->text, ".F16") && !has_modifier(shape->text, ".F32");
+    return element_bits(shape) == 64 ? 64 : is_half ? 16 : 32;
+}
+
+/* A matrix is spread evenly over the 32-bit registers of a warp's threads. */
+static void warp_matrix_multiply(Shape *shape)
+{
+    unsigned m, n, k, bits = element_bits(shape), warp_bits = 32 * 32;
+    shape->is_known = read_dimensions(shape->text, &m, &n, &k) && !strstr(shape->text, ".STEP");
+    if (!shape->is_known)
+        return;
+    shape->widths[0] = shape->widths[3] = m * n * accumulator_bits(shape) / warp_bits;
+    shape->widths[1] = m * k * bits / warp_bits / (has_modifier(shape->text, ".SP") ? 2 : 1);
+    shape->widths[2] = n * k * bits / warp_bits;
+}
+
+static void warpgroup_matrix_multiply(Shape *shape)
+{
+    unsigned m, n, k, warpgroup_bits = 128 * 32;
+    shape->is_known = read_dimensions(shape->text, &m, &n, &k);
+    if (!shape->is_known)
+        return;
+    const char *second = strchr(shape->text, ',');
+    bool a_is_in_registers = second && after_prefix(second, ", R");
+    shape->widths[0] = shape->widths[a_is_in_registers ? 3 : 2] =
+        m * n * accumulator_bits(shape) / warpgroup_bits;
+    shape->widths[1] = 4;
+}
+
+static const struct {
+    const char *opcodes;
+    unsigned results;
+    void (*refine)(Shape *shape);
+} families[] = {
+    {"FADD FADD32I FMUL FMUL32I FFMA FFMA32I FMNMX FMNMX3 FSEL FSET FSWZADD MUFU HADD2 HMUL2 HFMA2 "
+     "HSET2 HMNMX2 VHMNMX F2FP I2FP F2IP I2I I2IP IABS IDP IMNMX VIADD VIADDMNMX VIMNMX3 VABSDIFF "
+     "VABSDIFF4 SHF SHL SHR PRMT SGXT BMSK BREV POPC FLO S2R S2UR P2R B2R MOVM REDUX CREDUX "
+     "USHF UPRMT USGXT UBMSK UBREV UPOPC UFLO UP2UR FCHK UFADD UFMUL UFFMA UFSEL UI2FP UIABS",
+     1, NULL},
+    {"FSETP HSETP2 PLOP3 UPLOP3 UFSETP LOP3 ULOP3 LEA ULEA SHFL VOTE VOTEU R2UR ELECT", 2, NULL},
+    {"NOP EXIT BRA BREAK BSSY BSYNC BAR WARPSYNC DEPBAR LDGDEPBAR MEMBAR ERRBAR CGAERRBAR YIELD "
+     "NANOSLEEP BPT KILL FENCE R2P WARPGROUP ENDCOLLECTIVE ACQBULK UCGABAR_ARV UCGABAR_WAIT "
+     "UTMACMDFLUSH USETMAXREG PREEXIT",
+     0, NULL},
+    {"BMOV MOV UMOV SEL USEL LDC ULDC LDCU LDS LDL ATOMS FRND", 1, sized},
+    {"ISETP UISETP IADD", 2, sized},
+    {"IADD3 UIADD3 VIMNMX UVIMNMX", 3, sized},
+    {"STS STL", 0, sized},
+    {"LD LDG ATOM ATOMG", 2, global_memory},
+    {"ST STG RED REDG CCTL", 0, global_memory},
+    {"LDGSTS", 0, global_to_shared},
+    {"LDSM", 1, matrices},
+    {"STSM", 0, matrices},
+    {"IMAD UIMAD", 2, multiply_add},
+    {"DADD DMUL DFMA DMNMX LEPC", 1, all_pairs},
+    {"DSETP", 2, all_pairs},
+    {"CALL RET BRX BRXU JMX JMXU", 0, all_pairs},
+    {"CS2R CS2UR", 1, clock_pair},
+    {"MATCH", 2, match},
+    {"F2F", 1, float_to_float},
+    {"I2F UI2F", 1, integer_to_float},
+    {"F2I UF2I", 1, float_to_integer},
+    {"HMMA IMMA DMMA BMMA QMMA OMMA", 1, warp_matrix_multiply},
+    {"HGMMA IGMMA QGMMA BGMMA", 1, warpgroup_matrix_multiply},
+};
+
+/* Opcode -> 1 + its family's index. */
+static GHashTable *family_table(void)
+{
+    static GHashTable *table;
+    if (g_once_init_enter(&table)) {
+        GHashTable *filled = g_hash_table_new(g_str_hash, g_str_equal);
+        for (unsigned i = 0; i < G_N_ELEMENTS(families); i++) {
+            g_autofree char **opcodes = g_strsplit(families[i].opcodes, " ", -1);
+            for (char **opcode = opcodes; *opcode; opcode++)
+                g_hash_table_insert(filled, *opcode, GUINT_TO_POINTER(i + 1));
+        }
+        g_once_init_leave(&table, filled);
+    }
+    return table;
+}
+
+Shape shape_of(const char *text)
+{
+    Token token = scan_opcode(text);
+    char opcode[32];
+    g_strlcpy(opcode, token.start, MIN(token.length + 1, sizeof opcode));
+    unsigned family = GPOINTER_TO_UINT(g_hash_table_lookup(family_table(), opcode));
+
+    Shape shape = {.text = text, .is_known = family > 0};
+    fill(&shape, 1);
+    if (family) {
+        shape.results = families[family - 1].results;
+        if (families[family - 1].refine &&
+            (token.start[token.length] == '.' || families[family - 1].refine != sized))
+            families[family - 1].refine(&shape);
+    }
+    return shape;
+}
+
+static bool follows(const Shape *shape, const char *bracket, const char *word)
+{
+    size_t length = strlen(word);
+    return (size_t)(bracket - shape->text) >= length && after_prefix(bracket - length, word);
+}
+
+unsigned shape_width(const Shape *shape, const Place *place, Token token)
+{
+    const char *suffix = token.start + token.length;
+    if (after_prefix(suffix, ".64") || after_prefix(suffix, ".F32x2"))
+        return 2;
+    if (!place->bracket)
+        return place->value < SHAPE_VALUES ? MAX(shape->widths[place->value], 1) : 1;
+    if (follows(shape, place->bracket, "gdesc"))
+        return 4;
+    if (follows(shape, place->bracket, "desc") || follows(shape, place->bracket, "cx"))
+        return 2;
+    bool is_wide = shape->has_wide_address && place->brackets_before >= shape->narrow_brackets;
+    return is_wide && !after_prefix(suffix, ".U32") ? 2 : 1;
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <gio/gio.h>
+#include <stdbool.h>
+
+/* Sets a message meant for the user: the cause and, where there is one, the remedy.
+ * Returns false, so that a caller can write `return fail(...)`. */
+bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+bool error_is_cancellation(const GError *error);

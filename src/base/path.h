@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/error.h"
+
+/* Removes `.`, `..` and doubled slashes from an absolute path, without asking the disk. */
+char *path_tidy(const char *absolute);
+/* An absolute path without `.`, `..` or doubled slashes. A relative `path` starts at `directory`,
+ * or at the current one if that is NULL. Links are kept unless a `..` leaves through them. */
+char *path_normalise(const char *path, const char *directory);
+/* The same with every link resolved, as far as the path exists. */
+char *path_resolve(const char *path, const char *directory);
+/* Resolves the folders and keeps the last component: a linked source finds its headers beside
+ * the link. */
+char *path_resolve_folders(const char *path, const char *directory);
+
+/* The part of `path` below `directory` ("" for the directory itself), or NULL. */
+const char *path_below(const char *path, const char *directory);
+const char *path_name(const char *path);
+/* From the last dot of the name on, or "". */
+const char *path_extension(const char *path);
+/* The name without its extension. */
+char *path_stem(const char *path);
+/* Relative to the current directory where it lies below it. */
+const char *path_for_display(const char *path);

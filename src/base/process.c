@@ -1,0 +1,157 @@
+#include "base/process.h"
+
+#include "base/file.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { OUT, ERR, STREAM_COUNT };
+static const size_t stream_limits[STREAM_COUNT] = {(size_t)1024 * MIB, (size_t)16 * MIB};
+
+typedef struct {
+    const char *name;
+    GPid pid;
+    int pipes[STREAM_COUNT];
+    GString *streams[STREAM_COUNT];
+} Process;
+
+static GMutex lock;
+static GSList *running;
+static bool is_closing;
+
+static void prepare_child(void *parent)
+{
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != *(pid_t *)parent)
+        _exit(1);
+}
+
+static bool start(Process *process, const Command *command, GError **error)
+{
+    pid_t parent = getpid();
+    GSpawnFlags search = command->environment ? G_SPAWN_SEARCH_PATH_FROM_ENVP : G_SPAWN_SEARCH_PATH;
+    if (!g_spawn_async_with_pipes(command->directory, (char **)command->argv, command->environment,
+                                  G_SPAWN_DO_NOT_REAP_CHILD | search, prepare_child, &parent,
+                                  &process->pid, NULL, &process->pipes[OUT], &process->pipes[ERR],
+                                  error))
+        return false;
+    process->name = path_name(command->argv[0]);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        process->streams[i] = g_string_new(NULL);
+
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+    running = g_slist_prepend(running, process);
+    if (is_closing)
+        kill(-process->pid, SIGKILL);
+    return true;
+}
+
+static bool read_some(Process *process, int stream, GError **error)
+{
+    char buffer[65536];
+    ssize_t size = read(process->pipes[stream], buffer, sizeof buffer);
+    if (size > 0) {
+        g_string_append_len(process->streams[stream], buffer, size);
+    } else if (size == 0 || errno != EINTR) {
+        close(process->pipes[stream]);
+        process->pipes[stream] = -1;
+    }
+    return process->streams[stream]->len <= stream_limits[stream] ||
+           fail(error, "%s printed more than %zu MiB and was stopped", process->name,
+                stream_limits[stream] / MIB);
+}
+
+static bool read_to_end(Process *process, int time_limit_ms, GCancellable *cancel, GError **error)
+{
+    gint64 deadline = g_get_monotonic_time() + time_limit_ms * G_TIME_SPAN_MILLISECOND;
+    GPollFD polled[STREAM_COUNT + 1] = {[STREAM_COUNT].fd = -1};
+    g_cancellable_make_pollfd(cancel, &polled[STREAM_COUNT]);
+
+    bool ok = true;
+    while (ok && (process->pipes[OUT] >= 0 || process->pipes[ERR] >= 0)) {
+        for (int i = 0; i < STREAM_COUNT; i++)
+            polled[i] = (GPollFD){.fd = process->pipes[i], .events = G_IO_IN};
+        int left_ms = (int)((deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND);
+        if (g_poll(polled, G_N_ELEMENTS(polled), time_limit_ms ? MAX(left_ms, 0) : -1) == 0)
+            ok = fail(error, "%s did not answer within %d s", process->name, time_limit_ms / 1000);
+        ok = ok && !g_cancellable_set_error_if_cancelled(cancel, error);
+        for (int i = 0; ok && i < STREAM_COUNT; i++)
+            ok = !polled[i].revents || read_some(process, i, error);
+    }
+    if (polled[STREAM_COUNT].fd >= 0)
+        g_cancellable_release_fd(cancel);
+    return ok;
+}
+
+static int reap(Process *process)
+{
+    /* Until the leader is reaped its number cannot pass to another group. */
+    siginfo_t unused;
+    while (waitid(P_PID, process->pid, &unused, WEXITED | WNOWAIT) < 0 && errno == EINTR)
+        continue;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+    kill(-process->pid, SIGKILL);
+    running = g_slist_remove(running, process);
+    int status = -1;
+    waitpid(process->pid, &status, 0);
+    return status;
+}
+
+bool process_run(const Command *command, GCancellable *cancel, Output *output, GError **error)
+{
+    Process process = {0};
+    if (g_cancellable_set_error_if_cancelled(cancel, error) || !start(&process, command, error))
+        return false;
+    bool complete = read_to_end(&process, command->time_limit_ms, cancel, error);
+    if (!complete)
+        kill(-process.pid, SIGKILL);
+    int status = reap(&process);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        if (process.pipes[i] >= 0)
+            close(process.pipes[i]);
+
+    *output = (Output){.out = g_string_free_to_bytes(process.streams[OUT]),
+                       .err = g_string_free_to_bytes(process.streams[ERR]),
+                       .succeeded = status == 0,
+                       .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0};
+    return complete;
+}
+
+GBytes *process_capture(const Command *command, GCancellable *cancel, GError **error)
+{
+    g_auto(Output) output = {0};
+    if (!process_run(command, cancel, &output, error))
+        return NULL;
+    if (output.succeeded)
+        return g_steal_pointer(&output.out);
+
+    g_autofree char *complaint = g_strstrip(g_strndup(bytes_text(output.err), 4096));
+    const char *name = path_name(command->argv[0]);
+    if (output.signal)
+        fail(error, "%s crashed: %s", name, g_strsignal(output.signal));
+    else if (*complaint)
+        fail(error, "%s", complaint);
+    else
+        fail(error, "%s failed without a message", name);
+    return NULL;
+}
+
+void process_kill_all(void)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+    is_closing = true;
+    for (GSList *item = running; item; item = item->next)
+        kill(-((Process *)item->data)->pid, SIGKILL);
+}
+
+void output_clear(Output *output)
+{
+    g_clear_pointer(&output->out, g_bytes_unref);
+    g_clear_pointer(&output->err, g_bytes_unref);
+}

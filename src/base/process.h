@@ -1,0 +1,31 @@
+/* Child processes. None goes through a shell, each leads its own process group so that its
+ * children can be killed with it, and each dies with the thread that started it. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    const char *const *argv;
+    const char *directory; /* NULL: the current one */
+    char **environment;    /* NULL: ours; else its PATH finds the program */
+    int time_limit_ms;     /* 0: none */
+} Command;
+
+typedef struct {
+    GBytes *out;
+    GBytes *err;
+    bool succeeded;
+    int signal; /* that ended it, or 0 */
+} Output;
+
+void output_clear(Output *output);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)
+
+/* Runs a command to its end, whatever its exit status. Fails if it cannot start, is cancelled,
+ * outlasts its limit or prints without end. */
+bool process_run(const Command *command, GCancellable *cancel, Output *output, GError **error);
+/* The standard output of a command that must succeed; else its complaint becomes the error. */
+GBytes *process_capture(const Command *command, GCancellable *cancel, GError **error);
+
+/* For the way out: kills every child, and every one started afterwards. */
+void process_kill_all(void);

@@ -1,0 +1,30 @@
+/* The one way from a request to a listing. It blocks; the viewer calls it on another thread. */
+#pragma once
+
+#include "build/job.h"
+#include "listing/diagnostics.h"
+#include "listing/listing.h"
+
+/* Immutable once returned. */
+typedef struct {
+    int references;
+    Recipe *recipe;         /* NULL if not even that could be worked out */
+    Inputs *inputs;         /* what to watch */
+    Listing *listing;       /* NULL if the build failed */
+    bool has_sass;          /* false where no nvdisasm could read the code */
+    GPtrArray *diagnostics; /* Diagnostic; after a failure at least one is an error */
+    gint64 duration;        /* in microseconds */
+    bool is_cached;
+    bool is_hopeless; /* the toolkit or the flags are to blame, not the source */
+} Build;
+
+/* Returns NULL only if cancelled. */
+Build *build_run(const Job *job);
+Build *build_ref(Build *build);
+void build_unref(Build *build);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_unref)
+
+/* The first error of a failed build. */
+const Diagnostic *build_first_error(const Build *build);
+/* Why a listing has no kernel, and what to do about it; NULL if it has one. */
+char *build_explain_no_kernel(const Build *build);

@@ -1,0 +1,32 @@
+/* One run of the build, as its caller describes it. */
+#pragma once
+
+#include "build/inputs.h"
+#include "toolchain/request.h"
+
+typedef enum {
+    STAGE_STARTING,
+    STAGE_PREPROCESSING,
+    STAGE_COMPILING,
+    STAGE_ASSEMBLING,
+    STAGE_DISASSEMBLING,
+} Stage;
+
+/* Called on the building thread. Any member may be NULL. */
+typedef struct {
+    void (*stage)(Stage stage, void *data);
+    void (*recipe)(Recipe *recipe, void *data);
+    void (*inputs)(Inputs *inputs, void *data);
+    void *data;
+} Observer;
+
+typedef struct {
+    const Request *request;
+    Tree *tree;
+    const Inputs *earlier; /* of the build before, if any */
+    GCancellable *cancel;
+    Observer observer;
+} Job;
+
+const char *stage_name(Stage stage);
+void job_enter(const Job *job, Stage stage);

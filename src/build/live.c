@@ -1,0 +1,168 @@
+#include "build/live.h"
+
+#include "base/task.h"
+#include "build/watcher.h"
+
+struct Live {
+    LiveListener listener;
+    LiveState state;
+    Request *request;
+    Watcher *watcher;
+    GCancellable *cancel;
+};
+
+/* One build, or one piece of news from it. */
+typedef struct {
+    Live *live;
+    GCancellable *cancel;
+    Request *request;
+    Inputs *inputs;
+    Recipe *recipe;
+    Listing *before;
+    Stage stage;
+    Build *build;
+    Diff *changes;
+} Errand;
+
+static void errand_free(void *data)
+{
+    Errand *errand = data;
+    request_free(errand->request);
+    inputs_unref(errand->inputs);
+    recipe_unref(errand->recipe);
+    listing_unref(errand->before);
+    build_unref(errand->build);
+    diff_free(errand->changes);
+    g_free(errand);
+}
+
+static void take_news(void *data)
+{
+    Errand *news = data;
+    Live *live = news->live;
+    if (news->inputs)
+        watcher_watch(live->watcher, news->inputs);
+    if (news->recipe) {
+        recipe_unref(live->state.recipe);
+        live->state.recipe = recipe_ref(news->recipe);
+    }
+    live->state.stage = MAX(live->state.stage, news->stage);
+    live->listener.progress(live->listener.data);
+}
+
+static void post(const Errand *errand, Errand news)
+{
+    static const TaskSteps steps = {NULL, take_news, errand_free};
+    Errand *posted = g_new(Errand, 1);
+    *posted = news;
+    posted->live = errand->live;
+    task_post(&steps, posted, errand->cancel);
+}
+
+static void on_stage(Stage stage, void *errand)
+{
+    post(errand, (Errand){.stage = stage});
+}
+
+static void on_recipe(Recipe *recipe, void *errand)
+{
+    post(errand, (Errand){.recipe = recipe_ref(recipe)});
+}
+
+static void on_inputs(Inputs *inputs, void *errand)
+{
+    post(errand, (Errand){.inputs = inputs_ref(inputs)});
+}
+
+static void run_build(void *data, GCancellable *cancel)
+{
+    Errand *errand = data;
+    Job job = {.request = errand->request,
+               .earlier = errand->inputs,
+               .cancel = cancel,
+               .observer = {on_stage, on_recipe, on_inputs, errand}};
+    errand->build = build_run(&job);
+    if (!errand->build || !errand->build->listing || !errand->before)
+        return;
+    /* Lined up here, so that no key has to wait for it. */
+    errand->changes = diff_new(errand->before, errand->build->listing);
+    for (unsigned i = 0; i < errand->changes->kernels->len; i++) {
+        KernelDiff *kernel = errand->changes->kernels->pdata[i];
+        if (kernel_diff_has_new_code(kernel)) {
+            kernel_diff_sheet(kernel, FORM_SASS);
+            kernel_diff_sheet(kernel, FORM_PTX);
+        }
+    }
+}
+
+static void take_build(void *data)
+{
+    Errand *errand = data;
+    Live *live = errand->live;
+    LiveState *state = &live->state;
+    state->is_building = false;
+    build_unref(state->latest);
+    state->latest = build_ref(errand->build);
+    if (errand->build->listing) {
+        build_unref(state->previous);
+        state->previous = state->good;
+        state->good = build_ref(errand->build);
+    }
+    watcher_watch(live->watcher, errand->build->inputs);
+    live->listener.built(errand->build, g_steal_pointer(&errand->changes), live->listener.data);
+}
+
+static void rebuild(void *data)
+{
+    static const TaskSteps steps = {run_build, take_build, errand_free};
+    Live *live = data;
+    LiveState *state = &live->state;
+    Errand *errand = g_new(Errand, 1);
+    *errand = (Errand){.live = live,
+                       .cancel = task_renew(&live->cancel),
+                       .request = request_copy(live->request),
+                       .inputs = state->latest ? inputs_ref(state->latest->inputs) : NULL,
+                       .before = state->good ? listing_ref(state->good->listing) : NULL};
+    state->is_building = true;
+    state->stage = STAGE_STARTING;
+    state->began_at = g_get_monotonic_time();
+    task_start(&steps, errand, errand->cancel);
+    live->listener.progress(live->listener.data);
+}
+
+Live *live_new(LiveListener listener)
+{
+    Live *live = g_new0(Live, 1);
+    live->listener = listener;
+    live->watcher = watcher_new(rebuild, live);
+    return live;
+}
+
+void live_forget(Live *live)
+{
+    g_clear_pointer(&live->state.recipe, recipe_unref);
+    g_clear_pointer(&live->state.latest, build_unref);
+    g_clear_pointer(&live->state.good, build_unref);
+    g_clear_pointer(&live->state.previous, build_unref);
+}
+
+void live_free(Live *live)
+{
+    task_cancel(&live->cancel);
+    watcher_free(live->watcher);
+    live_forget(live);
+    request_free(live->request);
+    g_free(live);
+}
+
+const LiveState *live_state(const Live *live)
+{
+    return &live->state;
+}
+
+void live_build(Live *live, const Request *request)
+{
+    request_free(live->request);
+    live->request = request_copy(request);
+    rebuild(live);
+}

@@ -1,0 +1,29 @@
+/* The first stage: runs the preprocessor and learns which files it read and where it looked. */
+#pragma once
+
+#include "build/tree.h"
+#include "toolchain/plan.h"
+
+typedef struct {
+    char *path; /* absolute, but as the preprocessor spelt it */
+    char *includer_folder;
+    bool is_system;
+} Entered;
+
+typedef struct {
+    bool succeeded;
+    GBytes *text;
+    char *log;
+    GArray *entered;           /* Entered, each once, the unit first */
+    GPtrArray *folders;        /* the search path, in order */
+    unsigned quote_folders;    /* how many at its start serve only "quoted" names */
+    GPtrArray *absent_folders; /* left out of it because they do not exist */
+    char *missing;             /* the header it stopped at, or NULL */
+} Preprocessed;
+
+void preprocessed_clear(Preprocessed *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Preprocessed, preprocessed_clear)
+
+/* A source that does not preprocess is a result, not a failure. */
+bool preprocess(const Recipe *recipe, const Plan *plan, Tree *tree, GCancellable *cancel,
+                Preprocessed *result, GError **error);

@@ -1,0 +1,8 @@
+/* Turns away, with the reason, files that the compiler would only garble. */
+#pragma once
+
+#include "build/inputs.h"
+
+bool check_readable(const char *path, Tree *tree, GError **error);
+/* Looks for a header saved as UTF-16. */
+bool check_encodings(const Inputs *inputs, Tree *tree, GError **error);

@@ -1,0 +1,26 @@
+#include "build/tree.h"
+
+#include "base/file.h"
+
+char *tree_stamp(Tree *tree, const char *path, gint64 *changed_at)
+{
+    if (!tree)
+        return file_stamp(path, changed_at);
+    char *stamp = tree->stamp(tree, path);
+    /* A file that the tree takes from the disk can still change during a build. */
+    g_autofree char *on_disk = stamp && changed_at ? file_stamp(path, changed_at) : NULL;
+    if (changed_at && g_strcmp0(stamp, on_disk) != 0)
+        *changed_at = 0;
+    return stamp;
+}
+
+GBytes *tree_read(Tree *tree, const char *path, GError **error)
+{
+    return tree ? tree->read(tree, path, error) : file_read(path, SOURCE_SIZE_LIMIT, error);
+}
+
+bool tree_has_file(Tree *tree, const char *path)
+{
+    g_autofree char *stamp = tree_stamp(tree, path, NULL);
+    return stamp && !g_str_equal(stamp, FOLDER_STAMP);
+}

@@ -1,0 +1,19 @@
+/* Where a build's files come from. NULL stands for the disk; a git revision is another tree.
+ * Paths are always those of the working tree, so both sides of a comparison use the same ones. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct Tree Tree;
+
+struct Tree {
+    char *root; /* files outside it are the disk's */
+    char *name; /* for messages */
+    /* As file_stamp, without the time. */
+    char *(*stamp)(Tree *tree, const char *path);
+    GBytes *(*read)(Tree *tree, const char *path, GError **error);
+};
+
+char *tree_stamp(Tree *tree, const char *path, gint64 *changed_at);
+GBytes *tree_read(Tree *tree, const char *path, GError **error);
+bool tree_has_file(Tree *tree, const char *path);

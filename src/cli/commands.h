@@ -1,0 +1,9 @@
+/* The subcommands, one file each. */
+#pragma once
+
+#include "cli/options.h"
+
+ExitStatus command_show(const Options *options);
+ExitStatus command_stats(const Options *options);
+ExitStatus command_export(const Options *options);
+ExitStatus command_doctor(const Options *options);

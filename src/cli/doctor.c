@@ -1,0 +1,116 @@
+#include "base/cache.h"
+#include "base/file.h"
+#include "base/scratch.h"
+#include "build/build.h"
+#include "cli/commands.h"
+#include "cli/print.h"
+#include "toolchain/places.h"
+
+#include <unistd.h>
+
+typedef enum { FOUND, OPTIONAL, MISSING } State;
+
+typedef struct {
+    Table *table;
+    bool is_healthy;
+} Report;
+
+G_GNUC_PRINTF(4, 5)
+static void add_row(Report *report, State state, const char *subject, const char *format, ...)
+{
+    static const struct {
+        Ink ink;
+        const char *word;
+    } marks[] = {[FOUND] = {INK_GREEN, "ok"},
+                 [OPTIONAL] = {INK_YELLOW, "note"},
+                 [MISSING] = {INK_RED, "MISSING"}};
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    table_add(report->table, marks[state].ink, "%s", marks[state].word);
+    table_add(report->table, INK_BOLD, "%s", subject);
+    table_add(report->table, INK_PLAIN, "%s", g_strdelimit(text, "\n", ' '));
+    report->is_healthy &= state != MISSING;
+}
+
+static void report_program(Report *report, const char *name, const char *path, State if_absent,
+                           const char *remedy)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *version = path ? cuda_program_version(path, &error) : NULL;
+    if (version)
+        add_row(report, FOUND, name, "%s (CUDA %s)", path, version);
+    else
+        add_row(report, if_absent, name, "%s", error ? error->message : remedy);
+}
+
+static void report_trial(Report *report, const Request *request)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Scratch) scratch = scratch_new(&error);
+    g_autoptr(GBytes) source = bytes_from_text("__global__ void trial(int *p) { *p = 1; }\n");
+    g_autoptr(Request) trial = request_copy(request);
+    trial->no_cache = true;
+    trial->file = scratch ? g_build_filename(scratch, "trial.cu", NULL) : NULL;
+    if (!scratch || !file_write(trial->file, source, &error)) {
+        add_row(report, MISSING, "trial build", "%s", error->message);
+        return;
+    }
+    g_autoptr(Build) build = build_run(&(Job){.request = trial});
+    if (build->recipe) {
+        g_autofree char *arch = target_name(&build->recipe->target);
+        const char *origin = arch_origin_name(build->recipe->arch_origin);
+        add_row(report, FOUND, "architecture", "%s (%s)", arch, origin ? origin : "--arch");
+    }
+    const Diagnostic *complaint = build_first_error(build);
+    if (!complaint && !build->has_sass)
+        complaint = build->diagnostics->pdata[build->diagnostics->len - 1];
+    if (complaint)
+        add_row(report, MISSING, "trial build", "%s", complaint->message);
+    else
+        add_row(report, FOUND, "trial build", "source to SASS in %.1f s",
+                (double)build->duration / G_USEC_PER_SEC);
+}
+
+static void report_toolkit(Report *report, const Request *request)
+{
+    g_autoptr(GError) error = NULL;
+    const Toolkit *toolkit = toolkit_find(request->cuda, &error);
+    if (!toolkit) {
+        add_row(report, MISSING, "nvcc", "%s", error->message);
+        add_row(report, OPTIONAL, "",
+                "no GPU or root is needed to install one: conda install -c conda-forge "
+                "cuda-nvcc cuda-nvdisasm cuda-cuobjdump, or cupane's ./bootstrap");
+        return;
+    }
+    add_row(report, FOUND, "nvcc", "%s (CUDA %s)", toolkit->compiler, toolkit->version);
+    report_program(report, "nvdisasm", toolkit->disassemblers[0], MISSING,
+                   "without it there is no SASS; " HOW_TO_GET_NVDISASM);
+    g_autoptr(GPtrArray) dumpers = find_cuda_programs("cuobjdump");
+    report_program(report, "cuobjdump", dumpers->len ? dumpers->pdata[0] : NULL, OPTIONAL,
+                   "not found; conda-forge has it as cuda-cuobjdump");
+    g_auto(GStrv) names = toolkit_architectures(toolkit);
+    g_autofree char *list = g_strjoinv(" ", names);
+    add_row(report, FOUND, "can target", "%s", list);
+    report_trial(report, request);
+}
+
+ExitStatus command_doctor(const Options *options)
+{
+    Report report = {table_new("lll"), true};
+    report_toolkit(&report, options->request);
+
+    g_autofree char *settings = settings_path("settings");
+    add_row(&report, FOUND, "settings", "%s%s", settings,
+            options->settings->file ? "" : " (none yet)");
+    g_autofree char *cache = cache_directory();
+    if (g_mkdir_with_parents(cache, 0700) == 0 && access(cache, W_OK) == 0)
+        add_row(&report, FOUND, "cache", "%s (up to %u MiB)", cache,
+                options->settings->cache_mebibytes);
+    else
+        add_row(&report, OPTIONAL, "cache",
+                "%s is not writable, so nothing is kept; set XDG_CACHE_HOME", cache);
+    table_finish(report.table);
+    return report.is_healthy ? EXIT_OK : EXIT_DIFFERENT;
+}

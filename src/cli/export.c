@@ -1,0 +1,74 @@
+#include "base/file.h"
+#include "base/path.h"
+#include "cli/commands.h"
+#include "cli/interleave.h"
+#include "cli/print.h"
+#include "cli/subject.h"
+
+#include <errno.h>
+
+static GBytes *sass_text(const Subject *subject)
+{
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    for (unsigned i = 0; i < subject->kernels->len; i++) {
+        print_kernel_heading(stream, subject->build->listing, subject->kernels->pdata[i]);
+        print_sass_listing(stream, subject->build->listing, subject->kernels->pdata[i]);
+        fputc('\n', stream);
+    }
+    fclose(stream);
+    return g_bytes_new_take(text, size);
+}
+
+static bool write_part(const char *stem, const char *extension, GBytes *content, GError **error)
+{
+    g_autofree char *path = g_strconcat(stem, extension, NULL);
+    if (!content)
+        return true;
+    if (!file_write(path, content, error))
+        return false;
+    print(stdout, INK_PLAIN, "%s\n", path);
+    return true;
+}
+
+static ExitStatus export_one(const Options *options, const Subject *subject)
+{
+    const Listing *listing = subject->build->listing;
+    const Module *module = listing->modules->pdata[0];
+    g_autofree char *name = path_stem(options->request->file);
+    g_autofree char *file = g_strconcat(name, ".", listing->arch, NULL);
+    g_autofree char *stem = g_build_filename(options->output ? options->output : "", file, NULL);
+    g_autoptr(GBytes) sass = subject->build->has_sass ? sass_text(subject) : NULL;
+    g_autoptr(GError) error = NULL;
+    if (options->output && g_mkdir_with_parents(options->output, 0777) != 0)
+        fail(&error, "cannot create %s: %s", options->output, g_strerror(errno));
+    else if (write_part(stem, ".ptx", module->ptx->original, &error) &&
+             write_part(stem, ".sass", sass, &error) &&
+             write_part(stem, ".cubin", module->cubin ? module->cubin->bytes : NULL, &error))
+        return EXIT_OK;
+    return report_trouble(error);
+}
+
+ExitStatus command_export(const Options *options)
+{
+    g_auto(Subject) subject = {0};
+    if (!subject_build(options, options->request, &subject))
+        return EXIT_TROUBLE;
+    ExitStatus status = export_one(options, &subject);
+
+    /* The flags may name further architectures. */
+    const Recipe *recipe = subject.build->recipe;
+    for (unsigned i = 0;
+         status == EXIT_OK && !options->request->arch && i < recipe->flags.targets->len; i++) {
+        const Target *target = &g_array_index(recipe->flags.targets, Target, i);
+        if (g_str_equal(target->sass, recipe->target.sass))
+            continue;
+        g_autoptr(Request) request = request_copy(options->request);
+        request->arch = target_name(target);
+        g_auto(Subject) other = {0};
+        status =
+            subject_build(options, request, &other) ? export_one(options, &other) : EXIT_TROUBLE;
+    }
+    return status;
+}

@@ -1,0 +1,96 @@
+#include "cli/interleave.h"
+
+#include "cli/print.h"
+#include "listing/names.h"
+#include "listing/token.h"
+
+#include <string.h>
+
+static void print_amount(FILE *stream, int amount, const char *unit)
+{
+    if (amount != UNKNOWN_AMOUNT)
+        print(stream, INK_PLAIN, ", %d %s", amount, unit);
+}
+
+void print_kernel_heading(FILE *stream, const Listing *listing, const Kernel *kernel)
+{
+    print(stream, INK_BOLD, "// %s\n", kernel->name);
+    print(stream, INK_PLAIN, "// %s", listing->arch);
+    print_amount(stream, kernel_instruction_count(kernel), "instructions");
+    print_amount(stream, kernel->resources[RESOURCE_REGISTERS], "registers");
+    print_amount(stream, kernel->resources[RESOURCE_SHARED_BYTES], "B shared");
+    print_amount(stream, kernel->resources[RESOURCE_STACK_BYTES], "B stack");
+    print_amount(stream, kernel_spill_bytes(kernel), "B spilled");
+    fputs("\n\n", stream);
+}
+
+static void print_source(FILE *stream, const Sources *sources, FrameId id, FrameId *last)
+{
+    id = sources_resting_frame(sources, id);
+    if (id == *last)
+        return;
+    *last = id;
+    if (!id) {
+        print(stream, INK_DIM, "// no source line\n");
+        return;
+    }
+    const Frame *frame = sources_frame(sources, id);
+    const char *text = text_line(sources_file(sources, frame->file)->text, frame->line);
+    g_autofree char *place = sources_describe(sources, id, " <- ");
+    print(stream, INK_DIM, "// %s%s", place, *text ? "  " : "");
+    print(stream, INK_BOLD, "%s", text + strspn(text, " \t"));
+    fputc('\n', stream);
+}
+
+static void print_code(FILE *stream, const char *code, bool continues)
+{
+    static const Ink inks[] = {
+        [TOKEN_OPCODE] = INK_BLUE, [TOKEN_DIRECTIVE] = INK_MAGENTA, [TOKEN_PREDICATE] = INK_RED,
+        [TOKEN_NUMBER] = INK_CYAN, [TOKEN_LABEL] = INK_YELLOW,      [TOKEN_COMMENT] = INK_DIM};
+    g_autoptr(GString) text = g_string_new("");
+    append_readable(text, code, (Readability){.demangle = true, .decimal_floats = true});
+    Scanner scanner = {.at = text->str, .in_operands = continues};
+    const char *plain = text->str;
+    for (Token token; print_takes_colour(stream) && scan_token(&scanner, &token);
+         plain = scanner.at)
+        print_span(stream, inks[token.kind], token.start, token.length);
+    print(stream, INK_PLAIN, "%s\n", plain);
+}
+
+void print_ptx_listing(FILE *stream, const Listing *listing, const Kernel *kernel)
+{
+    FrameId last = NO_FRAME;
+    for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
+        const PtxFunction *function = kernel->ptx_functions->pdata[i];
+        for (uint32_t number = function->first; number <= function->last; number++) {
+            const PtxLine *line = ptx_line(kernel->module->ptx, number);
+            if (line->kind < PTX_HEADING)
+                continue;
+            if (line->kind == PTX_INSTRUCTION)
+                print_source(stream, listing->sources, line->frame, &last);
+            print(stream, INK_DIM, "%8u  %s", number, line->kind == PTX_INSTRUCTION ? "  " : "");
+            g_autoptr(GString) text = g_string_new("");
+            append_squeezed(text, line->text);
+            print_code(stream, text->str, line->statement != number);
+        }
+    }
+}
+
+void print_sass_listing(FILE *stream, const Listing *listing, const Kernel *kernel)
+{
+    FrameId last = NO_FRAME;
+    unsigned next_label = 0;
+    for (uint32_t i = 0; i < kernel->length; i++) {
+        for (; next_label < kernel->labels->len; next_label++) {
+            const Label *label = &g_array_index(kernel->labels, Label, next_label);
+            if (label->instruction > i)
+                break;
+            g_autofree char *line = g_strconcat(label->name, ":", NULL);
+            print_code(stream, line, false);
+        }
+        const Instruction *instruction = kernel_instruction(kernel, i);
+        print_source(stream, listing->sources, instruction->frame, &last);
+        print(stream, INK_DIM, "    %04x    ", instruction->address);
+        print_code(stream, instruction->text, false);
+    }
+}

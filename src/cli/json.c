@@ -1,0 +1,107 @@
+#include "cli/json.h"
+
+#include <string.h>
+
+json_t *json_text(const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? json_string_nocheck(valid) : json_null();
+}
+
+json_t *json_amount(int amount)
+{
+    return amount == UNKNOWN_AMOUNT ? json_null() : json_integer(amount);
+}
+
+json_t *json_kernel(const Kernel *kernel)
+{
+    static const char *const keys[RESOURCE_COUNT] = {"registers", "shared_bytes", "stack_bytes",
+                                                     "spill_store_bytes", "spill_load_bytes"};
+    json_t *object =
+        json_pack("{so so so sb so}", "name", json_text(kernel->name), "symbol",
+                  json_text(kernel->symbol), "label", json_text(kernel->label), "entry",
+                  kernel->is_entry, "instructions", json_amount(kernel_instruction_count(kernel)));
+    for (int i = 0; i < RESOURCE_COUNT; i++)
+        json_object_set_new(object, keys[i], json_amount(kernel->resources[i]));
+    return object;
+}
+
+/* ASCII only, so that no character in a user's text can reach a terminal as a command. */
+static void dump(json_t *value)
+{
+    json_dumpf(value, stdout, JSON_ENSURE_ASCII | JSON_PRESERVE_ORDER | JSON_ENCODE_ANY);
+    json_decref(value);
+}
+
+void json_print(json_t *value)
+{
+    dump(value);
+    putchar('\n');
+}
+
+static json_t *json_chain(const Sources *sources, FrameId id)
+{
+    json_t *chain = json_array();
+    for (; id; id = sources_frame(sources, id)->caller) {
+        const Frame *frame = sources_frame(sources, id);
+        json_array_append_new(chain, json_pack("{so si}", "file",
+                                               json_text(sources_file(sources, frame->file)->path),
+                                               "line", frame->line));
+    }
+    return chain;
+}
+
+static void print_ptx(const Listing *listing, const Kernel *kernel)
+{
+    const char *separator = "";
+    for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
+        const PtxFunction *function = kernel->ptx_functions->pdata[i];
+        for (uint32_t number = function->first; number <= function->last; number++) {
+            const PtxLine *line = ptx_line(kernel->module->ptx, number);
+            if (line->kind < PTX_HEADING)
+                continue;
+            g_autoptr(GString) text = g_string_new("");
+            append_squeezed(text, line->text);
+            printf("%s\n  ", separator);
+            dump(json_pack("{si so so}", "line", number, "text", json_text(text->str), "source",
+                           json_chain(listing->sources, line->frame)));
+            separator = ",";
+        }
+    }
+}
+
+static void print_sass(const Listing *listing, const Kernel *kernel)
+{
+    for (uint32_t i = 0; i < (uint32_t)MAX(kernel_instruction_count(kernel), 0); i++) {
+        const Instruction *each = kernel_instruction(kernel, i);
+        printf("%s\n  ", i ? "," : "");
+        dump(json_pack("{si so so so}", "address", each->address, "text", json_text(each->text),
+                       "ptx_line", each->ptx_line ? json_integer(each->ptx_line) : json_null(),
+                       "source", json_chain(listing->sources, each->frame)));
+    }
+}
+
+/* Written piece by piece: as one value, a large listing would take gigabytes. */
+void json_print_listing(const Listing *listing, const GPtrArray *kernels, unsigned forms)
+{
+    fputs("{\"arch\": ", stdout);
+    dump(json_text(listing->arch));
+    fputs(", \"kernels\": [", stdout);
+    for (unsigned i = 0; i < kernels->len; i++) {
+        g_autoptr(json_t) summary = json_kernel(kernels->pdata[i]);
+        printf("%s\n {", i ? "," : "");
+        json_dumpf(summary, stdout, JSON_ENSURE_ASCII | JSON_PRESERVE_ORDER | JSON_EMBED);
+        if (forms & WITH_PTX) {
+            fputs(",\n  \"ptx\": [", stdout);
+            print_ptx(listing, kernels->pdata[i]);
+            putchar(']');
+        }
+        if (forms & WITH_SASS) {
+            fputs(",\n  \"sass\": [", stdout);
+            print_sass(listing, kernels->pdata[i]);
+            putchar(']');
+        }
+        putchar('}');
+    }
+    puts("]}");
+}

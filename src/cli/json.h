@@ -1,0 +1,20 @@
+/* The JSON that cupane(5) describes. */
+#pragma once
+
+#include "listing/listing.h"
+
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* Any bytes as a string; NULL as null. */
+json_t *json_text(const char *text);
+/* UNKNOWN_AMOUNT as null. */
+json_t *json_amount(int amount);
+/* A kernel's names and resources. */
+json_t *json_kernel(const Kernel *kernel);
+/* Prints and frees a value. */
+void json_print(json_t *value);
+
+enum { WITH_PTX = 1, WITH_SASS = 2 };
+void json_print_listing(const Listing *listing, const GPtrArray *kernels, unsigned forms);

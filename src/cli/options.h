@@ -1,0 +1,33 @@
+/* The command line. */
+#pragma once
+
+#include "settings/settings.h"
+#include "toolchain/request.h"
+
+typedef enum { EXIT_OK, EXIT_DIFFERENT, EXIT_TROUBLE } ExitStatus;
+
+typedef enum {
+    COMMAND_VIEW,
+    COMMAND_SHOW,
+    COMMAND_STATS,
+    COMMAND_EXPORT,
+    COMMAND_DOCTOR,
+    COMMAND_COUNT,
+} Subcommand;
+
+/* Switches are gboolean, for GOption. */
+typedef struct {
+    Subcommand command;
+    Request *request; /* its file is NULL if none was named */
+    Settings *settings;
+    unsigned line; /* from FILE:LINE, or 0 */
+    char *kernel;
+    char *output;
+    char *theme;
+    gboolean json, ptx, sass, demo, version, no_cache;
+} Options;
+
+/* Reads the settings too. Prints the help and exits if asked to. */
+Options *options_new(char **argv, GError **error);
+void options_free(Options *options);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)

@@ -1,0 +1,32 @@
+#include "cli/commands.h"
+#include "cli/interleave.h"
+#include "cli/json.h"
+#include "cli/subject.h"
+
+ExitStatus command_show(const Options *options)
+{
+    g_auto(Subject) subject = {0};
+    if (!subject_build(options, options->request, &subject) ||
+        (options->sass && !subject.build->has_sass))
+        return EXIT_TROUBLE;
+    const Listing *listing = subject.build->listing;
+    unsigned forms = (options->ptx || !options->sass ? WITH_PTX : 0) |
+                     (options->sass || !options->ptx ? WITH_SASS : 0);
+    if (options->json) {
+        json_print_listing(listing, subject.kernels, forms);
+        return EXIT_OK;
+    }
+    for (unsigned i = 0; i < subject.kernels->len; i++) {
+        const Kernel *kernel = subject.kernels->pdata[i];
+        if (i > 0)
+            putchar('\n');
+        print_kernel_heading(stdout, listing, kernel);
+        if (forms & WITH_PTX)
+            print_ptx_listing(stdout, listing, kernel);
+        if (forms == (WITH_PTX | WITH_SASS) && kernel->ptx_functions->len && kernel->length)
+            putchar('\n');
+        if (forms & WITH_SASS)
+            print_sass_listing(stdout, listing, kernel);
+    }
+    return EXIT_OK;
+}

@@ -1,0 +1,113 @@
+#include "diff/diff.h"
+
+#include "diff/pair.h"
+#include "diff/verdict.h"
+
+#include <string.h>
+
+static void kernel_diff_free(void *pointer)
+{
+    KernelDiff *diff = pointer;
+    for (int form = 0; form < FORM_COUNT; form++)
+        sheet_free(diff->sheets[form]);
+    g_clear_pointer(&diff->reasons, g_ptr_array_unref);
+    g_clear_pointer(&diff->opcodes, g_array_unref);
+    g_free(diff);
+}
+
+Diff *diff_new(Listing *old_listing, Listing *new_listing)
+{
+    Diff *diff = g_new(Diff, 1);
+    *diff = (Diff){{listing_ref(old_listing), listing_ref(new_listing)},
+                   g_ptr_array_new_with_free_func(kernel_diff_free)};
+    g_autoptr(GArray) pairs = pair_kernels(old_listing, new_listing);
+    for (unsigned i = 0; i < pairs->len; i++) {
+        const Pair *pair = &g_array_index(pairs, Pair, i);
+        KernelDiff *kernel = g_new(KernelDiff, 1);
+        *kernel = (KernelDiff){.listings = {old_listing, new_listing},
+                               .kernels = {pair->kernels[OLD], pair->kernels[NEW]}};
+        g_ptr_array_add(diff->kernels, kernel);
+    }
+    return diff;
+}
+
+void diff_free(Diff *diff)
+{
+    if (!diff)
+        return;
+    g_ptr_array_unref(diff->kernels);
+    listing_unref(diff->listings[OLD]);
+    listing_unref(diff->listings[NEW]);
+    g_free(diff);
+}
+
+KernelDiff *diff_find(const Diff *diff, const Kernel *kernel)
+{
+    for (unsigned i = 0; diff && kernel && i < diff->kernels->len; i++) {
+        KernelDiff *pair = diff->kernels->pdata[i];
+        if (pair->kernels[OLD] == kernel || pair->kernels[NEW] == kernel)
+            return pair;
+    }
+    return NULL;
+}
+
+void diff_judge_all(Diff *diff)
+{
+    for (unsigned i = 0; i < diff->kernels->len; i++)
+        kernel_diff_judge(diff->kernels->pdata[i]);
+}
+
+static void add_own_files(const KernelDiff *diff, int side, GPtrArray *paths)
+{
+    const Kernel *kernel = diff->kernels[side];
+    for (unsigned i = 0; kernel && i < kernel->costs->len; i++) {
+        const SourceFile *file = sources_file(diff->listings[side]->sources,
+                                              g_array_index(kernel->costs, LineCost, i).file);
+        if (file->in_project &&
+            !g_ptr_array_find_with_equal_func(paths, file->path, g_str_equal, NULL))
+            g_ptr_array_add(paths, file->path);
+    }
+}
+
+/* The user's files that either kernel has code from, one after the other. */
+static Side *source_side(const KernelDiff *diff, int side)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    add_own_files(diff, NEW, paths);
+    add_own_files(diff, OLD, paths);
+    const Sources *sources = diff->listings[side]->sources;
+    Side *result = side_new_source(diff->listings[side], diff->kernels[side]);
+    for (unsigned i = 0; i < paths->len; i++) {
+        int file = sources_find_file(sources, paths->pdata[i]);
+        if (file != NO_FILE)
+            side_add_file(result, sources_file(sources, (uint32_t)file));
+    }
+    return result;
+}
+
+static Side *make_side(const KernelDiff *diff, Form form, int side)
+{
+    return form == FORM_SOURCE ? source_side(diff, side)
+                               : side_new(form, diff->listings[side], diff->kernels[side]);
+}
+
+bool kernel_diff_has_new_code(const KernelDiff *diff)
+{
+    if (!diff || !diff->kernels[OLD] || !diff->kernels[NEW])
+        return false;
+    const CubinSection *a = diff->kernels[OLD]->code, *b = diff->kernels[NEW]->code;
+    return !a || !b || !a->data || !b->data || a->size != b->size ||
+           memcmp(a->data, b->data, a->size) != 0;
+}
+
+const Sheet *kernel_diff_sheet(KernelDiff *diff, Form form)
+{
+    if (!diff->sheets[form])
+        diff->sheets[form] = sheet_new(make_side(diff, form, OLD), make_side(diff, form, NEW));
+    return diff->sheets[form];
+}
+
+const Kernel *kernel_diff_subject(const KernelDiff *diff)
+{
+    return diff->kernels[NEW] ? diff->kernels[NEW] : diff->kernels[OLD];
+}

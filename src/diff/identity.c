@@ -1,0 +1,78 @@
+#include "diff/identity.h"
+
+#include "base/digest.h"
+#include "base/path.h"
+#include "base/words.h"
+#include "listing/names.h"
+
+#include <string.h>
+
+enum { SLOT_SIZE = 8 };
+
+bool is_anonymous_symbol(const char *name)
+{
+    return strstr(name, "$str") || strstr(name, "__unnamed_");
+}
+
+const uint8_t *symbol_content(const Cubin *cubin, const CubinSymbol *symbol)
+{
+    const CubinSection *section = &g_array_index(cubin->sections, CubinSection, symbol->section);
+    bool fits = symbol->value <= section->size && symbol->size <= section->size - symbol->value;
+    return symbol->section && section->data && fits ? section->data + symbol->value : NULL;
+}
+
+static bool names_a_source(const Listing *listing, const uint8_t *content, size_t size)
+{
+    g_autofree char *text = g_strndup((const char *)content, size);
+    if (strlen(text) + 1 != size)
+        return false;
+    g_autofree char *path = path_normalise(text, listing->sources->directory);
+    return sources_find_file(listing->sources, path) != NO_FILE;
+}
+
+uint64_t symbol_identity(const Listing *listing, const Kernel *kernel, const char *name)
+{
+    const Cubin *cubin = kernel->module->cubin;
+    const CubinSymbol *symbol =
+        cubin && is_anonymous_symbol(name) ? cubin_symbol(cubin, name) : NULL;
+    const uint8_t *content = symbol ? symbol_content(cubin, symbol) : NULL;
+    if (content)
+        return names_a_source(listing, content, symbol->size) ? hash_text("__FILE__")
+                                                              : XXH3_64bits(content, symbol->size);
+
+    /* PTX names parameters after the mangled kernel; its static variables demangle after it. */
+    const char *rest = after_prefix(name, kernel->symbol);
+    if (rest && (!*rest || after_prefix(rest, "_param_")))
+        return hash_text(rest);
+    g_autofree char *full = name_full(name);
+    const char *scope_end = after_prefix(name, "_ZZ") ? g_strrstr(full, "::") : NULL;
+    g_autofree char *scope = scope_end ? g_strndup(full, scope_end - full) : NULL;
+    return hash_text(scope && g_str_has_suffix(kernel->name, scope) ? scope_end : full);
+}
+
+const CubinRelocation *address_slot(const Cubin *cubin, uint64_t offset)
+{
+    const CubinSection *bank = cubin ? cubin_section(cubin, ".nv.constant4", "") : NULL;
+    for (unsigned i = 0; bank && bank->relocations && i < bank->relocations->len; i++) {
+        const CubinRelocation *slot = &g_array_index(bank->relocations, CubinRelocation, i);
+        if (offset >= slot->offset && offset - slot->offset < SLOT_SIZE)
+            return slot;
+    }
+    return NULL;
+}
+
+uint64_t slot_identity(const Listing *listing, const Kernel *kernel, uint64_t offset)
+{
+    const Cubin *cubin = kernel->module->cubin;
+    const CubinRelocation *slot = address_slot(cubin, offset);
+    if (!slot)
+        return 0;
+    /* Without an addend of its own, a relocation adds to what the slot holds. */
+    const CubinSection *bank = cubin_section(cubin, ".nv.constant4", "");
+    uint64_t held = 0;
+    if (bank->data && bank->size >= SLOT_SIZE && slot->offset <= bank->size - SLOT_SIZE)
+        memcpy(&held, bank->data + slot->offset, SLOT_SIZE);
+    uint64_t identity = symbol_identity(listing, kernel, slot->symbol->name);
+    return hash_combine(hash_combine(identity, (uint64_t)slot->addend + held),
+                        offset - slot->offset);
+}

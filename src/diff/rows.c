@@ -1,0 +1,257 @@
+#include "diff/rows.h"
+
+#include <string.h>
+
+/* How far ahead to look for a line's replacement within a stretch of changes. */
+enum { PAIRING_REACH = 6 };
+
+static const Line *line_of(const Sheet *sheet, int side, int32_t index)
+{
+    return side_line(sheet->sides[side], index);
+}
+
+static int32_t line_count(const Sheet *sheet, int side)
+{
+    return (int32_t)sheet->sides[side]->lines->len;
+}
+
+static Encoding encoding_of(const Sheet *sheet, const DiffRow *row, int side)
+{
+    return kernel_encoding(sheet->sides[side]->kernel, (uint32_t)row->lines[side]);
+}
+
+bool row_has_same_control(const Sheet *sheet, const DiffRow *row)
+{
+    return encoding_control(encoding_of(sheet, row, OLD)) ==
+           encoding_control(encoding_of(sheet, row, NEW));
+}
+
+bool row_has_same_encoding(const Sheet *sheet, const DiffRow *row)
+{
+    if (line_of(sheet, OLD, row->lines[OLD])->holds_address)
+        return row_has_same_control(sheet, row);
+    Encoding before = encoding_of(sheet, row, OLD), after = encoding_of(sheet, row, NEW);
+    return before.low == after.low && before.high == after.high;
+}
+
+static void add_row(Sheet *sheet, int32_t old_line, int32_t new_line, RowKind kind)
+{
+    DiffRow row = {{old_line, new_line}, kind};
+    if (kind == ROW_SAME &&
+        line_of(sheet, OLD, old_line)->exact != line_of(sheet, NEW, new_line)->exact)
+        row.kind = ROW_REGISTERS;
+    else if (kind == ROW_SAME && sheet->sides[OLD]->form == FORM_SASS &&
+             !row_has_same_encoding(sheet, &row))
+        row.kind = ROW_ENCODING;
+    for (int side = OLD; side <= NEW; side++)
+        if (row.lines[side] != UNMATCHED)
+            sheet->row_of[side][row.lines[side]] = sheet->rows->len;
+    g_array_append_val(sheet->rows, row);
+}
+
+/* Of the lines that did not line up, as many of each shape as both sides have were moved. */
+static void find_moved(const Sheet *sheet, const int32_t *matches, bool *moved[SIDE_COUNT])
+{
+    g_autofree bool *is_matched = g_new0(bool, line_count(sheet, NEW) + 1);
+    g_autoptr(GHashTable) waiting =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)g_queue_free);
+    for (int32_t i = 0; i < line_count(sheet, OLD); i++) {
+        const uint64_t *shape = &line_of(sheet, OLD, i)->shape;
+        if (matches[i] != UNMATCHED) {
+            is_matched[matches[i]] = true;
+            continue;
+        }
+        if (!g_hash_table_contains(waiting, shape))
+            g_hash_table_insert(waiting, (void *)shape, g_queue_new());
+        g_queue_push_tail(g_hash_table_lookup(waiting, shape), GINT_TO_POINTER(i));
+    }
+    for (int32_t i = 0; i < line_count(sheet, NEW); i++) {
+        GQueue *twins =
+            is_matched[i] ? NULL : g_hash_table_lookup(waiting, &line_of(sheet, NEW, i)->shape);
+        if (twins && twins->length)
+            moved[NEW][i] = moved[OLD][GPOINTER_TO_INT(g_queue_pop_head(twins))] = true;
+    }
+}
+
+static void add_lone(Sheet *sheet, int side, int32_t line, bool *moved[SIDE_COUNT])
+{
+    RowKind kind = moved[side][line] ? ROW_MOVED : side == OLD ? ROW_REMOVED : ROW_ADDED;
+    add_row(sheet, side == OLD ? line : UNMATCHED, side == NEW ? line : UNMATCHED, kind);
+}
+
+/* Lines that did not line up: one that has a counterpart with its opcode was changed. */
+static void add_stretch(Sheet *sheet, int32_t next[SIDE_COUNT], const int32_t end[SIDE_COUNT],
+                        bool *moved[SIDE_COUNT])
+{
+    for (; next[OLD] < end[OLD]; next[OLD]++) {
+        int32_t partner = next[NEW], limit = MIN(end[NEW], next[NEW] + PAIRING_REACH);
+        uint32_t opcode = line_of(sheet, OLD, next[OLD])->opcode;
+        while (partner < limit &&
+               (moved[NEW][partner] || line_of(sheet, NEW, partner)->opcode != opcode))
+            partner++;
+        if (moved[OLD][next[OLD]] || partner == limit) {
+            add_lone(sheet, OLD, next[OLD], moved);
+            continue;
+        }
+        while (next[NEW] < partner)
+            add_lone(sheet, NEW, next[NEW]++, moved);
+        add_row(sheet, next[OLD], next[NEW]++, ROW_CHANGED);
+    }
+    while (next[NEW] < end[NEW])
+        add_lone(sheet, NEW, next[NEW]++, moved);
+}
+
+/* A branch still goes to the same place if no row that lined up lies between its two targets. */
+static void check_branches(Sheet *sheet)
+{
+    g_autofree unsigned *pairs_before = g_new0(unsigned, sheet->rows->len + 2);
+    for (unsigned i = 0; i < sheet->rows->len; i++)
+        pairs_before[i + 1] = pairs_before[i] + (sheet_row(sheet, i)->kind < ROW_MOVED);
+    for (unsigned i = 0; i < sheet->rows->len; i++) {
+        DiffRow *row = sheet_row(sheet, i);
+        unsigned ranks[SIDE_COUNT] = {0};
+        for (int side = OLD; side <= NEW && row->kind < ROW_MOVED; side++) {
+            int32_t target = line_of(sheet, side, row->lines[side])->target;
+            if (target != NO_INSTRUCTION)
+                ranks[side] =
+                    pairs_before[target < line_count(sheet, side) ? sheet->row_of[side][target]
+                                                                  : sheet->rows->len];
+        }
+        if (ranks[OLD] != ranks[NEW])
+            row->kind = ROW_CHANGED;
+    }
+}
+
+static int32_t *match_shapes(const Sheet *sheet)
+{
+    g_autofree uint64_t *keys =
+        g_new(uint64_t, line_count(sheet, OLD) + line_count(sheet, NEW) + 1);
+    uint64_t *key = keys;
+    for (int side = OLD; side <= NEW; side++)
+        for (int32_t i = 0; i < line_count(sheet, side); i++)
+            *key++ = line_of(sheet, side, i)->shape;
+    return align_keys(keys, line_count(sheet, OLD), keys + line_count(sheet, OLD),
+                      line_count(sheet, NEW));
+}
+
+Sheet *sheet_new(Side *old_side, Side *new_side)
+{
+    Sheet *sheet = g_new(Sheet, 1);
+    *sheet = (Sheet){
+        {old_side, new_side},
+        g_array_new(FALSE, FALSE, sizeof(DiffRow)),
+        {g_new0(uint32_t, old_side->lines->len + 1), g_new0(uint32_t, new_side->lines->len + 1)},
+        ROW_REGISTERS};
+    g_autofree int32_t *matches = match_shapes(sheet);
+    g_autofree bool *flags = g_new0(bool, old_side->lines->len + new_side->lines->len + 1);
+    bool *moved[SIDE_COUNT] = {flags, flags + old_side->lines->len};
+    if (old_side->form != FORM_SOURCE)
+        find_moved(sheet, matches, moved);
+
+    int32_t next[SIDE_COUNT] = {0};
+    for (int32_t i = 0; i < line_count(sheet, OLD); i++) {
+        if (matches[i] == UNMATCHED)
+            continue;
+        add_stretch(sheet, next, (int32_t[]){i, matches[i]}, moved);
+        add_row(sheet, next[OLD]++, next[NEW]++, ROW_SAME);
+    }
+    add_stretch(sheet, next, (int32_t[]){line_count(sheet, OLD), line_count(sheet, NEW)}, moved);
+    check_branches(sheet);
+    for (unsigned i = 0; i < sheet->rows->len; i++)
+        if (sheet_row(sheet, i)->kind >= ROW_MOVED)
+            sheet->least_change = ROW_MOVED;
+    return sheet;
+}
+
+void sheet_free(Sheet *sheet)
+{
+    if (!sheet)
+        return;
+    for (int side = OLD; side <= NEW; side++) {
+        side_free(sheet->sides[side]);
+        g_free(sheet->row_of[side]);
+    }
+    g_array_unref(sheet->rows);
+    g_free(sheet);
+}
+
+static bool names_a_file(const Sheet *sheet, const DiffRow *row)
+{
+    return sheet->sides[NEW]->form == FORM_SOURCE && row->lines[NEW] != UNMATCHED &&
+           line_of(sheet, NEW, row->lines[NEW])->number == 0;
+}
+
+bool *sheet_unfolded(const Sheet *sheet, unsigned context)
+{
+    unsigned count = sheet->rows->len, file_row = count;
+    bool *shown = g_new0(bool, count + 1);
+    for (unsigned i = 0; i < count; i++) {
+        if (names_a_file(sheet, sheet_row(sheet, i)))
+            file_row = i;
+        if (!sheet_row_is_change(sheet, i))
+            continue;
+        shown[file_row] = true;
+        for (unsigned near = i - MIN(i, context); near < count && near <= i + context; near++)
+            shown[near] = true;
+    }
+    return shown;
+}
+
+static bool pieces_differ(const Piece *a, const Piece *b, bool by_shape)
+{
+    return by_shape ? a->shape != b->shape : a->exact != b->exact;
+}
+
+/* Marks piece by piece where both have as many, else all between the common ends. */
+static bool pick_out(const GArray *ours, const GArray *theirs, bool by_shape, const char *text,
+                     bool *marks)
+{
+    const Piece *a = (const Piece *)ours->data, *b = (const Piece *)theirs->data;
+    unsigned head = 0, tail = 0, shorter = MIN(ours->len, theirs->len);
+    while (head < shorter && !pieces_differ(&a[head], &b[head], by_shape))
+        head++;
+    while (head + tail < shorter &&
+           !pieces_differ(&a[ours->len - 1 - tail], &b[theirs->len - 1 - tail], by_shape))
+        tail++;
+    for (unsigned i = head; i < ours->len - tail; i++)
+        if (ours->len != theirs->len || pieces_differ(&a[i], &b[i], by_shape))
+            memset(marks + (a[i].token.start - text), true, a[i].token.length);
+    return head < MAX(ours->len, theirs->len);
+}
+
+static GArray *split_without_reuse(const Sheet *sheet, const DiffRow *row, int side)
+{
+    GArray *pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    side_split(sheet->sides[side], row->lines[side], pieces);
+    for (unsigned i = pieces->len; i-- > 0;)
+        if (!g_array_index(pieces, Piece, i).shape)
+            g_array_remove_index(pieces, i);
+    return pieces;
+}
+
+bool *sheet_pick_out(const Sheet *sheet, const DiffRow *row, int side)
+{
+    const char *text = line_of(sheet, side, row->lines[side])->text;
+    bool *marks = g_new0(bool, strlen(text) + 1);
+    if (row->kind != ROW_CHANGED && row->kind != ROW_REGISTERS)
+        return marks;
+    g_autoptr(GArray) ours = split_without_reuse(sheet, row, side);
+    g_autoptr(GArray) theirs = split_without_reuse(sheet, row, !side);
+    if (pick_out(ours, theirs, true, text, marks))
+        return marks;
+    for (unsigned i = 0; row->kind == ROW_CHANGED && i < ours->len; i++) {
+        const Piece *piece = &g_array_index(ours, Piece, i);
+        if (piece->target != NO_INSTRUCTION)
+            memset(marks + (piece->token.start - text), true, piece->token.length);
+    }
+    pick_out(ours, theirs, false, text, marks);
+    return marks;
+}
+
+char row_sign(const DiffRow *row, int side)
+{
+    static const char *const signs[] = {
+        [ROW_SAME] = "  ",    [ROW_REGISTERS] = "~~", [ROW_ENCODING] = "##", [ROW_MOVED] = "<>",
+        [ROW_CHANGED] = "-+", [ROW_REMOVED] = "- ",   [ROW_ADDED] = " +"};
+    return row->lines[side] == UNMATCHED ? ' ' : signs[row->kind][side];
+}

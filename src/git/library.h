@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/error.h"
+
+#include <git2.h>
+
+/* Starts libgit2 on first use, which takes longer than a frame. */
+void git_library_start(void);
+/* As fail, with libgit2's reason after `what`. */
+bool git_fail(GError **error, const char *what);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_repository, git_repository_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_object, git_object_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_signature, git_signature_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_tree, git_tree_free)

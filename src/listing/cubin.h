@@ -1,0 +1,61 @@
+/* The parts of a cubin (an ELF file) that describe its kernels. Names and data point into the
+ * bytes it was read from. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+typedef struct {
+    const char *name;
+    uint32_t section; /* an index; 0 if the symbol is not defined here */
+    uint64_t value, size;
+    bool is_function, is_entry, is_object;
+    int registers, stack_bytes; /* of a function; -1 if not recorded */
+} CubinSymbol;
+
+typedef struct {
+    uint64_t offset;
+    uint32_t type;
+    const CubinSymbol *symbol;
+    int64_t addend;
+} CubinRelocation;
+
+typedef struct {
+    const char *name;
+    uint32_t index;
+    const uint8_t *data; /* NULL where only room is reserved */
+    size_t size;
+    GArray *relocations; /* CubinRelocation; may be NULL */
+} CubinSection;
+
+typedef struct {
+    GBytes *bytes;
+    unsigned sm; /* 90 for sm_90 and sm_90a */
+    bool is_relocatable;
+    GArray *sections; /* CubinSection, by index */
+    GArray *symbols;  /* CubinSymbol, by index */
+    GHashTable *sections_by_name, *symbols_by_name;
+    struct Elf *elf;
+} Cubin;
+
+bool is_cubin(GBytes *bytes);
+Cubin *cubin_new(GBytes *bytes, GError **error);
+void cubin_free(Cubin *cubin);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cubin, cubin_free)
+
+/* The section named `prefix` then `name`, like ".text." and a kernel's symbol; or NULL. */
+const CubinSection *cubin_section(const Cubin *cubin, const char *prefix, const char *name);
+const CubinSymbol *cubin_symbol(const Cubin *cubin, const char *name);
+
+/* One record of an .nv.info section. */
+typedef struct {
+    uint8_t code;
+    const uint8_t *data;
+    size_t size;
+} CubinAttribute;
+
+/* Reads the record at `*offset` and moves on. False at the end, or if `section` is NULL. */
+bool cubin_next_attribute(const CubinSection *section, size_t *offset, CubinAttribute *attribute);
+/* The 32-bit word with that index; 0 past the end. */
+uint32_t attribute_word(const CubinAttribute *attribute, size_t index);

@@ -1,0 +1,25 @@
+/* The messages of the preprocessor, cicc and ptxas, each placed in the source where it can be. */
+#pragma once
+
+#include "listing/ptx.h"
+
+typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+typedef struct {
+    Severity severity;
+    char *path; /* absolute; NULL if it has no place */
+    unsigned line;
+    char *message;
+    Text *text; /* the file as it was compiled; left for the caller to fill in */
+} Diagnostic;
+
+GPtrArray *diagnostics_new(void);
+/* Appends what `log` reports. The PTX, which may be NULL, places ptxas's messages. */
+void diagnostics_read(GPtrArray *diagnostics, const char *log, GBytes *ptx, const char *directory);
+void diagnostics_add(GPtrArray *diagnostics, Severity severity, const char *path, unsigned line,
+                     const char *message);
+unsigned diagnostics_count(const GPtrArray *diagnostics, Severity severity);
+
+const char *severity_name(Severity severity);
+/* "file:line: error: message" */
+char *diagnostic_format(const Diagnostic *diagnostic);

@@ -1,0 +1,259 @@
+#include "listing/kernel.h"
+
+#include "base/words.h"
+#include "listing/names.h"
+#include "listing/token.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* From sm_90 on, a linked kernel's shared section begins with room for the system. */
+enum { RESERVED_SHARED_BYTES = 1024, FIRST_SM_WITH_RESERVED_SHARED = 90 };
+
+static void read_cubin(Kernel *kernel, const Cubin *cubin)
+{
+    kernel->code = cubin_section(cubin, ".text.", kernel->symbol);
+    const CubinSymbol *symbol = cubin_symbol(cubin, kernel->symbol);
+    if (symbol) {
+        kernel->is_entry = symbol->is_entry;
+        kernel->resources[RESOURCE_REGISTERS] = symbol->registers;
+        kernel->resources[RESOURCE_STACK_BYTES] = symbol->stack_bytes;
+    }
+    const CubinSection *shared = cubin_section(cubin, ".nv.shared.", kernel->symbol);
+    int size = shared ? (int)MIN(shared->size, G_MAXINT) : 0;
+    if (cubin->sm >= FIRST_SM_WITH_RESERVED_SHARED && !cubin->is_relocatable)
+        size = MAX(size - RESERVED_SHARED_BYTES, 0);
+    kernel->resources[RESOURCE_SHARED_BYTES] = size;
+}
+
+Kernel *kernel_new(const char *symbol, const Module *module)
+{
+    Kernel *kernel = g_new(Kernel, 1);
+    *kernel = (Kernel){
+        .symbol = g_strdup(symbol),
+        .name = name_full(symbol),
+        .module = module,
+        .ptx_functions = g_ptr_array_new(),
+        .instructions = g_array_new(FALSE, FALSE, sizeof(Instruction)),
+        .labels = g_array_new(FALSE, FALSE, sizeof(Label)),
+        .label_targets = g_hash_table_new(g_str_hash, g_str_equal),
+        .costs = g_array_new(FALSE, FALSE, sizeof(LineCost)),
+    };
+    for (int i = 0; i < RESOURCE_COUNT; i++)
+        kernel->resources[i] = UNKNOWN_AMOUNT;
+    const PtxFunction *function = ptx_function(module->ptx, symbol);
+    if (function) {
+        g_ptr_array_add(kernel->ptx_functions, (void *)function);
+        kernel->is_entry = function->is_entry;
+    }
+    if (module->cubin)
+        read_cubin(kernel, module->cubin);
+    return kernel;
+}
+
+void kernel_free(Kernel *kernel)
+{
+    g_free(kernel->symbol);
+    g_free(kernel->name);
+    g_free(kernel->label);
+    g_ptr_array_unref(kernel->ptx_functions);
+    g_array_unref(kernel->instructions);
+    g_array_unref(kernel->labels);
+    g_hash_table_unref(kernel->label_targets);
+    g_array_unref(kernel->costs);
+    g_free(kernel);
+}
+
+static bool branches_to_itself(const Kernel *kernel, uint32_t index)
+{
+    const char *target = after_prefix(kernel_instruction(kernel, index)->text, "BRA `(");
+    return target && kernel_find_label(kernel, target, strcspn(target, ")")) == (int)index;
+}
+
+/* A section ends in a branch to itself that is never reached, then NOPs. nvdisasm gives them the
+ * last real instruction's line. */
+static void find_padding(Kernel *kernel)
+{
+    uint32_t length = kernel->instructions->len;
+    while (length && g_str_equal(kernel_instruction(kernel, length - 1)->text, "NOP"))
+        length--;
+    if (length > 1 && branches_to_itself(kernel, length - 1)) {
+        Token previous = scan_opcode(kernel_instruction(kernel, length - 2)->text);
+        bool is_unconditional = previous.start == kernel_instruction(kernel, length - 2)->text;
+        g_autofree char *opcode = g_strndup(previous.start, previous.length);
+        length -= is_unconditional && word_in(opcode, WORDS("EXIT", "RET", "BRA", "BRX", "BPT"));
+    }
+    kernel->length = length;
+    for (uint32_t i = length; i < kernel->instructions->len; i++) {
+        Instruction *padding = &g_array_index(kernel->instructions, Instruction, i);
+        padding->frame = NO_FRAME;
+        padding->ptx_line = 0;
+    }
+}
+
+static void add_ptx_function(Kernel *kernel, const PtxFunction *function)
+{
+    if (function && !g_ptr_array_find(kernel->ptx_functions, function, NULL))
+        g_ptr_array_add(kernel->ptx_functions, (void *)function);
+}
+
+static void add_callees(Kernel *kernel, const PtxFunction *caller)
+{
+    const Module *module = kernel->module;
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; i < module->ptx->functions->len; i++) {
+        const PtxFunction *callee = module->ptx->functions->pdata[i];
+        if (callee->is_entry ||
+            (module->cubin && cubin_section(module->cubin, ".text.", callee->symbol)))
+            continue;
+        if (g_hash_table_size(names) == 0)
+            ptx_collect_names(module->ptx, caller, names);
+        if (g_hash_table_contains(names, callee->symbol))
+            add_ptx_function(kernel, callee);
+    }
+}
+
+static void find_ptx_functions(Kernel *kernel)
+{
+    const PtxFunction *last = NULL;
+    for (uint32_t i = 0; i < kernel->length; i++) {
+        uint32_t line = kernel_instruction(kernel, i)->ptx_line;
+        if (line && !(last && line >= last->first && line <= last->last))
+            add_ptx_function(kernel, last = ptx_function_at(kernel->module->ptx, line));
+    }
+    for (unsigned i = 0; i < kernel->ptx_functions->len; i++)
+        add_callees(kernel, kernel->ptx_functions->pdata[i]);
+}
+
+static int compare_lines(const void *left, const void *right)
+{
+    const LineCost *a = left, *b = right;
+    if (a->file != b->file)
+        return a->file < b->file ? -1 : 1;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+static void add_chain(Kernel *kernel, const Sources *sources, FrameId id, uint32_t count)
+{
+    unsigned first = kernel->costs->len;
+    for (; id; id = sources_frame(sources, id)->caller) {
+        const Frame *frame = sources_frame(sources, id);
+        LineCost cost = {frame->file, frame->line, count, !frame->caller};
+        /* Recursion passes through a line twice, but the instruction is there once. */
+        for (unsigned i = first; i < kernel->costs->len; i++)
+            if (compare_lines(&cost, &g_array_index(kernel->costs, LineCost, i)) == 0)
+                cost.instructions = 0;
+        g_array_append_val(kernel->costs, cost);
+    }
+}
+
+static void tally(GHashTable *counts, FrameId frame, unsigned amount)
+{
+    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, GUINT_TO_POINTER(frame)));
+    g_hash_table_insert(counts, GUINT_TO_POINTER(frame), GUINT_TO_POINTER(count + amount));
+}
+
+static void count_costs(Kernel *kernel, const Sources *sources)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; i < kernel->length; i++)
+        tally(counts, kernel_instruction(kernel, i)->frame, 1);
+    for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
+        const PtxFunction *function = kernel->ptx_functions->pdata[i];
+        for (uint32_t line = function->first; line <= function->last; line++)
+            tally(counts, ptx_line(kernel->module->ptx, line)->frame, 0);
+    }
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, counts);
+    for (void *frame, *count; g_hash_table_iter_next(&each, &frame, &count);)
+        add_chain(kernel, sources, GPOINTER_TO_UINT(frame), GPOINTER_TO_UINT(count));
+
+    g_array_sort(kernel->costs, compare_lines);
+    LineCost *costs = (LineCost *)kernel->costs->data;
+    unsigned kept = 0;
+    for (unsigned i = 0; i < kernel->costs->len; i++) {
+        if (kept && compare_lines(&costs[kept - 1], &costs[i]) == 0) {
+            costs[kept - 1].instructions += costs[i].instructions;
+            costs[kept - 1].is_outermost |= costs[i].is_outermost;
+        } else {
+            costs[kept++] = costs[i];
+        }
+    }
+    g_array_set_size(kernel->costs, kept);
+}
+
+void kernel_finish(Kernel *kernel, const Sources *sources)
+{
+    for (unsigned i = 0; i < kernel->labels->len; i++) {
+        Label *label = &g_array_index(kernel->labels, Label, i);
+        g_hash_table_insert(kernel->label_targets, (char *)label->name, label);
+    }
+    find_padding(kernel);
+    find_ptx_functions(kernel);
+    count_costs(kernel, sources);
+}
+
+int kernel_find_label(const Kernel *kernel, const char *name, size_t length)
+{
+    g_autofree char *key = g_strndup(name, length);
+    const Label *label = g_hash_table_lookup(kernel->label_targets, key);
+    return label ? (int)label->instruction : NO_INSTRUCTION;
+}
+
+static int compare_address(const void *key, const void *instruction)
+{
+    uint64_t a = *(const uint64_t *)key, b = ((const Instruction *)instruction)->address;
+    return (a > b) - (a < b);
+}
+
+int kernel_find_address(const Kernel *kernel, uint64_t address)
+{
+    if (!kernel->instructions->len)
+        return NO_INSTRUCTION;
+    const Instruction *first = kernel_instruction(kernel, 0);
+    const Instruction *found =
+        bsearch(&address, first, kernel->instructions->len, sizeof *first, compare_address);
+    return found ? (int)(found - first) : NO_INSTRUCTION;
+}
+
+Encoding kernel_encoding(const Kernel *kernel, uint32_t index)
+{
+    Encoding encoding = {0};
+    size_t address = kernel_instruction(kernel, index)->address;
+    if (kernel->code && kernel->code->data && address < kernel->code->size)
+        memcpy(&encoding, kernel->code->data + address,
+               MIN(sizeof encoding, kernel->code->size - address));
+    return encoding;
+}
+
+const LineCost *kernel_line_cost(const Kernel *kernel, uint32_t file, uint32_t line)
+{
+    LineCost key = {.file = file, .line = line};
+    if (!kernel->costs->len)
+        return NULL;
+    return bsearch(&key, kernel->costs->data, kernel->costs->len, sizeof key, compare_lines);
+}
+
+FrameId kernel_first_frame(const Kernel *kernel, const Sources *sources)
+{
+    FrameId frame = kernel->ptx_functions->len
+                        ? ptx_first_frame(kernel->module->ptx, kernel->ptx_functions->pdata[0])
+                        : NO_FRAME;
+    for (uint32_t i = 0; !frame && kernel->costs->len && i < kernel->length; i++)
+        frame = kernel_instruction(kernel, i)->frame;
+    return sources_outermost_frame(sources, frame);
+}
+
+int kernel_instruction_count(const Kernel *kernel)
+{
+    bool has_last_branch =
+        kernel->length < kernel->instructions->len && branches_to_itself(kernel, kernel->length);
+    return kernel->length ? (int)kernel->length + has_last_branch : UNKNOWN_AMOUNT;
+}
+
+int kernel_spill_bytes(const Kernel *kernel)
+{
+    int stores = kernel->resources[RESOURCE_SPILL_STORE_BYTES];
+    return stores == UNKNOWN_AMOUNT ? stores
+                                    : stores + kernel->resources[RESOURCE_SPILL_LOAD_BYTES];
+}

@@ -1,0 +1,94 @@
+/* One kernel of a listing, or one device function that has code of its own. */
+#pragma once
+
+#include "listing/cubin.h"
+#include "listing/ptx.h"
+
+enum { UNKNOWN_AMOUNT = -1 };
+
+typedef enum {
+    RESOURCE_REGISTERS,
+    RESOURCE_SHARED_BYTES,
+    RESOURCE_STACK_BYTES,
+    RESOURCE_SPILL_STORE_BYTES,
+    RESOURCE_SPILL_LOAD_BYTES,
+    RESOURCE_COUNT,
+} Resource;
+
+typedef struct {
+    const char *text; /* as nvdisasm spells it, without the ";" */
+    uint32_t address;
+    uint32_t ptx_line; /* 0: none */
+    FrameId frame;
+} Instruction;
+
+typedef struct {
+    const char *name;
+    uint32_t instruction; /* the index of the one it precedes */
+    bool is_function;
+} Label;
+
+/* What a source line costs: the instructions whose inline chain passes through it. */
+typedef struct {
+    uint32_t file, line;
+    uint32_t instructions;
+    bool is_outermost; /* in the kernel's own body */
+} LineCost;
+
+/* The PTX and the cubin of one translation unit. */
+typedef struct {
+    Ptx *ptx;
+    Cubin *cubin; /* NULL while there is only PTX */
+} Module;
+
+typedef struct {
+    char *symbol;
+    char *name;  /* demangled in full */
+    char *label; /* short, and unique in its listing */
+    bool is_entry;
+    const Module *module;
+    int resources[RESOURCE_COUNT];
+
+    GPtrArray *ptx_functions; /* its own first, then those whose code was copied into it */
+    GArray *instructions;     /* Instruction */
+    uint32_t length;          /* of those, how many come before the padding */
+    GArray *labels;           /* Label, in order */
+    GHashTable *label_targets;
+    const CubinSection *code; /* NULL without a cubin */
+    GArray *costs;            /* LineCost, by file and line */
+} Kernel;
+
+Kernel *kernel_new(const char *symbol, const Module *module);
+void kernel_free(Kernel *kernel);
+/* Derives the rest once instructions and labels are in. */
+void kernel_finish(Kernel *kernel, const Sources *sources);
+
+static inline const Instruction *kernel_instruction(const Kernel *kernel, uint32_t index)
+{
+    return &g_array_index(kernel->instructions, Instruction, index);
+}
+
+enum { NO_INSTRUCTION = -1 };
+int kernel_find_label(const Kernel *kernel, const char *name, size_t length);
+int kernel_find_address(const Kernel *kernel, uint64_t address);
+
+typedef struct {
+    uint64_t low, high;
+} Encoding;
+
+/* The bits that schedule an instruction: stall, yield, barriers, wait mask and reuse. */
+static inline uint32_t encoding_control(Encoding encoding)
+{
+    return (uint32_t)(encoding.high >> 41);
+}
+
+/* The 16 bytes at an instruction's address; zeros where the cubin has none. */
+Encoding kernel_encoding(const Kernel *kernel, uint32_t index);
+/* NULL for a line that gave this kernel neither PTX nor SASS. */
+const LineCost *kernel_line_cost(const Kernel *kernel, uint32_t file, uint32_t line);
+/* Where its definition begins, or NO_FRAME. */
+FrameId kernel_first_frame(const Kernel *kernel, const Sources *sources);
+/* Without the NOPs at the end, or UNKNOWN_AMOUNT where there is no SASS. */
+int kernel_instruction_count(const Kernel *kernel);
+/* Stores and loads together, or UNKNOWN_AMOUNT. */
+int kernel_spill_bytes(const Kernel *kernel);

@@ -1,0 +1,46 @@
+/* What a build made: kernels with their PTX and SASS, tied to the source they came from.
+ * Immutable once finished, and so free to share between threads. */
+#pragma once
+
+#include "listing/kernel.h"
+
+/* What the compiler's stages leave behind for one module. Any may be NULL. */
+typedef struct {
+    GBytes *ptx;
+    GBytes *cubin;
+    GBytes *sass; /* nvdisasm's text */
+    GBytes *log;  /* the messages of cicc and ptxas */
+} Products;
+
+void products_clear(Products *products);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Products, products_clear)
+
+typedef struct {
+    int references;
+    char *arch;
+    Sources *sources;
+    uint32_t main_file; /* the one that the user opened */
+    GPtrArray *modules; /* Module */
+    GPtrArray *kernels; /* Kernel, in the order of the PTX, kernels before device functions */
+    GStringChunk *strings;
+} Listing;
+
+/* Relative paths start at `directory`. */
+Listing *listing_new(const char *arch, const char *directory);
+bool listing_add_module(Listing *listing, const Products *products, GError **error);
+
+/* Fills in a file's text and whether it is the project's. */
+typedef void (*SourceLoader)(SourceFile *file, void *data);
+void listing_finish(Listing *listing, const char *main_file, SourceLoader load, void *data);
+
+Listing *listing_ref(Listing *listing);
+void listing_unref(Listing *listing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_unref)
+
+static inline const Kernel *listing_kernel(const Listing *listing, unsigned index)
+{
+    return listing->kernels->pdata[index];
+}
+
+const Kernel *listing_find_symbol(const Listing *listing, const char *symbol);
+bool listing_has_entry(const Listing *listing);

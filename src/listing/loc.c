@@ -1,0 +1,103 @@
+#include "listing/loc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Deeper chains are cut, so that walking one is always cheap. Real ones reach about 30. */
+enum { DEPTH_LIMIT = 256 };
+
+typedef struct {
+    uint32_t file, line, column;
+} Position;
+
+typedef struct {
+    Position position;
+    FrameId frame;
+    unsigned depth;
+} Latest;
+
+struct Locations {
+    Sources *sources;
+    GHashTable *files;  /* the module's number -> 1 + the index in sources */
+    GHashTable *latest; /* Latest, by position */
+};
+
+static unsigned position_hash(const void *key)
+{
+    const Position *position = key;
+    return (position->file * 65599 + position->line) * 257 + position->column;
+}
+
+static gboolean position_equal(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(Position)) == 0;
+}
+
+Locations *locations_new(Sources *sources)
+{
+    Locations *locations = g_new(Locations, 1);
+    *locations = (Locations){sources, g_hash_table_new(NULL, NULL),
+                             g_hash_table_new_full(position_hash, position_equal, g_free, NULL)};
+    return locations;
+}
+
+void locations_free(Locations *locations)
+{
+    g_hash_table_unref(locations->files);
+    g_hash_table_unref(locations->latest);
+    g_free(locations);
+}
+
+void locations_read_file(Locations *locations, const char *directive)
+{
+    char *rest;
+    uint32_t number = (uint32_t)strtoul(directive + strlen(".file"), &rest, 10);
+    const char *open = strchr(rest, '"'), *close = strrchr(rest, '"');
+    if (!open || close <= open + 1)
+        return;
+    /* The space keeps a final backslash from escaping the end. */
+    g_autofree char *escaped = g_strdup_printf("%.*s ", (int)(close - open - 1), open + 1);
+    g_autofree char *spaced = g_strcompress(escaped);
+    g_autofree char *path = g_strndup(spaced, MAX(strlen(spaced), 1) - 1);
+    uint32_t file = sources_add_file(locations->sources, path);
+    g_hash_table_insert(locations->files, GUINT_TO_POINTER(number), GUINT_TO_POINTER(file + 1));
+}
+
+static Position read_position(const char *text)
+{
+    Position position;
+    char *rest;
+    position.file = (uint32_t)strtoul(text, &rest, 10);
+    position.line = (uint32_t)strtoul(rest, &rest, 10);
+    position.column = (uint32_t)strtoul(rest, &rest, 10);
+    return position;
+}
+
+static Latest *define(Locations *locations, Position position, const Latest *caller)
+{
+    unsigned file =
+        GPOINTER_TO_UINT(g_hash_table_lookup(locations->files, GUINT_TO_POINTER(position.file)));
+    Latest defined = {position, caller ? caller->frame : NO_FRAME, caller ? caller->depth + 1 : 1};
+    if (file && defined.depth <= DEPTH_LIMIT)
+        defined.frame =
+            sources_add_frame(locations->sources, (Frame){file - 1, position.line, defined.frame});
+    Latest *latest = g_new(Latest, 1);
+    *latest = defined;
+    g_hash_table_add(locations->latest, latest);
+    return latest;
+}
+
+/* A .loc names only its caller's position. That caller's own callers are those of the latest .loc
+ * at that position. nvdisasm's -gi gets this wrong when only an outer caller has changed. */
+FrameId locations_read_loc(Locations *locations, const char *directive)
+{
+    const char *inlined = strstr(directive, "inlined_at");
+    const Latest *caller = NULL;
+    if (inlined) {
+        Position call = read_position(inlined + strlen("inlined_at"));
+        caller = g_hash_table_lookup(locations->latest, &call);
+        if (!caller)
+            caller = define(locations, call, NULL);
+    }
+    return define(locations, read_position(directive + strlen(".loc")), caller)->frame;
+}

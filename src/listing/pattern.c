@@ -1,0 +1,57 @@
+#include "listing/pattern.h"
+
+#include "base/words.h"
+#include "listing/names.h"
+
+#include <string.h>
+
+enum { NAMES_TO_SUGGEST = 12 };
+
+static char *without_spaces(const char *text)
+{
+    return *text ? replace_all(text, " ", "") : g_strdup("");
+}
+
+Match pattern_match(const char *pattern, const char *symbol, const char *label)
+{
+    if (!pattern || g_str_equal(pattern, symbol))
+        return MATCH_WHOLE;
+    g_autofree char *wanted = without_spaces(pattern);
+    g_autofree char *full = name_full(symbol);
+    g_autofree char *qualified = name_qualified(symbol);
+    g_autofree char *brief = name_short(symbol);
+    g_autofree char *base = g_strndup(brief, strcspn(brief, "<"));
+
+    Match match = after_prefix(pattern, "_Z") && strstr(symbol, pattern) ? MATCH_PART : MATCH_NONE;
+    for (const char *const *form = WORDS(label, base, brief, qualified, full); *form; form++) {
+        g_autofree char *name = without_spaces(*form);
+        if (g_str_equal(name, wanted))
+            return MATCH_WHOLE;
+        if (strstr(name, wanted) || g_pattern_match_simple(wanted, name))
+            match = MATCH_PART;
+    }
+    return match;
+}
+
+GPtrArray *pattern_select(const char *pattern, const Listing *listing, GError **error)
+{
+    g_autoptr(GPtrArray) selected = g_ptr_array_new();
+    g_autoptr(GString) known = g_string_new("");
+    Match best = MATCH_PART;
+    for (unsigned i = 0; i < listing->kernels->len; i++) {
+        const Kernel *kernel = listing_kernel(listing, i);
+        Match match = pattern_match(pattern, kernel->symbol, kernel->label);
+        if (match > best)
+            g_ptr_array_set_size(selected, 0);
+        if (match >= best)
+            g_ptr_array_add(selected, (void *)kernel);
+        best = MAX(best, match);
+        if (i <= NAMES_TO_SUGGEST)
+            g_string_append_printf(known, "%s%s", i ? ", " : "",
+                                   i < NAMES_TO_SUGGEST ? kernel->label : "...");
+    }
+    if (selected->len || !listing->kernels->len)
+        return g_steal_pointer(&selected);
+    fail(error, "no kernel matches '%s'; there are: %s", pattern, known->str);
+    return NULL;
+}

@@ -1,0 +1,113 @@
+#include "listing/sources.h"
+
+#include "base/digest.h"
+#include "base/path.h"
+
+#include <string.h>
+
+typedef struct {
+    Frame frame;
+    FrameId id;
+} FrameEntry;
+
+static unsigned frame_hash(const void *frame)
+{
+    return (unsigned)XXH3_64bits(frame, sizeof(Frame));
+}
+
+static gboolean frame_equal(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(Frame)) == 0;
+}
+
+static void source_file_free(void *pointer)
+{
+    SourceFile *file = pointer;
+    g_free(file->path);
+    text_unref(file->text);
+    g_free(file);
+}
+
+Sources *sources_new(const char *directory)
+{
+    Sources *sources = g_new(Sources, 1);
+    *sources = (Sources){.files = g_ptr_array_new_with_free_func(source_file_free),
+                         .frames = g_array_new(FALSE, TRUE, sizeof(Frame)),
+                         .frame_ids = g_hash_table_new_full(frame_hash, frame_equal, g_free, NULL),
+                         .directory = g_strdup(directory)};
+    g_array_set_size(sources->frames, NO_FRAME + 1);
+    return sources;
+}
+
+void sources_free(Sources *sources)
+{
+    g_ptr_array_unref(sources->files);
+    g_array_unref(sources->frames);
+    g_hash_table_unref(sources->frame_ids);
+    g_free(sources->directory);
+    g_free(sources);
+}
+
+int sources_find_file(const Sources *sources, const char *path)
+{
+    for (unsigned i = 0; i < sources->files->len; i++)
+        if (g_str_equal(sources_file(sources, i)->path, path))
+            return (int)i;
+    return NO_FILE;
+}
+
+uint32_t sources_add_file(Sources *sources, const char *path)
+{
+    g_autofree char *normal = path_normalise(path, sources->directory);
+    int known = sources_find_file(sources, normal);
+    if (known != NO_FILE)
+        return (uint32_t)known;
+    SourceFile *file = g_new0(SourceFile, 1);
+    file->path = g_steal_pointer(&normal);
+    g_ptr_array_add(sources->files, file);
+    return sources->files->len - 1;
+}
+
+FrameId sources_add_frame(Sources *sources, Frame frame)
+{
+    /* Line 0 is the compiler's word for "no line"; the call around it is still true. */
+    if (frame.line == 0)
+        return frame.caller;
+    FrameEntry *entry = g_hash_table_lookup(sources->frame_ids, &frame);
+    if (!entry) {
+        entry = g_new(FrameEntry, 1);
+        *entry = (FrameEntry){frame, sources->frames->len};
+        g_array_append_val(sources->frames, frame);
+        g_hash_table_add(sources->frame_ids, entry);
+    }
+    return entry->id;
+}
+
+FrameId sources_resting_frame(const Sources *sources, FrameId id)
+{
+    while (id) {
+        const Frame *frame = sources_frame(sources, id);
+        if (!frame->caller || sources_file(sources, frame->file)->in_project)
+            break;
+        id = frame->caller;
+    }
+    return id;
+}
+
+FrameId sources_outermost_frame(const Sources *sources, FrameId id)
+{
+    while (sources_frame(sources, id)->caller)
+        id = sources_frame(sources, id)->caller;
+    return id;
+}
+
+char *sources_describe(const Sources *sources, FrameId id, const char *arrow)
+{
+    GString *text = g_string_new("");
+    for (; id; id = sources_frame(sources, id)->caller) {
+        const Frame *frame = sources_frame(sources, id);
+        g_string_append_printf(text, "%s%s:%u", text->len ? arrow : "",
+                               path_name(sources_file(sources, frame->file)->path), frame->line);
+    }
+    return g_string_free(text, FALSE);
+}

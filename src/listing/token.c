@@ -1,0 +1,124 @@
+#include "listing/token.h"
+
+#include <glib.h>
+#include <string.h>
+
+static size_t name_length(const char *text)
+{
+    size_t length = 0;
+    while (g_ascii_isalnum(text[length]) || text[length] == '_' || text[length] == '$')
+        length++;
+    return length;
+}
+
+static size_t number_length(const char *text)
+{
+    size_t length = name_length(text);
+    if (g_ascii_isalpha(text[1]) && text[1] != 'e')
+        return length;
+    if (text[length] == '.' && g_ascii_isdigit(text[length + 1]))
+        length += 1 + name_length(text + length + 1);
+    if (text[length - 1] == 'e' && (text[length] == '-' || text[length] == '+'))
+        length += 1 + name_length(text + length + 1);
+    return length;
+}
+
+static size_t modifier_length(const char *text)
+{
+    size_t length = 1 + name_length(text + 1);
+    while (text[length] == ':' && text[length + 1] == ':')
+        length += 2 + name_length(text + length + 2);
+    return length;
+}
+
+/* Whether the rest of a name is a number, or the one letter that stands for none. */
+static bool is_numbered(const char *rest, const char *end, char none)
+{
+    if (rest + 1 == end && *rest == none)
+        return true;
+    const char *at = rest;
+    while (at < end && g_ascii_isdigit(*at))
+        at++;
+    return at == end && at > rest;
+}
+
+static TokenKind operand_kind(const char *name, size_t length)
+{
+    const char *end = name + length, *bank = name + (*name == 'U');
+    if (*bank == 'R' && is_numbered(bank + 1, end, 'Z'))
+        return TOKEN_REGISTER;
+    if (*bank == 'P' && is_numbered(bank + 1, end, 'T'))
+        return TOKEN_PREDICATE;
+    if ((*name == 'B' && is_numbered(name + 1, end, 0)) ||
+        (name[0] == 'S' && name[1] == 'R' && (name[2] == '_' || name[2] == 'Z')))
+        return TOKEN_REGISTER;
+    return name[0] == '$' && name[1] == 'L' ? TOKEN_LABEL : TOKEN_NAME;
+}
+
+static Token scan_name(Scanner *scanner)
+{
+    const char *at = scanner->at;
+    size_t length = (*at == '%') + name_length(at + (*at == '%'));
+    TokenKind kind;
+    if (scanner->in_guard)
+        kind = TOKEN_PREDICATE;
+    else if (*at == '%')
+        kind = at[1] == 'p' && g_ascii_isdigit(at[2]) ? TOKEN_PREDICATE : TOKEN_REGISTER;
+    else if (scanner->in_operands)
+        kind = operand_kind(at, length);
+    else
+        kind = at[length] == ':' ? TOKEN_LABEL : TOKEN_OPCODE;
+    scanner->in_guard = false;
+    scanner->in_operands |= kind == TOKEN_OPCODE;
+    return (Token){kind, at, length};
+}
+
+static Token scan(Scanner *scanner)
+{
+    const char *at = scanner->at;
+    if (g_ascii_isdigit(*at))
+        return (Token){TOKEN_NUMBER, at, number_length(at)};
+    if (g_ascii_isalpha(*at) || *at == '_' || *at == '$' || *at == '%')
+        return scan_name(scanner);
+    if (*at == '.' && name_length(at + 1)) {
+        TokenKind kind = at[1] == 'L' && at[2] == '_' ? TOKEN_LABEL
+                         : scanner->in_operands       ? TOKEN_MODIFIER
+                                                      : TOKEN_DIRECTIVE;
+        scanner->in_operands = true;
+        return (Token){kind, at, modifier_length(at)};
+    }
+    if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
+        const char *close = at[1] == '*' ? strstr(at + 2, "*/") : NULL;
+        return (Token){TOKEN_COMMENT, at, close ? (size_t)(close + 2 - at) : strlen(at)};
+    }
+    if (*at == ';')
+        scanner->in_operands = false;
+    scanner->in_guard |= *at == '@' && !scanner->in_operands;
+    size_t length = 1;
+    while ((at[length] & 0xC0) == 0x80)
+        length++;
+    return (Token){scanner->in_guard && *at != ' ' ? TOKEN_PREDICATE : TOKEN_PLAIN, at, length};
+}
+
+bool scan_token(Scanner *scanner, Token *token)
+{
+    if (!*scanner->at)
+        return false;
+    *token = scan(scanner);
+    scanner->at += token->length;
+    return true;
+}
+
+bool token_is(Token token, const char *text)
+{
+    return strncmp(token.start, text, token.length) == 0 && !text[token.length];
+}
+
+Token scan_opcode(const char *text)
+{
+    Scanner scanner = {.at = text};
+    for (Token token; scan_token(&scanner, &token);)
+        if (token.kind == TOKEN_OPCODE)
+            return token;
+    return (Token){TOKEN_OPCODE, text, 0};
+}

@@ -1,0 +1,93 @@
+#include "base/process.h"
+#include "base/scratch.h"
+#include "cli/commands.h"
+#include "cli/demo.h"
+#include "cli/print.h"
+#include "ui/viewer.h"
+
+#include <errno.h>
+#include <glib-unix.h>
+#include <locale.h>
+#include <signal.h>
+
+static void clean_up(void)
+{
+    process_kill_all();
+    scratch_shut_down();
+}
+
+static gboolean die_by_signal(void *number)
+{
+    clean_up();
+    signal(GPOINTER_TO_INT(number), SIG_DFL);
+    raise(GPOINTER_TO_INT(number));
+    return G_SOURCE_REMOVE;
+}
+
+static void *run_signal_loop(void *unused G_GNUC_UNUSED)
+{
+    for (;;)
+        g_main_context_iteration(NULL, TRUE);
+    return NULL;
+}
+
+/* A subcommand blocks, so another thread has to notice a signal. One that the caller chose to
+ * ignore, as nohup does, stays ignored. */
+static void clean_up_on_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        struct sigaction action;
+        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            g_unix_signal_add(numbers[i], die_by_signal, GINT_TO_POINTER(numbers[i]));
+    }
+    g_thread_unref(g_thread_new("signals", run_signal_loop, NULL));
+}
+
+static ExitStatus view(const Options *options)
+{
+    g_autoptr(GError) error = NULL;
+    int signal_number = 0;
+    if (options->demo && !(options->request->file = demo_create(&error)))
+        return report_trouble(error);
+    if (!viewer_run(options, &signal_number, &error))
+        return report_trouble(error);
+    if (signal_number)
+        die_by_signal(GINT_TO_POINTER(signal_number));
+    return EXIT_OK;
+}
+
+static ExitStatus run(const Options *options)
+{
+    static ExitStatus (*const commands[COMMAND_COUNT])(const Options *) = {
+        [COMMAND_VIEW] = view,
+        [COMMAND_SHOW] = command_show,
+        [COMMAND_STATS] = command_stats,
+        [COMMAND_EXPORT] = command_export,
+        [COMMAND_DOCTOR] = command_doctor,
+    };
+    if (options->version) {
+        puts(PACKAGE_STRING);
+        return EXIT_OK;
+    }
+    if (options->command != COMMAND_VIEW)
+        clean_up_on_signals();
+    return commands[options->command](options);
+}
+
+int main(int argc G_GNUC_UNUSED, char **argv)
+{
+    /* One missing category would make LC_ALL fail as a whole. */
+    setlocale(LC_CTYPE, "");
+    /* Inherited as ignored, it would make every child's exit status vanish. */
+    signal(SIGCHLD, SIG_DFL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Options) options = options_new(argv, &error);
+    ExitStatus status = options ? run(options) : report_trouble(error);
+    clean_up();
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        say("cannot write the output: %s", g_strerror(errno));
+        status = EXIT_TROUBLE;
+    }
+    return (int)status;
+}

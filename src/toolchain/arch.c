@@ -1,0 +1,55 @@
+#include "toolchain/arch.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "base/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { QUERY_TIME_LIMIT_MS = 5000 };
+
+bool target_parse(const char *name, Target *target, GError **error)
+{
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^(?:sm_?|compute_|lto_)?([0-9]{1,2})\\.?([0-9][af]?)$", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(pattern, name, 0, &match))
+        return fail(error, "'%s' is not an architecture; write one like sm_80 or sm_90a", name);
+    g_autofree char *number = g_match_info_expand_references(match, "\\1\\2", NULL);
+    g_strlcpy(target->ptx, number, sizeof target->ptx);
+    g_strlcpy(target->sass, number, sizeof target->sass);
+    return true;
+}
+
+char *target_name(const Target *target)
+{
+    return g_strconcat("sm_", target->sass, NULL);
+}
+
+unsigned target_number(const Target *target)
+{
+    return (unsigned)strtoul(target->sass, NULL, 10);
+}
+
+const Target *target_find(const GArray *targets, const Target *wanted)
+{
+    for (unsigned i = 0; i < targets->len; i++)
+        if (g_str_equal(g_array_index(targets, Target, i).sass, wanted->sass))
+            return &g_array_index(targets, Target, i);
+    return NULL;
+}
+
+bool local_gpu_target(Target *target)
+{
+    /* Asked once: without persistence mode the driver takes a second to answer. */
+    static char *capability;
+    if (g_once_init_enter(&capability)) {
+        Command query = {WORDS("nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"),
+                         .time_limit_ms = QUERY_TIME_LIMIT_MS};
+        g_autoptr(GBytes) answer = process_capture(&query, NULL, NULL);
+        const char *text = bytes_text(answer);
+        g_once_init_leave(&capability, g_strndup(text, strcspn(text, " \r\n")));
+    }
+    return target_parse(capability, target, NULL);
+}

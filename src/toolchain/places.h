@@ -1,0 +1,10 @@
+/* Where CUDA's programs are installed. */
+#pragma once
+
+#include <glib.h>
+
+/* Every copy of a program such as "nvcc", the preferred one first. $CUPANE_CUDA_PATH, a list of
+ * toolkit folders, replaces the usual places. */
+GPtrArray *find_cuda_programs(const char *name);
+/* The program in a toolkit's folder or in its bin/, or NULL. */
+char *find_program_in(const char *folder, const char *name);

@@ -1,0 +1,22 @@
+/* A CUDA toolkit: a compiler, and the tools that read what it makes. */
+#pragma once
+
+#include "base/error.h"
+
+#define HOW_TO_GET_NVDISASM                                                                        \
+    "install it with `conda install -c conda-forge cuda-nvdisasm` or cupane's ./bootstrap"
+
+/* Toolkits are found once and live as long as the program. */
+typedef struct {
+    char *compiler;
+    char *version; /* "13.0" */
+    /* Each is tried in turn: one too old or too new for a cubin refuses it. May be empty. */
+    char **disassemblers;
+} Toolkit;
+
+/* The toolkit in `folder`, or the preferred one if that is NULL. */
+const Toolkit *toolkit_find(const char *folder, GError **error);
+/* The names of the architectures it compiles for, oldest first. */
+char **toolkit_architectures(const Toolkit *toolkit);
+/* The release that one of CUDA's programs belongs to, like "13.0". */
+char *cuda_program_version(const char *program, GError **error);

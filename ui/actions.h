@@ -1,0 +1,75 @@
+/* Everything a key can do. This one table yields the enum, the names used in the settings file,
+ * the default keys and the help. */
+#pragma once
+
+/* clang-format off */
+#define ACTIONS(GROUP, ACTION) \
+    GROUP("Moving (a number before a key repeats it)") \
+    ACTION(DOWN,            "down",            "j Down",            "down a line") \
+    ACTION(UP,              "up",              "k Up",              "up a line") \
+    ACTION(HALF_DOWN,       "half-page-down",  "Ctrl-D",            "down half a page") \
+    ACTION(HALF_UP,         "half-page-up",    "Ctrl-U",            "up half a page") \
+    ACTION(PAGE_DOWN,       "page-down",       "Space Ctrl-F PgDn", "down a page") \
+    ACTION(PAGE_UP,         "page-up",         "b Ctrl-B PgUp",     "up a page") \
+    ACTION(SCROLL_DOWN,     "scroll-down",     "Ctrl-E",            "scroll down a line") \
+    ACTION(SCROLL_UP,       "scroll-up",       "Ctrl-Y",            "scroll up a line") \
+    ACTION(FIRST,           "first",           "g Home",            "to the first line; 42g to line 42") \
+    ACTION(LAST,            "last",            "G End",             "to the last line; 42G to line 42") \
+    ACTION(LEFT,            "left",            "h Left",            "scroll left") \
+    ACTION(RIGHT,           "right",           "l Right",           "scroll right") \
+    ACTION(LEFTMOST,        "leftmost",        "0",                 "scroll all the way left") \
+    ACTION(GO_TO,           "go-to",           ":",                 "go to a line, or to an address like 0x1a0") \
+    ACTION(SEARCH,          "search",          "/",                 "search this pane") \
+    ACTION(SEARCH_NEXT,     "search-next",     "n",                 "next occurrence") \
+    ACTION(SEARCH_PREVIOUS, "search-previous", "N",                 "previous occurrence") \
+    GROUP("Following the code") \
+    ACTION(NEXT_MATCH,      "next-match",      "]",                 "next code of the selected source line") \
+    ACTION(PREVIOUS_MATCH,  "previous-match",  "[",                 "previous code of that line") \
+    ACTION(CALLER,          "caller",          "<",                 "out to where this code was inlined") \
+    ACTION(CALLEE,          "callee",          ">",                 "into the code inlined here") \
+    ACTION(FOLLOW,          "follow",          "Enter",             "follow a branch or call; open an item") \
+    ACTION(BACK,            "back",            "Ctrl-O Backspace",  "back to before the last jump") \
+    ACTION(NEXT_CHANGE,     "next-change",     "c",                 "next changed instruction") \
+    ACTION(PREVIOUS_CHANGE, "previous-change", "C",                 "previous changed instruction") \
+    ACTION(KERNELS,         "kernels",         "K",                 "choose a kernel") \
+    ACTION(NEXT_KERNEL,     "next-kernel",     "}",                 "next kernel") \
+    ACTION(PREVIOUS_KERNEL, "previous-kernel", "{",                 "previous kernel") \
+    ACTION(SOURCES,         "sources",         "s",                 "choose among this build's source files") \
+    ACTION(OPEN,            "open",            "o",                 "open another .cu file") \
+    GROUP("Panes") \
+    ACTION(NEXT_PANE,       "next-pane",       "Tab",               "focus the next pane") \
+    ACTION(PREVIOUS_PANE,   "previous-pane",   "Shift-Tab",         "focus the previous pane") \
+    ACTION(ZOOM,            "zoom",            "z",                 "give this pane the whole width, or undo that") \
+    ACTION(HIDE_PANE,       "hide-pane",       "x",                 "hide this pane") \
+    ACTION(SHOW_PANES,      "show-panes",      "X",                 "show all panes") \
+    GROUP("What is shown") \
+    ACTION(DIRECTIVES,      "directives",      ".",                 "PTX directives and comments") \
+    ACTION(LOCATIONS,       "locations",       ",",                 "PTX .loc lines") \
+    ACTION(DEBUG_SECTIONS,  "debug-sections",  ";",                 "PTX debug sections") \
+    ACTION(PADDING,         "padding",         "_",                 "the padding after the last instruction") \
+    ACTION(MANGLED,         "mangled",         "m",                 "mangled names") \
+    ACTION(HEX_FLOATS,      "hex-floats",      "f",                 "PTX floats in hexadecimal") \
+    ACTION(ENCODINGS,       "encodings",       "#",                 "the bits of each instruction") \
+    ACTION(THEME,           "theme",           "T",                 "choose a theme") \
+    GROUP("Building") \
+    ACTION(ARCH,            "arch",            "a",                 "choose the architecture") \
+    ACTION(FLAGS,           "flags",           "F",                 "edit the compiler flags") \
+    ACTION(COMMAND,         "command",         "i",                 "the compiler command, and where its flags came from") \
+    ACTION(DIAGNOSTICS,     "diagnostics",     "w",                 "list errors and warnings") \
+    ACTION(REBUILD,         "rebuild",         "r",                 "build again") \
+    ACTION(EDIT,            "edit",            "e",                 "open $VISUAL or $EDITOR at this line") \
+    GROUP("Other") \
+    ACTION(SELECT,          "select",          "v",                 "start or end a selection of several lines") \
+    ACTION(YANK,            "yank",            "y",                 "copy the line or selection to the clipboard") \
+    ACTION(YANK_ALL,        "yank-all",        "Y",                 "copy the whole pane") \
+    ACTION(CANCEL,          "cancel",          "Esc",               "close a list, or clear the selection and search") \
+    ACTION(REDRAW,          "redraw",          "Ctrl-L",            "redraw the screen") \
+    ACTION(SUSPEND,         "suspend",         "Ctrl-Z",            "suspend to the shell") \
+    ACTION(HELP,            "help",            "? F1",              "this help") \
+    ACTION(CLOSE,           "close",           "q",                 "close this view; in the main one, quit") \
+    ACTION(QUIT,            "quit",            "Q Ctrl-C",          "quit")
+
+#define AS_NOTHING(...)
+#define AS_ENUMERATOR(id, ...) ACTION_##id,
+typedef enum { ACTION_NONE, ACTIONS(AS_NOTHING, AS_ENUMERATOR) ACTION_COUNT } Action;
+/* clang-format on */

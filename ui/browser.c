@@ -1,0 +1,186 @@
+#include "ui/browser.h"
+
+#include "base/file.h"
+#include "listing/pattern.h"
+#include "ui/bars.h"
+#include "ui/commands.h"
+#include "ui/links.h"
+#include "ui/navigate.h"
+#include "ui/panes.h"
+#include "ui/problems.h"
+#include "ui/summary.h"
+
+typedef struct {
+    Layer layer;
+    Arrangement arrangement;
+    Problems problems;
+    bool has_been_built;
+    bool has_been_placed; /* by the user, or on a kernel */
+} Browser;
+
+static Layout arrange(Browser *browser, Rect screen)
+{
+    View *view = browser->layer.viewer->view;
+    Arrangement *arrangement = &browser->arrangement;
+    arrangement->focus = view->focus;
+    arrangement->hidden[view->focus] = false;
+    if (view->focus != FORM_SOURCE)
+        arrangement->companion = view->focus;
+    arrangement->panel_rows = problems_rows(&browser->problems);
+    Layout layout = layout_compute(screen, arrangement);
+    view_set_height(view, layout.panes[view->focus].height - 1);
+    return layout;
+}
+
+static void paint(Layer *layer, Rect screen)
+{
+    Browser *browser = (Browser *)layer;
+    Layout layout = arrange(browser, screen);
+    paint_header(layer->viewer, layout.header);
+    paint_panes(layer->viewer, &layout, &browser->arrangement, !browser->problems.has_focus);
+    if (browser->problems.is_open)
+        problems_paint(&browser->problems, layer->viewer, layout.panel);
+    Pen status = status_begin(layer->viewer, layout.status);
+    paint_context(layer->viewer->view, &status);
+}
+
+static void use_mouse(Browser *browser, const Layout *layout, const Event *event)
+{
+    Viewer *viewer = browser->layer.viewer;
+    View *view = viewer->view;
+    Form form = 0;
+    while (form < FORM_COUNT && !rect_contains(layout->panes[form], event->x, event->y))
+        form++;
+    if (form == FORM_COUNT)
+        return;
+    Scroll *scroll = &view->panes[form].scroll;
+    int row = event->y - layout->panes[form].y - 1;
+    if (event->kind == EVENT_WHEEL) {
+        scroll_window(scroll, event->rows);
+        if (form == view->focus)
+            view_sync(view);
+        return;
+    }
+    browser->problems.has_focus = false;
+    Form tab = layout->has_tabs ? pane_tab_at(&browser->arrangement, event->x) : form;
+    if (row < 0)
+        view_focus(view, tab == FORM_COUNT ? form : tab);
+    else if (event->kind == EVENT_DOUBLE_CLICK)
+        viewer_explain(viewer, view_follow(view));
+    else
+        view_go_to_row(view, form, scroll->top + row);
+}
+
+static void step_focus(Browser *browser, int direction)
+{
+    View *view = browser->layer.viewer->view;
+    Form form = view->focus;
+    do
+        form = (Form)(((int)form + FORM_COUNT + direction) % FORM_COUNT);
+    while (browser->arrangement.hidden[form]);
+    view_focus(view, form);
+}
+
+static bool rearrange(Browser *browser, Action action)
+{
+    Viewer *viewer = browser->layer.viewer;
+    Arrangement *arrangement = &browser->arrangement;
+    Form focus = viewer->view->focus;
+    switch (action) {
+    case ACTION_NEXT_PANE:
+    case ACTION_PREVIOUS_PANE:
+        step_focus(browser, action == ACTION_NEXT_PANE ? 1 : -1);
+        return true;
+    case ACTION_ZOOM:
+        arrangement->is_zoomed = !arrangement->is_zoomed;
+        return true;
+    case ACTION_HIDE_PANE:
+        step_focus(browser, 1);
+        arrangement->hidden[focus] = viewer->view->focus != focus;
+        viewer_say(viewer, "%s shows all panes again",
+                   keymap_hint(viewer->keymap, ACTION_SHOW_PANES));
+        return true;
+    case ACTION_SHOW_PANES:
+        *arrangement = (Arrangement){.companion = arrangement->companion};
+        return true;
+    case ACTION_DIAGNOSTICS:
+        problems_toggle(&browser->problems, viewer);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool handle(Layer *layer, const Event *event)
+{
+    Browser *browser = (Browser *)layer;
+    const View *view = layer->viewer->view;
+    Layout layout = arrange(browser, terminal_screen());
+    bool is_for_problems = event->kind == EVENT_KEY
+                               ? browser->problems.has_focus
+                               : rect_contains(layout.panel, event->x, event->y);
+    bool is_handled =
+        is_for_problems && problems_handle(&browser->problems, layer->viewer, layout.panel, event);
+    if (!is_handled && event->kind != EVENT_KEY)
+        use_mouse(browser, &layout, event);
+    else if (!is_handled)
+        is_handled = rearrange(browser, event->action) || run_command(layer, event);
+    browser->has_been_placed |= view->panes[FORM_SOURCE].scroll.cursor > 0;
+    return is_handled;
+}
+
+/* The kernel asked for, else the first in the file that was opened, else the first. */
+static const Kernel *first_kernel(Viewer *viewer, const Listing *listing)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) kernels = pattern_select(viewer->options->kernel, listing, &error);
+    if (error)
+        viewer_say(viewer, "%s", error->message);
+    for (unsigned i = 0; kernels && i < kernels->len; i++) {
+        FrameId first = kernel_first_frame(kernels->pdata[i], listing->sources);
+        if (first && sources_frame(listing->sources, first)->file == listing->main_file)
+            return kernels->pdata[i];
+    }
+    return kernels && kernels->len ? kernels->pdata[0] : listing_kernel(listing, 0);
+}
+
+static void built(Layer *layer)
+{
+    Browser *browser = (Browser *)layer;
+    Viewer *viewer = layer->viewer;
+    const Build *build = live_state(viewer->live)->latest;
+    /* With no toolkit there is nothing that a save could mend. */
+    if (!browser->has_been_built && build->is_hopeless) {
+        viewer_give_up(viewer, build_first_error(build)->message);
+        return;
+    }
+    bool is_first_listing = build->listing && !live_state(viewer->live)->previous;
+    browser->has_been_built = true;
+    problems_take_build(&browser->problems, build);
+    arrange(browser, terminal_screen());
+    if (!is_first_listing || !build->listing->kernels->len)
+        return;
+    g_autofree char *no_kernel = build_explain_no_kernel(build);
+    viewer_explain(viewer, no_kernel);
+    if (!browser->has_been_placed) {
+        view_open_kernel(viewer->view, first_kernel(viewer, build->listing));
+    } else if (viewer->options->kernel) {
+        view_set_kernel(viewer->view, first_kernel(viewer, build->listing));
+        view_sync(viewer->view);
+    }
+}
+
+void browser_open(Viewer *viewer, unsigned line)
+{
+    static const LayerType type = {
+        .paint = paint, .handle = handle, .built = built, .is_opaque = true};
+    Browser *browser = viewer_push(viewer, &type, sizeof *browser);
+    browser->arrangement.companion = FORM_SASS;
+    browser->has_been_placed = line > 0;
+    arrange(browser, terminal_screen());
+
+    g_autoptr(GBytes) content = file_read(viewer->request->file, SOURCE_SIZE_LIMIT, NULL);
+    g_autoptr(Text) text = content ? text_new(content) : NULL;
+    view_set_text(viewer->view, viewer->request->file, text);
+    view_go_to_row(viewer->view, FORM_SOURCE, (int)line - 1);
+}

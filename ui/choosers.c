@@ -1,0 +1,150 @@
+#include "ui/choosers.h"
+
+#include "base/path.h"
+#include "base/walk.h"
+#include "base/words.h"
+#include "ui/jumps.h"
+#include "ui/navigate.h"
+#include "ui/picker.h"
+
+static bool is_cuda_file(const char *name)
+{
+    return g_str_has_suffix(name, ".cu");
+}
+
+static void find_files(GPtrArray *items, const Request *request G_GNUC_UNUSED, GCancellable *cancel)
+{
+    g_autoptr(GPtrArray) files = walk_files(".", is_cuda_file, cancel);
+    for (unsigned i = 0; i < files->len; i++)
+        items_add(items, files->pdata[i], NULL, NULL);
+}
+
+static void open_file(Viewer *viewer, const char *relative)
+{
+    g_autofree char *path = path_resolve_folders(relative, NULL);
+    viewer_open(viewer, path, 0);
+}
+
+void choose_file(Viewer *viewer)
+{
+    static const PickerType type = {
+        .title = "Open (Ctrl-C closes)",
+        .if_empty = "no .cu file below this folder; name one, or try cupane --demo",
+        .choose = open_file,
+        .find = find_files};
+    picker_open(viewer, &type, NULL);
+}
+
+/* A rebuild may have swapped the listing while a list was open, so choices go by name. */
+static void open_kernel(Viewer *viewer, const char *symbol)
+{
+    const Kernel *kernel = listing_find_symbol(viewer->view->listing, symbol);
+    if (!kernel) {
+        viewer_say(viewer, "that kernel is gone");
+        return;
+    }
+    jumps_remember(viewer->view);
+    view_open_kernel(viewer->view, kernel);
+}
+
+void choose_kernel(Viewer *viewer)
+{
+    static const PickerType type = {
+        .title = "Kernels", .if_empty = "there is none yet", .choose = open_kernel};
+    const Listing *listing = viewer->view->listing;
+    GPtrArray *items = items_new();
+    for (unsigned i = 0; listing && i < listing->kernels->len; i++) {
+        const Kernel *kernel = listing_kernel(listing, i);
+        g_autoptr(GString) detail = g_string_new(kernel->is_entry ? "" : "function ");
+        if (kernel_spill_bytes(kernel) > 0)
+            g_string_append(detail, "spills ");
+        if (kernel->length)
+            g_string_append_printf(detail, "%6d instr", kernel_instruction_count(kernel));
+        if (kernel->resources[RESOURCE_REGISTERS] != UNKNOWN_AMOUNT)
+            g_string_append_printf(detail, " %4d regs", kernel->resources[RESOURCE_REGISTERS]);
+        items_add(items, kernel->symbol, kernel->label, detail->str)->is_current =
+            kernel == viewer->view->kernel;
+    }
+    picker_open(viewer, &type, items);
+}
+
+static void open_source(Viewer *viewer, const char *path)
+{
+    int file = sources_find_file(viewer->view->listing->sources, path);
+    if (file != NO_FILE)
+        view_open_file(viewer->view, (uint32_t)file);
+}
+
+void choose_source(Viewer *viewer)
+{
+    static const PickerType type = {
+        .title = "Source files", .if_empty = "there is none yet", .choose = open_source};
+    const View *view = viewer->view;
+    GPtrArray *items = items_new();
+    for (int own = 1; view->listing && own >= 0; own--) {
+        for (unsigned i = 0; i < view->listing->sources->files->len; i++) {
+            const SourceFile *file = sources_file(view->listing->sources, i);
+            if (file->in_project == own)
+                items_add(items, file->path,
+                          own ? path_for_display(file->path) : path_name(file->path),
+                          own ? "" : "library")
+                    ->is_current = (int)i == view->file;
+        }
+    }
+    picker_open(viewer, &type, items);
+}
+
+static void find_architectures(GPtrArray *items, const Request *request,
+                               GCancellable *cancel G_GNUC_UNUSED)
+{
+    g_autoptr(Recipe) recipe = recipe_new(request, NULL);
+    if (!recipe)
+        return;
+    g_auto(GStrv) names = toolkit_architectures(recipe->toolkit);
+    for (int named = 1; named >= 0; named--) {
+        for (char **name = names; *name; name++) {
+            Target target;
+            if (target_parse(*name, &target, NULL) &&
+                (target_find(recipe->flags.targets, &target) != NULL) == named)
+                items_add(items, *name, NULL, named ? "named by the flags" : "")->is_current =
+                    g_str_equal(target.sass, recipe->target.sass);
+        }
+    }
+}
+
+static void use_arch(Viewer *viewer, const char *name)
+{
+    set_string(&viewer->request->arch, name);
+    viewer_rebuild(viewer);
+}
+
+void choose_arch(Viewer *viewer)
+{
+    static const PickerType type = {.title = "Architecture",
+                                    .if_empty = "the toolkit names none",
+                                    .choose = use_arch,
+                                    .find = find_architectures};
+    picker_open(viewer, &type, NULL);
+}
+
+static void find_themes(GPtrArray *items, const Request *request G_GNUC_UNUSED,
+                        GCancellable *cancel G_GNUC_UNUSED)
+{
+    g_autoptr(GPtrArray) names = theme_names();
+    for (unsigned i = 0; i < names->len; i++)
+        items_add(items, names->pdata[i], NULL, NULL);
+}
+
+static void use_theme(Viewer *viewer, const char *name)
+{
+    g_autoptr(GError) error = NULL;
+    if (!viewer_set_theme(viewer, name, &error))
+        viewer_say(viewer, "%s", error->message);
+}
+
+void choose_theme(Viewer *viewer)
+{
+    static const PickerType type = {
+        .title = "Theme", .if_empty = "", .choose = use_theme, .find = find_themes};
+    picker_open(viewer, &type, NULL);
+}

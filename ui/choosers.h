@@ -1,0 +1,10 @@
+/* The viewer's lists: each opens a picker and acts on the choice. */
+#pragma once
+
+#include "ui/viewer.h"
+
+void choose_file(Viewer *viewer);
+void choose_kernel(Viewer *viewer);
+void choose_source(Viewer *viewer);
+void choose_arch(Viewer *viewer);
+void choose_theme(Viewer *viewer);

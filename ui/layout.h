@@ -1,0 +1,33 @@
+/* Where things go on the screen, as a pure function of its size. */
+#pragma once
+
+#include "diff/side.h"
+
+typedef struct {
+    int x, y, width, height;
+} Rect;
+
+enum { THREE_PANE_WIDTH = 120, TWO_PANE_WIDTH = 80 };
+
+typedef struct {
+    Form focus;
+    Form companion; /* the pane shown beside the focused one when only two fit */
+    bool hidden[FORM_COUNT];
+    bool is_zoomed;
+    int panel_rows; /* wanted for the diagnostics, their title included */
+} Arrangement;
+
+/* What does not fit has no width or no height. Neighbouring panes are a column apart. */
+typedef struct {
+    Rect header, status, panel;
+    Rect panes[FORM_COUNT]; /* each begins with a row for its title */
+    bool has_tabs;          /* one pane stands for several */
+} Layout;
+
+Layout layout_compute(Rect screen, const Arrangement *arrangement);
+
+bool rect_contains(Rect rect, int x, int y);
+/* Cuts rows off the top of a rectangle, or with a negative count off its bottom. */
+Rect rect_take_rows(Rect *rect, int count);
+/* At most so large, in the middle of `outer`. */
+Rect rect_centred(Rect outer, int width, int height);

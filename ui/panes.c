@@ -1,0 +1,238 @@
+#include "ui/panes.h"
+
+#include "base/path.h"
+#include "base/words.h"
+#include "ui/links.h"
+#include "ui/rows.h"
+#include "ui/search.h"
+#include "ui/syntax.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+    const Viewer *viewer;
+    const View *view;
+    bool has_focus;
+    const Sheet *changes;
+    GString *buffer;
+    bool in_comment;
+} Painter;
+
+const char *form_name(Form form)
+{
+    return WORDS("Source", "PTX", "SASS")[form];
+}
+
+/* Neighbouring lines differ in colour, because it goes by their rank among the lines with code. */
+static Style style_of_line(const View *view, uint32_t line)
+{
+    const LineCost *cost = view->kernel && view->file != NO_FILE
+                               ? kernel_line_cost(view->kernel, (uint32_t)view->file, line)
+                               : NULL;
+    if (!cost)
+        return STYLE_DIM;
+    return STYLE_LINE_1 +
+           (Style)((cost - (const LineCost *)view->kernel->costs->data) % LINE_STYLE_COUNT);
+}
+
+static Style style_of_row(const View *view, Form form, int row)
+{
+    if (form == FORM_SOURCE || view->file == NO_FILE)
+        return style_of_line(view, (uint32_t)row + 1);
+    return style_of_line(view, view->line_of_frame[row_frame(view, form, row)]);
+}
+
+static Style ground_of_row(const Painter *painter, Form form, int row)
+{
+    const View *view = painter->view;
+    if (form != view->focus)
+        return pane_links(&view->panes[form], row) ? STYLE_LINKED : STYLE_TEXT;
+    int first, last;
+    view_selection(view, &first, &last);
+    if (row < first || row > last)
+        return STYLE_TEXT;
+    return painter->has_focus && row == view->panes[form].scroll.cursor ? STYLE_CURSOR
+                                                                        : STYLE_LINKED;
+}
+
+static int digits(unsigned number, unsigned base)
+{
+    int count = 1;
+    for (; number >= base; number /= base)
+        count++;
+    return count;
+}
+
+static void paint_source_gutters(const Painter *painter, Pen *pen, int row, Style tint)
+{
+    const View *view = painter->view;
+    uint32_t line = (uint32_t)row + 1;
+    pen_printf(pen, tint, "%*u ", MAX(digits(text_line_count(view->text), 10), 3), line);
+    /* Lines of other kernels show their cost too, dimly. */
+    const Kernel *kernel = view_kernel_at(view, line);
+    const LineCost *cost = kernel ? kernel_line_cost(kernel, (uint32_t)view->file, line) : NULL;
+    if (cost && cost->instructions) {
+        Pen right = pen_split_right(pen, digits(cost->instructions, 10) + 2);
+        pen_printf(&right, tint, " %u", cost->instructions);
+    }
+}
+
+static void paint_sass_gutters(const Painter *painter, Pen *pen, int row, Style tint)
+{
+    const View *view = painter->view;
+    const Instruction *instruction = row_instruction(view, row);
+    if (!instruction)
+        return;
+    const Kernel *kernel = view->kernel;
+    int width =
+        MAX(digits(kernel_instruction(kernel, kernel->instructions->len - 1)->address, 16), 4);
+    pen_printf(pen, tint, "%0*x", width, instruction->address);
+    RowKind change = row_change(view, painter->changes, row);
+    pen_text(pen, change == ROW_MOVED ? STYLE_MOVED : STYLE_ADDED,
+             change == ROW_SAME    ? " "
+             : change == ROW_ADDED ? "+"
+             : change == ROW_MOVED ? ">"
+                                   : "*");
+    if (view->shown & SHOW_ENCODINGS) {
+        Encoding encoding = kernel_encoding(kernel, row_index(view, FORM_SASS, row));
+        pen_printf(pen, STYLE_DIM, "%016" PRIx64 "%016" PRIx64, encoding.high, encoding.low);
+    }
+    pen_text(pen, STYLE_TEXT, " ");
+}
+
+static void paint_row(Painter *painter, Form form, Rect body, int row)
+{
+    const View *view = painter->view;
+    const Scroll *scroll = &view->panes[form].scroll;
+    Style ground = ground_of_row(painter, form, row), tint = style_of_row(view, form, row);
+    Pen pen = pen_begin(body, row - scroll->top, STYLE_TEXT);
+    pen_text(&pen, tint == STYLE_DIM ? STYLE_STRONG : tint, ground != STYLE_TEXT ? "▌" : " ");
+    body.x++;
+    body.width--;
+    pen = pen_begin(body, row - scroll->top, ground);
+
+    const char *text = row_text(view, form, row, painter->buffer);
+    g_autofree uint8_t *styles = NULL;
+    if (form == FORM_SOURCE) {
+        paint_source_gutters(painter, &pen, row, tint);
+        styles = syntax_of_source(text, &painter->in_comment);
+    } else if (form == FORM_PTX) {
+        uint32_t number = row_index(view, form, row);
+        pen_printf(&pen, tint, "%*u ", MAX(digits(view->kernel->module->ptx->lines->len, 10), 3),
+                   number);
+        styles = syntax_of_assembly(text, row_ptx_line(view, row)->statement != number);
+    } else {
+        paint_sass_gutters(painter, &pen, row, tint);
+        styles = syntax_of_assembly(text, false);
+    }
+    g_autofree bool *found = search_marks(text, painter->viewer->needle);
+    pen_code(&pen, text, styles, found, STYLE_FOUND, scroll->left);
+}
+
+static char *why_empty(const Viewer *viewer, Form form)
+{
+    const View *view = viewer->view;
+    const LiveState *state = live_state(viewer->live);
+    if (form == FORM_SOURCE)
+        return g_strdup(view->text   ? "The file is empty."
+                        : view->path ? "This file cannot be read."
+                                     : "");
+    if (!view->listing)
+        return g_strdup(state->is_building ? "Building…" : "The build failed.");
+    if (!view->kernel)
+        return form == FORM_SASS || !state->good ? g_strdup("")
+                                                 : build_explain_no_kernel(state->good);
+    if (form == FORM_PTX)
+        return g_strdup("This code has no PTX.");
+    if (state->is_building)
+        return g_strdup("Building…");
+    const GPtrArray *said = state->good->diagnostics;
+    return g_strdup(said->len && !state->good->has_sass
+                        ? ((Diagnostic *)said->pdata[said->len - 1])->message
+                        : "");
+}
+
+static void paint_paragraph(Rect rect, const char *text)
+{
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    int row = 1;
+    Pen pen = pen_begin(rect, row, STYLE_TEXT);
+    for (char **word = words; *word; word++) {
+        if (pen.x > rect.x && pen.x + text_columns(*word) + 2 > pen.end)
+            pen = pen_begin(rect, ++row, STYLE_TEXT);
+        pen_printf(&pen, STYLE_DIM, " %s", *word);
+    }
+}
+
+Form pane_tab_at(const Arrangement *arrangement, int x)
+{
+    for (Form form = 0; form < FORM_COUNT; form++)
+        if (!arrangement->hidden[form] && (x -= (int)strlen(form_name(form)) + 2) < 0)
+            return form;
+    return FORM_COUNT;
+}
+
+static void paint_title(const Painter *painter, Form form, Rect rect, const Arrangement *tabs)
+{
+    const View *view = painter->view;
+    const Pane *pane = &view->panes[form];
+    Pen pen = pen_begin(rect, 0, STYLE_TITLE);
+    for (Form each = 0; each < FORM_COUNT; each++)
+        if (each == form || (tabs && !tabs->hidden[each]))
+            pen_printf(
+                &pen, each == view->focus && painter->has_focus ? STYLE_TITLE_FOCUSED : STYLE_TITLE,
+                " %s ", form_name(each));
+
+    int above = pane_linked_before(pane, pane->scroll.top);
+    int below =
+        (int)pane->linked->len - pane_linked_before(pane, pane->scroll.top + pane->scroll.height);
+    g_autoptr(GString) beyond = g_string_new("");
+    if (above)
+        g_string_append_printf(beyond, " ↑%d", above);
+    if (below)
+        g_string_append_printf(beyond, " ↓%d", below);
+    Pen right = pen_split_right(&pen, beyond->len ? text_columns(beyond->str) + 1 : 0);
+    pen_text(&right, STYLE_STRONG, beyond->str);
+
+    if (form != FORM_SOURCE || !view->path)
+        return;
+    const char *note = view->listing && view->file == NO_FILE ? " (as saved, not built)" : "";
+    const char *path = path_for_display(view->path);
+    bool fits = text_columns(path) + (int)strlen(note) < pen.end - pen.x;
+    pen_printf(&pen, STYLE_TITLE, " %s", fits && *path != '/' ? path : path_name(path));
+    pen_text(&pen, STYLE_WARNING, note);
+}
+
+void paint_panes(const Viewer *viewer, const Layout *layout, const Arrangement *arrangement,
+                 bool has_focus)
+{
+    const View *view = viewer->view;
+    g_autoptr(GString) buffer = g_string_new("");
+    Painter painter = {
+        viewer,
+        view,
+        has_focus,
+        rows_change_marks(view),
+        buffer,
+        syntax_starts_in_comment(view->text, (unsigned)view->panes[FORM_SOURCE].scroll.top + 1)};
+    for (Form form = 0; form < FORM_COUNT; form++) {
+        Rect body = layout->panes[form];
+        if (!body.width)
+            continue;
+        for (int row = 0; body.x > 0 && row < body.height; row++) {
+            Pen border = pen_begin((Rect){body.x - 1, body.y, 1, body.height}, row,
+                                   row ? STYLE_TEXT : STYLE_TITLE);
+            pen_text(&border, STYLE_BORDER, "│");
+        }
+        paint_title(&painter, form, rect_take_rows(&body, 1),
+                    layout->has_tabs ? arrangement : NULL);
+        const Scroll *scroll = &view->panes[form].scroll;
+        for (int row = scroll->top; row < MIN(scroll->count, scroll->top + body.height); row++)
+            paint_row(&painter, form, body, row);
+        if (!scroll->count) {
+            g_autofree char *reason = why_empty(viewer, form);
+            paint_paragraph(body, reason);
+        }
+    }
+}

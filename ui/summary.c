@@ -1,0 +1,186 @@
+#include "ui/summary.h"
+
+#include "base/path.h"
+#include "base/words.h"
+#include "ui/bars.h"
+#include "ui/links.h"
+#include "ui/pager.h"
+#include "ui/search.h"
+
+enum { LEAST_LABEL_WIDTH = 12 };
+
+static int resource_of(const Kernel *kernel, Resource resource)
+{
+    return kernel ? kernel->resources[resource] : UNKNOWN_AMOUNT;
+}
+
+/* With `is_brief`, amounts that are zero and were so are left out. */
+static void add_resources(Strip *strip, const View *view, bool is_brief)
+{
+    const Kernel *now = view->kernel;
+    const KernelDiff *pair = diff_find(view->changes, now);
+    const Kernel *before = pair ? pair->kernels[OLD] : NULL;
+    const struct {
+        const char *name;
+        int now, before;
+    } amounts[] = {
+        {"regs", resource_of(now, RESOURCE_REGISTERS), resource_of(before, RESOURCE_REGISTERS)},
+        {"spills", kernel_spill_bytes(now), before ? kernel_spill_bytes(before) : UNKNOWN_AMOUNT},
+        {"smem", resource_of(now, RESOURCE_SHARED_BYTES),
+         resource_of(before, RESOURCE_SHARED_BYTES)},
+        {"stack", resource_of(now, RESOURCE_STACK_BYTES),
+         resource_of(before, RESOURCE_STACK_BYTES)},
+    };
+    if (!is_brief)
+        strip_add_amount(strip, "instr", kernel_instruction_count(now),
+                         before ? kernel_instruction_count(before) : UNKNOWN_AMOUNT, false);
+    for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++)
+        if (!is_brief || amounts[i].now > 0 || amounts[i].before > 0)
+            strip_add_amount(strip, amounts[i].name, amounts[i].now, amounts[i].before, i > 0);
+    strip_add(strip, STYLE_TEXT, " ");
+}
+
+/* Of the listing on screen, not of a build under way. */
+static void add_target(Strip *strip, const Viewer *viewer, bool is_brief)
+{
+    const View *view = viewer->view;
+    const LiveState *state = live_state(viewer->live);
+    const Recipe *recipe = state->good ? state->good->recipe : state->recipe;
+    unsigned index;
+    if (view->kernel && g_ptr_array_find(view->listing->kernels, view->kernel, &index))
+        strip_add(strip, STYLE_TEXT, " (%u/%u)", index + 1, view->listing->kernels->len);
+    if (!recipe)
+        return;
+    const char *origin = arch_origin_name(recipe->arch_origin);
+    strip_add(strip, STYLE_STRONG, "  sm_%s", recipe->target.sass);
+    if (origin)
+        strip_add(strip, STYLE_TEXT, " (%s)", origin);
+    if (!is_brief)
+        strip_add(strip, STYLE_TEXT, "  CUDA %s", recipe->toolkit->version);
+}
+
+void paint_header(const Viewer *viewer, Rect rect)
+{
+    const View *view = viewer->view;
+    const LiveState *state = live_state(viewer->live);
+    Pen pen = pen_begin(rect, 0, STYLE_BAR);
+    if (view->listing && state->latest && !state->latest->listing)
+        pen_text(&pen, STYLE_ALERT, " STALE ");
+
+    const char *file = path_name(viewer->request->file),
+               *label = view->kernel ? view->kernel->label : "";
+    g_auto(Strip) target = {0};
+    g_auto(Strip) resources = {0};
+    int room = 0;
+    /* As the screen narrows: the resources at zero go, then the toolkit, then the file's name. */
+    for (int brevity = 0; brevity < 4; brevity++) {
+        strip_clear(&target);
+        strip_clear(&resources);
+        add_target(&target, viewer, brevity >= 2);
+        if (view->kernel)
+            add_resources(&resources, view, brevity >= 1);
+        file = brevity >= 3 ? NULL : file;
+        room = pen.end - pen.x - target.columns - resources.columns -
+               (file ? text_columns(file) + 3 : 1);
+        if (room >= MIN(text_columns(label), 2 * LEAST_LABEL_WIDTH))
+            break;
+    }
+    pen_printf(&pen, STYLE_TEXT, " %s%s", file ? file : "", file && *label ? "  " : "");
+    Pen name = pen_split_left(&pen, MIN(text_columns(label), MAX(room, LEAST_LABEL_WIDTH)));
+    g_autofree bool *all = search_marks(label, label);
+    pen_code(&name, label, NULL, all, STYLE_STRONG, 0);
+    strip_paint(&target, &pen);
+    Pen right = pen_split_right(&pen, resources.columns);
+    strip_paint(&resources, &right);
+}
+
+static void add_matches(Strip *strip, const View *view)
+{
+    const Pane *pane = &view->panes[FORM_SASS];
+    unsigned count = pane->linked->len;
+    int above = pane_linked_before(pane, pane->scroll.top);
+    int below = (int)count - pane_linked_before(pane, pane->scroll.top + pane->scroll.height);
+    if (view->focus == FORM_SASS || !view->kernel->length)
+        return;
+    strip_add(strip, STYLE_TEXT, " · %u instruction%s", count, plural(count));
+    if (above)
+        strip_add(strip, STYLE_TEXT, ", %d above", above);
+    if (below)
+        strip_add(strip, STYLE_TEXT, ", %d below", below);
+}
+
+static void add_place(Strip *strip, const View *view)
+{
+    const Sources *sources = view->listing->sources;
+    const Frame *frame = sources_frame(sources, view->frame);
+    if (view->focus != FORM_SOURCE && !frame->line) {
+        strip_add(strip, STYLE_TEXT, "no source line");
+        return;
+    }
+    if (view->focus == FORM_SOURCE && view->anchor != NO_ROW) {
+        int first, last;
+        view_selection(view, &first, &last);
+        strip_add(strip, STYLE_STRONG, "lines %d-%d", first + 1, last + 1);
+        return;
+    }
+    if (view->focus != FORM_SOURCE && view->chain != view->frame) {
+        const Frame *inner = sources_frame(sources, view->chain);
+        strip_add(strip, STYLE_TEXT, "%s:%u ←%s ",
+                  path_name(sources_file(sources, inner->file)->path), inner->line,
+                  inner->caller == view->frame ? "" : " … ←");
+    }
+    uint32_t line =
+        frame->line ? frame->line : (uint32_t)view->panes[FORM_SOURCE].scroll.cursor + 1;
+    strip_add(strip, STYLE_STRONG, "line %u", line);
+    if (view->text && line > text_line_count(view->text))
+        strip_add(strip, STYLE_WARNING, " (past the end of the file)");
+    g_autofree char *callers = sources_describe(sources, frame->caller, " ← ");
+    if (*callers)
+        strip_add(strip, STYLE_TEXT, " ← %s", callers);
+}
+
+void paint_context(const View *view, Pen *pen)
+{
+    if (!view->kernel || (view->focus == FORM_SOURCE && view->file == NO_FILE))
+        return;
+    g_auto(Strip) place = {0};
+    g_auto(Strip) matches = {0};
+    add_place(&place, view);
+    add_matches(&matches, view);
+    Pen left = pen_split_left(
+        pen, MIN(place.columns, MAX(pen->end - pen->x - matches.columns, LEAST_LABEL_WIDTH)));
+    strip_paint(&place, &left);
+    strip_paint(&matches, pen);
+}
+
+void show_command(Viewer *viewer)
+{
+    const Recipe *recipe = live_state(viewer->live)->recipe;
+    if (!recipe) {
+        viewer_say(viewer, "there is no command yet");
+        return;
+    }
+    GPtrArray *lines = words_new();
+    g_autofree char *command = recipe_command(recipe);
+    words_add_printf(lines, "The command, in %s", recipe->directory);
+    words_add_printf(lines, "  %s", command);
+    for (unsigned i = 0; i < recipe->groups->len; i++) {
+        const FlagGroup *group = recipe->groups->pdata[i];
+        g_autofree char *flags = words_quote(group->words);
+        words_add(lines, "");
+        words_add_printf(lines, "Flags from %s", group->origin);
+        words_add_printf(lines, "  %s", flags);
+    }
+    words_add(lines, "");
+    words_add_printf(lines, "CUDA %s", recipe->toolkit->version);
+    words_add_printf(lines, "  %s", recipe->toolkit->compiler);
+    words_add_printf(lines, "  %s",
+                     *recipe->toolkit->disassemblers ? *recipe->toolkit->disassemblers
+                                                     : "no nvdisasm");
+    if (viewer->view->kernel) {
+        words_add_all(lines, (char *[]){"", "Kernel", NULL});
+        words_add_printf(lines, "  %s", viewer->view->kernel->name);
+        words_add_printf(lines, "  %s", viewer->view->kernel->symbol);
+    }
+    pager_open(viewer, "Build", lines, command);
+}

@@ -1,0 +1,326 @@
+#include "ui/viewer.h"
+
+#include "base/task.h"
+#include "base/words.h"
+#include "build/readable.h"
+#include "ui/browser.h"
+#include "ui/choosers.h"
+#include "ui/pager.h"
+
+#include <glib-unix.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum { CLOCK_TICK_MS = 100, COUNT_LIMIT = 9999999, EXIT_WAIT_MS = 1000 };
+
+typedef struct Loop {
+    Viewer *viewer;
+    GMainLoop *main;
+    GPtrArray *closed; /* layers to free */
+    unsigned input, painter, clock;
+    int count;
+    bool is_away; /* another program has the terminal */
+    int signal_number;
+    char *failure;
+} Loop;
+
+static void layer_free(void *pointer)
+{
+    Layer *layer = pointer;
+    task_cancel(&layer->cancel);
+    if (layer->type->clear)
+        layer->type->clear(layer);
+    g_free(layer);
+}
+
+void *viewer_push(Viewer *viewer, const LayerType *type, size_t size)
+{
+    Layer *layer = g_malloc0(size);
+    *layer = (Layer){type, viewer, g_cancellable_new()};
+    g_ptr_array_add(viewer->layers, layer);
+    viewer_repaint(viewer);
+    return layer;
+}
+
+void viewer_close(Layer *layer)
+{
+    Viewer *viewer = layer->viewer;
+    g_cancellable_cancel(layer->cancel);
+    if (g_ptr_array_remove(viewer->layers, layer))
+        g_ptr_array_add(viewer->loop->closed, layer);
+    viewer_repaint(viewer);
+}
+
+static void close_all(Viewer *viewer)
+{
+    while (viewer->layers->len)
+        viewer_close(viewer->layers->pdata[viewer->layers->len - 1]);
+}
+
+static gboolean paint(void *data)
+{
+    Loop *loop = data;
+    const GPtrArray *layers = loop->viewer->layers;
+    loop->painter = 0;
+    g_ptr_array_set_size(loop->closed, 0);
+    if (!layers->len)
+        g_main_loop_quit(loop->main);
+    if (!layers->len || loop->is_away)
+        return G_SOURCE_REMOVE;
+
+    unsigned first = layers->len - 1;
+    while (first > 0 && !((Layer *)layers->pdata[first])->type->is_opaque)
+        first--;
+    Rect screen = terminal_screen();
+    for (int row = 0; row < screen.height; row++)
+        pen_begin(screen, row, STYLE_TEXT);
+    for (unsigned i = first; i < layers->len; i++)
+        ((Layer *)layers->pdata[i])->type->paint(layers->pdata[i], screen);
+    terminal_flush();
+    return G_SOURCE_REMOVE;
+}
+
+/* Painting waits until all input is handled, so held keys cannot queue up behind it. */
+void viewer_repaint(Viewer *viewer)
+{
+    if (!viewer->loop->painter)
+        viewer->loop->painter = g_idle_add_full(G_PRIORITY_HIGH_IDLE, paint, viewer->loop, NULL);
+}
+
+void viewer_say(Viewer *viewer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(viewer->message);
+    viewer->message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    viewer_repaint(viewer);
+}
+
+void viewer_explain(Viewer *viewer, const char *reason)
+{
+    if (reason)
+        viewer_say(viewer, "%s", reason);
+}
+
+void viewer_give_up(Viewer *viewer, const char *message)
+{
+    set_string(&viewer->loop->failure, message);
+    g_main_loop_quit(viewer->loop->main);
+}
+
+static void act_anywhere(Viewer *viewer, Layer *top, Action action)
+{
+    if (action == ACTION_QUIT)
+        close_all(viewer);
+    else if (action == ACTION_CLOSE || (action == ACTION_CANCEL && viewer->layers->len > 1))
+        viewer_close(top);
+    else if (action == ACTION_HELP)
+        pager_open(viewer, "Keys", keymap_help(viewer->keymap), NULL);
+    else if (action == ACTION_THEME)
+        choose_theme(viewer);
+    else if (action == ACTION_REDRAW)
+        terminal_redraw();
+    else if (action == ACTION_SUSPEND)
+        terminal_suspend();
+}
+
+static void dispatch(Loop *loop, Event *event)
+{
+    Viewer *viewer = loop->viewer;
+    Layer *top = viewer->layers->pdata[viewer->layers->len - 1];
+    g_clear_pointer(&viewer->message, g_free);
+    event->action =
+        event->kind == EVENT_KEY ? keymap_action(viewer->keymap, event->key) : ACTION_NONE;
+    bool is_digit = event->key >= '0' && event->key <= '9';
+    if (is_digit && !top->type->takes_text && (loop->count || event->action == ACTION_NONE)) {
+        loop->count = MIN(loop->count * 10 + (int)(event->key - '0'), COUNT_LIMIT);
+        viewer_say(viewer, "%d", loop->count);
+        return;
+    }
+    event->count = loop->count;
+    loop->count = 0;
+    if (!top->type->handle(top, event))
+        act_anywhere(viewer, top, event->action);
+}
+
+static gboolean on_input(int descriptor G_GNUC_UNUSED, GIOCondition condition, void *data)
+{
+    Loop *loop = data;
+    if (condition & (G_IO_HUP | G_IO_ERR | G_IO_NVAL)) {
+        loop->signal_number = SIGHUP;
+        g_main_loop_quit(loop->main);
+    }
+    for (Event event; loop->viewer->layers->len && !loop->is_away && terminal_read(&event);)
+        dispatch(loop, &event);
+    viewer_repaint(loop->viewer);
+    return G_SOURCE_CONTINUE;
+}
+
+static void listen_to_keys(Loop *loop)
+{
+    loop->input = g_unix_fd_add(STDIN_FILENO, G_IO_IN | G_IO_HUP | G_IO_ERR, on_input, loop);
+}
+
+static void take_terminal_back(GPid pid G_GNUC_UNUSED, int status G_GNUC_UNUSED, void *data)
+{
+    Loop *loop = data;
+    loop->is_away = false;
+    terminal_return();
+    listen_to_keys(loop);
+    viewer_repaint(loop->viewer);
+}
+
+void viewer_hand_over(Viewer *viewer, char **argv)
+{
+    Loop *loop = viewer->loop;
+    g_autoptr(GError) error = NULL;
+    GPid pid;
+    terminal_leave();
+    if (!g_spawn_async(NULL, argv, NULL,
+                       G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                           G_SPAWN_CHILD_INHERITS_STDIN,
+                       NULL, NULL, &pid, &error)) {
+        terminal_return();
+        viewer_say(viewer, "%s", error->message);
+        return;
+    }
+    loop->is_away = true;
+    g_clear_handle_id(&loop->input, g_source_remove);
+    g_child_watch_add(pid, take_terminal_back, loop);
+}
+
+typedef struct {
+    Loop *loop;
+    int number;
+    unsigned source;
+} Signal;
+
+static gboolean on_signal(void *data)
+{
+    const Signal *signal = data;
+    Loop *loop = signal->loop;
+    /* While we are away, an interrupt is meant for the other program. */
+    if (signal->number == SIGWINCH && !loop->is_away) {
+        terminal_resize();
+        viewer_repaint(loop->viewer);
+    } else if (signal->number != SIGWINCH && !(signal->number == SIGINT && loop->is_away)) {
+        loop->signal_number = signal->number;
+        g_main_loop_quit(loop->main);
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean tick(void *data)
+{
+    Loop *loop = data;
+    viewer_repaint(loop->viewer);
+    if (!live_state(loop->viewer->live)->is_building)
+        loop->clock = 0;
+    return loop->clock != 0;
+}
+
+static void on_progress(void *data)
+{
+    Viewer *viewer = data;
+    if (!viewer->loop->clock)
+        viewer->loop->clock = g_timeout_add(CLOCK_TICK_MS, tick, viewer->loop);
+    viewer_repaint(viewer);
+}
+
+static void on_built(Build *build, Diff *changes, void *data)
+{
+    Viewer *viewer = data;
+    if (build->listing)
+        view_set_listing(viewer->view, build->listing, changes);
+    for (unsigned i = 0; i < viewer->layers->len; i++) {
+        Layer *layer = viewer->layers->pdata[i];
+        if (layer->type->built)
+            layer->type->built(layer);
+    }
+    viewer_repaint(viewer);
+}
+
+void viewer_rebuild(Viewer *viewer)
+{
+    live_build(viewer->live, viewer->request);
+}
+
+void viewer_open(Viewer *viewer, const char *path, unsigned line)
+{
+    set_string(&viewer->request->file, path);
+    close_all(viewer);
+    g_clear_pointer(&viewer->view, view_free);
+    viewer->view = view_new();
+    browser_open(viewer, line);
+    live_forget(viewer->live);
+    viewer_rebuild(viewer);
+}
+
+bool viewer_set_theme(Viewer *viewer, const char *name, GError **error)
+{
+    Theme theme;
+    int colours = terminal_colours();
+    /* Without colours, only the monochrome theme tells things apart. */
+    if (!theme_load(&theme, name && colours ? name : theme_default_name(colours), colours, error))
+        return false;
+    pen_configure(&theme, viewer->options->settings->ascii || !g_get_charset(NULL));
+    return true;
+}
+
+static void run_loop(Viewer *viewer)
+{
+    const Options *options = viewer->options;
+    Loop *loop = viewer->loop;
+    Signal signals[] = {
+        {loop, SIGINT, 0}, {loop, SIGTERM, 0}, {loop, SIGHUP, 0}, {loop, SIGWINCH, 0}};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
+        signals[i].source = g_unix_signal_add(signals[i].number, on_signal, &signals[i]);
+    listen_to_keys(loop);
+    viewer->live = live_new((LiveListener){on_progress, on_built, viewer});
+    if (options->request->file)
+        viewer_open(viewer, options->request->file, options->line);
+    else
+        choose_file(viewer);
+    g_main_loop_run(loop->main);
+
+    close_all(viewer);
+    g_ptr_array_set_size(loop->closed, 0);
+    live_free(viewer->live);
+    g_clear_handle_id(&loop->input, g_source_remove);
+    g_clear_handle_id(&loop->painter, g_source_remove);
+    g_clear_handle_id(&loop->clock, g_source_remove);
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
+        g_source_remove(signals[i].source);
+}
+
+bool viewer_run(const Options *options, int *signal_number, GError **error)
+{
+    const Settings *settings = options->settings;
+    const char *file = options->request->file;
+    g_autoptr(Keymap) keymap = keymap_new(settings->file, error);
+    if (!keymap || (file && !check_readable(file, NULL, error)) || !terminal_check(error) ||
+        !terminal_start(!settings->no_mouse, error))
+        return false;
+
+    g_autoptr(Request) request = request_copy(options->request);
+    g_autoptr(GMainLoop) main_loop = g_main_loop_new(NULL, FALSE);
+    g_autoptr(GPtrArray) layers = g_ptr_array_new();
+    g_autoptr(GPtrArray) closed = g_ptr_array_new_with_free_func(layer_free);
+    Viewer viewer = {.options = options, .request = request, .keymap = keymap, .layers = layers};
+    Loop loop = {.viewer = &viewer, .main = main_loop, .closed = closed};
+    viewer.loop = &loop;
+    bool ok = viewer_set_theme(&viewer, options->theme ? options->theme : settings->theme, error);
+    if (ok)
+        run_loop(&viewer);
+    terminal_stop();
+    task_wait_for_all(EXIT_WAIT_MS);
+
+    *signal_number = loop.signal_number;
+    ok = ok && (!loop.failure || fail(error, "%s", loop.failure));
+    g_clear_pointer(&viewer.view, view_free);
+    g_free(viewer.message);
+    g_free(viewer.needle);
+    g_free(loop.failure);
+    return ok;
+}
