@@ -30,7 +30,6 @@ libcore_a_SOURCES = \
 	src/build/includes.c src/build/includes.h \
 	src/build/inputs.c src/build/inputs.h \
 	src/build/job.c src/build/job.h \
-	src/build/live.c src/build/live.h \
 	src/build/marker.c src/build/marker.h \
 	src/build/mirror.c src/build/mirror.h \
 	src/build/preprocess.c src/build/preprocess.h \
@@ -98,6 +97,8 @@ libui_a_SOURCES = \
 	ui/keymap.c ui/keymap.h \
 	ui/layout.c ui/layout.h \
 	ui/links.c ui/links.h \
+	ui/live.c ui/live.h \
+	ui/mouse.c ui/mouse.h \
 	ui/navigate.c ui/navigate.h \
 	ui/pager.c ui/pager.h \
 	ui/panes.c ui/panes.h \
@@ -123,6 +124,7 @@ demo_files = \
 
 # The themes and the demo, as initialisers for src/base/embedded.c.
 BUILT_SOURCES = embedded.inc
+src/base/embedded.$(OBJEXT): embedded.inc
 embedded.inc: $(dist_theme_DATA) $(demo_files) Makefile
 	$(AM_V_GEN)for file in $(dist_theme_DATA) $(demo_files); do \
 	    echo "{\"$$file\","; \
@@ -130,5 +132,67 @@ embedded.inc: $(dist_theme_DATA) $(demo_files) Makefile
 	    echo "},"; \
 	done >$@.new && mv $@.new $@
 
-EXTRA_DIST = $(demo_files)
-CLEANFILES = embedded.inc
+dist_man_MANS = man/cupane.1 man/cupane.5 man/cupane-internals.7
+
+check_PROGRAMS = tests/unit/unit
+tests_unit_unit_SOURCES = \
+	tests/unit/base.c \
+	tests/unit/listing.c \
+	tests/unit/main.c \
+	tests/unit/names.c \
+	tests/unit/screen.c \
+	tests/unit/toolchain.c \
+	tests/unit/unit.h \
+	tests/unit/view.c
+tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CMOCKA_CFLAGS)
+tests_unit_unit_LDADD = $(LDADD) $(CMOCKA_LIBS)
+
+script_tests = \
+	tests/cli/cache.test \
+	tests/cli/commands.test \
+	tests/cli/diagnostics.test \
+	tests/cli/mapping.test \
+	tests/screen/live.test \
+	tests/screen/viewer.test
+TESTS = $(script_tests) $(check_PROGRAMS)
+TEST_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = export CUPANE='$(abs_builddir)/cupane' TESTS_DIR='$(abs_srcdir)/tests';
+
+# The harness counts files; this counts the tests in them.
+tally:
+	@cat $(TEST_LOGS) | awk '/^ok |^\[ +OK \]/ { passed++ } /^not ok |^\[ +FAILED +\]/ { failed++ } \
+	    END { printf "%d passed, %d failed\n", passed, failed }'
+
+EXTRA_PROGRAMS = tests/bench/bench
+tests_bench_bench_SOURCES = \
+	tests/bench/bench.h \
+	tests/bench/main.c \
+	tests/bench/measure.c \
+	tests/bench/session.c \
+	tests/bench/viewer.c
+tests_bench_bench_CFLAGS = $(AM_CFLAGS) $(VTERM_CFLAGS)
+tests_bench_bench_LDADD = $(LDADD) $(VTERM_LIBS) -lutil -lm
+
+# BENCH picks parts by name, or adds files of your own; see cupane-internals(7).
+bench: cupane tests/bench/bench
+	tests/bench/bench '$(abs_builddir)/cupane' '$(abs_srcdir)/tests/bench/data' $(BENCH)
+
+CLANG_FORMAT ?= clang-format
+CLANG_TIDY ?= clang-tidy
+all_sources = $(cupane_SOURCES) $(libcore_a_SOURCES) $(libui_a_SOURCES) \
+	$(tests_unit_unit_SOURCES) $(tests_bench_bench_SOURCES)
+tidy_targets = $(patsubst %.c,%.tidy,$(filter %.c,$(all_sources)))
+
+lint: lint-style $(tidy_targets)
+lint-style:
+	cd $(srcdir) && $(CLANG_FORMAT) --dry-run --Werror $(all_sources)
+	cd $(srcdir) && shellcheck -x bootstrap .ci/run tests/*.sh $(script_tests)
+%.tidy: %.c $(BUILT_SOURCES)
+	$(CLANG_TIDY) --quiet $< -- $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) \
+	    $(CMOCKA_CFLAGS) $(VTERM_CFLAGS) -std=c11 2>/dev/null
+
+.PHONY: bench lint lint-style tally
+
+EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy $(demo_files) $(script_tests) \
+	tests/lib.sh tests/screen.sh tests/data tests/bench/data
+CLEANFILES = embedded.inc $(EXTRA_PROGRAMS)

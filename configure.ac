@@ -14,6 +14,7 @@ PKG_CHECK_MODULES([CURSES], [ncursesw >= 6.1])
 PKG_CHECK_MODULES([CMOCKA], [cmocka >= 1.1], [],
     [AC_MSG_WARN([cmocka was not found, so "make check" will fail])
      CMOCKA_LIBS=-lcmocka])
+PKG_CHECK_MODULES([VTERM], [vterm], [], [VTERM_LIBS=-lvterm]) # only for "make bench"
 AC_CHECK_HEADER([inotifytools/inotifytools.h], [],
     [AC_MSG_ERROR([libinotifytools is needed; ./bootstrap installs it])])
 AC_SEARCH_LIBS([inotifytools_initialize], [inotifytools], [],

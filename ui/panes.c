@@ -25,22 +25,26 @@ const char *form_name(Form form)
 }
 
 /* Neighbouring lines differ in colour, because it goes by their rank among the lines with code. */
-static Style style_of_line(const View *view, uint32_t line)
+static Style style_of_line(const Kernel *kernel, uint32_t file, uint32_t line)
 {
-    const LineCost *cost = view->kernel && view->file != NO_FILE
-                               ? kernel_line_cost(view->kernel, (uint32_t)view->file, line)
-                               : NULL;
+    const LineCost *cost = kernel ? kernel_line_cost(kernel, file, line) : NULL;
     if (!cost)
         return STYLE_DIM;
     return STYLE_LINE_1 +
-           (Style)((cost - (const LineCost *)view->kernel->costs->data) % LINE_STYLE_COUNT);
+           (Style)((cost - (const LineCost *)kernel->costs->data) % LINE_STYLE_COUNT);
 }
 
+/* Code takes the colour of its line in the source pane's file, else of where that pane would go. */
 static Style style_of_row(const View *view, Form form, int row)
 {
-    if (form == FORM_SOURCE || view->file == NO_FILE)
-        return style_of_line(view, (uint32_t)row + 1);
-    return style_of_line(view, view->line_of_frame[row_frame(view, form, row)]);
+    if (form == FORM_SOURCE)
+        return style_of_line(view->kernel, (uint32_t)view->file, (uint32_t)row + 1);
+    FrameId id = row_frame(view, form, row);
+    if (view->file != NO_FILE && view->line_of_frame[id])
+        return style_of_line(view->kernel, (uint32_t)view->file, view->line_of_frame[id]);
+    const Sources *sources = view->listing->sources;
+    const Frame *frame = sources_frame(sources, sources_resting_frame(sources, id));
+    return style_of_line(view->kernel, frame->file, frame->line);
 }
 
 static Style ground_of_row(const Painter *painter, Form form, int row)

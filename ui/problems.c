@@ -23,7 +23,7 @@ void problems_take_build(Problems *problems, const Build *build)
     if (failed)
         g_ptr_array_find(build->diagnostics, build_first_error(build), &first);
     problems->scroll = (Scroll){.count = (int)build->diagnostics->len, .cursor = (int)first};
-    problems->is_open = failed || (problems->is_open && build->diagnostics->len);
+    problems->is_open = failed || (problems->is_wanted && build->diagnostics->len);
     problems->has_focus = failed;
 }
 
@@ -31,7 +31,8 @@ void problems_toggle(Problems *problems, Viewer *viewer)
 {
     if (!problems->scroll.count)
         viewer_say(viewer, "no errors or warnings");
-    problems->is_open = problems->has_focus = problems->scroll.count && !problems->has_focus;
+    problems->is_wanted = problems->scroll.count && !problems->has_focus;
+    problems->is_open = problems->has_focus = problems->is_wanted;
 }
 
 int problems_rows(const Problems *problems)
@@ -119,7 +120,7 @@ bool problems_handle(Problems *problems, Viewer *viewer, Rect rect, const Event 
     else if (event->action == ACTION_NEXT_PANE || event->action == ACTION_PREVIOUS_PANE)
         problems->has_focus = false;
     else if (event->action == ACTION_CANCEL)
-        problems->is_open = problems->has_focus = false;
+        problems->is_open = problems->has_focus = problems->is_wanted = false;
     else
         return scroll_act(scroll, event->action, event->count);
     return true;

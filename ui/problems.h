@@ -5,6 +5,7 @@
 
 typedef struct {
     bool is_open, has_focus;
+    bool is_wanted; /* the user opened it, so it stays for mere warnings */
     Scroll scroll;
 } Problems;
 

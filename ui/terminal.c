@@ -1,14 +1,16 @@
 #include "ui/terminal.h"
 
 #include "base/words.h"
+#include "ui/mouse.h"
 
 #include <curses.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <unistd.h>
 
-enum { ESCAPE_DELAY_MS = 25, DOUBLE_CLICK_MS = 400, WHEEL_ROWS = 3 };
+enum { ESCAPE_DELAY_MS = 25 };
 
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGQUIT};
 static struct sigaction earlier_handlers[G_N_ELEMENTS(crash_signals)];
@@ -26,6 +28,7 @@ static void restore_handlers(void)
 static void on_crash(int number)
 {
     restore_handlers();
+    mouse_use_long_reports(false);
     endwin();
     raise(number);
 }
@@ -52,16 +55,27 @@ static void define_common_keys(void)
             define_key(keys[i].sequence, keys[i].code);
 }
 
+/* A login node often lacks the description of a new terminal; they all speak xterm. */
+static const char *find_description(void)
+{
+    const char *own = g_getenv("TERM") ? g_getenv("TERM") : "";
+    for (const char *const *name = WORDS(own, "xterm-256color", "xterm", "vt100"); *name; name++) {
+        int status;
+        if (**name && setupterm(*name, STDOUT_FILENO, &status) == OK) {
+            del_curterm(cur_term);
+            return *name;
+        }
+    }
+    return NULL;
+}
+
 bool terminal_start(bool with_mouse, GError **error)
 {
     /* Exported, these would pin the size. */
     g_unsetenv("LINES");
     g_unsetenv("COLUMNS");
-    /* A login node often lacks the description of a new terminal; they all speak xterm. */
-    screen = newterm(NULL, stdout, stdin);
-    for (const char *const *name = WORDS("xterm-256color", "xterm", "vt100"); !screen && *name;
-         name++)
-        screen = newterm(*name, stdout, stdin);
+    const char *name = find_description();
+    screen = name ? newterm(name, stdout, stdin) : NULL;
     if (!screen)
         return fail(error,
                     "no terminal description was found; set TERMINFO_DIRS to where they are");
@@ -82,40 +96,17 @@ bool terminal_start(bool with_mouse, GError **error)
         start_color();
         use_default_colors();
     }
-    if (with_mouse) {
-        mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
-        mouseinterval(0);
-    }
+    if (with_mouse)
+        mouse_start();
     return true;
 }
 
 void terminal_stop(void)
 {
     restore_handlers();
+    mouse_use_long_reports(false);
     if (!isendwin())
         endwin();
-}
-
-static bool read_mouse(Event *event)
-{
-    static gint64 clicked_at;
-    static int clicked_row;
-    MEVENT mouse;
-    if (getmouse(&mouse) != OK)
-        return false;
-    *event = (Event){.kind = EVENT_WHEEL, .x = mouse.x, .y = mouse.y};
-    event->rows = mouse.bstate & BUTTON4_PRESSED   ? -WHEEL_ROWS
-                  : mouse.bstate & BUTTON5_PRESSED ? WHEEL_ROWS
-                                                   : 0;
-    if (!(mouse.bstate & BUTTON1_PRESSED))
-        return event->rows != 0;
-    gint64 now = g_get_monotonic_time();
-    bool is_second =
-        mouse.y == clicked_row && now - clicked_at < DOUBLE_CLICK_MS * G_TIME_SPAN_MILLISECOND;
-    event->kind = is_second ? EVENT_DOUBLE_CLICK : EVENT_CLICK;
-    clicked_at = is_second ? 0 : now;
-    clicked_row = mouse.y;
-    return true;
 }
 
 static Key special_key(wint_t code)
@@ -144,7 +135,7 @@ bool terminal_read(Event *event)
                   : code == '\b'       ? PRESS_BACKSPACE
                                        : code;
         *event = (Event){.kind = EVENT_KEY, .key = key};
-        if (key || (kind == KEY_CODE_YES && code == KEY_MOUSE && read_mouse(event)))
+        if (key || (kind == KEY_CODE_YES && mouse_read((int)code, event)))
             return true;
     }
     return false;
@@ -192,6 +183,7 @@ void terminal_redraw(void)
 
 void terminal_leave(void)
 {
+    mouse_use_long_reports(false);
     endwin();
     /* Else, stopping the other program would have curses paint over it. */
     sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &curses_stop_handler);
@@ -201,6 +193,7 @@ void terminal_return(void)
 {
     sigaction(SIGTSTP, &curses_stop_handler, NULL);
     refresh();
+    mouse_use_long_reports(true);
     terminal_resize();
 }
 

@@ -63,8 +63,6 @@ static gboolean paint(void *data)
     const GPtrArray *layers = loop->viewer->layers;
     loop->painter = 0;
     g_ptr_array_set_size(loop->closed, 0);
-    if (!layers->len)
-        g_main_loop_quit(loop->main);
     if (!layers->len || loop->is_away)
         return G_SOURCE_REMOVE;
 
@@ -153,6 +151,8 @@ static gboolean on_input(int descriptor G_GNUC_UNUSED, GIOCondition condition, v
     }
     for (Event event; loop->viewer->layers->len && !loop->is_away && terminal_read(&event);)
         dispatch(loop, &event);
+    if (!loop->viewer->layers->len)
+        g_main_loop_quit(loop->main);
     viewer_repaint(loop->viewer);
     return G_SOURCE_CONTINUE;
 }

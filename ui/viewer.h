@@ -2,8 +2,8 @@
  * laid over one; the top layer gets the input. */
 #pragma once
 
-#include "build/live.h"
 #include "cli/options.h"
+#include "ui/live.h"
 #include "ui/pen.h"
 #include "ui/terminal.h"
 #include "ui/view.h"

@@ -7,6 +7,8 @@
 #include "base/words.h"
 #include "build/disassemble.h"
 
+#include <string.h>
+
 typedef struct {
     const Job *job;
     const Recipe *recipe;
@@ -36,6 +38,28 @@ static bool run_step(const Stages *stages, char **step, const char *product_name
     return (*product = file_read(path, PRODUCT_SIZE_LIMIT, error)) != NULL;
 }
 
+/* cicc writes a quote in a file's name as \", but ptxas reads only \042. */
+static bool escape_file_names(const Stages *stages, GBytes **ptx, GError **error)
+{
+    const char *text = bytes_text(*ptx), *copied = text;
+    g_autoptr(GString) escaped = g_string_new("");
+    for (const char *line = text; (line = strstr(line, "\n\t.file\t")); line++) {
+        const char *end = strchrnul(line + 1, '\n'), *quote = memchr(line, '"', end - line);
+        const char *close = memrchr(line, '"', end - line);
+        while (quote != close && (quote = strchr(quote + 1, '"')) != close) {
+            g_string_append(g_string_append_len(escaped, copied, quote - copied), "042");
+            copied = quote + 1;
+        }
+    }
+    if (copied == text)
+        return true;
+    g_string_append(escaped, copied);
+    g_bytes_unref(*ptx);
+    *ptx = bytes_from_text(escaped->str);
+    g_autofree char *path = g_build_filename(stages->scratch, PLAN_PTX, NULL);
+    return file_write(path, *ptx, error);
+}
+
 static bool compile(const Stages *stages, GBytes *preprocessed, Products *products, GError **error)
 {
     g_autofree char *input = g_build_filename(stages->scratch, PLAN_PREPROCESSED, NULL);
@@ -43,7 +67,8 @@ static bool compile(const Stages *stages, GBytes *preprocessed, Products *produc
     g_string_truncate(stages->log, 0);
     g_clear_pointer(&products->ptx, g_bytes_unref);
     return file_write(input, preprocessed, error) &&
-           run_step(stages, stages->plan->compile, PLAN_PTX, &products->ptx, error);
+           run_step(stages, stages->plan->compile, PLAN_PTX, &products->ptx, error) &&
+           escape_file_names(stages, &products->ptx, error);
 }
 
 bool stages_run(const Job *job, const Recipe *recipe, const Plan *plan, GBytes *preprocessed,

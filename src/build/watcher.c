@@ -27,6 +27,7 @@ struct Watcher {
 
     Inputs *files;            /* as last seen, the latest to change first */
     GHashTable *link_targets; /* names under which a linked file is really saved */
+    GHashTable *folders;
     bool has_events;
     unsigned poll_position;
 };
@@ -94,16 +95,21 @@ static void poll_some(Watcher *watcher)
 
 /* Folders, because a watch on a file dies with the first save by rename. Where watches have run
  * out, the poll still notices. */
-static void watch_folder_of(Watcher *watcher, const char *path, GHashTable *wanted)
+static void watch_folder_of(Watcher *watcher, const char *path, GHashTable *tried)
 {
     char *folder = g_path_get_dirname(path);
-    if (g_hash_table_add(wanted, folder) && watcher->has_events)
-        inotifytools_watch_file(folder, IN_CLOSE_WRITE | IN_MOVED_TO);
+    if (!g_hash_table_add(tried, folder) || !watcher->has_events)
+        return;
+    /* The library leaks when a folder is watched twice. */
+    g_autofree char *real = path_resolve(folder, NULL);
+    if (!g_hash_table_contains(watcher->folders, real) &&
+        inotifytools_watch_file(real, IN_CLOSE_WRITE | IN_MOVED_TO))
+        g_hash_table_add(watcher->folders, g_steal_pointer(&real));
 }
 
 static void adopt(Watcher *watcher, const Inputs *inputs)
 {
-    g_autoptr(GHashTable) wanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_array_set_size(watcher->files->all, 0);
     for (unsigned i = 0; i < inputs->all->len; i++) {
         Input copy = *inputs_at(inputs, i);
@@ -112,10 +118,10 @@ static void adopt(Watcher *watcher, const Inputs *inputs)
         copy.path = g_strdup(copy.path);
         copy.stamp = g_strdup(copy.stamp);
         g_array_append_val(watcher->files->all, copy);
-        watch_folder_of(watcher, copy.path, wanted);
+        watch_folder_of(watcher, copy.path, tried);
         if (copy.kind != INPUT_PROBE && g_file_test(copy.path, G_FILE_TEST_IS_SYMLINK)) {
             g_autofree char *target = path_resolve(copy.path, NULL);
-            watch_folder_of(watcher, target, wanted);
+            watch_folder_of(watcher, target, tried);
             g_hash_table_add(watcher->link_targets, g_strdup(path_name(target)));
         }
     }
@@ -131,6 +137,12 @@ static void wait_for_event(Watcher *watcher)
     const struct inotify_event *event = inotifytools_next_events(POLL_SECONDS, 1);
     if (!event)
         return;
+    const char *removed =
+        event->mask & IN_IGNORED ? inotifytools_filename_from_wd(event->wd) : NULL;
+    if (removed) {
+        g_autofree char *folder = path_tidy(removed);
+        g_hash_table_remove(watcher->folders, folder);
+    }
     const char *name = event->len ? event->name : "";
     bool is_vague = event->wd < 0 || g_hash_table_contains(watcher->link_targets, name);
     check_range(watcher, 0, G_MAXUINT, is_vague ? NULL : name);
@@ -168,6 +180,7 @@ Watcher *watcher_new(void (*changed)(void *data), void *data)
     watcher->data = data;
     watcher->files = inputs_new();
     watcher->link_targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    watcher->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_mutex_init(&watcher->lock);
     watcher->thread = g_thread_new("watcher", watch, watcher);
     return watcher;
@@ -204,6 +217,7 @@ void watcher_free(Watcher *watcher)
     inputs_unref(watcher->next);
     inputs_unref(watcher->files);
     g_hash_table_unref(watcher->link_targets);
+    g_hash_table_unref(watcher->folders);
     g_mutex_clear(&watcher->lock);
     g_free(watcher);
 }

@@ -80,13 +80,14 @@ void print_sass_listing(FILE *stream, const Listing *listing, const Kernel *kern
 {
     FrameId last = NO_FRAME;
     unsigned next_label = 0;
-    for (uint32_t i = 0; i < kernel->length; i++) {
+    for (uint32_t i = 0; i < (uint32_t)MAX(kernel_instruction_count(kernel), 0); i++) {
         for (; next_label < kernel->labels->len; next_label++) {
             const Label *label = &g_array_index(kernel->labels, Label, next_label);
             if (label->instruction > i)
                 break;
             g_autofree char *line = g_strconcat(label->name, ":", NULL);
-            print_code(stream, line, false);
+            if (!g_str_equal(label->name, kernel->symbol))
+                print_code(stream, line, false);
         }
         const Instruction *instruction = kernel_instruction(kernel, i);
         print_source(stream, listing->sources, instruction->frame, &last);

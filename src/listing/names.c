@@ -190,8 +190,12 @@ static void append_symbol(GString *out, Token token)
 
     g_autofree char *symbol = g_strndup(start, suffix - start);
     g_autofree char *name = name_short(symbol);
+    /* A function's static variable, such as a __shared__ array, goes by its own name. */
+    const char *scope_end = after_prefix(symbol, "_ZZ") ? g_strrstr(name, ")::") : NULL;
     size_t base_length = strcspn(name, "<");
-    if (strlen(name) > LABEL_LENGTH_LIMIT && name[base_length])
+    if (scope_end)
+        g_string_append(out, scope_end + strlen(")::"));
+    else if (strlen(name) > LABEL_LENGTH_LIMIT && name[base_length])
         g_string_append_printf(out, "%.*s<..>", (int)base_length, name);
     else
         g_string_append(out, name);

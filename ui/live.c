@@ -1,4 +1,4 @@
-#include "build/live.h"
+#include "ui/live.h"
 
 #include "base/task.h"
 #include "build/watcher.h"

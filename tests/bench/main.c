@@ -1,0 +1,43 @@
+#include "base/scratch.h"
+#include "base/words.h"
+#include "tests/bench/bench.h"
+#include "toolchain/arch.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+const char *cupane_path;
+
+static const struct {
+    const char *name;
+    void (*run)(void);
+} parts[] = {{"viewer", bench_viewer}};
+
+int main(int argc, char **argv)
+{
+    Scratch *folder = scratch_new(NULL);
+    if (argc < 3 || !folder) {
+        fputs("usage: bench CUPANE DATA-FOLDER [PART...]\n", stderr);
+        return 2;
+    }
+    cupane_path = argv[1];
+    g_autofree char *data = g_strconcat(argv[2], "/.", NULL);
+    time_command(WORDS("cp", "-R", "--no-preserve=mode", data, folder), 0);
+    if (chdir(folder) != 0)
+        return 2;
+    g_setenv("XDG_CACHE_HOME", folder, TRUE);
+    g_setenv("XDG_CONFIG_HOME", folder, TRUE);
+    g_setenv("TERM", "xterm-256color", TRUE);
+    g_setenv("LC_ALL", "C.UTF-8", TRUE);
+    write_text("cupane/settings", "[build]\narch = " DEFAULT_ARCH "\n");
+
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (argc > 3 && !word_in(parts[i].name, (const char *const *)argv + 3))
+            continue;
+        printf("\n%s\n", parts[i].name);
+        parts[i].run();
+    }
+    scratch_free(folder);
+    scratch_shut_down();
+    return 0;
+}

@@ -1,0 +1,116 @@
+#include "base/words.h"
+#include "tests/unit/unit.h"
+#include "ui/colour.h"
+#include "ui/keymap.h"
+#include "ui/layout.h"
+#include "ui/search.h"
+#include "ui/syntax.h"
+
+static void check_layout(int width, int height, const Arrangement *arrangement)
+{
+    Layout layout = layout_compute((Rect){0, 0, width, height}, arrangement);
+    int x = 0, count = 0;
+    for (int form = 0; form < FORM_COUNT; form++) {
+        Rect pane = layout.panes[form];
+        if (!pane.width)
+            continue;
+        assert_int_equal(pane.x, x);
+        assert_int_equal(pane.height + layout.header.height + layout.status.height +
+                             layout.panel.height,
+                         height);
+        x += pane.width + 1;
+        count++;
+    }
+    assert_int_equal(x, width + 1);
+    assert_true(layout.panes[arrangement->focus].width > 0);
+    assert_int_equal(count, width >= 120 ? 3 : width >= 80 ? 2 : 1);
+}
+
+TEST(panes_fill_every_size_exactly)
+{
+    for (int width = 1; width <= 260; width++)
+        for (int height = 1; height <= 24; height++)
+            for (Form focus = 0; focus < FORM_COUNT; focus++)
+                check_layout(width, height,
+                             &(Arrangement){focus, FORM_SASS, .panel_rows = height % 10});
+}
+
+TEST(no_default_key_is_bound_twice)
+{
+    g_autoptr(Keymap) keymap = keymap_new(NULL, NULL);
+#define AS_CHECK(id, name, keys, help)                                                             \
+    assert_non_null(after_prefix(keys, keymap_hint(keymap, ACTION_##id)));
+    ACTIONS(AS_NOTHING, AS_CHECK)
+    assert_int_equal(keymap_action(keymap, PRESS_CONTROL('D')), ACTION_HALF_DOWN);
+}
+
+static double luminance(int32_t rgb)
+{
+    double sum = 0;
+    const double weights[] = {0.0722, 0.7152, 0.2126};
+    for (int i = 0; i < 3; i++) {
+        double channel = (rgb >> 8 * i & 0xff) / 255.0;
+        sum += weights[i] * channel * channel;
+    }
+    return sum + 0.05;
+}
+
+TEST(every_theme_is_readable_at_every_depth)
+{
+    g_autoptr(GPtrArray) names = theme_names();
+    assert_int_equal(names->len, 4);
+    for (unsigned i = 0; i < names->len; i++) {
+        Theme theme;
+        const int depths[] = {8, 16, 256, COLOUR_RGB};
+        for (size_t depth = 0; depth < G_N_ELEMENTS(depths); depth++) {
+            assert_true(theme_load(&theme, names->pdata[i], depths[depth], NULL));
+            for (int style = 0; style < STYLE_COUNT; style++)
+                assert_true(MAX(theme.looks[style].foreground, theme.looks[style].background) <
+                            depths[depth]);
+            assert_true(theme.looks[STYLE_CURSOR].background >= 0 ||
+                        theme.looks[STYLE_CURSOR].attributes);
+        }
+        int32_t ground = theme.looks[STYLE_TEXT].background;
+        for (int style = STYLE_KEYWORD; ground >= 0 && style < STYLE_COUNT; style++) {
+            double ratio = luminance(theme.looks[style].foreground) / luminance(ground);
+            assert_true(ratio > 3 || ratio < 1.0 / 3);
+        }
+    }
+}
+
+TEST(colours_go_to_the_nearest)
+{
+    int32_t colour;
+    assert_true(colour_parse("#5f87ae", &colour));
+    assert_int_equal(colour_for_terminal(colour, 256), 67);
+    assert_true(colour_parse("bright-red", &colour));
+    assert_int_equal(colour_for_terminal(colour, 8), 1);
+    assert_false(colour_parse("#12345", &colour));
+}
+
+TEST(fuzzy_search_prefers_runs_and_word_starts)
+{
+    assert_true(fuzzy_score("gemm_tile", "gt") > fuzzy_score("weights", "gt"));
+    assert_true(fuzzy_score("gemm<128,8>", "128") > fuzzy_score("gemm<12,8>", "128"));
+    assert_true(fuzzy_score("sm_90", "90") > fuzzy_score("sm_90a", "90"));
+    assert_int_equal(fuzzy_score("saxpy", "ys"), FUZZY_NO_MATCH);
+}
+
+TEST(syntax_colours)
+{
+    bool in_comment = true;
+    const char *line = "a */ return \"//\" + 1; /* b";
+    g_autofree uint8_t *source = syntax_of_source(line, &in_comment);
+    assert_true(source[0] == STYLE_COMMENT && source[5] == STYLE_KEYWORD &&
+                source[13] == STYLE_STRING && source[19] == STYLE_NUMBER && in_comment);
+    g_autofree uint8_t *sass = syntax_of_assembly("@!P0 LDG.E R2, [R4.64+0x8]", false);
+    assert_true(sass[2] == STYLE_PREDICATE && sass[5] == STYLE_OPCODE &&
+                sass[9] == STYLE_MODIFIER && sass[11] == STYLE_REGISTER &&
+                sass[22] == STYLE_NUMBER);
+}
+
+SUITE(screen, cmocka_unit_test(panes_fill_every_size_exactly),
+      cmocka_unit_test(no_default_key_is_bound_twice),
+      cmocka_unit_test(every_theme_is_readable_at_every_depth),
+      cmocka_unit_test(colours_go_to_the_nearest),
+      cmocka_unit_test(fuzzy_search_prefers_runs_and_word_starts), cmocka_unit_test(syntax_colours))
