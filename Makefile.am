@@ -17,6 +17,7 @@ libcore_a_SOURCES = \
 	src/base/embedded.c src/base/embedded.h \
 	src/base/error.c src/base/error.h \
 	src/base/file.c src/base/file.h \
+	src/base/guest.c src/base/guest.h \
 	src/base/keyfile.c src/base/keyfile.h \
 	src/base/path.c src/base/path.h \
 	src/base/process.c src/base/process.h \
@@ -41,15 +42,25 @@ libcore_a_SOURCES = \
 	src/build/watcher.c src/build/watcher.h \
 	src/cli/commands.h \
 	src/cli/demo.c src/cli/demo.h \
+	src/cli/diff.c \
 	src/cli/doctor.c \
 	src/cli/export.c \
+	src/cli/hunks.c src/cli/hunks.h \
 	src/cli/interleave.c src/cli/interleave.h \
 	src/cli/json.c src/cli/json.h \
+	src/cli/log.c \
 	src/cli/options.c src/cli/options.h \
 	src/cli/print.c src/cli/print.h \
 	src/cli/show.c \
+	src/cli/sides.c src/cli/sides.h \
 	src/cli/stats.c \
 	src/cli/subject.c src/cli/subject.h \
+	src/compare/contender.c src/compare/contender.h \
+	src/compare/history.c src/compare/history.h \
+	src/compare/limit.c src/compare/limit.h \
+	src/compare/metric.c src/compare/metric.h \
+	src/compare/reach.c src/compare/reach.h \
+	src/compare/replay.c src/compare/replay.h \
 	src/diff/align.c src/diff/align.h \
 	src/diff/diff.c src/diff/diff.h \
 	src/diff/footprint.c src/diff/footprint.h \
@@ -58,9 +69,16 @@ libcore_a_SOURCES = \
 	src/diff/pair.c src/diff/pair.h \
 	src/diff/renaming.c src/diff/renaming.h \
 	src/diff/rows.c src/diff/rows.h \
+	src/diff/shown.c src/diff/shown.h \
 	src/diff/side.c src/diff/side.h \
 	src/diff/verdict.c src/diff/verdict.h \
+	src/git/commits.c src/git/commits.h \
 	src/git/library.c src/git/library.h \
+	src/git/objects.c src/git/objects.h \
+	src/git/rename.c src/git/rename.h \
+	src/git/repository.c src/git/repository.h \
+	src/git/revision.c src/git/revision.h \
+	src/listing/control.c src/listing/control.h \
 	src/listing/cubin.c src/listing/cubin.h \
 	src/listing/diagnostics.c src/listing/diagnostics.h \
 	src/listing/kernel.c src/listing/kernel.h \
@@ -91,13 +109,19 @@ libui_a_SOURCES = \
 	ui/clipboard.c ui/clipboard.h \
 	ui/colour.c ui/colour.h \
 	ui/commands.c ui/commands.h \
+	ui/compare.c ui/compare.h \
+	ui/comparison.c ui/comparison.h \
+	ui/diffpaint.c ui/diffpaint.h \
+	ui/diffscreen.c ui/diffscreen.h \
 	ui/editline.c ui/editline.h \
 	ui/editor.c ui/editor.h \
+	ui/folds.c ui/folds.h \
 	ui/jumps.c ui/jumps.h \
 	ui/keymap.c ui/keymap.h \
 	ui/layout.c ui/layout.h \
 	ui/links.c ui/links.h \
 	ui/live.c ui/live.h \
+	ui/log.c ui/log.h \
 	ui/mouse.c ui/mouse.h \
 	ui/navigate.c ui/navigate.h \
 	ui/pager.c ui/pager.h \
@@ -137,6 +161,7 @@ dist_man_MANS = man/cupane.1 man/cupane.5 man/cupane-internals.7
 check_PROGRAMS = tests/unit/unit
 tests_unit_unit_SOURCES = \
 	tests/unit/base.c \
+	tests/unit/diff.c \
 	tests/unit/listing.c \
 	tests/unit/main.c \
 	tests/unit/names.c \
@@ -151,7 +176,10 @@ script_tests = \
 	tests/cli/cache.test \
 	tests/cli/commands.test \
 	tests/cli/diagnostics.test \
+	tests/cli/diff.test \
+	tests/cli/git.test \
 	tests/cli/mapping.test \
+	tests/screen/compare.test \
 	tests/screen/live.test \
 	tests/screen/viewer.test
 TESTS = $(script_tests) $(check_PROGRAMS)
@@ -166,6 +194,7 @@ tally:
 EXTRA_PROGRAMS = tests/bench/bench
 tests_bench_bench_SOURCES = \
 	tests/bench/bench.h \
+	tests/bench/diff.c \
 	tests/bench/main.c \
 	tests/bench/measure.c \
 	tests/bench/session.c \

@@ -63,6 +63,8 @@ static ExitStatus run(const Options *options)
         [COMMAND_VIEW] = view,
         [COMMAND_SHOW] = command_show,
         [COMMAND_STATS] = command_stats,
+        [COMMAND_DIFF] = command_diff,
+        [COMMAND_LOG] = command_log,
         [COMMAND_EXPORT] = command_export,
         [COMMAND_DOCTOR] = command_doctor,
     };

@@ -5,7 +5,7 @@
 
 : "${CUPANE:?must name the program under test}"
 TESTS_DIR=${TESTS_DIR:-$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)}
-export LC_ALL=C.UTF-8
+export LC_ALL=C.UTF-8 LSAN_OPTIONS=suppressions=$TESTS_DIR/data/leaks.supp:print_suppressions=0
 unset NVCC_APPEND_FLAGS NVCC_PREPEND_FLAGS NO_COLOR TMUX VISUAL EDITOR COLORFGBG "${!GIT_@}"
 
 fail() {
@@ -69,11 +69,19 @@ settings() {
     printf '%s\n' "$@" >"$XDG_CONFIG_HOME/cupane/settings"
 }
 
+# Commits everything in the current folder, making the repository first if need be.
+commit() {
+    [[ -e .git ]] || git init -q -b main
+    git add -A
+    git commit -q --allow-empty -m "${1:-change}"
+}
+
 run_one() {
     set -e
     trap on_exit EXIT
     export HOME=$root/home TMPDIR=$root/tmp XDG_CACHE_HOME=$root/cache XDG_CONFIG_HOME=$root/config
     mkdir "$HOME" "$TMPDIR" "$root/work" "$root/bin"
+    printf '[user]\nname = test\nemail = test@localhost\n[protocol "file"]\nallow = always\n' >"$HOME/.gitconfig"
     # No test depends on this machine's GPU or cluster unless it brings its own.
     for name in nvidia-smi sinfo; do ln -s /bin/false "$root/bin/$name"; done
     PATH=$root/bin:$PATH

@@ -37,9 +37,9 @@
     ACTION(SOURCES,         "sources",         "s",                 "choose among this build's source files") \
     ACTION(OPEN,            "open",            "o",                 "open another .cu file") \
     GROUP("Panes") \
-    ACTION(NEXT_PANE,       "next-pane",       "Tab",               "focus the next pane") \
-    ACTION(PREVIOUS_PANE,   "previous-pane",   "Shift-Tab",         "focus the previous pane") \
-    ACTION(ZOOM,            "zoom",            "z",                 "give this pane the whole width, or undo that") \
+    ACTION(NEXT_PANE,       "next-pane",       "Tab",               "the next pane; in a diff, the next form") \
+    ACTION(PREVIOUS_PANE,   "previous-pane",   "Shift-Tab",         "the previous pane or form") \
+    ACTION(ZOOM,            "zoom",            "z",                 "zoom this pane; in a diff, fold or unfold") \
     ACTION(HIDE_PANE,       "hide-pane",       "x",                 "hide this pane") \
     ACTION(SHOW_PANES,      "show-panes",      "X",                 "show all panes") \
     GROUP("What is shown") \
@@ -58,6 +58,13 @@
     ACTION(DIAGNOSTICS,     "diagnostics",     "w",                 "list errors and warnings") \
     ACTION(REBUILD,         "rebuild",         "r",                 "build again") \
     ACTION(EDIT,            "edit",            "e",                 "open $VISUAL or $EDITOR at this line") \
+    GROUP("Comparing") \
+    ACTION(DIFF,            "diff",            "d",                 "compare with HEAD, or with the last choice") \
+    ACTION(COMPARE,         "compare",         "D",                 "choose what to compare with") \
+    ACTION(PIN,             "pin",             "p",                 "pin this build, to compare with later") \
+    ACTION(LOG,             "log",             "L",                 "what each commit did to this kernel") \
+    ACTION(OLDER,           "older",           "(",                 "in a commit's diff: to the commit before") \
+    ACTION(NEWER,           "newer",           ")",                 "in a commit's diff: to the commit after") \
     GROUP("Other") \
     ACTION(SELECT,          "select",          "v",                 "start or end a selection of several lines") \
     ACTION(YANK,            "yank",            "y",                 "copy the line or selection to the clipboard") \

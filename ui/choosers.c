@@ -94,8 +94,8 @@ void choose_source(Viewer *viewer)
     picker_open(viewer, &type, items);
 }
 
-static void find_architectures(GPtrArray *items, const Request *request,
-                               GCancellable *cancel G_GNUC_UNUSED)
+void find_architectures(GPtrArray *items, const Request *request,
+                        GCancellable *cancel G_GNUC_UNUSED)
 {
     g_autoptr(Recipe) recipe = recipe_new(request, NULL);
     if (!recipe)

@@ -8,3 +8,6 @@ void choose_kernel(Viewer *viewer);
 void choose_source(Viewer *viewer);
 void choose_arch(Viewer *viewer);
 void choose_theme(Viewer *viewer);
+
+/* For a picker: the toolkit's, those that the flags name first. */
+void find_architectures(GPtrArray *items, const Request *request, GCancellable *cancel);

@@ -3,9 +3,11 @@
 #include "base/words.h"
 #include "ui/choosers.h"
 #include "ui/clipboard.h"
+#include "ui/compare.h"
 #include "ui/editor.h"
 #include "ui/jumps.h"
 #include "ui/links.h"
+#include "ui/log.h"
 #include "ui/navigate.h"
 #include "ui/prompt.h"
 #include "ui/rows.h"
@@ -55,6 +57,18 @@ bool run_build_command(Layer *layer, Action action)
         return true;
     case ACTION_COMMAND:
         show_command(viewer);
+        return true;
+    case ACTION_DIFF:
+        compare_with_revision(viewer, viewer->revision ? viewer->revision : "HEAD");
+        return true;
+    case ACTION_COMPARE:
+        choose_comparison(viewer);
+        return true;
+    case ACTION_PIN:
+        pin_build(viewer);
+        return true;
+    case ACTION_LOG:
+        log_open(viewer);
         return true;
     case ACTION_REBUILD:
         viewer_rebuild(viewer);

@@ -151,22 +151,8 @@ static char *why_empty(const Viewer *viewer, Form form)
         return g_strdup("This code has no PTX.");
     if (state->is_building)
         return g_strdup("Building…");
-    const GPtrArray *said = state->good->diagnostics;
-    return g_strdup(said->len && !state->good->has_sass
-                        ? ((Diagnostic *)said->pdata[said->len - 1])->message
-                        : "");
-}
-
-static void paint_paragraph(Rect rect, const char *text)
-{
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    int row = 1;
-    Pen pen = pen_begin(rect, row, STYLE_TEXT);
-    for (char **word = words; *word; word++) {
-        if (pen.x > rect.x && pen.x + text_columns(*word) + 2 > pen.end)
-            pen = pen_begin(rect, ++row, STYLE_TEXT);
-        pen_printf(&pen, STYLE_DIM, " %s", *word);
-    }
+    const Diagnostic *cause = build_explain_no_sass(state->good);
+    return g_strdup(cause ? cause->message : "");
 }
 
 Form pane_tab_at(const Arrangement *arrangement, int x)
@@ -236,7 +222,7 @@ void paint_panes(const Viewer *viewer, const Layout *layout, const Arrangement *
             paint_row(&painter, form, body, row);
         if (!scroll->count) {
             g_autofree char *reason = why_empty(viewer, form);
-            paint_paragraph(body, reason);
+            draw_paragraph(body, STYLE_DIM, reason);
         }
     }
 }

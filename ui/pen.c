@@ -183,6 +183,18 @@ int text_columns(const char *text)
     return counter.column;
 }
 
+void draw_paragraph(Rect rect, Style style, const char *text)
+{
+    g_auto(GStrv) words = g_strsplit_set(text, " \n", -1);
+    int row = 1;
+    Pen pen = pen_begin(rect, row, STYLE_TEXT);
+    for (char **word = words; *word; word++) {
+        if (pen.x > rect.x && pen.x + text_columns(*word) + 2 > pen.end)
+            pen = pen_begin(rect, ++row, STYLE_TEXT);
+        pen_printf(&pen, style, " %s", *word);
+    }
+}
+
 Rect draw_frame(Rect rect, const char *title)
 {
     for (int row = 0; row < rect.height; row++) {

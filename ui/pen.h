@@ -31,5 +31,7 @@ Pen pen_split_right(Pen *pen, int columns);
 Pen pen_split_left(Pen *pen, int columns);
 
 int text_columns(const char *text);
+/* Wraps at spaces, from the second row on. */
+void draw_paragraph(Rect rect, Style style, const char *text);
 /* Draws a frame with a title, and returns the cleared room inside. */
 Rect draw_frame(Rect rect, const char *title);

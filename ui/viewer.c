@@ -5,6 +5,7 @@
 #include "build/readable.h"
 #include "ui/browser.h"
 #include "ui/choosers.h"
+#include "ui/compare.h"
 #include "ui/pager.h"
 
 #include <glib-unix.h>
@@ -49,6 +50,14 @@ void viewer_close(Layer *layer)
     if (g_ptr_array_remove(viewer->layers, layer))
         g_ptr_array_add(viewer->loop->closed, layer);
     viewer_repaint(viewer);
+}
+
+void *viewer_find(const Viewer *viewer, const LayerType *type)
+{
+    for (unsigned i = viewer->layers->len; i-- > 0;)
+        if (((Layer *)viewer->layers->pdata[i])->type == type)
+            return viewer->layers->pdata[i];
+    return NULL;
 }
 
 static void close_all(Viewer *viewer)
@@ -282,6 +291,9 @@ static void run_loop(Viewer *viewer)
         viewer_open(viewer, options->request->file, options->line);
     else
         choose_file(viewer);
+    if (options->request->file &&
+        (options->range || options->index || options_have_variant(options)))
+        compare_as_asked(viewer);
     g_main_loop_run(loop->main);
 
     close_all(viewer);
@@ -321,6 +333,8 @@ bool viewer_run(const Options *options, int *signal_number, GError **error)
     g_clear_pointer(&viewer.view, view_free);
     g_free(viewer.message);
     g_free(viewer.needle);
+    g_free(viewer.revision);
+    build_unref(viewer.pinned);
     g_free(loop.failure);
     return ok;
 }

@@ -39,6 +39,8 @@ struct Viewer {
     GPtrArray *layers;
     char *message; /* shown in the status line until the next key */
     char *needle;  /* of the last search */
+    Build *pinned;
+    char *revision; /* last compared with; NULL at first */
     struct Loop *loop;
 };
 
@@ -50,6 +52,9 @@ bool viewer_run(const Options *options, int *signal_number, GError **error);
 void *viewer_push(Viewer *viewer, const LayerType *type, size_t size);
 /* The layer is freed after the current event. Closing the last one quits. */
 void viewer_close(Layer *layer);
+
+/* The topmost layer of a type, or NULL. */
+void *viewer_find(const Viewer *viewer, const LayerType *type);
 
 /* Starts over on another file; `line` may be 0. */
 void viewer_open(Viewer *viewer, const char *path, unsigned line);

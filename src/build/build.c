@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/words.h"
 #include "build/readable.h"
 #include "build/stages.h"
 #include "build/store.h"
@@ -111,7 +112,7 @@ static bool read_products(Attempt *attempt, GError **error)
     if (!listing_add_module(listing, &attempt->products, error))
         return false;
     sources_add_file(listing->sources, build->recipe->unit);
-    listing_finish(listing, attempt->job->request->file, load_source, attempt);
+    listing_finish(listing, build->file, load_source, attempt);
     build->listing = g_steal_pointer(&listing);
     build->has_sass = attempt->products.sass != NULL;
     return true;
@@ -179,12 +180,21 @@ static bool run(const Job *job, Build *build, GError **error)
 {
     if (job->observer.inputs && !job->earlier)
         job->observer.inputs(build->inputs, job->observer.data);
-    if (!check_readable(job->request->file, job->tree, error))
+    Tree *tree = job->tree;
+    build->file = tree ? tree->locate(tree, job->request->file) : g_strdup(job->request->file);
+    if (!build->file)
+        return fail(error, "%s does not exist in %s", path_for_display(job->request->file),
+                    tree->name);
+    if (!check_readable(build->file, tree, error))
         return false;
     build->recipe = recipe_new(job->request, error);
     build->is_hopeless = !build->recipe;
     if (!build->recipe)
         return false;
+    /* The flags are today's, whatever the file was called then. */
+    g_autofree char *unit = tree ? tree->locate(tree, build->recipe->unit) : NULL;
+    if (unit)
+        set_string(&build->recipe->unit, unit);
     if (job->observer.recipe)
         job->observer.recipe(build->recipe, job->observer.data);
     return build_steadily(job, build, error);
@@ -215,6 +225,7 @@ void build_unref(Build *build)
     if (!build || !g_atomic_int_dec_and_test(&build->references))
         return;
     recipe_unref(build->recipe);
+    g_free(build->file);
     inputs_unref(build->inputs);
     listing_unref(build->listing);
     g_ptr_array_unref(build->diagnostics);
@@ -227,6 +238,13 @@ const Diagnostic *build_first_error(const Build *build)
         if (((Diagnostic *)build->diagnostics->pdata[i])->severity == SEVERITY_ERROR)
             return build->diagnostics->pdata[i];
     return NULL;
+}
+
+const Diagnostic *build_explain_no_sass(const Build *build)
+{
+    if (!build->listing)
+        return build_first_error(build);
+    return build->has_sass ? NULL : build->diagnostics->pdata[build->diagnostics->len - 1];
 }
 
 char *build_explain_no_kernel(const Build *build)

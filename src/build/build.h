@@ -9,6 +9,7 @@
 typedef struct {
     int references;
     Recipe *recipe;         /* NULL if not even that could be worked out */
+    char *file;             /* the request's, where the tree has it */
     Inputs *inputs;         /* what to watch */
     Listing *listing;       /* NULL if the build failed */
     bool has_sass;          /* false where no nvdisasm could read the code */
@@ -26,5 +27,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_unref)
 
 /* The first error of a failed build. */
 const Diagnostic *build_first_error(const Build *build);
+/* The same, or else the warning that there is no SASS; NULL if there is. */
+const Diagnostic *build_explain_no_sass(const Build *build);
 /* Why a listing has no kernel, and what to do about it; NULL if it has one. */
 char *build_explain_no_kernel(const Build *build);

@@ -27,8 +27,6 @@ bool check_readable(const char *path, Tree *tree, GError **error)
 {
     const char *shown = path_for_display(path);
     g_autofree char *stamp = tree_stamp(tree, path, NULL);
-    if (!stamp && tree)
-        return fail(error, "%s does not exist in %s", shown, tree->name);
     if (g_strcmp0(stamp, FOLDER_STAMP) == 0)
         return fail(error, "%s is a folder; name a .cu file, or run cupane inside it to pick one",
                     shown);

@@ -12,6 +12,8 @@ struct Tree {
     /* As file_stamp, without the time. */
     char *(*stamp)(Tree *tree, const char *path);
     GBytes *(*read)(Tree *tree, const char *path, GError **error);
+    /* Where it has a file of the working tree, which may have been moved since; or NULL. */
+    char *(*locate)(Tree *tree, const char *path);
 };
 
 char *tree_stamp(Tree *tree, const char *path, gint64 *changed_at);

@@ -5,5 +5,7 @@
 
 ExitStatus command_show(const Options *options);
 ExitStatus command_stats(const Options *options);
+ExitStatus command_diff(const Options *options);
+ExitStatus command_log(const Options *options);
 ExitStatus command_export(const Options *options);
 ExitStatus command_doctor(const Options *options);

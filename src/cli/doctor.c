@@ -63,9 +63,7 @@ static void report_trial(Report *report, const Request *request)
         const char *origin = arch_origin_name(build->recipe->arch_origin);
         add_row(report, FOUND, "architecture", "%s (%s)", arch, origin ? origin : "--arch");
     }
-    const Diagnostic *complaint = build_first_error(build);
-    if (!complaint && !build->has_sass)
-        complaint = build->diagnostics->pdata[build->diagnostics->len - 1];
+    const Diagnostic *complaint = build_explain_no_sass(build);
     if (complaint)
         add_row(report, MISSING, "trial build", "%s", complaint->message);
     else

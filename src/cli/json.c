@@ -8,6 +8,14 @@ json_t *json_text(const char *text)
     return valid ? json_string_nocheck(valid) : json_null();
 }
 
+json_t *json_words(const GPtrArray *words)
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < words->len; i++)
+        json_array_append_new(array, json_text(words->pdata[i]));
+    return array;
+}
+
 json_t *json_amount(int amount)
 {
     return amount == UNKNOWN_AMOUNT ? json_null() : json_integer(amount);

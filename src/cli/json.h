@@ -9,6 +9,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 /* Any bytes as a string; NULL as null. */
 json_t *json_text(const char *text);
+json_t *json_words(const GPtrArray *words);
 /* UNKNOWN_AMOUNT as null. */
 json_t *json_amount(int amount);
 /* A kernel's names and resources. */

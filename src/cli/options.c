@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "toolchain/arch.h"
+#include "toolchain/filetype.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,9 @@ static const struct {
     [COMMAND_VIEW] = {"", "[FILE[:LINE]]", "the viewer; with no FILE, a picker"},
     [COMMAND_SHOW] = {"show", "FILE", "the listing, source interleaved"},
     [COMMAND_STATS] = {"stats", "FILE", "a row of resources per kernel"},
+    [COMMAND_DIFF] = {"diff", "[REV[..REV]] FILE",
+                      "REV (by default HEAD) against the working tree"},
+    [COMMAND_LOG] = {"log", "[RANGE] FILE", "what each commit did to each kernel"},
     [COMMAND_EXPORT] = {"export", "FILE", "write NAME.ARCH.{ptx,sass,cubin}"},
     [COMMAND_DOCTOR] = {"doctor", "", "what was found, and what is missing"},
 };
@@ -52,9 +56,25 @@ static GArray *entries_for(Options *options)
         TEXT(~FOR(DOCTOR), "kernel", 0, &options->kernel, "PATTERN", "only kernels that match"),
         TEXT(FOR_ALL, "cuda", 0, &request->cuda, "DIR", "the toolkit to use"),
         SWITCH(FOR_ALL, "no-cache", &options->no_cache, "neither read nor write the cache"),
-        SWITCH(FOR(SHOW) | FOR(STATS), "json", &options->json, "print JSON"),
-        SWITCH(FOR(SHOW), "ptx", &options->ptx, "show: only the PTX"),
-        SWITCH(FOR(SHOW), "sass", &options->sass, "show: only the SASS"),
+        SWITCH(FOR(SHOW) | FOR(STATS) | FOR(DIFF) | FOR(LOG), "json", &options->json, "print JSON"),
+        SWITCH(FOR(SHOW) | FOR(DIFF), "ptx", &options->ptx, "show, diff: only the PTX"),
+        SWITCH(FOR(SHOW) | FOR(DIFF), "sass", &options->sass, "show, diff: only the SASS"),
+        SWITCH(FOR(DIFF), "source", &options->source, "diff: only the source"),
+        SWITCH(FOR(DIFF), "summary", &options->summary, "diff: only the summary"),
+        TEXT(FOR(VIEW), "diff", 0, &options->range, "REV[..REV]", "open the viewer on a diff"),
+        SWITCH(FOR(DIFF) | FOR(VIEW), "index", &options->index, "compare with the index"),
+        TEXT(FOR(DIFF) | FOR(VIEW), "old-flags", 0, &options->old_flags, "FLAGS",
+             "compare with a build under these flags"),
+        TEXT(FOR(DIFF) | FOR(VIEW), "old-arch", 0, &options->old_arch, "sm_XX",
+             "compare with another architecture"),
+        TEXT(FOR(DIFF) | FOR(VIEW), "old-cuda", 0, &options->old_cuda, "DIR",
+             "compare with another toolkit"),
+        {FOR(DIFF) | FOR(STATS),
+         {"fail-on", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->limits,
+          "exit with 1 only if a limit is broken", "LIMIT"}},
+        {FOR(LOG),
+         {"max-count", 'n', 0, G_OPTION_ARG_INT, &options->max_count,
+          "log: at most so many commits", "N"}},
         TEXT(FOR(EXPORT), "output", 'o', &options->output, "DIR", "export: where to write"),
         TEXT(FOR(VIEW), "theme", 0, &options->theme, "NAME",
              "dark, light, colour-blind, mono or a file"),
@@ -86,8 +106,8 @@ static bool check_entries(const GArray *entries, Subcommand command, GError **er
 {
     for (unsigned i = 0; i < entries->len; i++) {
         const Entry *each = &g_array_index(entries, Entry, i);
-        bool is_given = each->entry.arg == G_OPTION_ARG_NONE
-                            ? *(gboolean *)each->entry.arg_data
+        bool is_given = each->entry.arg == G_OPTION_ARG_NONE || each->entry.arg == G_OPTION_ARG_INT
+                            ? *(int *)each->entry.arg_data
                             : *(void **)each->entry.arg_data != NULL;
         if (is_given && !(each->commands & 1U << command))
             return fail(error, "--%s is not an option of %s; see cupane --help",
@@ -110,13 +130,37 @@ static void take_file(Options *options, const char *word)
     options->request->file = path_resolve_folders(word, NULL);
 }
 
+static Subcommand command_named(const char *word)
+{
+    for (Subcommand command = COMMAND_VIEW + 1; word && command < COMMAND_COUNT; command++)
+        if (g_str_equal(word, commands[command].name))
+            return command;
+    return COMMAND_VIEW;
+}
+
+/* What may come before the file: a range, two revisions, or another file. Returns how many. */
+static unsigned take_other_side(Options *options, char **words)
+{
+    unsigned count = g_strv_length(words);
+    bool is_diff = options->command == COMMAND_DIFF;
+    if (count < 2 || (!is_diff && options->command != COMMAND_LOG))
+        return 0;
+    if (is_diff && count == 2 && is_source_name(*words) &&
+        g_file_test(*words, G_FILE_TEST_IS_REGULAR)) {
+        options->old_file = path_resolve_folders(*words, NULL);
+        return 1;
+    }
+    bool has_two = is_diff && count > 2;
+    options->range = g_strjoin("..", words[0], has_two ? words[1] : NULL, NULL);
+    return 1 + has_two;
+}
+
 static bool take_operands(Options *options, char **words, GError **error)
 {
-    for (Subcommand command = COMMAND_VIEW + 1; *words && command < COMMAND_COUNT; command++)
-        if (g_str_equal(*words, commands[command].name))
-            options->command = command;
-    words += options->command != COMMAND_VIEW;
-
+    words += (options->command != COMMAND_VIEW);
+    words += take_other_side(options, words);
+    if (options->range && options->index)
+        return fail(error, "compare with either a revision or --index");
     unsigned most = options->command == COMMAND_DOCTOR || options->demo ? 0 : 1;
     if (g_strv_length(words) > most)
         return fail(error, "one word too many: '%s'; see cupane --help", words[most]);
@@ -141,7 +185,8 @@ static bool apply_settings(Options *options, GError **error)
         request->cuda = g_strdup(settings->cuda);
     cache_set_limit(settings->cache_mebibytes);
     Target target;
-    return !request->arch || target_parse(request->arch, &target, error);
+    g_auto(GStrv) old_flags = words_parse(options->old_flags ? options->old_flags : "", error);
+    return old_flags && (!request->arch || target_parse(request->arch, &target, error));
 }
 
 Options *options_new(char **argv, GError **error)
@@ -161,14 +206,26 @@ Options *options_new(char **argv, GError **error)
         fail(error, "%s; compiler flags follow --, and --help lists the rest", refusal->message);
         return NULL;
     }
+    options->command = command_named(words[1]);
     bool ok = options->version ||
-              (take_operands(options, words + 1, error) &&
-               check_entries(entries, options->command, error) && apply_settings(options, error));
+              (check_entries(entries, options->command, error) &&
+               take_operands(options, words + 1, error) && apply_settings(options, error));
     return ok ? g_steal_pointer(&options) : NULL;
+}
+
+bool options_have_variant(const Options *options)
+{
+    return options->old_file || options->old_flags || options->old_arch || options->old_cuda;
 }
 
 void options_free(Options *options)
 {
+    g_free(options->range);
+    g_free(options->old_file);
+    g_free(options->old_flags);
+    g_free(options->old_arch);
+    g_free(options->old_cuda);
+    g_strfreev(options->limits);
     request_free(options->request);
     g_clear_pointer(&options->settings, settings_free);
     g_free(options->kernel);

@@ -10,6 +10,8 @@ typedef enum {
     COMMAND_VIEW,
     COMMAND_SHOW,
     COMMAND_STATS,
+    COMMAND_DIFF,
+    COMMAND_LOG,
     COMMAND_EXPORT,
     COMMAND_DOCTOR,
     COMMAND_COUNT,
@@ -24,10 +26,18 @@ typedef struct {
     char *kernel;
     char *output;
     char *theme;
-    gboolean json, ptx, sass, demo, version, no_cache;
+    gboolean json, ptx, sass, source, summary, demo, version, no_cache;
+
+    char *range; /* of diff, log or --diff */
+    gboolean index;
+    char *old_file, *old_flags, *old_arch, *old_cuda;
+    char **limits;
+    int max_count;
 } Options;
 
 /* Reads the settings too. Prints the help and exits if asked to. */
 Options *options_new(char **argv, GError **error);
+/* Whether the old side of a comparison is built otherwise, or from another file. */
+bool options_have_variant(const Options *options);
 void options_free(Options *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)

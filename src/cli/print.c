@@ -57,6 +57,14 @@ ExitStatus report_trouble(const GError *error)
     return EXIT_TROUBLE;
 }
 
+ExitStatus report_failures(const GPtrArray *failures)
+{
+    fflush(stdout);
+    for (unsigned i = 0; i < failures->len; i++)
+        say("%s", (char *)failures->pdata[i]);
+    return failures->len ? EXIT_DIFFERENT : EXIT_OK;
+}
+
 typedef struct {
     Ink ink;
     char *text;

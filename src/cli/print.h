@@ -25,6 +25,8 @@ void print(FILE *stream, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* A line on standard error, after the program's name. */
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 ExitStatus report_trouble(const GError *error);
+/* Says each, and returns the status for a failed check if there is any. */
+ExitStatus report_failures(const GPtrArray *failures);
 
 /* Rows of cells in aligned columns. The first row is the heading. */
 typedef struct Table Table;

@@ -3,6 +3,7 @@
 #include "cli/json.h"
 #include "cli/print.h"
 #include "cli/subject.h"
+#include "compare/limit.h"
 
 static void add_amount(Table *table, int amount, bool is_bad)
 {
@@ -12,26 +13,42 @@ static void add_amount(Table *table, int amount, bool is_bad)
         table_add(table, is_bad && amount ? INK_RED : INK_PLAIN, "%d", amount);
 }
 
-ExitStatus command_stats(const Options *options)
+static void print_table(const Subject *subject)
 {
-    g_auto(Subject) subject = {0};
-    if (!subject_build(options, options->request, &subject))
-        return EXIT_TROUBLE;
-    if (options->json) {
-        json_print_listing(subject.build->listing, subject.kernels, 0);
-        return EXIT_OK;
-    }
     Table *table = table_new("llrrrrrr");
     table_add_headings(table, WORDS("kernel", "arch", "instructions", "registers", "shared",
                                     "stack", "spill-stores", "spill-loads"));
-    for (unsigned i = 0; i < subject.kernels->len; i++) {
-        const Kernel *kernel = subject.kernels->pdata[i];
+    for (unsigned i = 0; i < subject->kernels->len; i++) {
+        const Kernel *kernel = subject->kernels->pdata[i];
         table_add(table, INK_PLAIN, "%s", kernel->label);
-        table_add(table, INK_PLAIN, "%s", subject.build->listing->arch);
+        table_add(table, INK_PLAIN, "%s", subject->build->listing->arch);
         add_amount(table, kernel_instruction_count(kernel), false);
         for (int resource = 0; resource < RESOURCE_COUNT; resource++)
             add_amount(table, kernel->resources[resource], resource >= RESOURCE_SPILL_STORE_BYTES);
     }
     table_finish(table);
-    return EXIT_OK;
+}
+
+ExitStatus command_stats(const Options *options)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) limits = limits_parse(options->limits, false, &error);
+    if (!limits)
+        return report_trouble(error);
+    g_auto(Subject) subject = {0};
+    if (!subject_build(options, options->request, &subject))
+        return EXIT_TROUBLE;
+    g_autoptr(GPtrArray) failures = words_new();
+    for (unsigned i = 0; i < subject.kernels->len; i++) {
+        const Kernel *kernel = subject.kernels->pdata[i];
+        if (!limits_check(limits, kernel->label,
+                          (Metrics[]){metrics_of_kernel(NULL), metrics_of_kernel(kernel)}, failures,
+                          &error))
+            return report_trouble(error);
+    }
+    if (options->json)
+        json_print_listing(subject.build->listing, subject.kernels, 0);
+    else
+        print_table(&subject);
+    return report_failures(failures);
 }

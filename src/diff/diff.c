@@ -1,7 +1,6 @@
 #include "diff/diff.h"
 
 #include "diff/pair.h"
-#include "diff/verdict.h"
 
 #include <string.h>
 
@@ -49,12 +48,6 @@ KernelDiff *diff_find(const Diff *diff, const Kernel *kernel)
             return pair;
     }
     return NULL;
-}
-
-void diff_judge_all(Diff *diff)
-{
-    for (unsigned i = 0; i < diff->kernels->len; i++)
-        kernel_diff_judge(diff->kernels->pdata[i]);
 }
 
 static void add_own_files(const KernelDiff *diff, int side, GPtrArray *paths)

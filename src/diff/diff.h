@@ -42,7 +42,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)
 
 /* The pair that has this kernel on either side, or NULL. */
 KernelDiff *diff_find(const Diff *diff, const Kernel *kernel);
-void diff_judge_all(Diff *diff);
 
 /* A quick test: both kernels exist, and their machine code is not the same bytes. */
 bool kernel_diff_has_new_code(const KernelDiff *diff);

@@ -21,13 +21,21 @@ const uint8_t *symbol_content(const Cubin *cubin, const CubinSymbol *symbol)
     return symbol->section && section->data && fits ? section->data + symbol->value : NULL;
 }
 
-static bool names_a_source(const Listing *listing, const uint8_t *content, size_t size)
+/* Strings that only say where an assert stands: __FILE__, and the kernel's __PRETTY_FUNCTION__. */
+static uint64_t string_identity(const Listing *listing, const Kernel *kernel,
+                                const CubinSymbol *symbol, const uint8_t *content)
 {
-    g_autofree char *text = g_strndup((const char *)content, size);
-    if (strlen(text) + 1 != size)
-        return false;
-    g_autofree char *path = path_normalise(text, listing->sources->directory);
-    return sources_find_file(listing->sources, path) != NO_FILE;
+    g_autofree char *text = g_strndup((const char *)content, symbol->size);
+    g_autofree char *path =
+        strlen(text) + 1 == symbol->size ? path_normalise(text, listing->sources->directory) : NULL;
+    if (path && sources_find_file(listing->sources, path) != NO_FILE)
+        return hash_text("__FILE__");
+    g_autofree char *name = name_short(kernel->symbol);
+    g_autofree char *call = g_strdup_printf("%.*s(", (int)strcspn(name, "<"), name);
+    if (path && strstr(symbol->name, "__unnamed_") && after_prefix(text, "void ") &&
+        strstr(text, call))
+        return hash_text("__PRETTY_FUNCTION__");
+    return XXH3_64bits(content, symbol->size);
 }
 
 uint64_t symbol_identity(const Listing *listing, const Kernel *kernel, const char *name)
@@ -37,8 +45,7 @@ uint64_t symbol_identity(const Listing *listing, const Kernel *kernel, const cha
         cubin && is_anonymous_symbol(name) ? cubin_symbol(cubin, name) : NULL;
     const uint8_t *content = symbol ? symbol_content(cubin, symbol) : NULL;
     if (content)
-        return names_a_source(listing, content, symbol->size) ? hash_text("__FILE__")
-                                                              : XXH3_64bits(content, symbol->size);
+        return string_identity(listing, kernel, symbol, content);
 
     /* PTX names parameters after the mangled kernel; its static variables demangle after it. */
     const char *rest = after_prefix(name, kernel->symbol);

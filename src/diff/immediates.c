@@ -12,9 +12,9 @@ enum { REACH = 96 };
 const char *last_immediate(const char *text)
 {
     const char *note = strstr(text, " (*\"");
-    const char *number = g_strrstr_len(text, note ? note - text : -1, "0x");
-    const char *end = number ? number + 2 + strspn(number + 2, "0123456789abcdef") : NULL;
-    return number && (!*end || end == note) ? number : NULL;
+    const char *space = memrchr(text, ' ', note ? (size_t)(note - text) : strlen(text));
+    const char *number = space ? space + 1 + (space[1] == '-') : NULL;
+    return number && g_ascii_isdigit(*number) ? number : NULL;
 }
 
 static bool moves_constant(const Kernel *kernel, uint32_t index, uint64_t *value)
@@ -55,6 +55,14 @@ static bool writes(const char *text, const RegisterUse *wanted)
     return false;
 }
 
+static int find_writer(const Kernel *kernel, uint32_t reader, const RegisterUse *wanted)
+{
+    for (uint32_t at = reader; at-- > 0 && reader - at <= REACH;)
+        if (writes(kernel_instruction(kernel, at)->text, wanted))
+            return (int)at;
+    return NO_INSTRUCTION;
+}
+
 static void mark_slot(const Kernel *kernel, uint8_t *kinds, uint32_t index)
 {
     const char *text = kernel_instruction(kernel, index)->text;
@@ -64,19 +72,51 @@ static void mark_slot(const Kernel *kernel, uint8_t *kinds, uint32_t index)
     if (!offset || offset->token.start[-1] != '[' ||
         offset->token.start[offset->token.length] != ']')
         return;
-    for (uint32_t at = index; at-- > 0 && index - at <= REACH;) {
-        uint64_t value;
-        if (!writes(kernel_instruction(kernel, at)->text, offset))
-            continue;
-        if (moves_constant(kernel, at, &value) && address_slot(kernel->module->cubin, value)) {
-            kinds[at] = IMMEDIATE_SLOT;
-            kinds[index] = IMMEDIATE_SLOT_USE;
-        }
-        return;
+    int at = find_writer(kernel, index, offset);
+    uint64_t value;
+    if (at != NO_INSTRUCTION && moves_constant(kernel, (uint32_t)at, &value) &&
+        address_slot(kernel->module->cubin, value)) {
+        kinds[at] = IMMEDIATE_SLOT;
+        kinds[index] = IMMEDIATE_SLOT_USE;
     }
 }
 
-uint8_t *immediates_classify(const Kernel *kernel)
+static bool calls_assert(const Kernel *kernel, const Instruction *call)
+{
+    const Ptx *ptx = kernel->module->ptx;
+    uint32_t statement = ptx_line(ptx, call->ptx_line)->statement;
+    for (uint32_t line = statement; line && ptx_line(ptx, line)->statement == statement; line++)
+        if (strstr(ptx_line(ptx, line)->text, "__assertfail"))
+            return true;
+    return false;
+}
+
+/* ptxas also loads small integers as the half-precision numbers that have the same bits. */
+static bool loads_integer(const char *text, uint32_t value)
+{
+    const char *number = last_immediate(text);
+    if (number &&
+        (after_prefix(text, "MOV R8, 0x") || after_prefix(text, "IMAD.MOV.U32 R8, RZ, RZ, 0x")))
+        return g_ascii_strtoull(number, NULL, 16) == value;
+    uint64_t exponent = value >> 10 & 31, fraction = value & 1023;
+    double half = (double)(exponent ? (fraction + 1024) << (exponent - 1) : fraction) / (1 << 24);
+    return number && after_prefix(text, "HFMA2") && strstr(text, " R8, -RZ, RZ, 0, ") &&
+           g_ascii_strtod(number, NULL) == half;
+}
+
+/* The line is the third argument, which is passed in R8. */
+static void mark_assert_line(const Kernel *kernel, const Sources *sources, uint8_t *kinds,
+                             uint32_t call)
+{
+    int at = find_writer(kernel, call, &(RegisterUse){.bank = BANK_R, .number = 8});
+    for (FrameId id = kernel_instruction(kernel, call)->frame; id && at != NO_INSTRUCTION;
+         id = sources_frame(sources, id)->caller)
+        if (loads_integer(kernel_instruction(kernel, (uint32_t)at)->text,
+                          sources_frame(sources, id)->line))
+            kinds[at] = IMMEDIATE_ASSERT_LINE;
+}
+
+uint8_t *immediates_classify(const Kernel *kernel, const Sources *sources)
 {
     uint8_t *kinds = g_new0(uint8_t, kernel->length + 1);
     for (uint32_t i = 0; i < kernel->length; i++) {
@@ -84,6 +124,8 @@ uint8_t *immediates_classify(const Kernel *kernel)
         Token opcode = scan_opcode(instruction->text);
         if (token_is(opcode, "CALL") && i + 1 < kernel->instructions->len) {
             mark_address(kernel, kinds, i, -1, kernel_instruction(kernel, i + 1)->address);
+            if (calls_assert(kernel, instruction))
+                mark_assert_line(kernel, sources, kinds, i);
         } else if (token_is(opcode, "LEPC")) {
             if (!mark_address(kernel, kinds, i, 1, instruction->address))
                 mark_address(kernel, kinds, i, -1, instruction->address);

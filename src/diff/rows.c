@@ -1,7 +1,5 @@
 #include "diff/rows.h"
 
-#include <string.h>
-
 /* How far ahead to look for a line's replacement within a stretch of changes. */
 enum { PAIRING_REACH = 6 };
 
@@ -195,57 +193,6 @@ bool *sheet_unfolded(const Sheet *sheet, unsigned context)
             shown[near] = true;
     }
     return shown;
-}
-
-static bool pieces_differ(const Piece *a, const Piece *b, bool by_shape)
-{
-    return by_shape ? a->shape != b->shape : a->exact != b->exact;
-}
-
-/* Marks piece by piece where both have as many, else all between the common ends. */
-static bool pick_out(const GArray *ours, const GArray *theirs, bool by_shape, const char *text,
-                     bool *marks)
-{
-    const Piece *a = (const Piece *)ours->data, *b = (const Piece *)theirs->data;
-    unsigned head = 0, tail = 0, shorter = MIN(ours->len, theirs->len);
-    while (head < shorter && !pieces_differ(&a[head], &b[head], by_shape))
-        head++;
-    while (head + tail < shorter &&
-           !pieces_differ(&a[ours->len - 1 - tail], &b[theirs->len - 1 - tail], by_shape))
-        tail++;
-    for (unsigned i = head; i < ours->len - tail; i++)
-        if (ours->len != theirs->len || pieces_differ(&a[i], &b[i], by_shape))
-            memset(marks + (a[i].token.start - text), true, a[i].token.length);
-    return head < MAX(ours->len, theirs->len);
-}
-
-static GArray *split_without_reuse(const Sheet *sheet, const DiffRow *row, int side)
-{
-    GArray *pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-    side_split(sheet->sides[side], row->lines[side], pieces);
-    for (unsigned i = pieces->len; i-- > 0;)
-        if (!g_array_index(pieces, Piece, i).shape)
-            g_array_remove_index(pieces, i);
-    return pieces;
-}
-
-bool *sheet_pick_out(const Sheet *sheet, const DiffRow *row, int side)
-{
-    const char *text = line_of(sheet, side, row->lines[side])->text;
-    bool *marks = g_new0(bool, strlen(text) + 1);
-    if (row->kind != ROW_CHANGED && row->kind != ROW_REGISTERS)
-        return marks;
-    g_autoptr(GArray) ours = split_without_reuse(sheet, row, side);
-    g_autoptr(GArray) theirs = split_without_reuse(sheet, row, !side);
-    if (pick_out(ours, theirs, true, text, marks))
-        return marks;
-    for (unsigned i = 0; row->kind == ROW_CHANGED && i < ours->len; i++) {
-        const Piece *piece = &g_array_index(ours, Piece, i);
-        if (piece->target != NO_INSTRUCTION)
-            memset(marks + (piece->token.start - text), true, piece->token.length);
-    }
-    pick_out(ours, theirs, false, text, marks);
-    return marks;
 }
 
 char row_sign(const DiffRow *row, int side)

@@ -43,8 +43,6 @@ static inline bool sheet_row_is_change(const Sheet *sheet, unsigned index)
 
 /* For each row, whether it lies within `context` rows of a change. */
 bool *sheet_unfolded(const Sheet *sheet, unsigned context);
-/* For each byte of one side of a row, whether it is part of what differs. */
-bool *sheet_pick_out(const Sheet *sheet, const DiffRow *row, int side);
 /* The character that marks a row's side in text. */
 char row_sign(const DiffRow *row, int side);
 /* Whether two instructions have the same bits wherever those do not hold an address. */

@@ -58,6 +58,10 @@ static void mask_number(const Side *side, int32_t index, Piece *piece)
         return;
 
     uint64_t value = g_ascii_strtoull(piece->token.start, NULL, 16);
+    if (kind == IMMEDIATE_ASSERT_LINE) {
+        mask(piece, ANY_PLACE);
+        return;
+    }
     if (kind == IMMEDIATE_CODE_ADDRESS) {
         piece->target = kernel_find_address(side->kernel, value);
         if (piece->target != NO_INSTRUCTION)
@@ -160,7 +164,7 @@ Side *side_new(Form form, const Listing *listing, const Kernel *kernel)
             add_ptx(side, kernel->ptx_functions->pdata[i], pieces);
         return side;
     }
-    side->immediates = immediates_classify(kernel);
+    side->immediates = immediates_classify(kernel, listing->sources);
     for (uint32_t i = 0; i < kernel->length; i++) {
         const Instruction *each = kernel_instruction(kernel, i);
         add_line(side, (Line){.text = each->text, .number = each->address, .frame = each->frame},
@@ -172,7 +176,7 @@ Side *side_new(Form form, const Listing *listing, const Kernel *kernel)
 void side_add_file(Side *side, const SourceFile *file)
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-    add_line(side, (Line){.text = path_for_display(file->path)}, pieces);
+    add_line(side, (Line){.text = path_name(file->path)}, pieces);
     for (unsigned number = 1; number <= text_line_count(file->text); number++)
         add_line(side, (Line){.text = text_line(file->text, number), .number = number}, pieces);
 }

@@ -97,7 +97,7 @@ void listing_finish(Listing *listing, const char *main_file, SourceLoader load, 
     for (unsigned i = 0; i < count; i++)
         ((Kernel *)listing->kernels->pdata[i])->label = labels[i];
 
-    for (unsigned i = 0; i < listing->sources->files->len; i++)
+    for (unsigned i = 0; load && i < listing->sources->files->len; i++)
         load(sources_file(listing->sources, i), data);
 }
 

@@ -29,7 +29,7 @@ typedef struct {
 Listing *listing_new(const char *arch, const char *directory);
 bool listing_add_module(Listing *listing, const Products *products, GError **error);
 
-/* Fills in a file's text and whether it is the project's. */
+/* Fills in a file's text and whether it is the project's. May be NULL. */
 typedef void (*SourceLoader)(SourceFile *file, void *data);
 void listing_finish(Listing *listing, const char *main_file, SourceLoader load, void *data);
 

@@ -14,7 +14,7 @@ char *cplus_demangle_v3(const char *mangled, int options);
 enum { DMGL_PARAMS = 1 << 0, DMGL_ANSI = 1 << 1, DMGL_NO_RECURSE_LIMIT = 1 << 18 };
 
 /* The demangler's stack use grows with the symbol. */
-enum { SYMBOL_LENGTH_LIMIT = 16384, LABEL_LENGTH_LIMIT = 48 };
+enum { SYMBOL_LENGTH_LIMIT = 16384, ARGUMENTS_LENGTH_LIMIT = 36 };
 
 /* -rdc writes __nv_static_N_, N characters of hashes and a "_" before a static symbol. */
 static const char *without_static_prefix(const char *symbol)
@@ -146,7 +146,7 @@ static void elide_long_labels(char **labels, unsigned count)
     for (int i = 0; i < (int)count; i++) {
         char *name = *sorted[i];
         size_t length = strlen(name), base_length = strcspn(name, "<") + 1;
-        if (length <= LABEL_LENGTH_LIMIT || base_length > length)
+        if (length <= base_length + ARGUMENTS_LENGTH_LIMIT)
             continue;
         g_autofree bool *marks = g_new0(bool, length + 1);
         mark_branches(marks, common, i, 0, -1, base_length);
@@ -195,7 +195,7 @@ static void append_symbol(GString *out, Token token)
     size_t base_length = strcspn(name, "<");
     if (scope_end)
         g_string_append(out, scope_end + strlen(")::"));
-    else if (strlen(name) > LABEL_LENGTH_LIMIT && name[base_length])
+    else if (strlen(name) > base_length + ARGUMENTS_LENGTH_LIMIT)
         g_string_append_printf(out, "%.*s<..>", (int)base_length, name);
     else
         g_string_append(out, name);

@@ -33,19 +33,28 @@ Match pattern_match(const char *pattern, const char *symbol, const char *label)
     return match;
 }
 
+Selection selection_begin(void)
+{
+    return (Selection){g_ptr_array_new(), MATCH_PART};
+}
+
+void selection_offer(Selection *selection, const void *item, Match match)
+{
+    if (match > selection->best)
+        g_ptr_array_set_size(selection->items, 0);
+    if (match >= selection->best)
+        g_ptr_array_add(selection->items, (void *)item);
+    selection->best = MAX(selection->best, match);
+}
+
 GPtrArray *pattern_select(const char *pattern, const Listing *listing, GError **error)
 {
-    g_autoptr(GPtrArray) selected = g_ptr_array_new();
+    Selection selection = selection_begin();
+    g_autoptr(GPtrArray) selected = selection.items;
     g_autoptr(GString) known = g_string_new("");
-    Match best = MATCH_PART;
     for (unsigned i = 0; i < listing->kernels->len; i++) {
         const Kernel *kernel = listing_kernel(listing, i);
-        Match match = pattern_match(pattern, kernel->symbol, kernel->label);
-        if (match > best)
-            g_ptr_array_set_size(selected, 0);
-        if (match >= best)
-            g_ptr_array_add(selected, (void *)kernel);
-        best = MAX(best, match);
+        selection_offer(&selection, kernel, pattern_match(pattern, kernel->symbol, kernel->label));
         if (i <= NAMES_TO_SUGGEST)
             g_string_append_printf(known, "%s%s", i ? ", " : "",
                                    i < NAMES_TO_SUGGEST ? kernel->label : "...");

@@ -6,9 +6,18 @@
 typedef enum { MATCH_NONE, MATCH_PART, MATCH_WHOLE } Match;
 
 /* A pattern is a symbol, a label, a name with or without its template arguments, any part of one,
- * or a glob. Spaces do not count. NULL matches everything. Where any kernel matches as a whole,
- * callers leave out those that match only in part. */
+ * or a glob. Spaces do not count. NULL matches everything. */
 Match pattern_match(const char *pattern, const char *symbol, const char *label);
+
+/* Gathers what matches. Where anything matches as a whole, what matches only in part is left out.
+ */
+typedef struct {
+    GPtrArray *items;
+    Match best;
+} Selection;
+
+Selection selection_begin(void);
+void selection_offer(Selection *selection, const void *item, Match match);
 
 /* The kernels that a pattern selects. Fails, naming those there are, if it selects none. */
 GPtrArray *pattern_select(const char *pattern, const Listing *listing, GError **error);

@@ -40,5 +40,10 @@ double time_by_hand(const char *file, char **flags);
 char *read_text(const char *path);
 void write_text(const char *path, const char *text);
 
+/* Writes `original` to a file with its // EDIT line replaced by an instruction that no build has
+ * seen. Returns how that instruction reads in SASS. */
+char *make_edit(const char *path, const char *original);
+
 /* The parts. They run in a scratch copy of tests/bench/data. */
 void bench_viewer(void);
+void bench_diff(void);

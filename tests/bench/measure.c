@@ -82,3 +82,12 @@ void write_text(const char *path, const char *text)
     if (!file_write(path, content, NULL))
         g_error("cannot write %s", path);
 }
+
+char *make_edit(const char *path, const char *original)
+{
+    static unsigned serial = 0x5eed0000;
+    g_autofree char *statement = g_strdup_printf("asm volatile(\"nanosleep.u32 %u;\");", ++serial);
+    g_autofree char *edited = replace_all(original, "// EDIT", statement);
+    write_text(path, edited);
+    return g_strdup_printf("NANOSLEEP %#x", serial);
+}

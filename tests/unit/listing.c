@@ -64,10 +64,6 @@ TEST(a_line_costs_what_is_inlined_there)
     assert_int_equal(total, kernel->length);
 }
 
-static void load_nothing(SourceFile *file G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
-{
-}
-
 static GBytes *damage(GBytes *original, GRand *random)
 {
     g_autoptr(GString) copy =
@@ -88,11 +84,8 @@ TEST(damaged_products_are_refused_or_read_safely)
     for (int round = 0; round < 400; round++) {
         g_auto(Products) products = {damage(module->ptx->original, random),
                                      damage(module->cubin->bytes, random)};
-        g_autoptr(Listing) listing = listing_new("sm_80", "/");
-        if (listing_add_module(listing, &products, NULL))
-            listing_finish(listing, "/k.cu", load_nothing, NULL);
-        else
-            refused++;
+        g_autoptr(Listing) listing = listing_from(&products);
+        refused += !listing;
     }
     assert_in_range(refused, 100, 300);
     g_rand_free(random);

@@ -33,6 +33,15 @@ Listing *compile_text(const char *source, const char *flags)
     return compile(path, flags);
 }
 
+Listing *listing_from(const Products *products)
+{
+    g_autoptr(Listing) listing = listing_new("sm_80", "/");
+    if (!listing_add_module(listing, products, NULL))
+        return NULL;
+    listing_finish(listing, "/k.cu", NULL, NULL);
+    return g_steal_pointer(&listing);
+}
+
 const Kernel *kernel_labelled(const Listing *listing, const char *label)
 {
     for (unsigned i = 0; i < listing->kernels->len; i++)
@@ -56,7 +65,7 @@ int main(void)
     g_setenv("XDG_CACHE_HOME", folder, TRUE);
     g_setenv("XDG_CONFIG_HOME", folder, TRUE);
     int failures = suite_base() + suite_listing() + suite_names() + suite_toolchain() +
-                   suite_screen() + suite_view();
+                   suite_screen() + suite_view() + suite_diff();
     scratch_free(folder);
     scratch_shut_down();
     return failures != 0;

@@ -25,11 +25,14 @@ int suite_names(void);
 int suite_toolchain(void);
 int suite_screen(void);
 int suite_view(void);
+int suite_diff(void);
 
 /* Compiles a file of tests/data with the real toolkit. `flags` is split as a shell would. */
 Listing *compile_data(const char *name, const char *flags);
 /* The same for text, always under one file name. */
 Listing *compile_text(const char *source, const char *flags);
+/* With no source text; NULL if the products are refused. */
+Listing *listing_from(const Products *products);
 const Kernel *kernel_labelled(const Listing *listing, const char *label);
 /* Takes `actual`. */
 void assert_owned_string(char *actual, const char *expected);

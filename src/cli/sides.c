@@ -1,0 +1,31 @@
+#include "cli/sides.h"
+
+#include "base/path.h"
+#include "base/words.h"
+
+void sides_from_options(const Options *options, const Request *request,
+                        Contender *sides[SIDE_COUNT])
+{
+    g_autoptr(Request) other = request_copy(request);
+    if (options->old_arch)
+        set_string(&other->arch, options->old_arch);
+    if (options->old_cuda)
+        set_string(&other->cuda, options->old_cuda);
+    if (options->old_file)
+        set_string(&other->file, options->old_file);
+    if (options->old_flags) {
+        g_strfreev(other->flags);
+        other->flags = words_parse(options->old_flags, NULL);
+    }
+
+    char *revisions[SIDE_COUNT] = {NULL, NULL};
+    if (options->index)
+        revisions[OLD] = g_strdup(INDEX_REVISION);
+    else if (options->range || !options_have_variant(options))
+        split_range(options->range ? options->range : "HEAD", revisions);
+    sides[OLD] = contender_new(other, revisions[OLD],
+                               options->old_file ? path_for_display(options->old_file) : NULL);
+    sides[NEW] = revisions[NEW] ? contender_new(request, revisions[NEW], NULL) : NULL;
+    g_free(revisions[OLD]);
+    g_free(revisions[NEW]);
+}

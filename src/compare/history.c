@@ -1,0 +1,228 @@
+#include "compare/history.h"
+
+#include "base/path.h"
+#include "base/words.h"
+#include "compare/reach.h"
+#include "git/rename.h"
+#include "toolchain/plan.h"
+
+typedef struct {
+    Repository *repository;
+    Reach *reach;
+    GPtrArray *names; /* the paths that the file has had */
+    const char *unit; /* the file that includes it, or NULL if it is compiled itself */
+} Search;
+
+/* Returns the file's path in a commit, or NULL. */
+static const char *examine(Search *search, const char *id, uint64_t *version)
+{
+    g_autoptr(Revision) revision = revision_new(search->repository, id, id);
+    *version = 0;
+    for (unsigned i = 0; i < search->names->len; i++) {
+        const char *path = search->names->pdata[i];
+        if (revision_file_id(revision, path)) {
+            bool has_unit = search->unit && revision_file_id(revision, search->unit);
+            *version = reach_version(search->reach, revision, has_unit ? search->unit : path);
+            return path;
+        }
+    }
+    return NULL;
+}
+
+static void add_name(Search *search, char *relative)
+{
+    g_autofree char *owned = relative;
+    g_autofree char *path = owned ? g_build_filename(search->repository->root, owned, NULL) : NULL;
+    if (path)
+        words_add_once(search->names, path);
+}
+
+static HistoryRow *row_for(Search *search, const Commit *commit)
+{
+    HistoryRow row = {.commit = commit};
+    const char *path = examine(search, commit->id, &row.versions[NEW]), *before = NULL;
+    if (!path)
+        return NULL;
+    /* A merge counts only if it differs from every parent. The first is examined last, and stays.
+     */
+    for (unsigned i = g_strv_length(commit->parents); i-- > 0;) {
+        before = examine(search, commit->parents[i], &row.versions[OLD]);
+        if (row.versions[OLD] == row.versions[NEW])
+            return NULL;
+    }
+    if (!before && commit->parents[0]) {
+        add_name(search, rename_between(search->repository, commit->parents[0], commit->id,
+                                        path_below(path, search->repository->root)));
+        before = examine(search, commit->parents[0], &row.versions[OLD]);
+    }
+    row.paths[OLD] = g_strdup(before);
+    row.paths[NEW] = g_strdup(path);
+    HistoryRow *kept = g_new(HistoryRow, 1);
+    *kept = row;
+    return kept;
+}
+
+static void row_free(void *pointer)
+{
+    HistoryRow *row = pointer;
+    g_free(row->paths[OLD]);
+    g_free(row->paths[NEW]);
+    if (row->findings) {
+        g_free(row->findings->failure);
+        g_ptr_array_unref(row->findings->kernels);
+        g_free(row->findings);
+    }
+    g_free(row);
+}
+
+static GPtrArray *folders_within(const Plan *plan, const char *root)
+{
+    GPtrArray *folders = words_new();
+    for (char **word = plan->preprocess; *word; word++) {
+        bool is_folder;
+        const char *value = plan_include_value(word, &is_folder);
+        if (value && is_folder && (path_below(value, root) || path_below(root, value)))
+            words_add(folders, value);
+    }
+    return folders;
+}
+
+History *history_new(const Request *request, const char *range, unsigned limit,
+                     GCancellable *cancel, GError **error)
+{
+    g_autoptr(Repository) repository = repository_open(request->file, cancel, error);
+    g_autoptr(GPtrArray) commits = repository ? repository_commits(repository, range, error) : NULL;
+    g_autoptr(Recipe) recipe = commits ? recipe_new(request, error) : NULL;
+    g_autoptr(Plan) plan = recipe ? plan_new(recipe, NULL, cancel, error) : NULL;
+    if (!plan)
+        return NULL;
+
+    g_autoptr(History) history = g_new(History, 1);
+    *history = (History){request_copy(request), g_ptr_array_ref(commits),
+                         g_ptr_array_new_with_free_func(row_free), false};
+    g_autoptr(GPtrArray) folders = folders_within(plan, repository->root);
+    g_autoptr(Reach) reach = reach_new(folders);
+    g_autoptr(GPtrArray) names = words_new();
+    Search search = {repository, reach, names,
+                     g_str_equal(recipe->unit, request->file) ? NULL : recipe->unit};
+    words_add(names, request->file);
+    if (commits->len)
+        add_name(&search, rename_follow(repository, ((Commit *)commits->pdata[0])->id,
+                                        path_below(request->file, repository->root)));
+
+    for (unsigned i = 0;
+         i < commits->len && !history->is_cut_short && !g_cancellable_is_cancelled(cancel); i++) {
+        HistoryRow *row = row_for(&search, commits->pdata[i]);
+        if (row)
+            g_ptr_array_add(history->rows, row);
+        history->is_cut_short = history->rows->len > limit;
+    }
+    g_ptr_array_set_size(history->rows, (int)MIN(history->rows->len, limit));
+    if (history->rows->len)
+        return g_steal_pointer(&history);
+    fail(error, "no commit in %s touches %s", range, path_for_display(request->file));
+    return NULL;
+}
+
+void history_free(History *history)
+{
+    if (!history)
+        return;
+    request_free(history->request);
+    g_ptr_array_unref(history->rows);
+    g_ptr_array_unref(history->commits);
+    g_free(history);
+}
+
+const Findings *history_findings(const History *history, unsigned row)
+{
+    return g_atomic_pointer_get(&((HistoryRow *)history->rows->pdata[row])->findings);
+}
+
+unsigned history_count_built(const History *history)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < history->rows->len; i++)
+        count += history_findings(history, i) != NULL;
+    return count;
+}
+
+const char *kernel_step_name(const KernelStep *step)
+{
+    return step->names[step->names[NEW] ? NEW : OLD];
+}
+
+static KernelStep *find_step(const Findings *findings, const char *name, const char *label)
+{
+    KernelStep *by_label = NULL;
+    for (unsigned i = 0; findings && i < findings->kernels->len; i++) {
+        KernelStep *step = findings->kernels->pdata[i];
+        if (g_strcmp0(kernel_step_name(step), name) == 0)
+            return step;
+        by_label = g_str_equal(step->label, label) ? step : by_label;
+    }
+    return by_label;
+}
+
+GPtrArray *history_trace(const History *history, const char *name, const char *label)
+{
+    GPtrArray *trace = g_ptr_array_new();
+    for (unsigned i = 0; i < history->rows->len; i++) {
+        KernelStep *step = find_step(history_findings(history, i), name, label);
+        g_ptr_array_add(trace, step);
+        name = step && step->names[OLD] ? step->names[OLD] : name;
+        label = step ? step->label : label;
+    }
+    return trace;
+}
+
+GPtrArray *history_trace_step(const History *history, const KernelStep *step)
+{
+    return history_trace(history, kernel_step_name(step), step->label);
+}
+
+GPtrArray *history_kernels(const History *history)
+{
+    GPtrArray *kernels = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < history->rows->len; i++) {
+        const Findings *findings = history_findings(history, i);
+        for (unsigned j = 0; findings && j < findings->kernels->len; j++) {
+            KernelStep *step = findings->kernels->pdata[j];
+            bool has_new_label = g_hash_table_add(seen, step->label);
+            if (g_hash_table_add(seen, (char *)kernel_step_name(step)) && has_new_label)
+                g_ptr_array_add(kernels, step);
+            if (step->names[OLD])
+                g_hash_table_add(seen, step->names[OLD]);
+        }
+    }
+    return kernels;
+}
+
+static int value_at(const GPtrArray *trace, unsigned row, Metric metric)
+{
+    const KernelStep *step = trace->pdata[row];
+    return step ? step->metrics[NEW].values[metric] : UNKNOWN_AMOUNT;
+}
+
+char *history_trend(const GPtrArray *trace, Metric metric, bool is_ascii)
+{
+    const char *levels = is_ascii ? "_.-:=+*#" : "▁▂▃▄▅▆▇█";
+    int least = G_MAXINT, most = 0;
+    for (unsigned i = 0; i < trace->len; i++) {
+        int value = value_at(trace, i, metric);
+        least = value == UNKNOWN_AMOUNT ? least : MIN(least, value);
+        most = MAX(most, value);
+    }
+    GString *graph = g_string_new("");
+    for (unsigned i = trace->len; i-- > 0;) {
+        int value = value_at(trace, i, metric);
+        /* Rounded up, so that the least rise shows. */
+        long level = value > least ? (7L * (value - least) + most - least - 1) / (most - least) : 0;
+        g_string_append_unichar(graph,
+                                value == UNKNOWN_AMOUNT
+                                    ? ' '
+                                    : g_utf8_get_char(g_utf8_offset_to_pointer(levels, level)));
+    }
+    return g_string_free(graph, FALSE);
+}

@@ -1,0 +1,56 @@
+/* The commits that touched a file or its headers, and what each did to each kernel. */
+#pragma once
+
+#include "compare/metric.h"
+#include "git/commits.h"
+#include "toolchain/request.h"
+
+enum { HISTORY_DEFAULT_LIMIT = 100 };
+
+/* What a commit did to one kernel. */
+typedef struct {
+    char *names[SIDE_COUNT]; /* either may be NULL */
+    char *label, *symbol;
+    bool has_verdict; /* false where the parent does not compile */
+    Verdict verdict;
+    Metrics metrics[SIDE_COUNT];
+} KernelStep;
+
+/* The new name, or the old one if it was removed. */
+const char *kernel_step_name(const KernelStep *step);
+
+typedef struct {
+    char *failure;      /* why the commit does not build, or NULL */
+    GPtrArray *kernels; /* KernelStep */
+} Findings;
+
+typedef struct {
+    const Commit *commit;
+    char *paths[SIDE_COUNT]; /* of the file in the parent (NULL if it is new) and the commit */
+    uint64_t versions[SIDE_COUNT]; /* the same for two commits with the same sources */
+    Findings *findings;            /* read it with history_findings */
+} HistoryRow;
+
+typedef struct {
+    Request *request;
+    GPtrArray *commits;
+    GPtrArray *rows; /* HistoryRow, newest first */
+    bool is_cut_short;
+} History;
+
+History *history_new(const Request *request, const char *range, unsigned limit,
+                     GCancellable *cancel, GError **error);
+void history_free(History *history);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
+
+/* NULL until that commit has been built. Any thread may ask. */
+const Findings *history_findings(const History *history, unsigned row);
+unsigned history_count_built(const History *history);
+
+/* One kernel through the rows, across renames: an array with a KernelStep or NULL for each. */
+GPtrArray *history_trace(const History *history, const char *name, const char *label);
+GPtrArray *history_trace_step(const History *history, const KernelStep *step);
+/* Each kernel once, as its newest KernelStep. */
+GPtrArray *history_kernels(const History *history);
+/* A small graph of a trace, oldest first, a character a commit. */
+char *history_trend(const GPtrArray *trace, Metric metric, bool is_ascii);

@@ -1,0 +1,129 @@
+#include "compare/replay.h"
+
+#include "base/guest.h"
+#include "diff/verdict.h"
+
+enum { WORKER_LIMIT = 4 };
+
+typedef struct {
+    History *history;
+    GCancellable *cancel;
+    void (*progress)(void *data);
+    void *data;
+
+    GMutex lock;
+    GCond is_released;
+    GHashTable *busy; /* versions being built */
+    unsigned next_row;
+} Replay;
+
+Contender *history_contender(const History *history, unsigned row, int side, const Request *request)
+{
+    const HistoryRow *at = history->rows->pdata[row];
+    return at->paths[side]
+               ? contender_new(request, side == NEW ? at->commit->id : at->commit->parents[0], NULL)
+               : NULL;
+}
+
+/* A commit's parent is as a rule the next row's commit. So each worker takes first the side that
+ * no other is building; by then the other is in the cache. */
+static void build_sides(Replay *replay, const HistoryRow *row, Contender *sides[SIDE_COUNT],
+                        Repository *repository)
+{
+    bool is_wanted[SIDE_COUNT] = {sides[OLD] != NULL, true};
+    g_mutex_lock(&replay->lock);
+    while (is_wanted[OLD] || is_wanted[NEW]) {
+        int side =
+            is_wanted[NEW] && !g_hash_table_contains(replay->busy, &row->versions[NEW]) ? NEW : OLD;
+        if (!is_wanted[side] || g_hash_table_contains(replay->busy, &row->versions[side])) {
+            g_cond_wait(&replay->is_released, &replay->lock);
+            continue;
+        }
+        g_hash_table_add(replay->busy, (void *)&row->versions[side]);
+        g_mutex_unlock(&replay->lock);
+        contender_build(sides[side], repository, replay->cancel);
+        g_mutex_lock(&replay->lock);
+        g_hash_table_remove(replay->busy, &row->versions[side]);
+        g_cond_broadcast(&replay->is_released);
+        is_wanted[side] = false;
+    }
+    g_mutex_unlock(&replay->lock);
+}
+
+static void step_free(void *pointer)
+{
+    KernelStep *step = pointer;
+    g_free(step->names[OLD]);
+    g_free(step->names[NEW]);
+    g_free(step->label);
+    g_free(step->symbol);
+    g_free(step);
+}
+
+static Findings *findings_of(Contender *const sides[SIDE_COUNT])
+{
+    Findings *findings = g_new(Findings, 1);
+    *findings = (Findings){sides[NEW]->error ? g_strdup(sides[NEW]->error->message) : NULL,
+                           g_ptr_array_new_with_free_func(step_free)};
+    if (findings->failure)
+        return findings;
+    g_autoptr(Listing) nothing = listing_new("", "/");
+    bool has_parent = sides[OLD] && !sides[OLD]->error;
+    g_autoptr(Diff) diff =
+        diff_new(has_parent ? sides[OLD]->build->listing : nothing, sides[NEW]->build->listing);
+    for (unsigned i = 0; i < diff->kernels->len; i++) {
+        KernelDiff *pair = diff->kernels->pdata[i];
+        kernel_diff_judge(pair);
+        KernelStep *step = g_new(KernelStep, 1);
+        *step = (KernelStep){.label = g_strdup(kernel_diff_subject(pair)->label),
+                             .symbol = g_strdup(kernel_diff_subject(pair)->symbol),
+                             .has_verdict = has_parent || !sides[OLD],
+                             .verdict = pair->verdict};
+        for (int side = OLD; side <= NEW; side++) {
+            step->names[side] = pair->kernels[side] ? g_strdup(pair->kernels[side]->name) : NULL;
+            step->metrics[side] = metrics_of_side(pair, side);
+        }
+        g_ptr_array_add(findings->kernels, step);
+    }
+    return findings;
+}
+
+static void *work(void *data)
+{
+    Replay *replay = data;
+    const History *history = replay->history;
+    guest_lower_priority();
+    g_autoptr(Repository) repository =
+        repository_open(history->request->file, replay->cancel, NULL);
+    for (unsigned index;
+         (index = (unsigned)g_atomic_int_add(&replay->next_row, 1)) < history->rows->len &&
+         !g_cancellable_is_cancelled(replay->cancel);) {
+        HistoryRow *row = history->rows->pdata[index];
+        g_autoptr(Contender) before = history_contender(history, index, OLD, history->request);
+        g_autoptr(Contender) after = history_contender(history, index, NEW, history->request);
+        Contender *sides[SIDE_COUNT] = {before, after};
+        build_sides(replay, row, sides, repository);
+        g_atomic_pointer_set(&row->findings, findings_of(sides));
+        g_mutex_lock(&replay->lock);
+        replay->progress(replay->data);
+        g_mutex_unlock(&replay->lock);
+    }
+    return NULL;
+}
+
+void history_replay(History *history, GCancellable *cancel, void (*progress)(void *data),
+                    void *data)
+{
+    g_autoptr(GHashTable) busy = g_hash_table_new(g_int64_hash, g_int64_equal);
+    Replay replay = {history, cancel, progress, data, .busy = busy};
+    g_mutex_init(&replay.lock);
+    g_cond_init(&replay.is_released);
+    GThread *workers[WORKER_LIMIT];
+    unsigned count = MIN(guest_processors(), WORKER_LIMIT);
+    for (unsigned i = 0; i < count; i++)
+        workers[i] = g_thread_new("replay", work, &replay);
+    for (unsigned i = 0; i < count; i++)
+        g_thread_join(workers[i]);
+    g_cond_clear(&replay.is_released);
+    g_mutex_clear(&replay.lock);
+}

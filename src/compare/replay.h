@@ -1,0 +1,14 @@
+/* Builds the commits of a history, as a good guest: niced, and on few processors. */
+#pragma once
+
+#include "compare/contender.h"
+#include "compare/history.h"
+
+/* Blocks until every row has its findings, newest first. `progress` is called after each, on some
+ * thread, one call at a time. */
+void history_replay(History *history, GCancellable *cancel, void (*progress)(void *data),
+                    void *data);
+
+/* A row's commit or its parent, to be built. NULL for a parent that lacks the file. */
+Contender *history_contender(const History *history, unsigned row, int side,
+                             const Request *request);

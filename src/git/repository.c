@@ -1,0 +1,187 @@
+#include "git/repository.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/words.h"
+
+#include <string.h>
+
+GBytes *repository_run_git(const Repository *repository, const char *const *arguments,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) words = words_new();
+    words_add_all(words,
+                  (char *[]){"git", "--no-optional-locks", "-c", "core.fsmonitor=false", NULL});
+    words_add_all(words, (char *const *)arguments);
+    g_auto(GStrv) argv = words_to_strv(words);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "GIT_TERMINAL_PROMPT", "0", TRUE);
+    /* In a hook these name one repository, which may not be the one that is meant. */
+    for (const char *const *name = WORDS("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"); *name;
+         name++)
+        environment = g_environ_unsetenv(environment, *name);
+    Command command = {(const char *const *)argv, repository->root, environment, 0};
+    return process_capture(&command, repository->cancel, error);
+}
+
+GPtrArray *repository_ask_git(const Repository *repository, const char *const *arguments,
+                              GError **error)
+{
+    g_autoptr(GBytes) answer = repository_run_git(repository, arguments, error);
+    if (!answer)
+        return NULL;
+    GPtrArray *records = words_new();
+    const char *text = bytes_text(answer);
+    for (const char *at = text; at < text + g_bytes_get_size(answer); at += strlen(at) + 1)
+        words_add(records, at);
+    return records;
+}
+
+static char *ask_one_line(const Repository *repository, const char *const *arguments,
+                          GError **error)
+{
+    g_autoptr(GBytes) answer = repository_run_git(repository, arguments, error);
+    return answer ? g_strndup(bytes_text(answer), strcspn(bytes_text(answer), "\n")) : NULL;
+}
+
+static char *existing_folder_above(const char *path)
+{
+    char *folder = g_strdup(path);
+    while (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+        g_autofree char *below = folder;
+        folder = g_path_get_dirname(below);
+    }
+    return folder;
+}
+
+Repository *repository_open(const char *path, GCancellable *cancel, GError **error)
+{
+    g_autoptr(Repository) repository = g_new(Repository, 1);
+    *repository =
+        (Repository){.root = existing_folder_above(path),
+                     .cancel = cancel,
+                     .trees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                    (GDestroyNotify)g_hash_table_unref),
+                     .submodules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                         (GDestroyNotify)repository_free)};
+    git_library_start();
+    g_autofree char *root = NULL;
+    g_autoptr(GError) refusal = NULL;
+    if (git_repository_open_ext(&repository->handle, repository->root, GIT_REPOSITORY_OPEN_CROSS_FS,
+                                NULL) == 0)
+        root = g_strdup(git_repository_workdir(repository->handle));
+    if (!root) {
+        g_clear_pointer(&repository->handle, git_repository_free);
+        root = ask_one_line(repository, WORDS("rev-parse", "--show-toplevel"), &refusal);
+    }
+    if (!root) {
+        /* Git explains a repository that belongs to another user. */
+        if (strstr(refusal->message, "safe.directory"))
+            fail(error, "%s", refusal->message);
+        else
+            fail(error, "%s is not in a git repository", path_for_display(path));
+        return NULL;
+    }
+    g_free(repository->root);
+    repository->root = path_resolve(root, NULL);
+    return g_steal_pointer(&repository);
+}
+
+void repository_free(Repository *repository)
+{
+    if (!repository)
+        return;
+    g_hash_table_unref(repository->submodules);
+    g_hash_table_unref(repository->trees);
+    g_clear_pointer(&repository->index, g_hash_table_unref);
+    git_repository_free(repository->handle);
+    g_free(repository->root);
+    g_free(repository);
+}
+
+Repository *repository_submodule(Repository *repository, const char *path)
+{
+    if (!g_hash_table_contains(repository->submodules, path)) {
+        g_autofree char *marker = g_build_filename(path, ".git", NULL);
+        g_hash_table_insert(repository->submodules, g_strdup(path),
+                            g_file_test(marker, G_FILE_TEST_EXISTS)
+                                ? repository_open(path, repository->cancel, NULL)
+                                : NULL);
+    }
+    return g_hash_table_lookup(repository->submodules, path);
+}
+
+static char *resolve_one(Repository *repository, const char *revision, GError **error)
+{
+    /* libgit2 reads HEAD@{1} from the branch's log, silently giving another commit. */
+    g_autoptr(git_object) named = NULL;
+    g_autoptr(git_object) commit = NULL;
+    if (repository->handle && !strstr(revision, "@{") &&
+        git_revparse_single(&named, repository->handle, revision) == 0 &&
+        git_object_peel(&commit, named, GIT_OBJECT_COMMIT) == 0)
+        return g_strdup(git_oid_tostr_s(git_object_id(commit)));
+
+    g_autoptr(GError) refusal = NULL;
+    g_autofree char *id =
+        *revision == '-'
+            ? NULL
+            : ask_one_line(repository, WORDS("rev-parse", "--verify", revision), &refusal);
+    g_autofree char *peeled = id && *id != '^' ? g_strconcat(id, "^{commit}", NULL) : NULL;
+    char *found =
+        peeled ? ask_one_line(repository, WORDS("rev-parse", "--verify", "--quiet", peeled), NULL)
+               : NULL;
+    if (!found) {
+        const char *reason =
+            refusal && !strstr(refusal->message, "Needed a single") ? refusal->message : NULL;
+        bool is_shallow = repository->handle && git_repository_is_shallow(repository->handle) == 1;
+        fail(error, "unknown revision '%s'%s%s%s", revision, reason ? ": " : "",
+             reason ? reason : "",
+             is_shallow ? "; the clone is shallow, so try git fetch --deepen" : "");
+    }
+    return found;
+}
+
+char *repository_resolve(Repository *repository, const char *revision, GError **error)
+{
+    g_auto(GStrv) ends = g_strsplit(revision, "...", 2);
+    if (g_strv_length(ends) < 2)
+        return resolve_one(repository, revision, error);
+    g_autofree char *one = resolve_one(repository, *ends[0] ? ends[0] : "HEAD", error);
+    g_autofree char *other =
+        one ? resolve_one(repository, *ends[1] ? ends[1] : "HEAD", error) : NULL;
+    if (!other)
+        return NULL;
+    git_oid a, b, base;
+    if (repository->handle && git_oid_fromstr(&a, one) == 0 && git_oid_fromstr(&b, other) == 0 &&
+        git_merge_base(&base, repository->handle, &a, &b) == 0)
+        return g_strdup(git_oid_tostr_s(&base));
+    char *found = ask_one_line(repository, WORDS("merge-base", one, other), NULL);
+    if (!found)
+        fail(error, "the two ends of '%s' have no common ancestor", revision);
+    return found;
+}
+
+static int add_reference(const char *name, void *names)
+{
+    for (const char *const *prefix = WORDS("refs/heads/", "refs/tags/", "refs/remotes/"); *prefix;
+         prefix++)
+        if (after_prefix(name, *prefix))
+            words_add(names, after_prefix(name, *prefix));
+    if (g_str_equal(name, "refs/stash"))
+        words_add(names, "stash");
+    return 0;
+}
+
+GPtrArray *repository_references(Repository *repository)
+{
+    GPtrArray *names = words_new();
+    if (repository->handle &&
+        git_reference_foreach_name(repository->handle, add_reference, names) == 0)
+        return names;
+    g_autoptr(GBytes) answer =
+        repository_run_git(repository, WORDS("for-each-ref", "--format=%(refname)"), NULL);
+    g_auto(GStrv) lines = g_strsplit(bytes_text(answer), "\n", -1);
+    for (char **line = lines; *line; line++)
+        add_reference(*line, names);
+    return names;
+}

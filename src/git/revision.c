@@ -1,0 +1,219 @@
+#include "git/revision.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/words.h"
+#include "git/rename.h"
+
+#include <string.h>
+
+enum { LINK_LIMIT = 40 };
+
+typedef enum { FOUND_NOTHING, FOUND_FOLDER, FOUND_BLOB, FOUND_ON_DISK, FOUND_LINK } Finding;
+
+/* Where a walk down a path has got to. */
+typedef struct {
+    GString *path;          /* so far, with no link in it */
+    Repository *repository; /* that has this place; NULL outside */
+    const char *top;        /* the id of that repository's commit */
+    const char *id;         /* of the tree or blob here; NULL if the revision lacks it */
+    char *link;             /* the target of a link */
+} Walk;
+
+static void walk_clear(Walk *walk)
+{
+    g_string_free(walk->path, TRUE);
+    g_free(walk->link);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
+
+/* Only the first error is kept. */
+static GError **error_slot(Revision *revision)
+{
+    return revision->error ? NULL : &revision->error;
+}
+
+static bool has_lost_file(Walk *walk, const char *id, GString *folder, const char *name)
+{
+    GHashTable *listing = repository_list(walk->repository, id, NULL);
+    GHashTableIter each;
+    size_t length = folder->len;
+    if (listing)
+        g_hash_table_iter_init(&each, listing);
+    for (void *key, *value; listing && g_hash_table_iter_next(&each, &key, &value);) {
+        const TreeEntry *entry = value;
+        g_string_append(g_string_append_c(g_string_truncate(folder, length), '/'), key);
+        if (entry->mode == GIT_FILEMODE_TREE
+                ? has_lost_file(walk, entry->id, folder, name)
+                : g_str_equal(key, name) && !g_file_test(folder->str, G_FILE_TEST_EXISTS))
+            return true;
+    }
+    return false;
+}
+
+/* A header that was moved and not yet added looks untracked. Lent to the revision, it could hide
+ * the revision's own. */
+static bool may_borrow(Revision *revision, Walk *walk)
+{
+    const char *relative = path_below(walk->path->str, walk->repository->root);
+    g_autoptr(GString) folder = g_string_new(walk->repository->root);
+    return !repository_find(walk->repository, INDEX_REVISION, relative, error_slot(revision)) &&
+           !has_lost_file(walk, walk->top, folder, path_name(relative));
+}
+
+static Finding step_on_disk(Revision *revision, Walk *walk)
+{
+    const char *path = walk->path->str;
+    bool is_link = g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+    if (!is_link && g_file_test(path, G_FILE_TEST_IS_DIR))
+        return FOUND_FOLDER;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) || (walk->repository && !may_borrow(revision, walk)))
+        return FOUND_NOTHING;
+    walk->link = is_link ? g_file_read_link(path, NULL) : NULL;
+    return walk->link ? FOUND_LINK : FOUND_ON_DISK;
+}
+
+static Finding enter_submodule(Revision *revision, Walk *walk)
+{
+    Repository *submodule = repository_submodule(walk->repository, walk->path->str);
+    const char *shown = path_for_display(walk->path->str);
+    if (!submodule) {
+        g_free(revision->warning);
+        revision->warning = g_strdup_printf(
+            "the submodule %s is not checked out; try git submodule update --init", shown);
+        return FOUND_NOTHING;
+    }
+    if (!repository_list(submodule, walk->id, NULL)) {
+        fail(error_slot(revision),
+             "the submodule %s lacks commit %s, which %s uses; fetch it there", shown, walk->id,
+             revision->tree.name);
+        return FOUND_NOTHING;
+    }
+    walk->repository = submodule;
+    walk->top = walk->id;
+    return FOUND_FOLDER;
+}
+
+static Finding step(Revision *revision, Walk *walk, const char *name)
+{
+    g_string_append(g_string_append_c(walk->path, '/'), name);
+    if (g_str_equal(walk->path->str, revision->tree.root)) {
+        walk->repository = revision->repository;
+        walk->top = walk->id = revision->id;
+        return FOUND_FOLDER;
+    }
+    /* The root has no links in it, so the way there needs no looking at. */
+    if (path_below(revision->tree.root, walk->path->str))
+        return FOUND_FOLDER;
+    GHashTable *listing =
+        walk->id ? repository_list(walk->repository, walk->id, error_slot(revision)) : NULL;
+    const TreeEntry *entry = listing ? g_hash_table_lookup(listing, name) : NULL;
+    walk->id = entry ? entry->id : NULL;
+    if (!entry)
+        return step_on_disk(revision, walk);
+    if (entry->mode == GIT_FILEMODE_COMMIT)
+        return enter_submodule(revision, walk);
+    if (entry->mode != GIT_FILEMODE_LINK)
+        return entry->mode == GIT_FILEMODE_TREE ? FOUND_FOLDER : FOUND_BLOB;
+    g_autoptr(GBytes) target =
+        repository_read_blob(walk->repository, entry->id, error_slot(revision));
+    walk->link = g_strdup(bytes_text(target));
+    return target ? FOUND_LINK : FOUND_NOTHING;
+}
+
+/* At a link or a "..", the walk starts again with the path that results. */
+static Finding walk_path(Revision *revision, const char *path, Walk *walk, int links)
+{
+    Finding finding = FOUND_FOLDER;
+    *walk = (Walk){.path = g_string_new("")};
+    for (const char *rest = path; *(rest += strspn(rest, "/"));) {
+        g_autofree char *name = g_strndup(rest, strcspn(rest, "/"));
+        rest += strlen(name);
+        if (finding != FOUND_FOLDER || links > LINK_LIMIT)
+            return FOUND_NOTHING;
+        bool goes_up = g_str_equal(name, "..");
+        if (!goes_up && !g_str_equal(name, "."))
+            finding = step(revision, walk, name);
+        if (!goes_up && finding != FOUND_LINK)
+            continue;
+        const char *target = goes_up ? "" : walk->link;
+        g_autofree char *parent = g_strndup(
+            walk->path->str, *target == '/' ? 0 : path_name(walk->path->str) - walk->path->str);
+        g_autofree char *next = g_strconcat(parent, "/", target, rest, NULL);
+        walk_clear(walk);
+        return walk_path(revision, next, walk, links + !goes_up);
+    }
+    return finding;
+}
+
+static char *stamp(Tree *tree, const char *path)
+{
+    g_auto(Walk) walk;
+    switch (walk_path((Revision *)tree, path, &walk, 0)) {
+    case FOUND_FOLDER:
+        return g_strdup(FOLDER_STAMP);
+    case FOUND_BLOB:
+        return g_strdup(walk.id);
+    case FOUND_ON_DISK:
+        return file_stamp(walk.path->str, NULL);
+    default:
+        return NULL;
+    }
+}
+
+static GBytes *read_file(Tree *tree, const char *path, GError **error)
+{
+    Revision *revision = (Revision *)tree;
+    g_auto(Walk) walk;
+    Finding finding = walk_path(revision, path, &walk, 0);
+    if (finding == FOUND_ON_DISK)
+        return file_read(walk.path->str, SOURCE_SIZE_LIMIT, error);
+    GBytes *content = finding == FOUND_BLOB
+                          ? repository_read_blob(walk.repository, walk.id, error_slot(revision))
+                          : NULL;
+    if (!content)
+        fail(error, "cannot read %s in %s", path_for_display(path), tree->name);
+    return content;
+}
+
+bool revision_borrows(Revision *revision, const char *path)
+{
+    g_auto(Walk) walk;
+    return walk_path(revision, path, &walk, 0) == FOUND_ON_DISK && walk.repository;
+}
+
+const char *revision_file_id(Revision *revision, const char *path)
+{
+    g_auto(Walk) walk;
+    return walk_path(revision, path, &walk, 0) == FOUND_BLOB ? walk.id : NULL;
+}
+
+static char *locate(Tree *tree, const char *path)
+{
+    Revision *revision = (Revision *)tree;
+    if (revision_file_id(revision, path))
+        return g_strdup(path);
+    const char *relative = path_below(path, tree->root);
+    g_autofree char *moved =
+        relative ? rename_follow(revision->repository, revision->id, relative) : NULL;
+    return moved ? g_build_filename(tree->root, moved, NULL) : NULL;
+}
+
+Revision *revision_new(Repository *repository, const char *id, const char *name)
+{
+    Revision *revision = g_new(Revision, 1);
+    *revision = (Revision){
+        {repository->root, g_strdup(name), stamp, read_file, locate}, repository, g_strdup(id)};
+    return revision;
+}
+
+void revision_free(Revision *revision)
+{
+    if (!revision)
+        return;
+    g_free(revision->tree.name);
+    g_free(revision->id);
+    g_clear_error(&revision->error);
+    g_free(revision->warning);
+    g_free(revision);
+}

@@ -1,0 +1,23 @@
+#include "listing/control.h"
+
+Control control_decode(Encoding encoding)
+{
+    uint32_t bits = encoding_control(encoding);
+    return (Control){bits & 15,     !(bits >> 4 & 1), bits >> 5 & 7,
+                     bits >> 8 & 7, bits >> 11 & 63,  bits >> 17 & 15};
+}
+
+char *control_describe(Control control)
+{
+    GString *text = g_string_new("");
+    g_string_append_printf(text, "stall %u%s", control.stall, control.yields ? ", yield" : "");
+    if (control.write_barrier != NO_BARRIER)
+        g_string_append_printf(text, ", write barrier %u", control.write_barrier);
+    if (control.read_barrier != NO_BARRIER)
+        g_string_append_printf(text, ", read barrier %u", control.read_barrier);
+    g_string_append(text, control.wait_mask ? ", waits for" : "");
+    for (unsigned barrier = 0; barrier < BARRIER_COUNT; barrier++)
+        if (control.wait_mask >> barrier & 1)
+            g_string_append_printf(text, " %u", barrier);
+    return g_string_free(text, FALSE);
+}

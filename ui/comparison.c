@@ -1,0 +1,109 @@
+#include "ui/comparison.h"
+
+#include "base/task.h"
+#include "base/words.h"
+
+typedef struct {
+    Comparison *comparison;
+    Outcome *outcome;
+    bool awaits_working_tree;
+} Errand;
+
+static void outcome_free(Outcome *outcome)
+{
+    if (!outcome)
+        return;
+    g_clear_pointer(&outcome->kernels, g_ptr_array_unref);
+    diff_free(outcome->diff);
+    contender_free(outcome->sides[OLD]);
+    contender_free(outcome->sides[NEW]);
+    g_free(outcome->error);
+    g_free(outcome);
+}
+
+static void work(void *data, GCancellable *cancel)
+{
+    Errand *errand = data;
+    Outcome *outcome = errand->outcome;
+    Contender **sides = outcome->sides;
+    contenders_build(sides, cancel);
+    for (int side = OLD; side <= NEW && !outcome->error; side++)
+        if (sides[side] && sides[side]->error)
+            outcome->error = g_strdup(sides[side]->error->message);
+    if (outcome->error || errand->awaits_working_tree)
+        return;
+
+    g_autoptr(Listing) nothing = listing_new("", "/");
+    outcome->diff =
+        diff_new(sides[OLD] ? sides[OLD]->build->listing : nothing, sides[NEW]->build->listing);
+    outcome->kernels = diff_select(outcome->diff, NULL);
+    /* Lined up here, so that no key has to wait for it. */
+    for (unsigned i = 0; i < outcome->kernels->len && !g_cancellable_is_cancelled(cancel); i++)
+        if (kernel_diff_has_new_code(outcome->kernels->pdata[i]))
+            kernel_diff_sheet(outcome->kernels->pdata[i], FORM_PTX);
+}
+
+static void done(void *data)
+{
+    Errand *errand = data;
+    Comparison *comparison = errand->comparison;
+    comparison->is_ahead = false;
+    if (g_cancellable_is_cancelled(comparison->owner->cancel))
+        return;
+    if (errand->awaits_working_tree && !errand->outcome->error) {
+        if (!live_state(comparison->owner->viewer->live)->is_building)
+            comparison_refresh(comparison);
+        return;
+    }
+    comparison->is_busy = false;
+    comparison->previous = comparison->outcome;
+    comparison->outcome = g_steal_pointer(&errand->outcome);
+    comparison->updated(comparison->owner);
+    g_clear_pointer(&comparison->previous, outcome_free);
+    viewer_repaint(comparison->owner->viewer);
+}
+
+static void errand_free(void *data)
+{
+    outcome_free(((Errand *)data)->outcome);
+    g_free(data);
+}
+
+/* An old side that was built before comes from the cache, and so keeps up with a moved HEAD. */
+void comparison_refresh(Comparison *comparison)
+{
+    static const TaskSteps steps = {work, done, errand_free};
+    /* The old side is being built beside the working tree; `done` will come back here. */
+    if (comparison->is_ahead)
+        return;
+    const LiveState *state = live_state(comparison->owner->viewer->live);
+    Errand *errand = g_new(Errand, 1);
+    *errand = (Errand){comparison, g_new0(Outcome, 1), false};
+    Contender **sides = errand->outcome->sides;
+    comparison->make(comparison->owner->viewer, comparison->argument, sides);
+    errand->awaits_working_tree = !sides[NEW] && (state->is_building || !state->latest);
+    if (!sides[NEW] && !errand->awaits_working_tree)
+        sides[NEW] = contender_of_build(state->latest, NULL);
+    set_string(&comparison->titles[OLD], sides[OLD] ? sides[OLD]->title : "nothing");
+    set_string(&comparison->titles[NEW], sides[NEW] ? sides[NEW]->title : WORKING_TREE_TITLE);
+    comparison->is_busy = true;
+    comparison->is_ahead = errand->awaits_working_tree;
+    task_start(&steps, errand, task_renew(&comparison->cancel));
+}
+
+void comparison_start(Comparison *comparison, SideMaker make, const char *argument)
+{
+    comparison->make = make;
+    comparison->is_ahead = false;
+    set_string(&comparison->argument, argument);
+    comparison_refresh(comparison);
+}
+
+void comparison_clear(Comparison *comparison)
+{
+    task_cancel(&comparison->cancel);
+    outcome_free(comparison->outcome);
+    g_free(comparison->argument);
+    g_free(comparison->titles[OLD]);
+    g_free(comparison->titles[NEW]);
+}

@@ -1,0 +1,35 @@
+/* Keeps a diff current for the viewer. A side may be the working tree, which follows every save. */
+#pragma once
+
+#include "compare/contender.h"
+#include "compare/metric.h"
+#include "ui/viewer.h"
+
+/* Makes the sides for the viewer's present request and builds. It is called again when either
+ * changes. A side left NULL is, if new, the working tree; if old, nothing. */
+typedef void (*SideMaker)(const Viewer *viewer, const char *argument, Contender *sides[SIDE_COUNT]);
+
+typedef struct {
+    Layer *owner;
+    SideMaker make;
+    char *argument;
+    void (*updated)(Layer *owner); /* the old diff is still there during the call, as `previous` */
+
+    char *titles[SIDE_COUNT];
+    bool is_busy;
+    bool is_ahead; /* building the old side while the working tree is not built yet */
+    struct Outcome *outcome, *previous; /* NULL at first */
+    GCancellable *cancel;
+} Comparison;
+
+typedef struct Outcome {
+    Contender *sides[SIDE_COUNT];
+    char *error; /* why there is no diff, or NULL */
+    Diff *diff;
+    GPtrArray *kernels; /* KernelDiff, judged, changed ones first */
+} Outcome;
+
+void comparison_start(Comparison *comparison, SideMaker make, const char *argument);
+/* After the working tree has been built. */
+void comparison_refresh(Comparison *comparison);
+void comparison_clear(Comparison *comparison);
