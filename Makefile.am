@@ -26,13 +26,18 @@ libcore_a_SOURCES = \
 	src/base/text.c src/base/text.h \
 	src/base/walk.c src/base/walk.h \
 	src/base/words.c src/base/words.h \
+	src/build/advice.c src/build/advice.h \
+	src/build/artifact.c src/build/artifact.h \
 	src/build/build.c src/build/build.h \
+	src/build/compile.c src/build/compile.h \
 	src/build/disassemble.c src/build/disassemble.h \
-	src/build/includes.c src/build/includes.h \
+	src/build/extract.c src/build/extract.h \
+	src/build/fatbin.c src/build/fatbin.h \
 	src/build/inputs.c src/build/inputs.h \
 	src/build/job.c src/build/job.h \
 	src/build/marker.c src/build/marker.h \
 	src/build/mirror.c src/build/mirror.h \
+	src/build/ownbuild.c src/build/ownbuild.h \
 	src/build/preprocess.c src/build/preprocess.h \
 	src/build/readable.c src/build/readable.h \
 	src/build/stages.c src/build/stages.h \
@@ -87,20 +92,30 @@ libcore_a_SOURCES = \
 	src/listing/names.c src/listing/names.h \
 	src/listing/pattern.c src/listing/pattern.h \
 	src/listing/ptx.c src/listing/ptx.h \
+	src/listing/ptxcopy.c src/listing/ptxcopy.h \
 	src/listing/sass.c src/listing/sass.h \
 	src/listing/sources.c src/listing/sources.h \
 	src/listing/token.c src/listing/token.h \
 	src/listing/usage.c src/listing/usage.h \
 	src/settings/settings.c src/settings/settings.h \
 	src/toolchain/arch.c src/toolchain/arch.h \
+	src/toolchain/choice.c src/toolchain/choice.h \
+	src/toolchain/command.c src/toolchain/command.h \
+	src/toolchain/database.c src/toolchain/database.h \
 	src/toolchain/filetype.c src/toolchain/filetype.h \
 	src/toolchain/flags.c src/toolchain/flags.h \
+	src/toolchain/includers.c src/toolchain/includers.h \
+	src/toolchain/includes.c src/toolchain/includes.h \
 	src/toolchain/option.c src/toolchain/option.h \
 	src/toolchain/places.c src/toolchain/places.h \
 	src/toolchain/plan.c src/toolchain/plan.h \
+	src/toolchain/project.c src/toolchain/project.h \
 	src/toolchain/recipe.c src/toolchain/recipe.h \
 	src/toolchain/request.c src/toolchain/request.h \
-	src/toolchain/toolkit.c src/toolchain/toolkit.h
+	src/toolchain/slurm.c src/toolchain/slurm.h \
+	src/toolchain/toolkit.c src/toolchain/toolkit.h \
+	src/toolchain/trust.c src/toolchain/trust.h \
+	src/toolchain/unit.c src/toolchain/unit.h
 libui_a_SOURCES = \
 	ui/actions.h \
 	ui/bars.c ui/bars.h \
@@ -133,6 +148,7 @@ libui_a_SOURCES = \
 	ui/rows.c ui/rows.h \
 	ui/scroll.c ui/scroll.h \
 	ui/search.c ui/search.h \
+	ui/setup.c ui/setup.h \
 	ui/summary.c ui/summary.h \
 	ui/syntax.c ui/syntax.h \
 	ui/terminal.c ui/terminal.h \
@@ -173,14 +189,18 @@ tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CMOCKA_CFLAGS)
 tests_unit_unit_LDADD = $(LDADD) $(CMOCKA_LIBS)
 
 script_tests = \
+	tests/cli/built.test \
 	tests/cli/cache.test \
 	tests/cli/commands.test \
 	tests/cli/diagnostics.test \
 	tests/cli/diff.test \
 	tests/cli/git.test \
 	tests/cli/mapping.test \
+	tests/cli/project.test \
+	tests/cli/toolkits.test \
 	tests/screen/compare.test \
 	tests/screen/live.test \
+	tests/screen/projects.test \
 	tests/screen/viewer.test
 TESTS = $(script_tests) $(check_PROGRAMS)
 TEST_LOG_COMPILER = bash
@@ -197,6 +217,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/diff.c \
 	tests/bench/main.c \
 	tests/bench/measure.c \
+	tests/bench/project.c \
 	tests/bench/session.c \
 	tests/bench/viewer.c
 tests_bench_bench_CFLAGS = $(AM_CFLAGS) $(VTERM_CFLAGS)

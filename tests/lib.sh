@@ -76,6 +76,22 @@ commit() {
     git commit -q --allow-empty -m "${1:-change}"
 }
 
+# large.a: saxpy, and more code than is disassembled unasked, from 50 copies of one object.
+make_large_library() {
+    local nvcc
+    nvcc=$(tool nvcc)
+    if [[ ! -e bulk.o ]]; then
+        for i in $(seq 16); do
+            echo "static __global__ void bulk$i(float *p) { _Pragma(\"unroll\") for (int i = 0; i < 64; i++) p[i] = p[i + $i] * p[i] + i; }"
+        done >bulk.cu
+        "$nvcc" -w -c bulk.cu
+    fi
+    "$nvcc" -lineinfo -c saxpy.cu
+    # shellcheck disable=SC2046 # several words
+    ar qc new.a $(yes bulk.o | head -50) saxpy.o
+    mv new.a large.a
+}
+
 run_one() {
     set -e
     trap on_exit EXIT

@@ -54,6 +54,9 @@
     GROUP("Building") \
     ACTION(ARCH,            "arch",            "a",                 "choose the architecture") \
     ACTION(FLAGS,           "flags",           "F",                 "edit the compiler flags") \
+    ACTION(PRESETS,         "presets",         "P",                 "turn -G, -rdc, fast math and others on or off") \
+    ACTION(UNIT,            "unit",            "U",                 "choose the database entry, or a header's source") \
+    ACTION(INSTANTIATE,     "instantiate",     "I",                 "instantiate a template kernel") \
     ACTION(COMMAND,         "command",         "i",                 "the compiler command, and where its flags came from") \
     ACTION(DIAGNOSTICS,     "diagnostics",     "w",                 "list errors and warnings") \
     ACTION(REBUILD,         "rebuild",         "r",                 "build again") \

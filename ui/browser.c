@@ -1,8 +1,12 @@
 #include "ui/browser.h"
 
 #include "base/file.h"
+#include "base/words.h"
+#include "build/advice.h"
 #include "listing/pattern.h"
+#include "toolchain/filetype.h"
 #include "ui/bars.h"
+#include "ui/choosers.h"
 #include "ui/commands.h"
 #include "ui/links.h"
 #include "ui/navigate.h"
@@ -32,9 +36,24 @@ static Layout arrange(Browser *browser, Rect screen)
     return layout;
 }
 
+/* In a large library, a kernel is disassembled when it comes into view. */
+static void fetch_kernel(Viewer *viewer)
+{
+    const Build *build = live_state(viewer->live)->good;
+    const Kernel *kernel = viewer->view->kernel;
+    if (build && build->is_partial && kernel && !kernel->length &&
+        g_strcmp0(viewer->request->kernel, kernel->symbol) != 0) {
+        set_string(&viewer->request->kernel, kernel->symbol);
+        set_string(&viewer->wanted_kernel, kernel->symbol);
+        viewer_rebuild(viewer);
+    }
+}
+
 static void paint(Layer *layer, Rect screen)
 {
     Browser *browser = (Browser *)layer;
+    if (layer->viewer->layers->len == 1)
+        fetch_kernel(layer->viewer);
     Layout layout = arrange(browser, screen);
     paint_header(layer->viewer, layout.header);
     paint_panes(layer->viewer, &layout, &browser->arrangement, !browser->problems.has_focus);
@@ -129,19 +148,55 @@ static bool handle(Layer *layer, const Event *event)
     return is_handled;
 }
 
-/* The kernel asked for, else the first in the file that was opened, else the first. */
-static const Kernel *first_kernel(Viewer *viewer, const Listing *listing)
+/* Of those asked for: the first defined in the opened file, else the first with code from it. */
+static const Kernel *first_kernel(Viewer *viewer, const Listing *listing, const char *pattern)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) kernels = pattern_select(viewer->options->kernel, listing, &error);
+    g_autoptr(GPtrArray) kernels = pattern_select(pattern, listing, &error);
     if (error)
         viewer_say(viewer, "%s", error->message);
+    const Kernel *user = NULL;
     for (unsigned i = 0; kernels && i < kernels->len; i++) {
         FrameId first = kernel_first_frame(kernels->pdata[i], listing->sources);
         if (first && sources_frame(listing->sources, first)->file == listing->main_file)
             return kernels->pdata[i];
+        if (!user && kernel_first_line_in(kernels->pdata[i], listing->main_file))
+            user = kernels->pdata[i];
     }
-    return kernels && kernels->len ? kernels->pdata[0] : listing_kernel(listing, 0);
+    return user ? user : kernels && kernels->len ? kernels->pdata[0] : listing_kernel(listing, 0);
+}
+
+static void place_cursor(Browser *browser, const Build *build)
+{
+    Viewer *viewer = browser->layer.viewer;
+    const Listing *listing = build->listing;
+    const Kernel *kernel = first_kernel(viewer, listing, viewer->options->kernel);
+    if (!browser->has_been_placed) {
+        view_open_kernel(viewer->view, kernel);
+        if (viewer->view->file != (int)listing->main_file &&
+            kernel_first_line_in(kernel, listing->main_file))
+            view_open_file(viewer->view, listing->main_file);
+    } else if (viewer->options->kernel) {
+        view_set_kernel(viewer->view, kernel);
+        view_sync(viewer->view);
+    }
+    if (build->is_partial && !viewer->options->kernel)
+        choose_kernel(viewer);
+}
+
+static void say_advice(Viewer *viewer, const Build *build)
+{
+    g_autofree char *no_kernel = advice_no_kernel(build);
+    if (build->templates->len)
+        viewer_say(viewer, "%s is a template that nothing instantiates; %s does",
+                   ((Template *)build->templates->pdata[0])->name,
+                   keymap_hint(viewer->keymap, ACTION_INSTANTIATE));
+    else if (build->recipe->entries->len > 1 && !viewer->request->entry)
+        viewer_say(viewer, "the database has %u entries for this file; %s chooses",
+                   build->recipe->entries->len, keymap_hint(viewer->keymap, ACTION_UNIT));
+    else
+        viewer_explain(viewer,
+                       build->recipe->notes->len ? build->recipe->notes->pdata[0] : no_kernel);
 }
 
 static void built(Layer *layer)
@@ -154,20 +209,19 @@ static void built(Layer *layer)
         viewer_give_up(viewer, build_first_error(build)->message);
         return;
     }
-    bool is_first_listing = build->listing && !live_state(viewer->live)->previous;
     browser->has_been_built = true;
     problems_take_build(&browser->problems, build);
     arrange(browser, terminal_screen());
-    if (!is_first_listing || !build->listing->kernels->len)
+    if (!build->listing)
         return;
-    g_autofree char *no_kernel = build_explain_no_kernel(build);
-    viewer_explain(viewer, no_kernel);
-    if (!browser->has_been_placed) {
-        view_open_kernel(viewer->view, first_kernel(viewer, build->listing));
-    } else if (viewer->options->kernel) {
-        view_set_kernel(viewer->view, first_kernel(viewer, build->listing));
-        view_sync(viewer->view);
-    }
+    bool is_first = !live_state(viewer->live)->previous;
+    if (is_first)
+        say_advice(viewer, build);
+    if (build->listing->kernels->len && viewer->wanted_kernel)
+        view_open_kernel(viewer->view, first_kernel(viewer, build->listing, viewer->wanted_kernel));
+    else if (build->listing->kernels->len && is_first)
+        place_cursor(browser, build);
+    g_clear_pointer(&viewer->wanted_kernel, g_free);
 }
 
 void browser_open(Viewer *viewer, unsigned line)
@@ -179,8 +233,9 @@ void browser_open(Viewer *viewer, unsigned line)
     browser->has_been_placed = line > 0;
     arrange(browser, terminal_screen());
 
-    g_autoptr(GBytes) content = file_read(viewer->request->file, SOURCE_SIZE_LIMIT, NULL);
+    const char *path = viewer->request->file;
+    g_autoptr(GBytes) content = is_artifact(path) ? NULL : file_read(path, SOURCE_SIZE_LIMIT, NULL);
     g_autoptr(Text) text = content ? text_new(content) : NULL;
-    view_set_text(viewer->view, viewer->request->file, text);
+    view_set_text(viewer->view, path, text);
     view_go_to_row(viewer->view, FORM_SOURCE, (int)line - 1);
 }

@@ -3,18 +3,18 @@
 #include "base/path.h"
 #include "base/walk.h"
 #include "base/words.h"
+#include "build/advice.h"
+#include "build/extract.h"
+#include "toolchain/choice.h"
+#include "toolchain/filetype.h"
 #include "ui/jumps.h"
 #include "ui/navigate.h"
 #include "ui/picker.h"
-
-static bool is_cuda_file(const char *name)
-{
-    return g_str_has_suffix(name, ".cu");
-}
+#include "ui/setup.h"
 
 static void find_files(GPtrArray *items, const Request *request G_GNUC_UNUSED, GCancellable *cancel)
 {
-    g_autoptr(GPtrArray) files = walk_files(".", is_cuda_file, cancel);
+    g_autoptr(GPtrArray) files = walk_files(".", is_unit_name, cancel);
     for (unsigned i = 0; i < files->len; i++)
         items_add(items, files->pdata[i], NULL, NULL);
 }
@@ -40,7 +40,7 @@ static void open_kernel(Viewer *viewer, const char *symbol)
 {
     const Kernel *kernel = listing_find_symbol(viewer->view->listing, symbol);
     if (!kernel) {
-        viewer_say(viewer, "that kernel is gone");
+        prompt_instance(viewer, symbol);
         return;
     }
     jumps_remember(viewer->view);
@@ -64,6 +64,11 @@ void choose_kernel(Viewer *viewer)
             g_string_append_printf(detail, " %4d regs", kernel->resources[RESOURCE_REGISTERS]);
         items_add(items, kernel->symbol, kernel->label, detail->str)->is_current =
             kernel == viewer->view->kernel;
+    }
+    const Build *build = live_state(viewer->live)->good;
+    for (unsigned i = 0; build && i < build->templates->len; i++) {
+        const Template *template = build->templates->pdata[i];
+        items_add(items, template->name, NULL, "a template, not instantiated");
     }
     picker_open(viewer, &type, items);
 }
@@ -94,21 +99,28 @@ void choose_source(Viewer *viewer)
     picker_open(viewer, &type, items);
 }
 
-void find_architectures(GPtrArray *items, const Request *request,
-                        GCancellable *cancel G_GNUC_UNUSED)
+void find_architectures(GPtrArray *items, const Request *request, GCancellable *cancel)
 {
-    g_autoptr(Recipe) recipe = recipe_new(request, NULL);
+    g_autoptr(Recipe) recipe = recipe_new(request, NULL, NULL);
+    if (recipe && recipe->artifact &&
+        extract_targets(recipe->toolkit, recipe->artifact, recipe->flags.targets, cancel, NULL))
+        choose_target(recipe, request->arch, request->settings_arch, NULL);
     if (!recipe)
         return;
+    for (unsigned i = 0; i < recipe->flags.targets->len; i++) {
+        const Target *target = &g_array_index(recipe->flags.targets, Target, i);
+        g_autofree char *name = target_name(target);
+        items_add(items, name, NULL, recipe->artifact ? "in the file" : "named by the flags")
+            ->is_current = g_str_equal(target->sass, recipe->target.sass);
+    }
+    if (recipe->artifact && !g_str_has_suffix(recipe->artifact, ".ptx"))
+        return;
     g_auto(GStrv) names = toolkit_architectures(recipe->toolkit);
-    for (int named = 1; named >= 0; named--) {
-        for (char **name = names; *name; name++) {
-            Target target;
-            if (target_parse(*name, &target, NULL) &&
-                (target_find(recipe->flags.targets, &target) != NULL) == named)
-                items_add(items, *name, NULL, named ? "named by the flags" : "")->is_current =
-                    g_str_equal(target.sass, recipe->target.sass);
-        }
+    for (char **name = names; *name; name++) {
+        Target target;
+        if (target_parse(*name, &target, NULL) && !target_find(recipe->flags.targets, &target))
+            items_add(items, *name, NULL, NULL)->is_current =
+                g_str_equal(target.sass, recipe->target.sass);
     }
 }
 

@@ -11,6 +11,7 @@
 #include "ui/navigate.h"
 #include "ui/prompt.h"
 #include "ui/rows.h"
+#include "ui/setup.h"
 #include "ui/summary.h"
 
 static void on_go_to(Layer *layer, const char *text)
@@ -54,6 +55,15 @@ bool run_build_command(Layer *layer, Action action)
     case ACTION_FLAGS:
         flags = words_quote(viewer->request->flags);
         prompt_open(layer, "flags: ", flags, on_flags);
+        return true;
+    case ACTION_PRESETS:
+        choose_preset(viewer);
+        return true;
+    case ACTION_UNIT:
+        choose_unit(viewer);
+        return true;
+    case ACTION_INSTANTIATE:
+        prompt_instance(viewer, NULL);
         return true;
     case ACTION_COMMAND:
         show_command(viewer);

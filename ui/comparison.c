@@ -83,7 +83,9 @@ void comparison_refresh(Comparison *comparison)
     comparison->make(comparison->owner->viewer, comparison->argument, sides);
     errand->awaits_working_tree = !sides[NEW] && (state->is_building || !state->latest);
     if (!sides[NEW] && !errand->awaits_working_tree)
-        sides[NEW] = contender_of_build(state->latest, NULL);
+        sides[NEW] = state->latest->is_partial
+                         ? contender_new(comparison->owner->viewer->request, NULL, NULL)
+                         : contender_of_build(state->latest, NULL);
     set_string(&comparison->titles[OLD], sides[OLD] ? sides[OLD]->title : "nothing");
     set_string(&comparison->titles[NEW], sides[NEW] ? sides[NEW]->title : WORKING_TREE_TITLE);
     comparison->is_busy = true;

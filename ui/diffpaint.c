@@ -175,7 +175,8 @@ static void paint_origin(const Sheet *sheet, uint32_t row, int side, Rect rect)
         pen = pen_begin(rect, (int)(line - first), is_linked ? STYLE_LINKED : STYLE_TEXT);
         pen_text(&pen, STYLE_STRONG, is_linked ? "▌" : " ");
         pen_printf(&pen, STYLE_DIM, "%5u  ", line);
-        g_autofree uint8_t *styles = syntax_of_source(text_line(file->text, line), &in_comment);
+        g_autofree uint8_t *styles =
+            syntax_of_source(file->path, text_line(file->text, line), &in_comment);
         pen_code(&pen, text_line(file->text, line), styles, NULL, STYLE_TEXT, 0);
     }
 }

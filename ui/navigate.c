@@ -37,7 +37,7 @@ void view_open_kernel(View *view, const Kernel *kernel)
         scroll_to(scroll, (int)frame->line - 1);
     } else if (view->focus == FORM_SOURCE) {
         /* From the source, the cursor would select another kernel at once. */
-        view->focus = kernel->length ? FORM_SASS : FORM_PTX;
+        view->focus = kernel->length || !kernel->ptx_functions->len ? FORM_SASS : FORM_PTX;
     }
     view_sync_in_place(view);
 }
@@ -47,10 +47,7 @@ void view_open_file(View *view, uint32_t file)
     jumps_remember(view);
     view_set_file(view, file);
     view->anchor = NO_ROW;
-    uint32_t line = 1;
-    for (unsigned i = view->kernel ? view->kernel->costs->len : 0; i-- > 0;)
-        if (g_array_index(view->kernel->costs, LineCost, i).file == file)
-            line = g_array_index(view->kernel->costs, LineCost, i).line;
+    uint32_t line = view->kernel ? kernel_first_line_in(view->kernel, file) : 1;
     view_go_to_row(view, FORM_SOURCE, (int)line - 1);
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "build/advice.h"
+#include "toolchain/filetype.h"
 #include "ui/links.h"
 #include "ui/rows.h"
 #include "ui/search.h"
@@ -120,7 +122,7 @@ static void paint_row(Painter *painter, Form form, Rect body, int row)
     g_autofree uint8_t *styles = NULL;
     if (form == FORM_SOURCE) {
         paint_source_gutters(painter, &pen, row, tint);
-        styles = syntax_of_source(text, &painter->in_comment);
+        styles = syntax_of_source(view->path, text, &painter->in_comment);
     } else if (form == FORM_PTX) {
         uint32_t number = row_index(view, form, row);
         pen_printf(&pen, tint, "%*u ", MAX(digits(view->kernel->module->ptx->lines->len, 10), 3),
@@ -139,14 +141,15 @@ static char *why_empty(const Viewer *viewer, Form form)
     const View *view = viewer->view;
     const LiveState *state = live_state(viewer->live);
     if (form == FORM_SOURCE)
-        return g_strdup(view->text   ? "The file is empty."
-                        : view->path ? "This file cannot be read."
-                                     : "");
+        return g_strdup(
+            view->text ? "The file is empty."
+            : is_artifact(view->path)
+                ? "Built code shows its source where it has line information (-lineinfo)."
+                : "This file cannot be read.");
     if (!view->listing)
         return g_strdup(state->is_building ? "Building…" : "The build failed.");
     if (!view->kernel)
-        return form == FORM_SASS || !state->good ? g_strdup("")
-                                                 : build_explain_no_kernel(state->good);
+        return form == FORM_SASS || !state->good ? g_strdup("") : advice_no_kernel(state->good);
     if (form == FORM_PTX)
         return g_strdup("This code has no PTX.");
     if (state->is_building)

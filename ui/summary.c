@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "toolchain/choice.h"
+#include "toolchain/command.h"
 #include "ui/bars.h"
 #include "ui/links.h"
 #include "ui/pager.h"
@@ -51,12 +53,15 @@ static void add_target(Strip *strip, const Viewer *viewer, bool is_brief)
         strip_add(strip, STYLE_TEXT, " (%u/%u)", index + 1, view->listing->kernels->len);
     if (!recipe)
         return;
+    g_autofree char *toolkit = recipe_toolkit_name(recipe);
     const char *origin = arch_origin_name(recipe->arch_origin);
     strip_add(strip, STYLE_STRONG, "  sm_%s", recipe->target.sass);
     if (origin)
         strip_add(strip, STYLE_TEXT, " (%s)", origin);
     if (!is_brief)
-        strip_add(strip, STYLE_TEXT, "  CUDA %s", recipe->toolkit->version);
+        strip_add(strip, STYLE_TEXT, "  %s", toolkit);
+    if (recipe->flags.link_time_optimised)
+        strip_add(strip, STYLE_WARNING, "  before LTO: not the final code");
 }
 
 void paint_header(const Viewer *viewer, Rect rect)
@@ -164,6 +169,11 @@ void show_command(Viewer *viewer)
     g_autofree char *command = recipe_command(recipe);
     words_add_printf(lines, "The command, in %s", recipe->directory);
     words_add_printf(lines, "  %s", command);
+    for (unsigned i = 0; recipe->instances && recipe->instances[i]; i++)
+        words_add_printf(lines, "  with an instantiation of %s after the source",
+                         recipe->instances[i]);
+    for (unsigned i = 0; i < recipe->notes->len; i++)
+        words_add_printf(lines, "  %s", (char *)recipe->notes->pdata[i]);
     for (unsigned i = 0; i < recipe->groups->len; i++) {
         const FlagGroup *group = recipe->groups->pdata[i];
         g_autofree char *flags = words_quote(group->words);
@@ -173,7 +183,8 @@ void show_command(Viewer *viewer)
     }
     words_add(lines, "");
     words_add_printf(lines, "CUDA %s", recipe->toolkit->version);
-    words_add_printf(lines, "  %s", recipe->toolkit->compiler);
+    words_add_printf(lines, "  %s",
+                     recipe->toolkit->compiler ? recipe->toolkit->compiler : "no nvcc");
     words_add_printf(lines, "  %s",
                      *recipe->toolkit->disassemblers ? *recipe->toolkit->disassemblers
                                                      : "no nvdisasm");

@@ -7,6 +7,7 @@
 #include "ui/choosers.h"
 #include "ui/compare.h"
 #include "ui/pager.h"
+#include "ui/setup.h"
 
 #include <glib-unix.h>
 #include <signal.h>
@@ -242,11 +243,15 @@ static void on_built(Build *build, Diff *changes, void *data)
     Viewer *viewer = data;
     if (build->listing)
         view_set_listing(viewer->view, build->listing, changes);
-    for (unsigned i = 0; i < viewer->layers->len; i++) {
+    /* Finding a header's source takes long in a large project, so the choice stays. */
+    if (build->recipe && build->recipe->unit && !g_str_equal(build->recipe->unit, build->file))
+        set_string(&viewer->request->unit, build->recipe->unit);
+    for (unsigned i = viewer->layers->len; i-- > 0;) {
         Layer *layer = viewer->layers->pdata[i];
         if (layer->type->built)
             layer->type->built(layer);
     }
+    setup_ask(viewer, &build->question);
     viewer_repaint(viewer);
 }
 
@@ -257,7 +262,7 @@ void viewer_rebuild(Viewer *viewer)
 
 void viewer_open(Viewer *viewer, const char *path, unsigned line)
 {
-    set_string(&viewer->request->file, path);
+    request_set_file(viewer->request, path);
     close_all(viewer);
     g_clear_pointer(&viewer->view, view_free);
     viewer->view = view_new();
@@ -311,8 +316,8 @@ bool viewer_run(const Options *options, int *signal_number, GError **error)
     const Settings *settings = options->settings;
     const char *file = options->request->file;
     g_autoptr(Keymap) keymap = keymap_new(settings->file, error);
-    if (!keymap || (file && !check_readable(file, NULL, error)) || !terminal_check(error) ||
-        !terminal_start(!settings->no_mouse, error))
+    if (!keymap || (file && !check_readable(file, options->request, NULL, error)) ||
+        !terminal_check(error) || !terminal_start(!settings->no_mouse, error))
         return false;
 
     g_autoptr(Request) request = request_copy(options->request);
@@ -332,6 +337,7 @@ bool viewer_run(const Options *options, int *signal_number, GError **error)
     ok = ok && (!loop.failure || fail(error, "%s", loop.failure));
     g_clear_pointer(&viewer.view, view_free);
     g_free(viewer.message);
+    g_free(viewer.wanted_kernel);
     g_free(viewer.needle);
     g_free(viewer.revision);
     build_unref(viewer.pinned);

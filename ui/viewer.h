@@ -37,8 +37,9 @@ struct Viewer {
     Live *live;
     View *view;
     GPtrArray *layers;
-    char *message; /* shown in the status line until the next key */
-    char *needle;  /* of the last search */
+    char *message;       /* shown in the status line until the next key */
+    char *needle;        /* of the last search */
+    char *wanted_kernel; /* a pattern: what to show when the next listing comes */
     Build *pinned;
     char *revision; /* last compared with; NULL at first */
     struct Loop *loop;

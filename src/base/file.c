@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include "base/path.h"
+#include "base/words.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,6 +31,21 @@ GBytes *file_read(const char *path, size_t limit, GError **error)
     else if (g_file_get_contents(path, &content, &size, error))
         return g_bytes_new_take(content, size);
     return NULL;
+}
+
+GBytes *file_map(const char *path, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
+size_t file_peek(const char *path, void *buffer, size_t size)
+{
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    ssize_t count = descriptor < 0 ? 0 : pread(descriptor, buffer, size, 0);
+    if (descriptor >= 0)
+        close(descriptor);
+    return (size_t)MAX(count, 0);
 }
 
 static bool make_parents(const char *path, GError **error)
@@ -123,4 +139,13 @@ GBytes *bytes_from_data(const void *data, size_t size)
 GBytes *bytes_from_text(const char *text)
 {
     return bytes_from_data(text, strlen(text));
+}
+
+void bytes_replace(GBytes **text, const char *from, const char *to)
+{
+    if (!strstr(bytes_text(*text), from))
+        return;
+    char *replaced = replace_all(bytes_text(*text), from, to);
+    g_bytes_unref(*text);
+    *text = g_bytes_new_take(replaced, strlen(replaced));
 }

@@ -6,6 +6,10 @@ enum { MIB = 1024 * 1024, SOURCE_SIZE_LIMIT = 64 * MIB, PRODUCT_SIZE_LIMIT = 102
 
 /* Reads a regular file of at most `limit` bytes. A NUL follows the bytes. */
 GBytes *file_read(const char *path, size_t limit, GError **error);
+/* For a large file that nothing will change. No NUL follows. */
+GBytes *file_map(const char *path, GError **error);
+/* Reads up to `size` bytes from the start, and returns how many. */
+size_t file_peek(const char *path, void *buffer, size_t size);
 /* Writes in place, without syncing: for scratch files. Makes the folders above. */
 bool file_write(const char *path, GBytes *content, GError **error);
 /* Writes beside the path and renames, so that a reader sees all or nothing. */
@@ -23,3 +27,5 @@ char *file_stamp(const char *path, gint64 *changed_at);
 const char *bytes_text(GBytes *bytes);
 GBytes *bytes_from_data(const void *data, size_t size);
 GBytes *bytes_from_text(const char *text);
+/* Replaces every occurrence in a text. */
+void bytes_replace(GBytes **text, const char *from, const char *to);

@@ -1,5 +1,8 @@
 #include "base/path.h"
 
+#include "base/words.h"
+
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,6 +56,27 @@ char *path_resolve_folders(const char *path, const char *directory)
     g_autofree char *parent = g_path_get_dirname(normal);
     g_autofree char *real_parent = path_resolve(parent, NULL);
     return g_build_filename(real_parent, path_name(normal), NULL);
+}
+
+static int highest_version_first(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)b, *(char *const *)a);
+}
+
+GPtrArray *path_glob(const char *folder, const char *pattern)
+{
+    g_autoptr(GString) full = g_string_new("");
+    for (; *folder; folder++)
+        g_string_append_printf(full, strchr("*?[\\", *folder) ? "\\%c" : "%c", *folder);
+    g_string_append_printf(full, "/%s", pattern);
+    GPtrArray *paths = words_new();
+    glob_t matches;
+    if (glob(full->str, GLOB_NOSORT, NULL, &matches) == 0) {
+        words_add_all(paths, matches.gl_pathv);
+        globfree(&matches);
+    }
+    g_ptr_array_sort(paths, highest_version_first);
+    return paths;
 }
 
 const char *path_below(const char *path, const char *directory)

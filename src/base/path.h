@@ -13,6 +13,10 @@ char *path_resolve(const char *path, const char *directory);
  * the link. */
 char *path_resolve_folders(const char *path, const char *directory);
 
+/* What matches a shell pattern below a folder, whose own name is no pattern; in version order,
+ * highest first. */
+GPtrArray *path_glob(const char *folder, const char *pattern);
+
 /* The part of `path` below `directory` ("" for the directory itself), or NULL. */
 const char *path_below(const char *path, const char *directory);
 const char *path_name(const char *path);

@@ -11,9 +11,10 @@
 #include <unistd.h>
 
 enum { OUT, ERR, STREAM_COUNT };
-static const size_t stream_limits[STREAM_COUNT] = {(size_t)1024 * MIB, (size_t)16 * MIB};
+enum { DATA_LIMIT = 1024 * MIB, MESSAGE_LIMIT = 16 * MIB, TIDYING_TIME_MS = 2000 };
 
 typedef struct {
+    const Command *command;
     const char *name;
     GPid pid;
     int pipes[STREAM_COUNT];
@@ -24,23 +25,30 @@ static GMutex lock;
 static GSList *running;
 static bool is_closing;
 
-static void prepare_child(void *parent)
+typedef struct {
+    pid_t parent;
+    int death_signal;
+} Birth;
+
+static void prepare_child(void *data)
 {
+    const Birth *birth = data;
     setsid();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != *(pid_t *)parent)
+    prctl(PR_SET_PDEATHSIG, birth->death_signal);
+    if (getppid() != birth->parent)
         _exit(1);
 }
 
 static bool start(Process *process, const Command *command, GError **error)
 {
-    pid_t parent = getpid();
+    Birth birth = {getpid(), command->is_ended_gently ? SIGTERM : SIGKILL};
     GSpawnFlags search = command->environment ? G_SPAWN_SEARCH_PATH_FROM_ENVP : G_SPAWN_SEARCH_PATH;
     if (!g_spawn_async_with_pipes(command->directory, (char **)command->argv, command->environment,
-                                  G_SPAWN_DO_NOT_REAP_CHILD | search, prepare_child, &parent,
+                                  G_SPAWN_DO_NOT_REAP_CHILD | search, prepare_child, &birth,
                                   &process->pid, NULL, &process->pipes[OUT], &process->pipes[ERR],
                                   error))
         return false;
+    process->command = command;
     process->name = path_name(command->argv[0]);
     for (int i = 0; i < STREAM_COUNT; i++)
         process->streams[i] = g_string_new(NULL);
@@ -62,9 +70,9 @@ static bool read_some(Process *process, int stream, GError **error)
         close(process->pipes[stream]);
         process->pipes[stream] = -1;
     }
-    return process->streams[stream]->len <= stream_limits[stream] ||
-           fail(error, "%s printed more than %zu MiB and was stopped", process->name,
-                stream_limits[stream] / MIB);
+    size_t limit = stream == OUT || process->command->has_data_on_err ? DATA_LIMIT : MESSAGE_LIMIT;
+    return process->streams[stream]->len <= limit ||
+           fail(error, "%s printed more than %zu MiB and was stopped", process->name, limit / MIB);
 }
 
 static bool read_to_end(Process *process, int time_limit_ms, GCancellable *cancel, GError **error)
@@ -109,6 +117,10 @@ bool process_run(const Command *command, GCancellable *cancel, Output *output, G
     if (g_cancellable_set_error_if_cancelled(cancel, error) || !start(&process, command, error))
         return false;
     bool complete = read_to_end(&process, command->time_limit_ms, cancel, error);
+    if (!complete && command->is_ended_gently) {
+        kill(-process.pid, SIGTERM);
+        read_to_end(&process, TIDYING_TIME_MS, NULL, NULL);
+    }
     if (!complete)
         kill(-process.pid, SIGKILL);
     int status = reap(&process);
@@ -146,8 +158,10 @@ void process_kill_all(void)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     is_closing = true;
-    for (GSList *item = running; item; item = item->next)
-        kill(-((Process *)item->data)->pid, SIGKILL);
+    for (GSList *item = running; item; item = item->next) {
+        const Process *process = item->data;
+        kill(-process->pid, process->command->is_ended_gently ? SIGTERM : SIGKILL);
+    }
 }
 
 void output_clear(Output *output)

@@ -9,6 +9,8 @@ typedef struct {
     const char *directory; /* NULL: the current one */
     char **environment;    /* NULL: ours; else its PATH finds the program */
     int time_limit_ms;     /* 0: none */
+    bool has_data_on_err;  /* so as much of it is taken as of the standard output */
+    bool is_ended_gently;  /* when cancelled it gets SIGTERM, and time to tidy up */
 } Command;
 
 typedef struct {

@@ -15,6 +15,9 @@ typedef struct {
     bool has_sass;          /* false where no nvdisasm could read the code */
     GPtrArray *diagnostics; /* Diagnostic; after a failure at least one is an error */
     gint64 duration;        /* in microseconds */
+    GPtrArray *templates;   /* Template; see advice.h */
+    Question question;      /* that the user must answer before it can succeed */
+    bool is_partial;        /* of a large library, only some kernels are disassembled */
     bool is_cached;
     bool is_hopeless; /* the toolkit or the flags are to blame, not the source */
 } Build;
@@ -29,5 +32,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_unref)
 const Diagnostic *build_first_error(const Build *build);
 /* The same, or else the warning that there is no SASS; NULL if there is. */
 const Diagnostic *build_explain_no_sass(const Build *build);
-/* Why a listing has no kernel, and what to do about it; NULL if it has one. */
-char *build_explain_no_kernel(const Build *build);

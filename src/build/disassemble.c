@@ -15,7 +15,8 @@ static void add_warning(Products *products, const char *reason)
     products->log = bytes_from_text(log);
 }
 
-bool disassemble(char **programs, Products *products, GCancellable *cancel, GError **error)
+bool disassemble(char **programs, Products *products, const char *functions, GCancellable *cancel,
+                 GError **error)
 {
     g_autoptr(Scratch) scratch = scratch_new(error);
     g_autofree char *path = scratch ? g_build_filename(scratch, "unit.cubin", NULL) : NULL;
@@ -25,7 +26,13 @@ bool disassemble(char **programs, Products *products, GCancellable *cancel, GErr
     g_autofree char *reason = NULL;
     for (; *programs && !products->sass; programs++) {
         g_autoptr(GError) refusal = NULL;
-        Command command = {.argv = WORDS(*programs, "-c", products->ptx ? "-gp" : "-gi", path)};
+        g_autoptr(GPtrArray) words = words_new();
+        words_add_all(words, (char *[]){*programs, "-c", "-gp", path,
+                                        ptx_has_places(products->ptx) ? NULL : "-gi", NULL});
+        if (functions)
+            words_add_all(words, (char *[]){"-fun", (char *)functions, NULL});
+        g_auto(GStrv) argv = words_to_strv(words);
+        Command command = {.argv = (const char *const *)argv};
         products->sass = process_capture(&command, cancel, &refusal);
         if (g_cancellable_set_error_if_cancelled(cancel, error))
             return false;

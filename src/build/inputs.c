@@ -47,7 +47,7 @@ static bool is_hashed(InputKind kind)
 static char *take_stamp(Tree *tree, const char *path, InputKind kind)
 {
     gint64 changed_at = 0;
-    bool is_system = kind == INPUT_SYSTEM || kind == INPUT_SYSTEM_PROBE;
+    bool is_system = kind == INPUT_SYSTEM || kind == INPUT_STAMPED || kind == INPUT_SYSTEM_PROBE;
     g_autofree char *stamp = tree_stamp(is_system ? NULL : tree, path, &changed_at);
     if (!stamp || g_str_equal(stamp, FOLDER_STAMP))
         return g_steal_pointer(&stamp);

@@ -9,6 +9,7 @@ typedef enum {
     INPUT_PROJECT, /* the user's own */
     INPUT_LIBRARY, /* reached through -isystem */
     INPUT_SYSTEM,  /* the toolkit's or the host compiler's; known by its stamp alone */
+    INPUT_STAMPED, /* the same, but the user's: settings, a database, a built file */
     INPUT_PROBE,   /* only whether it exists matters */
     INPUT_SYSTEM_PROBE,
 } InputKind;

@@ -4,7 +4,8 @@
 
 const char *stage_name(Stage stage)
 {
-    return WORDS("starting", "preprocessing", "compiling", "assembling", "disassembling")[stage];
+    return WORDS("starting", "preprocessing", "compiling", "assembling", "extracting",
+                 "disassembling")[stage];
 }
 
 void job_enter(const Job *job, Stage stage)

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "build/includes.h"
 #include "build/marker.h"
+#include "toolchain/includes.h"
 
 #include <string.h>
 
@@ -125,18 +125,13 @@ bool mirror_redirect(Mirror *mirror, char **argv, GError **error)
             redirect(mirror, &argv[1]);
         }
     }
-    want(mirror, "/", *argv);
-    redirect(mirror, argv);
+    if (path_below(*argv, root)) {
+        want(mirror, "/", *argv);
+        redirect(mirror, argv);
+    }
     for (unsigned i = 0; i < forced->len; i++)
         want_header(mirror, NULL, forced->pdata[i]);
     return copy_pending(mirror, error);
-}
-
-static void remove_prefix(const Mirror *mirror, GBytes **text)
-{
-    g_autoptr(GBytes) mirrored = *text;
-    char *restored = replace_all(bytes_text(mirrored), mirror->prefix, "");
-    *text = g_bytes_new_take(restored, strlen(restored));
 }
 
 void mirror_restore_paths(Mirror *mirror, Output *output)
@@ -148,8 +143,8 @@ void mirror_restore_paths(Mirror *mirror, Output *output)
         if (path && !path_below(path, mirror->prefix))
             words_add_once(mirror->direct, path);
     }
-    remove_prefix(mirror, &output->out);
-    remove_prefix(mirror, &output->err);
+    bytes_replace(&output->out, mirror->prefix, "");
+    bytes_replace(&output->err, mirror->prefix, "");
 }
 
 static bool was_copied(const Mirror *mirror, const char *path)

@@ -7,8 +7,13 @@
 #include "base/words.h"
 #include "build/marker.h"
 #include "build/mirror.h"
+#include "listing/diagnostics.h"
+#include "toolchain/command.h"
+#include "toolchain/filetype.h"
 
 #include <string.h>
+
+#define WRAPPER_NAME "wrapper.cu"
 
 static void entered_clear(void *pointer)
 {
@@ -63,7 +68,7 @@ static void read_markers(Preprocessed *result, const Recipe *recipe)
     }
 }
 
-static char *missing_header(const char *line)
+char *missing_header(const char *line)
 {
     const char *start = strstr(line, "fatal error: ");
     if (!start)
@@ -98,6 +103,7 @@ static void read_log(Preprocessed *result, const char *text, const Recipe *recip
         } else if (in_list) {
             in_list = false;
         } else if (!after_prefix(line, "ignoring duplicate") &&
+                   !after_prefix(line, "clang -cc1 version") &&
                    !after_prefix(line, "  as it is a")) {
             g_string_append_printf(log, "%s\n", line);
             if (!result->missing)
@@ -107,12 +113,27 @@ static void read_log(Preprocessed *result, const char *text, const Recipe *recip
     result->log = g_string_free(log, FALSE);
 }
 
+/* A header is included, as it expects to be; so is a unit that instantiations follow. */
+static bool add_source(GPtrArray *words, const Recipe *recipe, const char *scratch, GError **error)
+{
+    g_autofree char *appendix = recipe_appendix(recipe);
+    if (!*appendix && !is_header_name(recipe->unit)) {
+        words_add(words, recipe->unit);
+        return true;
+    }
+    g_autofree char *path = g_build_filename(scratch, WRAPPER_NAME, NULL);
+    g_autoptr(GBytes) content = bytes_from_text(appendix);
+    words_add_all(words, (char *[]){"-include", recipe->unit, path, NULL});
+    return file_write(path, content, error);
+}
+
 static bool run_once(const Recipe *recipe, const Plan *plan, Mirror *mirror, const char *scratch,
                      GCancellable *cancel, Preprocessed *result, GError **error)
 {
     g_autoptr(GPtrArray) words = plan_command(plan->preprocess, scratch);
     words_add(words, "-Wp,-v");
-    words_add(words, recipe->unit);
+    if (!add_source(words, recipe, scratch, error))
+        return false;
     g_auto(GStrv) argv = words_to_strv(words);
     if (mirror && !mirror_redirect(mirror, argv, error))
         return false;
@@ -126,6 +147,9 @@ static bool run_once(const Recipe *recipe, const Plan *plan, Mirror *mirror, con
         return fail(error, "the preprocessor crashed: %s", g_strsignal(output.signal));
     if (mirror)
         mirror_restore_paths(mirror, &output);
+    g_autofree char *wrapper = g_build_filename(scratch, WRAPPER_NAME, NULL);
+    bytes_replace(&output.out, wrapper, INSTANTIATION_FILE);
+    bytes_replace(&output.err, wrapper, INSTANTIATION_FILE);
     preprocessed_clear(result);
     result->succeeded = output.succeeded;
     result->text = g_steal_pointer(&output.out);

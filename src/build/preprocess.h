@@ -24,6 +24,9 @@ typedef struct {
 void preprocessed_clear(Preprocessed *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Preprocessed, preprocessed_clear)
 
+/* The name in a line that says that a header is missing, or NULL. */
+char *missing_header(const char *line);
+
 /* A source that does not preprocess is a result, not a failure. */
 bool preprocess(const Recipe *recipe, const Plan *plan, Tree *tree, GCancellable *cancel,
                 Preprocessed *result, GError **error);

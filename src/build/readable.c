@@ -23,17 +23,29 @@ static bool check_encoding(const char *path, Tree *tree, GError **error)
     return true;
 }
 
-bool check_readable(const char *path, Tree *tree, GError **error)
+bool check_compilable(const char *path, GError **error)
 {
-    const char *shown = path_for_display(path);
+    if (is_fortran_name(path))
+        return fail(error, "%s is Fortran; give its build with --build 'COMMAND' --artifact PATH",
+                    path_for_display(path));
+    return is_source_name(path) || fail(error,
+                                        "%s is not CUDA source; cupane opens .cu files, their "
+                                        "headers, and built code (.ptx, .cubin, .o, .so, programs)",
+                                        path_for_display(path));
+}
+
+bool check_readable(const char *path, const Request *request, Tree *tree, GError **error)
+{
     g_autofree char *stamp = tree_stamp(tree, path, NULL);
     if (g_strcmp0(stamp, FOLDER_STAMP) == 0)
         return fail(error, "%s is a folder; name a .cu file, or run cupane inside it to pick one",
-                    shown);
-    if (stamp && !is_source_name(path))
-        return fail(error, "%s is not CUDA source; cupane opens .cu files and their headers",
-                    shown);
-    return check_encoding(path, tree, error);
+                    path_for_display(path));
+    /* The user's command may have yet to make it. */
+    if (g_strcmp0(path, request->artifact) == 0 || (stamp && is_artifact(path)))
+        return true;
+    bool may_have_own_build = request->build || is_fortran_name(path);
+    return (!stamp || may_have_own_build || check_compilable(path, error)) &&
+           check_encoding(path, tree, error);
 }
 
 bool check_encodings(const Inputs *inputs, Tree *tree, GError **error)

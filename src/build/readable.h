@@ -3,6 +3,8 @@
 
 #include "build/inputs.h"
 
-bool check_readable(const char *path, Tree *tree, GError **error);
+bool check_readable(const char *path, const Request *request, Tree *tree, GError **error);
+/* Whether cupane can compile it without the user's own build. */
+bool check_compilable(const char *path, GError **error);
 /* Looks for a header saved as UTF-16. */
 bool check_encodings(const Inputs *inputs, Tree *tree, GError **error);

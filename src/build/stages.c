@@ -83,8 +83,7 @@ bool stages_run(const Job *job, const Recipe *recipe, const Plan *plan, GBytes *
     /* With no kernel to call them, device functions are dropped; show them instead of nothing. */
     g_autoptr(Plan) keeping = NULL;
     if (products->ptx && !ptx_has_entry(products->ptx)) {
-        stages.plan = keeping =
-            plan_new(recipe, WORDS("--keep-device-functions", "-Xptxas=-c"), job->cancel, error);
+        stages.plan = keeping = plan_new(recipe, true, job->cancel, error);
         if (!keeping || !compile(&stages, preprocessed, products, error))
             return false;
     }
@@ -97,5 +96,5 @@ bool stages_run(const Job *job, const Recipe *recipe, const Plan *plan, GBytes *
     if (!products->cubin)
         return true;
     job_enter(job, STAGE_DISASSEMBLING);
-    return disassemble(recipe->toolkit->disassemblers, products, job->cancel, error);
+    return disassemble(recipe->toolkit->disassemblers, products, NULL, job->cancel, error);
 }

@@ -4,6 +4,7 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/words.h"
+#include "toolchain/command.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -71,7 +72,8 @@ static char *manifest_folder(const Recipe *recipe)
 {
     g_autoptr(Digest) digest = digest_surroundings(recipe);
     g_autofree char *command = recipe_command(recipe);
-    digest_add_text(digest, command);
+    g_autofree char *appendix = recipe_appendix(recipe);
+    digest_add_words(digest, (char *[]){command, appendix, NULL});
     for (unsigned i = 0; i < recipe->flags.targets->len; i++)
         digest_add_text(digest, g_array_index(recipe->flags.targets, Target, i).ptx);
     g_autofree char *hex = digest_hex(digest);

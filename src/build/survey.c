@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "build/includes.h"
+#include "toolchain/includes.h"
 
 #include <string.h>
 #include <time.h>
@@ -181,7 +181,8 @@ static bool record_own_files(Survey *survey, GPtrArray *includes)
     return is_steady;
 }
 
-Inputs *survey_finish(Survey *survey, const Plan *plan, const Preprocessed *run, bool *is_steady)
+Inputs *survey_finish(Survey *survey, const Recipe *recipe, const Plan *plan,
+                      const Preprocessed *run, bool *is_steady)
 {
     survey->run = run;
     survey->inputs = inputs_new();
@@ -194,6 +195,8 @@ Inputs *survey_finish(Survey *survey, const Plan *plan, const Preprocessed *run,
         record(survey, g_array_index(run->entered, Entered, i).path, INPUT_SYSTEM, NULL);
     for (unsigned i = 0; i < plan->programs->len; i++)
         record(survey, plan->programs->pdata[i], INPUT_SYSTEM, NULL);
+    for (unsigned i = 0; i < recipe->settings->len; i++)
+        record(survey, recipe->settings->pdata[i], INPUT_STAMPED, NULL);
     for (unsigned i = 0; i < run->absent_folders->len; i++)
         probe(survey, run->absent_folders->pdata[i], "");
 

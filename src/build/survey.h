@@ -13,4 +13,5 @@ void survey_free(Survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
 /* `is_steady` is false if the run may have seen other content than the inputs record. */
-Inputs *survey_finish(Survey *survey, const Plan *plan, const Preprocessed *run, bool *is_steady);
+Inputs *survey_finish(Survey *survey, const Recipe *recipe, const Plan *plan,
+                      const Preprocessed *run, bool *is_steady);

@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "base/words.h"
+#include "build/advice.h"
 #include "cli/commands.h"
 #include "cli/hunks.h"
 #include "cli/json.h"
@@ -98,7 +99,7 @@ static ExitStatus compare(const Options *options, Contender *const sides[SIDE_CO
     g_autoptr(GPtrArray) kernels = diff_select(diff, options->kernel);
     if (!kernels->len) {
         g_autofree char *no_kernel =
-            diff->kernels->len ? NULL : build_explain_no_kernel(sides[NEW]->build);
+            diff->kernels->len ? NULL : advice_no_kernel(sides[NEW]->build);
         say("%s", no_kernel ? no_kernel : "no kernel of either side matches the pattern");
         return EXIT_TROUBLE;
     }

@@ -1,9 +1,11 @@
 #include "base/cache.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/scratch.h"
 #include "build/build.h"
 #include "cli/commands.h"
 #include "cli/print.h"
+#include "toolchain/choice.h"
 #include "toolchain/places.h"
 
 #include <unistd.h>
@@ -51,7 +53,7 @@ static void report_trial(Report *report, const Request *request)
     g_autoptr(Scratch) scratch = scratch_new(&error);
     g_autoptr(GBytes) source = bytes_from_text("__global__ void trial(int *p) { *p = 1; }\n");
     g_autoptr(Request) trial = request_copy(request);
-    trial->no_cache = true;
+    trial->no_cache = trial->no_database = true;
     trial->file = scratch ? g_build_filename(scratch, "trial.cu", NULL) : NULL;
     if (!scratch || !file_write(trial->file, source, &error)) {
         add_row(report, MISSING, "trial build", "%s", error->message);
@@ -74,7 +76,8 @@ static void report_trial(Report *report, const Request *request)
 static void report_toolkit(Report *report, const Request *request)
 {
     g_autoptr(GError) error = NULL;
-    const Toolkit *toolkit = toolkit_find(request->cuda, &error);
+    const Toolkit *toolkit =
+        toolkit_find(request->cuda ? request->cuda : request->settings_cuda, true, &error);
     if (!toolkit) {
         add_row(report, MISSING, "nvcc", "%s", error->message);
         add_row(report, OPTIONAL, "",
@@ -85,9 +88,16 @@ static void report_toolkit(Report *report, const Request *request)
     add_row(report, FOUND, "nvcc", "%s (CUDA %s)", toolkit->compiler, toolkit->version);
     report_program(report, "nvdisasm", toolkit->disassemblers[0], MISSING,
                    "without it there is no SASS; " HOW_TO_GET_NVDISASM);
-    g_autoptr(GPtrArray) dumpers = find_cuda_programs("cuobjdump");
-    report_program(report, "cuobjdump", dumpers->len ? dumpers->pdata[0] : NULL, OPTIONAL,
-                   "not found; conda-forge has it as cuda-cuobjdump");
+    report_program(
+        report, "cuobjdump", toolkit->dumper, OPTIONAL,
+        "without it objects and libraries do not open; conda-forge has it as cuda-cuobjdump");
+    g_autoptr(GPtrArray) compilers = find_cuda_programs("nvcc");
+    for (unsigned i = 0; i < compilers->len; i++) {
+        g_autofree char *real = path_resolve(compilers->pdata[i], NULL),
+                        *own = path_resolve(toolkit->compiler, NULL);
+        if (!g_str_equal(real, own))
+            report_program(report, "also", compilers->pdata[i], OPTIONAL, "");
+    }
     g_auto(GStrv) names = toolkit_architectures(toolkit);
     g_autofree char *list = g_strjoinv(" ", names);
     add_row(report, FOUND, "can target", "%s", list);

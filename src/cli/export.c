@@ -32,10 +32,24 @@ static bool write_part(const char *stem, const char *extension, GBytes *content,
     return true;
 }
 
+static bool write_modules(const char *stem, const Listing *listing, GBytes *sass, GError **error)
+{
+    for (unsigned i = 0; i < listing->modules->len; i++) {
+        const Module *module = listing->modules->pdata[i];
+        /* A library has a module for each of its sources. */
+        g_autofree char *own =
+            listing->modules->len > 1 ? g_strdup_printf("%s.%u", stem, i + 1) : g_strdup(stem);
+        if (!write_part(own, ".ptx", module->ptx->original, error) ||
+            (i == 0 && !write_part(stem, ".sass", sass, error)) ||
+            !write_part(own, ".cubin", module->cubin->bytes, error))
+            return false;
+    }
+    return true;
+}
+
 static ExitStatus export_one(const Options *options, const Subject *subject)
 {
     const Listing *listing = subject->build->listing;
-    const Module *module = listing->modules->pdata[0];
     g_autofree char *name = path_stem(options->request->file);
     g_autofree char *file = g_strconcat(name, ".", listing->arch, NULL);
     g_autofree char *stem = g_build_filename(options->output ? options->output : "", file, NULL);
@@ -43,9 +57,7 @@ static ExitStatus export_one(const Options *options, const Subject *subject)
     g_autoptr(GError) error = NULL;
     if (options->output && g_mkdir_with_parents(options->output, 0777) != 0)
         fail(&error, "cannot create %s: %s", options->output, g_strerror(errno));
-    else if (write_part(stem, ".ptx", module->ptx->original, &error) &&
-             write_part(stem, ".sass", sass, &error) &&
-             write_part(stem, ".cubin", module->cubin ? module->cubin->bytes : NULL, &error))
+    else if (write_modules(stem, listing, sass, &error))
         return EXIT_OK;
     return report_trouble(error);
 }

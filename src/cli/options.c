@@ -53,8 +53,24 @@ static GArray *entries_for(Options *options)
     Request *request = options->request;
     const Entry entries[] = {
         TEXT(FOR_ALL, "arch", 0, &request->arch, "sm_XX", "the GPU architecture"),
-        TEXT(~FOR(DOCTOR), "kernel", 0, &options->kernel, "PATTERN", "only kernels that match"),
+        TEXT(~FOR(DOCTOR), "kernel", 0, &request->kernel, "PATTERN", "only kernels that match"),
         TEXT(FOR_ALL, "cuda", 0, &request->cuda, "DIR", "the toolkit to use"),
+        TEXT(FOR_ALL, "compiler", 0, &request->compiler, "PATH", "nvcc or clang++"),
+        TEXT(~FOR(DOCTOR), "database", 'p', &request->database, "DIR",
+             "where compile_commands.json is"),
+        SWITCH(~FOR(DOCTOR), "no-database", &options->no_database,
+               "take no flags from compile_commands.json"),
+        TEXT(~FOR(DOCTOR), "entry", 0, &request->entry, "N|TEXT",
+             "which of several database entries"),
+        TEXT(~FOR(DOCTOR), "unit", 0, &request->unit, "FILE",
+             "the source to compile a header through"),
+        {~FOR(DOCTOR),
+         {"instantiate", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->instances,
+          "instantiate a template kernel", "'k<4>'"}},
+        TEXT(~FOR(DOCTOR), "build", 0, &request->build, "COMMAND", "run your own build instead"),
+        TEXT(~FOR(DOCTOR), "artifact", 0, &request->artifact, "PATH", "what that build makes"),
+        SWITCH(~FOR(DOCTOR), "trust", &options->trusts,
+               "let the project's files choose programs to run"),
         SWITCH(FOR_ALL, "no-cache", &options->no_cache, "neither read nor write the cache"),
         SWITCH(FOR(SHOW) | FOR(STATS) | FOR(DIFF) | FOR(LOG), "json", &options->json, "print JSON"),
         SWITCH(FOR(SHOW) | FOR(DIFF), "ptx", &options->ptx, "show, diff: only the PTX"),
@@ -145,7 +161,7 @@ static unsigned take_other_side(Options *options, char **words)
     bool is_diff = options->command == COMMAND_DIFF;
     if (count < 2 || (!is_diff && options->command != COMMAND_LOG))
         return 0;
-    if (is_diff && count == 2 && is_source_name(*words) &&
+    if (is_diff && count == 2 && (is_source_name(*words) || is_artifact(*words)) &&
         g_file_test(*words, G_FILE_TEST_IS_REGULAR)) {
         options->old_file = path_resolve_folders(*words, NULL);
         return 1;
@@ -157,6 +173,14 @@ static unsigned take_other_side(Options *options, char **words)
 
 static bool take_operands(Options *options, char **words, GError **error)
 {
+    Request *request = options->request;
+    if (!request->build != !request->artifact)
+        return fail(error, "--build and --artifact go together");
+    char **paths[] = {&request->artifact, &request->unit, &request->database};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        g_autofree char *relative = *paths[i];
+        *paths[i] = relative ? path_resolve_folders(relative, NULL) : NULL;
+    }
     words += (options->command != COMMAND_VIEW);
     words += take_other_side(options, words);
     if (options->range && options->index)
@@ -166,6 +190,8 @@ static bool take_operands(Options *options, char **words, GError **error)
         return fail(error, "one word too many: '%s'; see cupane --help", words[most]);
     if (*words)
         take_file(options, *words);
+    else if (options->request->artifact)
+        options->request->file = g_strdup(options->request->artifact);
     else if (most && options->command != COMMAND_VIEW)
         return fail(error, "usage: cupane %s [OPTIONS] %s [-- COMPILER FLAGS]",
                     commands[options->command].name, commands[options->command].usage);
@@ -181,8 +207,11 @@ static bool apply_settings(Options *options, GError **error)
     request->no_cache = options->no_cache;
     request->settings_flags = g_strdupv(settings->flags);
     request->settings_arch = g_strdup(settings->arch);
-    if (!request->cuda)
-        request->cuda = g_strdup(settings->cuda);
+    request->settings_cuda = g_strdup(settings->cuda);
+    request->no_database = options->no_database;
+    request->trusts = options->trusts;
+    request->is_lazy = options->command == COMMAND_VIEW || options->command == COMMAND_STATS;
+    options->kernel = request->kernel;
     cache_set_limit(settings->cache_mebibytes);
     Target target;
     g_auto(GStrv) old_flags = words_parse(options->old_flags ? options->old_flags : "", error);
@@ -228,7 +257,6 @@ void options_free(Options *options)
     g_strfreev(options->limits);
     request_free(options->request);
     g_clear_pointer(&options->settings, settings_free);
-    g_free(options->kernel);
     g_free(options->output);
     g_free(options->theme);
     g_free(options);

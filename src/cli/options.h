@@ -22,11 +22,11 @@ typedef struct {
     Subcommand command;
     Request *request; /* its file is NULL if none was named */
     Settings *settings;
-    unsigned line; /* from FILE:LINE, or 0 */
-    char *kernel;
+    unsigned line;      /* from FILE:LINE, or 0 */
+    const char *kernel; /* the request's */
     char *output;
     char *theme;
-    gboolean json, ptx, sass, source, summary, demo, version, no_cache;
+    gboolean json, ptx, sass, source, summary, demo, version, no_cache, no_database, trusts;
 
     char *range; /* of diff, log or --diff */
     gboolean index;

@@ -12,7 +12,7 @@ void sides_from_options(const Options *options, const Request *request,
     if (options->old_cuda)
         set_string(&other->cuda, options->old_cuda);
     if (options->old_file)
-        set_string(&other->file, options->old_file);
+        request_set_file(other, options->old_file);
     if (options->old_flags) {
         g_strfreev(other->flags);
         other->flags = words_parse(options->old_flags, NULL);

@@ -1,7 +1,9 @@
 #include "cli/subject.h"
 
+#include "build/advice.h"
 #include "cli/print.h"
 #include "listing/pattern.h"
+#include "toolchain/filetype.h"
 
 void subject_clear(Subject *subject)
 {
@@ -21,18 +23,43 @@ void print_diagnostics(const Build *build)
     }
 }
 
+static void print_advice(const Build *build)
+{
+    for (unsigned i = 0; i < build->recipe->notes->len; i++)
+        say("%s", (char *)build->recipe->notes->pdata[i]);
+    for (unsigned i = 0; i < build->templates->len; i++) {
+        const Template *template = build->templates->pdata[i];
+        say("%s is a template that nothing instantiates; add --instantiate '%s<%s>'",
+            template->name, template->name, template->parameters);
+    }
+}
+
+/* Of the source that includes a header, only the kernels that have code from the header. */
+static void narrow_to_header(const Listing *listing, GPtrArray *kernels)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < kernels->len; i++)
+        count += kernel_first_line_in(kernels->pdata[i], listing->main_file) != 0;
+    for (unsigned i = kernels->len; count && i-- > 0;)
+        if (!kernel_first_line_in(kernels->pdata[i], listing->main_file))
+            g_ptr_array_remove_index(kernels, i);
+}
+
 bool subject_build(const Options *options, const Request *request, Subject *subject)
 {
     const Build *build = subject->build = build_run(&(Job){.request = request});
     print_diagnostics(build);
     if (!build->listing)
         return false;
-    g_autofree char *no_kernel = build_explain_no_kernel(build);
+    print_advice(build);
+    g_autofree char *no_kernel = advice_no_kernel(build);
     if (no_kernel)
         say("%s", no_kernel);
     g_autoptr(GError) error = NULL;
     subject->kernels = pattern_select(options->kernel, build->listing, &error);
     if (error)
         report_trouble(error);
+    if (subject->kernels && !options->kernel && is_header_name(build->file))
+        narrow_to_header(build->listing, subject->kernels);
     return subject->kernels && subject->kernels->len;
 }

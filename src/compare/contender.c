@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "git/commits.h"
 #include "git/revision.h"
+#include "toolchain/command.h"
 
 #include <string.h>
 
@@ -39,6 +40,9 @@ static void take_build(Contender *contender, Build *build)
         g_set_error_literal(&contender->error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "cancelled");
         return;
     }
+    for (unsigned i = 0; build->recipe && !contender->revision && i < build->recipe->notes->len;
+         i++)
+        words_add(contender->notes, build->recipe->notes->pdata[i]);
     const Diagnostic *cause = build_explain_no_sass(build);
     g_autofree char *line = cause ? diagnostic_format(cause) : NULL;
     if (cause && cause->path)
@@ -122,6 +126,7 @@ void contender_build(Contender *contender, Repository *repository, GCancellable 
 {
     if (!contender || contender->build || contender->error)
         return;
+    contender->request->is_lazy = false;
     if (!contender->revision) {
         take_build(contender, build_run(&(Job){.request = contender->request, .cancel = cancel}));
         return;
@@ -180,6 +185,9 @@ char *contender_describe_flags(const Contender *contender)
     const Recipe *recipe = contender->build->recipe;
     g_auto(GStrv) words = words_to_strv(recipe->flags.words);
     g_autofree char *flags = words_quote(words);
-    return g_strdup_printf("%s, CUDA %s, %s", contender->build->listing->arch,
-                           recipe->toolkit->version, *flags ? flags : "no flags");
+    g_autofree char *toolkit = recipe_toolkit_name(recipe);
+    if (recipe->artifact)
+        return g_strdup(contender->build->listing->arch);
+    return g_strdup_printf("%s, %s, %s", contender->build->listing->arch, toolkit,
+                           *flags ? flags : "no flags");
 }

@@ -92,8 +92,12 @@ History *history_new(const Request *request, const char *range, unsigned limit,
 {
     g_autoptr(Repository) repository = repository_open(request->file, cancel, error);
     g_autoptr(GPtrArray) commits = repository ? repository_commits(repository, range, error) : NULL;
-    g_autoptr(Recipe) recipe = commits ? recipe_new(request, error) : NULL;
-    g_autoptr(Plan) plan = recipe ? plan_new(recipe, NULL, cancel, error) : NULL;
+    g_autoptr(Recipe) recipe = commits ? recipe_new(request, NULL, error) : NULL;
+    if (recipe && recipe->artifact) {
+        fail(error, "the history takes a source that cupane compiles itself");
+        return NULL;
+    }
+    g_autoptr(Plan) plan = recipe ? plan_new(recipe, false, cancel, error) : NULL;
     if (!plan)
         return NULL;
 

@@ -3,7 +3,7 @@
 #include "base/digest.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "build/includes.h"
+#include "toolchain/includes.h"
 
 struct Reach {
     const GPtrArray *folders;

@@ -82,6 +82,19 @@ static const CubinSymbol *variable_at(const Cubin *cubin, const CubinSection *ba
     return NULL;
 }
 
+static bool reach_variables(Collector *collector, const CubinSection *bank)
+{
+    bool has_any = false;
+    for (unsigned i = 0; !bank->relocations && i < collector->cubin->symbols->len; i++) {
+        const CubinSymbol *symbol = &g_array_index(collector->cubin->symbols, CubinSymbol, i);
+        if (symbol->is_object && symbol->section == bank->index) {
+            reach(collector, symbol);
+            has_any = true;
+        }
+    }
+    return has_any;
+}
+
 /* `operand` is what follows "c[0x". */
 static void add_constant(Collector *collector, const Side *side, int32_t index, const char *operand)
 {
@@ -106,7 +119,7 @@ static void add_constant(Collector *collector, const Side *side, int32_t index, 
         reach(collector, symbol);
     else if (is_direct)
         collector->footprint.data += hash_range(collector, bank, offset, WIDEST_LOAD);
-    else if (!ptx_names_variables)
+    else if (!ptx_names_variables && !reach_variables(collector, bank))
         add_section(collector, bank);
 }
 

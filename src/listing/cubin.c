@@ -5,17 +5,26 @@
 #include <gelf.h>
 #include <string.h>
 
-enum { MACHINE_CUDA = 190, SYMBOL_IS_ENTRY = 0x10, SYMBOL_TYPE_CUDA_OBJECT = 13 };
+enum { SYMBOL_IS_ENTRY = 0x10, SYMBOL_TYPE_CUDA_OBJECT = 13 };
 enum { FORMAT_SIZED = 4 };
 enum { ATTRIBUTE_FRAME_SIZE = 0x11, ATTRIBUTE_MIN_STACK_SIZE = 0x12, ATTRIBUTE_REGISTERS = 0x2f };
 
-bool is_cubin(GBytes *bytes)
+size_t cubin_least_size(const char *data, size_t available)
+{
+    Elf64_Ehdr header = {0};
+    memcpy(&header, data, MIN(available, sizeof header));
+    size_t sections = header.e_shoff + (size_t)header.e_shnum * header.e_shentsize;
+    size_t segments = header.e_phoff + (size_t)header.e_phnum * header.e_phentsize;
+    return MAX(MAX(sections, segments), 1);
+}
+
+static bool is_cubin(GBytes *bytes)
 {
     Elf64_Ehdr header;
     if (g_bytes_get_size(bytes) < sizeof header)
         return false;
     memcpy(&header, bytes_text(bytes), sizeof header);
-    return memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_machine == MACHINE_CUDA;
+    return memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_machine == EM_CUDA;
 }
 
 static void section_clear(void *pointer)
@@ -122,6 +131,17 @@ static void read_function_attributes(Cubin *cubin)
     }
 }
 
+static bool is_specific(const Cubin *cubin, const GElf_Ehdr *header)
+{
+    enum { OLD_FLAG = 0x800, NEW_FLAG = 0x8, COMPATIBILITY_TARGET = 0x09 };
+    CubinAttribute attribute;
+    for (size_t offset = 0;
+         cubin_next_attribute(cubin_section(cubin, ".nv.compat", ""), &offset, &attribute);)
+        if (attribute.code == COMPATIBILITY_TARGET)
+            return attribute_word(&attribute, 0) != 0;
+    return header->e_flags & (header->e_ident[EI_ABIVERSION] >= 8 ? NEW_FLAG : OLD_FLAG);
+}
+
 Cubin *cubin_new(GBytes *bytes, GError **error)
 {
     g_autoptr(Cubin) cubin = g_new0(Cubin, 1);
@@ -151,6 +171,7 @@ Cubin *cubin_new(GBytes *bytes, GError **error)
         g_hash_table_insert(cubin->symbols_by_name, (char *)symbol->name, symbol);
     }
     read_function_attributes(cubin);
+    cubin->is_specific = is_specific(cubin, &header);
     return g_steal_pointer(&cubin);
 }
 
@@ -165,6 +186,14 @@ void cubin_free(Cubin *cubin)
     elf_end(cubin->elf);
     g_bytes_unref(cubin->bytes);
     g_free(cubin);
+}
+
+bool cubin_has_code(const Cubin *cubin)
+{
+    for (unsigned i = 0; i < cubin->sections->len; i++)
+        if (g_str_has_prefix(g_array_index(cubin->sections, CubinSection, i).name, ".text."))
+            return true;
+    return false;
 }
 
 const CubinSection *cubin_section(const Cubin *cubin, const char *prefix, const char *name)

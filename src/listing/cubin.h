@@ -31,7 +31,8 @@ typedef struct {
 
 typedef struct {
     GBytes *bytes;
-    unsigned sm; /* 90 for sm_90 and sm_90a */
+    unsigned sm;      /* 90 for sm_90 and sm_90a */
+    bool is_specific; /* sm_90a */
     bool is_relocatable;
     GArray *sections; /* CubinSection, by index */
     GArray *symbols;  /* CubinSymbol, by index */
@@ -39,11 +40,13 @@ typedef struct {
     struct Elf *elf;
 } Cubin;
 
-bool is_cubin(GBytes *bytes);
+/* How far the tables of the ELF file at `data` reach; at least 1. */
+size_t cubin_least_size(const char *data, size_t available);
 Cubin *cubin_new(GBytes *bytes, GError **error);
 void cubin_free(Cubin *cubin);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cubin, cubin_free)
 
+bool cubin_has_code(const Cubin *cubin);
 /* The section named `prefix` then `name`, like ".text." and a kernel's symbol; or NULL. */
 const CubinSection *cubin_section(const Cubin *cubin, const char *prefix, const char *name);
 const CubinSymbol *cubin_symbol(const Cubin *cubin, const char *name);

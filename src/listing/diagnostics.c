@@ -52,8 +52,10 @@ static Diagnostic *add_placed(Reader *reader, Severity severity, const char *fil
                               const char *message)
 {
     g_autofree char *path = *file && *file != '<' ? path_normalise(file, reader->directory) : NULL;
+    g_autofree char *explained = g_strconcat(
+        g_str_equal(file, INSTANTIATION_FILE) ? "cannot instantiate that: " : "", message, NULL);
     diagnostics_add(reader->diagnostics, severity, path, (unsigned)strtoul(line, NULL, 10),
-                    message);
+                    explained);
     return reader->diagnostics->pdata[reader->diagnostics->len - 1];
 }
 
@@ -75,6 +77,12 @@ static void read_context(Reader *reader, char **parts)
 {
     const char *file = parts[3] && *parts[3] ? parts[3] : reader->context_path;
     add_placed(reader, SEVERITY_NOTE, file ? file : "", parts[2], parts[1]);
+}
+
+static void read_nvfortran(Reader *reader, char **parts)
+{
+    add_placed(reader, strchr("SF", *parts[1]) ? SEVERITY_ERROR : SEVERITY_WARNING, parts[3],
+               parts[4], parts[2]);
 }
 
 static void read_unplaced(Reader *reader, char **parts)
@@ -139,6 +147,7 @@ static const struct {
      read_context},
     {"^(?:\\S+|Command-line) ?:? ((?:fatal )?error|fatal|warning) *(?:#[-0-9D]+)?: (.+)",
      read_unplaced},
+    {"^NVFORTRAN-([SFW])-[0-9]+-(.+) \\((.+): ([0-9]+)\\)$", read_nvfortran},
     {"(?i)^(error|warning|catastrophic error|LLVM ERROR): (.+)", read_unplaced},
 };
 

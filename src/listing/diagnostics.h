@@ -3,6 +3,9 @@
 
 #include "listing/ptx.h"
 
+/* What messages call the lines that cupane adds to instantiate templates. */
+#define INSTANTIATION_FILE "<instantiation>"
+
 typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
 typedef struct {

@@ -234,6 +234,14 @@ const LineCost *kernel_line_cost(const Kernel *kernel, uint32_t file, uint32_t l
     return bsearch(&key, kernel->costs->data, kernel->costs->len, sizeof key, compare_lines);
 }
 
+uint32_t kernel_first_line_in(const Kernel *kernel, uint32_t file)
+{
+    for (unsigned i = 0; i < kernel->costs->len; i++)
+        if (g_array_index(kernel->costs, LineCost, i).file == file)
+            return g_array_index(kernel->costs, LineCost, i).line;
+    return 0;
+}
+
 FrameId kernel_first_frame(const Kernel *kernel, const Sources *sources)
 {
     FrameId frame = kernel->ptx_functions->len

@@ -226,6 +226,7 @@ Ptx *ptx_new(GBytes *text, Sources *sources)
     g_autoptr(Locations) locations = locations_new(sources);
     g_autoptr(GString) code = g_string_new("");
     g_autoptr(GString) heading = g_string_new("");
+    ptx->has_places = ptx_has_places(text);
     split_lines(ptx, locations);
 
     Parser parser = {.ptx = ptx, .locations = locations, .code = code, .heading = heading};
@@ -288,4 +289,9 @@ void ptx_collect_names(const Ptx *ptx, const PtxFunction *function, GHashTable *
 bool ptx_has_entry(GBytes *text)
 {
     return strstr(bytes_text(text), ".entry ") != NULL;
+}
+
+bool ptx_has_places(GBytes *text)
+{
+    return strstr(bytes_text(text), ".file\t") || strstr(bytes_text(text), ".file ");
 }

@@ -33,6 +33,7 @@ typedef struct {
     GArray *lines;        /* PtxLine, by number; 0 is a blank */
     GPtrArray *functions; /* PtxFunction, in order */
     GHashTable *by_symbol;
+    bool has_places; /* any .file directive */
 } Ptx;
 
 /* Takes any text; NULL is an empty module. Adds the files and frames it names to `sources`. */
@@ -53,3 +54,4 @@ FrameId ptx_first_frame(const Ptx *ptx, const PtxFunction *function);
 void ptx_collect_names(const Ptx *ptx, const PtxFunction *function, GHashTable *names);
 /* Whether the module defines a kernel, judged without parsing it. */
 bool ptx_has_entry(GBytes *text);
+bool ptx_has_places(GBytes *text);

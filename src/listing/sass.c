@@ -50,8 +50,8 @@ static void read_place(Reader *reader, char *place)
     const Ptx *ptx = reader->kernel->module->ptx;
     if (after_prefix(place, PTX_PSEUDO_FILE)) {
         reader->ptx_line = line < ptx->lines->len ? line : 0;
-        reader->frame = ptx_line(ptx, line)->frame;
-    } else if (ptx->functions->len == 0) {
+        reader->frame = ptx->has_places ? ptx_line(ptx, line)->frame : reader->frame;
+    } else if (!ptx->has_places) {
         Frame frame = {.file = file_index(reader, place), .line = line};
         g_array_append_val(reader->chain, frame);
     }
@@ -76,6 +76,10 @@ static void read_instruction(Reader *reader, char *line)
     if (!g_ascii_isxdigit(*line) || !after_prefix(end, "*/"))
         return;
     close_chain(reader);
+    /* PTX that has no places of its own gets those of its instructions. */
+    Ptx *ptx = reader->kernel->module->ptx;
+    if (!ptx->has_places && reader->ptx_line && !ptx_line(ptx, reader->ptx_line)->frame)
+        g_array_index(ptx->lines, PtxLine, reader->ptx_line).frame = reader->frame;
     /* nvdisasm pads with spaces to a width that depends on the rest of the file. */
     *strchrnul(end, ';') = '\0';
     append_squeezed(g_string_truncate(reader->squeezed, 0), end + strlen("*/"));

@@ -56,6 +56,15 @@ static bool add_gencode(GArray *targets, const char *value, GError **error)
     return add_targets(targets, name, codes + strlen("code="), error);
 }
 
+static bool add_offload_targets(GArray *targets, const char *list, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    for (char **name = names; *name; name++)
+        if (!g_str_equal(*name, "native") && !add_targets(targets, *name, *name, error))
+            return false;
+    return true;
+}
+
 static bool take(Flags *flags, Architectures *named, const Option *option, GError **error)
 {
     switch (option->role) {
@@ -65,6 +74,8 @@ static bool take(Flags *flags, Architectures *named, const Option *option, GErro
     case ROLE_ARCH:
         named->arch = option->value;
         return true;
+    case ROLE_OFFLOAD_ARCH:
+        return add_offload_targets(named->targets, option->value, error);
     case ROLE_CODE:
         named->code = option->value;
         return true;
@@ -84,16 +95,21 @@ static bool take(Flags *flags, Architectures *named, const Option *option, GErro
     }
 }
 
-bool flags_add(Flags *flags, char **words, const char *directory, GError **error)
+bool flags_add(Flags *flags, char **words, const char *directory, bool anchors, GError **error)
 {
     g_autoptr(GPtrArray) options = options_parse(words, directory, error);
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
     Architectures named = {.targets = targets};
     if (!options)
         return false;
-    for (unsigned i = 0; i < options->len; i++)
-        if (!take(flags, &named, options->pdata[i], error))
+    for (unsigned i = 0; i < options->len; i++) {
+        Option *option = options->pdata[i];
+        /* nvcc tries the host compiler in a folder of ours. */
+        if (anchors || g_strcmp0(option->name, "-ccbin") == 0)
+            option_anchor(option, directory);
+        if (!take(flags, &named, option, error))
             return false;
+    }
 
     bool is_word = named.arch && word_in(named.arch, WORDS("native", "all", "all-major"));
     const char *arch = named.arch ? named.arch : named.code;

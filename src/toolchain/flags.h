@@ -15,5 +15,6 @@ typedef struct {
 void flags_init(Flags *flags);
 void flags_clear(Flags *flags);
 
-/* Adds one group of words. Option files are read relative to `directory`. */
-bool flags_add(Flags *flags, char **words, const char *directory, GError **error);
+/* Adds one group of words. Option files are read relative to `directory`; with `anchors`, other
+ * relative paths are made absolute from there. */
+bool flags_add(Flags *flags, char **words, const char *directory, bool anchors, GError **error);

@@ -24,6 +24,7 @@ typedef struct {
 
 static const Known known_options[] = {
     {"-arch", "--gpu-architecture", VALUE, ROLE_ARCH},
+    {"--cuda-gpu-arch", "--offload-arch", VALUE, ROLE_OFFLOAD_ARCH},
     {"-code", "--gpu-code", VALUE, ROLE_CODE},
     {"-gencode", "--generate-code", VALUE, ROLE_GENCODE},
     {"-G", "--device-debug", SWITCH, ROLE_DEBUG},
@@ -65,6 +66,7 @@ static const Known known_options[] = {
     {"-v", "--verbose", SWITCH, ROLE_OUTPUT},
     {"-dryrun", "--dryrun", SWITCH, ROLE_OUTPUT},
     {"-x", "--x", VALUE, ROLE_OUTPUT},
+    {"-xcuda", "--cuda-device-only", SWITCH, ROLE_OUTPUT},
     {"-lineinfo", "--generate-line-info", SWITCH, ROLE_OUTPUT},
 
     {"-Xcompiler", "--compiler-options", VALUE, ROLE_FORWARD},
@@ -75,6 +77,9 @@ static const Known known_options[] = {
     {"-Xnvlink", "--nvlink-options", VALUE, ROLE_FORWARD},
     {"-Xlinker", "--linker-options", VALUE, ROLE_FORWARD},
     {"-Xarchive", "--archive-options", VALUE, ROLE_FORWARD},
+    {"-Xcuda-ptxas", NULL, VALUE, ROLE_FORWARD},
+    {"-Xclang", NULL, VALUE, ROLE_FORWARD},
+    {"--cuda-path", NULL, VALUE, ROLE_OTHER},
     {"-ccbin", "--compiler-bindir", VALUE, ROLE_OTHER},
 
     {"-isystem", "--system-include", JOINED, ROLE_PLAIN},
@@ -215,4 +220,47 @@ GPtrArray *options_parse(char **words, const char *directory, GError **error)
 {
     g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(option_free);
     return parse(options, words, directory, 0, error) ? g_steal_pointer(&options) : NULL;
+}
+
+static GPtrArray *paths_of(const Option *option, const char *directory)
+{
+    GPtrArray *paths = words_new();
+    g_auto(GStrv) names = g_strsplit(option->value, ",", -1);
+    for (char **name = names; *name; name++)
+        g_ptr_array_add(paths, path_normalise(*name, directory));
+    return paths;
+}
+
+void option_anchor(Option *option, const char *directory)
+{
+    if (!option->name ||
+        !word_in(option->name, WORDS("-I", "-isystem", "-L", "-include", "-ccbin", "--cuda-path")))
+        return;
+    g_autoptr(GPtrArray) paths = paths_of(option, directory);
+    /* A bare name that is not there is looked for elsewhere. */
+    bool may_be_name = word_in(option->name, WORDS("-include", "-ccbin"));
+    if (!paths->len || (may_be_name && !g_file_test(paths->pdata[0], G_FILE_TEST_EXISTS)) ||
+        (g_str_equal(option->name, "-ccbin") && !strchr(option->value, '/')))
+        return;
+    g_autofree char *value = words_join(paths, ",");
+    g_autofree char *joined = g_strconcat(option->name, "=", value, NULL);
+    g_strfreev(option->words);
+    option->words =
+        g_strdupv(after_prefix(option->name, "--") ? (char *[]){joined, NULL, NULL}
+                                                   : (char *[]){(char *)option->name, value, NULL});
+}
+
+GPtrArray *options_include_folders(char **words, const char *directory)
+{
+    GPtrArray *folders = words_new();
+    g_autoptr(GPtrArray) options = options_parse(words, directory, NULL);
+    for (unsigned i = 0; options && i < options->len; i++) {
+        const Option *option = options->pdata[i];
+        if (!option->name || !word_in(option->name, WORDS("-I", "-isystem")))
+            continue;
+        g_autoptr(GPtrArray) paths = paths_of(option, directory);
+        for (unsigned j = 0; j < paths->len; j++)
+            words_add(folders, paths->pdata[j]);
+    }
+    return folders;
 }

@@ -11,6 +11,7 @@ typedef enum {
     ROLE_FORWARD,
     ROLE_OPTIONS_FILE,
     ROLE_ARCH,
+    ROLE_OFFLOAD_ARCH,
     ROLE_CODE,
     ROLE_GENCODE,
     ROLE_DEBUG,
@@ -27,3 +28,7 @@ typedef struct {
 
 /* An array of Option, with option files read in, relative to `directory`. */
 GPtrArray *options_parse(char **words, const char *directory, GError **error);
+/* If the option names paths, makes them absolute. */
+void option_anchor(Option *option, const char *directory);
+/* The absolute folders that -I and -isystem name. */
+GPtrArray *options_include_folders(char **words, const char *directory);

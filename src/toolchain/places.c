@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/words.h"
 
-#include <glob.h>
 #include <string.h>
 
 static void add_list(GPtrArray *folders, const char *variable)
@@ -16,22 +15,30 @@ static void add_list(GPtrArray *folders, const char *variable)
             words_add(folders, *item);
 }
 
-static int newest_version_first(const void *a, const void *b)
-{
-    return strverscmp(*(char *const *)b, *(char *const *)a);
-}
-
 static void add_matches(GPtrArray *folders, const char *root, const char *pattern)
 {
-    if (!root || !*root)
-        return;
-    g_autofree char *full = g_build_filename(root, pattern, NULL);
-    glob_t matches;
-    if (glob(full, GLOB_NOSORT | GLOB_ONLYDIR, NULL, &matches) != 0)
-        return;
-    qsort(matches.gl_pathv, matches.gl_pathc, sizeof(char *), newest_version_first);
-    words_add_all(folders, matches.gl_pathv);
-    globfree(&matches);
+    g_autoptr(GPtrArray) matches =
+        root && g_path_is_absolute(root) ? path_glob(root, pattern) : words_new();
+    for (unsigned i = 0; i < matches->len; i++)
+        words_add(folders, matches->pdata[i]);
+}
+
+/* NVIDIA's wheels, and the tools that Triton's wheel brings. */
+static void add_wheels(GPtrArray *folders, const char *prefix)
+{
+    add_matches(folders, prefix, "lib/python3*/*-packages/nvidia/cu[1-9d]*");
+    add_matches(folders, prefix, "lib/python3*/*-packages/triton/backends/nvidia");
+}
+
+static void add_hpc_sdk(GPtrArray *folders)
+{
+    add_matches(folders, g_getenv("NVHPC_ROOT"), "cuda");
+    add_matches(folders, g_getenv("NVHPC_ROOT"), "cuda/[0-9]*");
+    /* Its nvcc on PATH is a wrapper in compilers/bin. */
+    for (unsigned i = 0, count = folders->len; i < count; i++)
+        if (g_str_has_suffix(folders->pdata[i], "/compilers/bin"))
+            add_matches(folders, folders->pdata[i], "../../cuda/[0-9]*");
+    add_matches(folders, "/opt/nvidia/hpc_sdk", "Linux_*/*/cuda/[0-9]*");
 }
 
 static void add_usual_places(GPtrArray *folders)
@@ -39,13 +46,44 @@ static void add_usual_places(GPtrArray *folders)
     add_list(folders, "PATH");
     add_list(folders, "CUDA_HOME");
     add_list(folders, "CUDA_PATH");
+    add_list(folders, "CONDA_PREFIX");
     words_add(folders, "/usr/local/cuda");
     add_matches(folders, "/usr/local", "cuda-*");
     words_add(folders, "/opt/cuda");
-    add_list(folders, "CONDA_PREFIX");
+    add_hpc_sdk(folders);
+    g_autofree char *user_prefix = g_build_filename(g_get_home_dir(), ".local", NULL);
+    g_autofree char *python = g_find_program_in_path("python3");
+    g_autofree char *python_bin = python ? g_path_get_dirname(python) : NULL;
+    g_autofree char *python_prefix = python ? g_path_get_dirname(python_bin) : NULL;
+    const char *const prefixes[] = {g_getenv("VIRTUAL_ENV"), g_getenv("CONDA_PREFIX"),
+                                    python_prefix, user_prefix};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        add_wheels(folders, prefixes[i]);
     if (*CONFIGURED_CUDA)
         words_add(folders, CONFIGURED_CUDA);
     add_matches(folders, g_get_user_data_dir(), "cupane/cuda");
+}
+
+GPtrArray *find_cuda_modules(void)
+{
+    g_autoptr(GPtrArray) roots = words_new();
+    add_list(roots, "MODULEPATH");
+    GPtrArray *modules = words_new();
+    for (const char *const *name =
+             WORDS("[cC][uU][dD][aA]*", "*/[cC][uU][dD][aA]", "[nN][vV][hH][pP][cC]*");
+         *name; name++) {
+        for (unsigned i = 0; i < roots->len; i++) {
+            g_autofree char *pattern = g_strconcat(*name, "/[0-9]*", NULL);
+            g_autoptr(GPtrArray) found = path_glob(roots->pdata[i], pattern);
+            for (unsigned j = 0; j < found->len; j++) {
+                char *module = (char *)found->pdata[j] + strlen(roots->pdata[i]) + 1;
+                if (g_str_has_suffix(module, ".lua"))
+                    *strrchr(module, '.') = '\0';
+                words_add_once(modules, module);
+            }
+        }
+    }
+    return modules;
 }
 
 char *find_program_in(const char *folder, const char *name)

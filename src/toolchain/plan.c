@@ -5,6 +5,8 @@
 #include "base/process.h"
 #include "base/scratch.h"
 #include "base/words.h"
+#include "toolchain/command.h"
+#include "toolchain/places.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -184,6 +186,20 @@ static bool add_step(Plan *plan, const Recipe *recipe, const char *line, GError 
     return true;
 }
 
+/* nvcc's own LD_LIBRARY_PATH has an empty item, which would load libraries from the folder that the
+ * compiler runs in, and that may be a stranger's. */
+static void set_variable(Plan *plan, const char *name, const char *value)
+{
+    g_autoptr(GPtrArray) kept = words_new();
+    g_auto(GStrv) items = g_strsplit(value ? value : "", ":", -1);
+    for (char **item = items; *item; item++)
+        if (g_path_is_absolute(*item) || !word_in(name, WORDS("PATH", "LD_LIBRARY_PATH")))
+            words_add(kept, *item);
+    g_autofree char *joined = words_join(kept, ":");
+    if (value)
+        plan->environment = g_environ_setenv(plan->environment, name, joined, TRUE);
+}
+
 static bool read_dry_run(Plan *plan, const Recipe *recipe, const char *text, GError **error)
 {
     g_autoptr(GString) warnings = g_string_new("");
@@ -197,7 +213,7 @@ static bool read_dry_run(Plan *plan, const Recipe *recipe, const char *text, GEr
         } else if (name_length && line[name_length] == '=') {
             g_autofree char *name = g_strndup(line, name_length);
             const char *value = line + name_length + 1;
-            plan->environment = g_environ_setenv(plan->environment, name, value, TRUE);
+            set_variable(plan, name, value);
             if (g_str_has_suffix(name, "INCLUDES"))
                 add_toolkit_includes(plan, value);
         } else if (!add_step(plan, recipe, line, error)) {
@@ -208,6 +224,17 @@ static bool read_dry_run(Plan *plan, const Recipe *recipe, const char *text, GEr
     if (!plan->preprocess || !plan->compile || !plan->assemble)
         return fail(error, "with these flags nvcc makes no GPU code");
     return true;
+}
+
+static char *find_toolkit_with(const char *arch)
+{
+    g_autoptr(GPtrArray) compilers = find_cuda_programs("nvcc");
+    for (unsigned i = 0; i < compilers->len; i++) {
+        g_auto(GStrv) names = toolkit_architectures(&(Toolkit){.compiler = compilers->pdata[i]});
+        if (word_in(arch, (const char *const *)names))
+            return g_strdup(compilers->pdata[i]);
+    }
+    return NULL;
 }
 
 static bool explain_refusal(const Recipe *recipe, const Output *output, GError **error)
@@ -223,8 +250,10 @@ static bool explain_refusal(const Recipe *recipe, const Output *output, GError *
     g_autofree char *name = target_name(&recipe->target);
     if (*names && !word_in(name, (const char *const *)names)) {
         g_autofree char *list = g_strjoinv(" ", names);
-        return fail(error, "CUDA %s has no %s; choose another toolkit with --cuda, or one of: %s",
-                    recipe->toolkit->version, name, list);
+        g_autofree char *other = find_toolkit_with(name);
+        return fail(error,
+                    "CUDA %s has no %s; choose another toolkit with --cuda%s%s, or one of: %s",
+                    recipe->toolkit->version, name, other ? " " : "", other ? other : "", list);
     }
     if (strstr(complaint, "host compiler properties"))
         return fail(error,
@@ -235,37 +264,102 @@ static bool explain_refusal(const Recipe *recipe, const Output *output, GError *
     return fail(error, "%s", *complaint ? complaint : "nvcc failed without a message");
 }
 
-Plan *plan_new(const Recipe *recipe, const char *const *extra, GCancellable *cancel, GError **error)
+/* In an empty folder, because the compiler's driver starts programs of its own. */
+static bool ask_driver(const Plan *plan, GPtrArray *words, GCancellable *cancel, Output *output,
+                       GError **error)
 {
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch)
-        return NULL;
-    g_autoptr(Plan) plan = g_new0(Plan, 1);
-    plan->toolkit_includes = words_new();
-    plan->programs = words_new();
-    plan->environment = g_environ_unsetenv(g_get_environ(), "NVCC_PREPEND_FLAGS");
-    plan->environment = g_environ_unsetenv(plan->environment, "NVCC_APPEND_FLAGS");
-    words_add(plan->programs, recipe->toolkit->compiler);
-    words_add_printf(plan->programs, "%s.profile", recipe->toolkit->compiler);
+        return false;
+    g_auto(GStrv) argv = words_to_strv(words);
+    g_auto(GStrv) environment = plan_environment(plan, scratch);
+    return process_run(&(Command){(const char *const *)argv, scratch, environment}, cancel, output,
+                       error);
+}
 
+static bool plan_nvcc(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
+                      GError **error)
+{
+    words_add_printf(plan->programs, "%s.profile", recipe->toolkit->compiler);
     g_autoptr(GPtrArray) plain = recipe_arguments(recipe);
     g_autoptr(GPtrArray) words = words_new();
     words_add(words, plain->pdata[0]);
     for (unsigned i = 1; i < plain->len; i++)
         g_ptr_array_add(words, armour(plain->pdata[i], plain->pdata[i - 1]));
-    words_add_all(words, (char *const *)extra);
-    words_add_all(words, (char *[]){"--dryrun", "--keep", "--keep-dir", PLAN_SCRATCH, STAND_IN,
-                                    "--output-file=" PLAN_SCRATCH "/" PLAN_CUBIN, NULL});
-    g_ptr_array_add(words, NULL);
-
-    g_auto(GStrv) environment = plan_environment(plan, scratch);
-    Command command = {(const char *const *)words->pdata, recipe->directory, environment, 0};
+    if (keeps_functions)
+        words_add_all(words, (char *[]){"--keep-device-functions", "-Xptxas=-c", NULL});
+    words_add_all(words,
+                  (char *[]){"--dryrun", "--keep", "--keep-dir", PLAN_SCRATCH, STAND_IN, NULL});
+    words_add(words, "--output-file=" PLAN_SCRATCH "/" PLAN_CUBIN);
     g_auto(Output) output = {0};
-    if (!process_run(&command, cancel, &output, error))
-        return NULL;
-    bool ok = output.succeeded ? read_dry_run(plan, recipe, bytes_text(output.err), error)
-                               : explain_refusal(recipe, &output, error);
-    return ok ? g_steal_pointer(&plan) : NULL;
+    return ask_driver(plan, words, cancel, &output, error) &&
+           (output.succeeded ? read_dry_run(plan, recipe, bytes_text(output.err), error)
+                             : explain_refusal(recipe, &output, error));
+}
+
+/* The driver's arguments, with another mode in place of -c and then more words. */
+static char **clang_step(const Recipe *recipe, const char *mode, const char *const *more)
+{
+    g_autoptr(GPtrArray) words = recipe_arguments(recipe);
+    set_string((char **)&words->pdata[1], mode);
+    words_add_all(words, (char *const *)more);
+    return words_to_strv(words);
+}
+
+/* clang preprocesses and compiles by itself; only how it would call ptxas has to be asked. */
+static bool plan_clang(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
+                       GError **error)
+{
+    words_add(plan->programs, recipe->clang);
+    g_autofree char *root = toolkit_root(recipe->toolkit);
+    g_ptr_array_add(plan->toolkit_includes, path_resolve("include", root));
+    g_auto(GStrv) preprocess = clang_step(recipe, "-E", NULL);
+    plan->preprocess = adapt_preprocess(preprocess, recipe);
+    /* Its mode for preprocessed CUDA compiles for the host, so the text passes through once more.
+     */
+    plan->compile = clang_step(recipe, "-S",
+                               WORDS("-nocudainc", "-undef", (PLAN_SCRATCH "/" PLAN_PREPROCESSED),
+                                     "-o", (PLAN_SCRATCH "/" PLAN_PTX)));
+    plan->warnings = g_strdup("");
+
+    g_autoptr(GPtrArray) words = recipe_arguments(recipe);
+    words_add_all(words,
+                  (char *[]){"-###", "/dev/null", "-o", (PLAN_SCRATCH "/" PLAN_CUBIN), NULL});
+    g_auto(Output) output = {0};
+    if (!ask_driver(plan, words, cancel, &output, error))
+        return false;
+    g_auto(GStrv) lines = g_strsplit(bytes_text(output.err), "\n", -1);
+    for (char **line = lines; *line && output.succeeded; line++) {
+        if (!after_prefix(*line, " \"") || !strstr(*line, "ptxas\" "))
+            continue;
+        g_autoptr(GPtrArray) step = words_new();
+        g_auto(GStrv) parsed = words_parse(*line, NULL);
+        for (char **word = parsed; word && *word; word++)
+            words_add(step, g_str_has_suffix(*word, ".s") ? PLAN_SCRATCH "/" PLAN_PTX : *word);
+        if (keeps_functions)
+            words_add(step, "-c");
+        plan->assemble = words_to_strv(step);
+        words_add(plan->programs, plan->assemble[0]);
+        return true;
+    }
+    const char *complaint = strstr(bytes_text(output.err), "error: ");
+    return fail(error, "%s makes no GPU code: %s", path_name(recipe->clang),
+                complaint ? complaint : bytes_text(output.err));
+}
+
+Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel, GError **error)
+{
+    g_autoptr(Plan) plan = g_new0(Plan, 1);
+    plan->toolkit_includes = words_new();
+    plan->programs = words_new();
+    plan->environment = g_environ_unsetenv(g_get_environ(), "NVCC_PREPEND_FLAGS");
+    plan->environment = g_environ_unsetenv(plan->environment, "NVCC_APPEND_FLAGS");
+    set_variable(plan, "PATH", g_getenv("PATH"));
+    set_variable(plan, "LD_LIBRARY_PATH", g_getenv("LD_LIBRARY_PATH"));
+    words_add(plan->programs, recipe->toolkit->compiler);
+    return (recipe->clang ? plan_clang : plan_nvcc)(plan, recipe, keeps_functions, cancel, error)
+               ? g_steal_pointer(&plan)
+               : NULL;
 }
 
 void plan_free(Plan *plan)

@@ -20,9 +20,8 @@ typedef struct {
     char *warnings;              /* nvcc's own */
 } Plan;
 
-/* `extra` flags may be NULL. */
-Plan *plan_new(const Recipe *recipe, const char *const *extra, GCancellable *cancel,
-               GError **error);
+/* With `keeps_functions`, device functions that nothing calls are compiled too. */
+Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel, GError **error);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 

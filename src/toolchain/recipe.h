@@ -10,7 +10,9 @@ typedef enum {
     ARCH_FROM_FLAGS,
     ARCH_FROM_SETTINGS,
     ARCH_FROM_GPU,
-    ARCH_DEFAULT
+    ARCH_FROM_SLURM,
+    ARCH_DEFAULT,
+    ARCH_FROM_FILE,
 } ArchOrigin;
 
 typedef struct {
@@ -18,27 +20,39 @@ typedef struct {
     char **words;
 } FlagGroup;
 
-/* Immutable. */
+/* Immutable once the build has shown it to anyone. */
 typedef struct {
     int references;
     const Toolkit *toolkit;
+    char *clang;       /* the compiler, where it is not the toolkit's nvcc */
     char *unit;        /* the file handed to the compiler */
+    char **instances;  /* template kernels to instantiate after it */
     char *directory;   /* where the compiler runs */
     GPtrArray *groups; /* FlagGroup, in the order they apply */
     Flags flags;
     Target target;
     ArchOrigin arch_origin;
     bool no_cache;
+
+    char *artifact;      /* code that is built already, or by `build`; then there is no unit */
+    char *build;         /* a shell command */
+    GPtrArray *entries;  /* the outputs of the database's entries for the unit */
+    unsigned entry;      /* the one in use */
+    GPtrArray *settings; /* the files that this was read from */
+    GPtrArray *notes;    /* what the user should know of it */
 } Recipe;
 
-Recipe *recipe_new(const Request *request, GError **error);
+/* What only the user can settle. */
+typedef struct {
+    enum { ASK_NOTHING, ASK_UNIT, ASK_TRUST } kind;
+    char *source;     /* the file that would run programs */
+    GPtrArray *items; /* what it would run; or the sources that include the header */
+} Question;
+
+void question_clear(Question *question);
+
+/* `question` (optional) is filled in if that is why it fails. */
+Recipe *recipe_new(const Request *request, Question *question, GError **error);
 Recipe *recipe_ref(Recipe *recipe);
 void recipe_unref(Recipe *recipe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_unref)
-
-/* The compiler and its flags, without input and output. */
-GPtrArray *recipe_arguments(const Recipe *recipe);
-/* A shell command that makes the same cubin. */
-char *recipe_command(const Recipe *recipe);
-/* A word or two, like "local GPU"; NULL for an architecture that the user chose. */
-const char *arch_origin_name(ArchOrigin origin);

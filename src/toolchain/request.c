@@ -1,19 +1,29 @@
 #include "toolchain/request.h"
 
+#include "base/words.h"
 #include "toolchain/flags.h"
+
+#define EACH_TEXT(request)                                                                         \
+    {                                                                                              \
+        &(request)->file, &(request)->arch, &(request)->cuda, &(request)->compiler,                \
+            &(request)->database, &(request)->unit, &(request)->entry, &(request)->build,          \
+            &(request)->artifact, &(request)->kernel, &(request)->settings_arch,                   \
+            &(request)->settings_cuda                                                              \
+    }
+#define EACH_LIST(request)                                                                         \
+    {                                                                                              \
+        &(request)->flags, &(request)->instances, &(request)->settings_flags                       \
+    }
 
 Request *request_copy(const Request *request)
 {
     Request *copy = g_new(Request, 1);
-    *copy = (Request){
-        .file = g_strdup(request->file),
-        .flags = g_strdupv(request->flags),
-        .arch = g_strdup(request->arch),
-        .cuda = g_strdup(request->cuda),
-        .settings_flags = g_strdupv(request->settings_flags),
-        .settings_arch = g_strdup(request->settings_arch),
-        .no_cache = request->no_cache,
-    };
+    *copy = *request;
+    char **texts[] = EACH_TEXT(copy), ***lists[] = EACH_LIST(copy);
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = g_strdup(*texts[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        *lists[i] = g_strdupv(*lists[i]);
     return copy;
 }
 
@@ -21,13 +31,22 @@ void request_free(Request *request)
 {
     if (!request)
         return;
-    g_free(request->file);
-    g_strfreev(request->flags);
-    g_free(request->arch);
-    g_free(request->cuda);
-    g_strfreev(request->settings_flags);
-    g_free(request->settings_arch);
+    char **texts[] = EACH_TEXT(request), ***lists[] = EACH_LIST(request);
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(*texts[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_strfreev(*lists[i]);
     g_free(request);
+}
+
+void request_set_file(Request *request, const char *file)
+{
+    if (request->file && !g_str_equal(request->file, file)) {
+        g_clear_pointer(&request->unit, g_free);
+        g_clear_pointer(&request->entry, g_free);
+        g_clear_pointer(&request->instances, g_strfreev);
+    }
+    set_string(&request->file, file);
 }
 
 void request_set_flags(Request *request, char **flags)
@@ -37,7 +56,7 @@ void request_set_flags(Request *request, char **flags)
 
     Flags parsed;
     flags_init(&parsed);
-    if (flags_add(&parsed, flags, NULL, NULL) && (parsed.targets->len || parsed.arch_word))
+    if (flags_add(&parsed, flags, NULL, false, NULL) && (parsed.targets->len || parsed.arch_word))
         g_clear_pointer(&request->arch, g_free);
     flags_clear(&parsed);
 }

@@ -53,24 +53,27 @@ static char *find_compiler(const char *folder, GError **error)
     g_autoptr(GPtrArray) compilers = find_cuda_programs("nvcc");
     if (compilers->len)
         return behind_link(compilers->pdata[0]);
-    fail(error, "no nvcc found; load your site's CUDA module, name a toolkit with --cuda DIR, "
-                "or run `cupane doctor` for more");
+    g_autoptr(GPtrArray) modules = find_cuda_modules();
+    if (modules->len)
+        fail(error, "no nvcc found; run `module load %s` first", (char *)modules->pdata[0]);
+    else
+        fail(error, "no nvcc found; load your site's CUDA module, name a toolkit with --cuda DIR, "
+                    "or run `cupane doctor` for more");
     return NULL;
 }
 
-/* The compiler's own comes first, then those at least as new, which know all its instructions. */
-static char **find_disassemblers(const Toolkit *toolkit)
+/* The toolkit's own comes first, then those at least as new, which know all its instructions. */
+static char **rank_readers(const char *name, const char *folder, const char *release)
 {
     g_autoptr(GPtrArray) ranked = words_new();
-    g_autofree char *folder = g_path_get_dirname(toolkit->compiler);
-    g_autofree char *own = find_program_in(folder, "nvdisasm");
+    g_autofree char *own = folder ? find_program_in(folder, name) : NULL;
     if (own)
         words_add(ranked, own);
 
-    g_autoptr(GPtrArray) others = find_cuda_programs("nvdisasm");
-    for (unsigned i = 0; !own && others->len > 1 && i < others->len; i++) {
+    g_autoptr(GPtrArray) others = find_cuda_programs(name);
+    for (unsigned i = 0; !own && release && others->len > 1 && i < others->len; i++) {
         g_autofree char *version = cuda_program_version(others->pdata[i], NULL);
-        if (version && strverscmp(version, toolkit->version) >= 0)
+        if (version && strverscmp(version, release) >= 0)
             words_add(ranked, others->pdata[i]);
     }
     for (unsigned i = 0; i < others->len; i++)
@@ -78,26 +81,47 @@ static char **find_disassemblers(const Toolkit *toolkit)
     return words_to_strv(ranked);
 }
 
-const Toolkit *toolkit_find(const char *folder, GError **error)
+static Toolkit *toolkit_new(const char *folder, bool needs_compiler, GError **error)
+{
+    g_autofree char *compiler = find_compiler(folder, needs_compiler ? error : NULL);
+    g_autofree char *version = compiler ? cuda_program_version(compiler, error) : NULL;
+    if (!version && (compiler || needs_compiler))
+        return NULL;
+    g_autofree char *beside = compiler ? g_path_get_dirname(compiler) : g_strdup(folder);
+    g_auto(GStrv) dumpers = rank_readers("cuobjdump", beside, version);
+    Toolkit *toolkit = g_new(Toolkit, 1);
+    *toolkit = (Toolkit){.compiler = g_steal_pointer(&compiler),
+                         .dumper = g_strdup(*dumpers),
+                         .disassemblers = rank_readers("nvdisasm", beside, version)};
+    if (!version && *toolkit->disassemblers)
+        version = cuda_program_version(*toolkit->disassemblers, NULL);
+    toolkit->version = g_strdup(version ? version : "?");
+    return toolkit;
+}
+
+const Toolkit *toolkit_find(const char *folder, bool needs_compiler, GError **error)
 {
     static GMutex lock;
     static GHashTable *known;
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     if (!known)
         known = g_hash_table_new(g_str_hash, g_str_equal);
-    Toolkit *toolkit = g_hash_table_lookup(known, folder ? folder : "");
-    if (toolkit)
-        return toolkit;
-
-    g_autofree char *compiler = find_compiler(folder, error);
-    char *version = compiler ? cuda_program_version(compiler, error) : NULL;
-    if (!version)
-        return NULL;
-    toolkit = g_new(Toolkit, 1);
-    *toolkit = (Toolkit){.compiler = g_steal_pointer(&compiler), .version = version};
-    toolkit->disassemblers = find_disassemblers(toolkit);
-    g_hash_table_insert(known, g_strdup(folder ? folder : ""), toolkit);
+    g_autofree char *key = g_strconcat(needs_compiler ? "compiler " : "reader ", folder, NULL);
+    Toolkit *toolkit = g_hash_table_lookup(known, key);
+    if (!toolkit && (toolkit = toolkit_new(folder, needs_compiler, error)))
+        g_hash_table_insert(known, g_steal_pointer(&key), toolkit);
     return toolkit;
+}
+
+char *toolkit_root(const Toolkit *toolkit)
+{
+    g_autofree char *bin = g_path_get_dirname(toolkit->compiler);
+    g_autofree char *top = g_path_get_dirname(bin);
+    g_autofree char *header = g_build_filename(top, "include", "cuda.h", NULL);
+    /* conda keeps the headers apart from the programs. */
+    g_autoptr(GPtrArray) targets = path_glob(top, "targets/*-linux");
+    return g_strdup(targets->len && !g_file_test(header, G_FILE_TEST_EXISTS) ? targets->pdata[0]
+                                                                             : top);
 }
 
 static int oldest_first(const void *a, const void *b)
@@ -108,7 +132,7 @@ static int oldest_first(const void *a, const void *b)
 char **toolkit_architectures(const Toolkit *toolkit)
 {
     /* --list-gpu-code leaves out the forms like sm_90a. */
-    g_autoptr(GBytes) help = ask(toolkit->compiler, "--help", NULL);
+    g_autoptr(GBytes) help = toolkit->compiler ? ask(toolkit->compiler, "--help", NULL) : NULL;
     g_autoptr(GRegex) pattern = g_regex_new("'(sm_[0-9]+[af]?)'", 0, 0, NULL);
     const char *allowed = g_strrstr(bytes_text(help), "--gpu-code <");
     g_autoptr(GPtrArray) names = words_new();

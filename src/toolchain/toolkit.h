@@ -8,14 +8,17 @@
 
 /* Toolkits are found once and live as long as the program. */
 typedef struct {
-    char *compiler;
-    char *version; /* "13.0" */
+    char *compiler; /* NULL in one that can only read built code */
+    char *dumper;   /* cuobjdump, or NULL */
+    char *version;  /* "13.0" */
     /* Each is tried in turn: one too old or too new for a cubin refuses it. May be empty. */
     char **disassemblers;
 } Toolkit;
 
 /* The toolkit in `folder`, or the preferred one if that is NULL. */
-const Toolkit *toolkit_find(const char *folder, GError **error);
+const Toolkit *toolkit_find(const char *folder, bool needs_compiler, GError **error);
+/* The folder that has include/cuda.h. */
+char *toolkit_root(const Toolkit *toolkit);
 /* The names of the architectures it compiles for, oldest first. */
 char **toolkit_architectures(const Toolkit *toolkit);
 /* The release that one of CUDA's programs belongs to, like "13.0". */

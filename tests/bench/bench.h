@@ -47,3 +47,4 @@ char *make_edit(const char *path, const char *original);
 /* The parts. They run in a scratch copy of tests/bench/data. */
 void bench_viewer(void);
 void bench_diff(void);
+void bench_project(void);

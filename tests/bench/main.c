@@ -11,7 +11,7 @@ const char *cupane_path;
 static const struct {
     const char *name;
     void (*run)(void);
-} parts[] = {{"viewer", bench_viewer}, {"diff", bench_diff}};
+} parts[] = {{"viewer", bench_viewer}, {"diff", bench_diff}, {"project", bench_project}};
 
 int main(int argc, char **argv)
 {

@@ -54,7 +54,7 @@ double time_command(const char *const *argv, int worst_status)
 
 double time_by_hand(const char *file, char **flags)
 {
-    const Toolkit *toolkit = toolkit_find(NULL, NULL);
+    const Toolkit *toolkit = toolkit_find(NULL, true, NULL);
     if (!toolkit || !*toolkit->disassemblers)
         g_error("nvcc and nvdisasm are needed; see cupane doctor");
     g_autoptr(GPtrArray) words = words_new();

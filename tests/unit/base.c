@@ -3,8 +3,8 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "base/words.h"
-#include "build/includes.h"
 #include "tests/unit/unit.h"
+#include "toolchain/includes.h"
 
 #include <string.h>
 

@@ -182,7 +182,8 @@ static void check_mutations(const char *file, const char *flags, GRand *random)
     const Module *module = compiled->modules->pdata[0];
     g_auto(Products) original = {g_bytes_ref(module->ptx->original),
                                  g_bytes_ref(module->cubin->bytes)};
-    assert_true(disassemble(toolkit_find(NULL, NULL)->disassemblers, &original, NULL, NULL));
+    assert_true(
+        disassemble(toolkit_find(NULL, true, NULL)->disassemblers, &original, NULL, NULL, NULL));
     g_autoptr(Listing) before = listing_from(&original);
     for (int tried = 0; tried < 150;) {
         const Kernel *victim = listing_kernel(

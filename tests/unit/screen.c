@@ -100,9 +100,14 @@ TEST(syntax_colours)
 {
     bool in_comment = true;
     const char *line = "a */ return \"//\" + 1; /* b";
-    g_autofree uint8_t *source = syntax_of_source(line, &in_comment);
+    g_autofree uint8_t *source = syntax_of_source("k.cu", line, &in_comment);
     assert_true(source[0] == STYLE_COMMENT && source[5] == STYLE_KEYWORD &&
                 source[13] == STYLE_STRING && source[19] == STYLE_NUMBER && in_comment);
+    g_autofree uint8_t *fortran =
+        syntax_of_source("k.CUF", "ATTRIBUTES(global) real // 'a!' ! b", &in_comment);
+    assert_true(fortran[0] == STYLE_KEYWORD && fortran[19] == STYLE_TYPE &&
+                fortran[24] == STYLE_TEXT && fortran[29] == STYLE_STRING &&
+                fortran[34] == STYLE_COMMENT);
     g_autofree uint8_t *sass = syntax_of_assembly("@!P0 LDG.E R2, [R4.64+0x8]", false);
     assert_true(sass[2] == STYLE_PREDICATE && sass[5] == STYLE_OPCODE &&
                 sass[9] == STYLE_MODIFIER && sass[11] == STYLE_REGISTER &&

@@ -1,5 +1,6 @@
 #include "base/words.h"
 #include "tests/unit/unit.h"
+#include "toolchain/slurm.h"
 
 /* The flags that are kept, then each target as ptx>sass. */
 static char *digest(const char *text)
@@ -7,7 +8,7 @@ static char *digest(const char *text)
     g_auto(GStrv) words = words_parse(text, NULL);
     Flags flags;
     flags_init(&flags);
-    assert_true(flags_add(&flags, words, "/", NULL));
+    assert_true(flags_add(&flags, words, "/", false, NULL));
     for (unsigned i = 0; i < flags.targets->len; i++) {
         const Target *target = &g_array_index(flags.targets, Target, i);
         words_add_printf(flags.words, "%s>%s", target->ptx, target->sass);
@@ -46,5 +47,23 @@ TEST(architectures_as_people_write_them)
         assert_false(target_parse(*name, &target, NULL));
 }
 
-SUITE(toolchain, cmocka_unit_test(flags_lose_their_outputs_and_architectures),
+TEST(slurm_gpu_names)
+{
+    const char *cases[][2] = {{"4 gpu:a100_80gb:8(S:0-1) x\n9 gpu:a10:1 x", "86 80"},
+                              {"1 gpu:NVIDIA_GH200:4 x", "90"},
+                              {"1 gpu:4 tesla_v100,ib", "70"},
+                              {"1 gpu:l40s:2,shard:l40s:8 x", "89"},
+                              {"1 gpu:rtx_6000_ada:1 x\n1 gpu:rtx6000:1 x", "89 75"},
+                              {"8 (null) a100\n8 gpu:mi250:4 x", ""}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GArray) targets = slurm_targets_in(cases[i][0]);
+        g_autoptr(GPtrArray) names = words_new();
+        for (unsigned j = 0; j < targets->len; j++)
+            words_add(names, g_array_index(targets, Target, j).sass);
+        assert_owned_string(words_join(names, " "), cases[i][1]);
+    }
+}
+
+SUITE(toolchain, cmocka_unit_test(slurm_gpu_names),
+      cmocka_unit_test(flags_lose_their_outputs_and_architectures),
       cmocka_unit_test(architectures_as_people_write_them))

@@ -1,4 +1,4 @@
-#include "build/includes.h"
+#include "toolchain/includes.h"
 
 #include "base/file.h"
 #include "base/words.h"

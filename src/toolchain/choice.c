@@ -1,0 +1,84 @@
+#include "toolchain/choice.h"
+
+#include "base/words.h"
+#include "toolchain/slurm.h"
+
+#include <string.h>
+
+static void expand_arch_word(Recipe *recipe)
+{
+    const char *word = recipe->flags.arch_word;
+    if (!word || !after_prefix(word, "all"))
+        return;
+    g_auto(GStrv) names = toolkit_architectures(recipe->toolkit);
+    for (char **name = names; *name; name++) {
+        Target target;
+        char last = (*name)[strlen(*name) - 1];
+        bool wanted =
+            g_str_equal(word, "all") ? g_ascii_isdigit(last) : last == '0' || name == names;
+        if (wanted && target_parse(*name, &target, NULL))
+            g_array_append_val(recipe->flags.targets, target);
+    }
+}
+
+/* A cluster may have GPUs that are too old or too new for the toolkit. */
+static bool cluster_target(const Toolkit *toolkit, Target *target)
+{
+    g_autoptr(GArray) targets = slurm_targets();
+    g_auto(GStrv) names = targets->len && toolkit->compiler ? toolkit_architectures(toolkit) : NULL;
+    for (unsigned i = 0; i < targets->len; i++) {
+        g_autofree char *name = target_name(&g_array_index(targets, Target, i));
+        if (!names || word_in(name, (const char *const *)names))
+            return target_parse(name, target, NULL);
+    }
+    return false;
+}
+
+static ArchOrigin find_preferred(const Recipe *recipe, const char *from_settings, Target *target)
+{
+    bool wants_native = g_strcmp0(recipe->flags.arch_word, "native") == 0;
+    if ((wants_native || !from_settings) && local_gpu_target(target))
+        return ARCH_FROM_GPU;
+    if (from_settings && target_parse(from_settings, target, NULL))
+        return ARCH_FROM_SETTINGS;
+    if (cluster_target(recipe->toolkit, target))
+        return ARCH_FROM_SLURM;
+    target_parse(DEFAULT_ARCH, target, NULL);
+    return ARCH_DEFAULT;
+}
+
+bool choose_target(Recipe *recipe, const char *chosen, const char *from_settings, GError **error)
+{
+    expand_arch_word(recipe);
+    const GArray *named = recipe->flags.targets;
+    Target *target = &recipe->target;
+    if (chosen) {
+        recipe->arch_origin = ARCH_CHOSEN;
+        if (!target_parse(chosen, target, error))
+            return false;
+        *target = target_find(named, target) ? *target_find(named, target) : *target;
+        return true;
+    }
+    recipe->arch_origin =
+        named->len == 1 ? ARCH_DEFAULT : find_preferred(recipe, from_settings, target);
+    if (!named->len)
+        return true;
+
+    /* sm_90a serves a GPU that calls itself sm_90. */
+    const Target *best = recipe->arch_origin == ARCH_DEFAULT ? NULL : target_find(named, target);
+    for (unsigned i = 0; !best && recipe->arch_origin != ARCH_DEFAULT && i < named->len; i++)
+        if (target_number(&g_array_index(named, Target, i)) == target_number(target))
+            best = &g_array_index(named, Target, i);
+    *target = best ? *best : g_array_index(named, Target, 0);
+    recipe->arch_origin = recipe->artifact ? ARCH_FROM_FILE : ARCH_FROM_FLAGS;
+    return true;
+}
+
+const char *arch_origin_name(ArchOrigin origin)
+{
+    static const char *const names[] = {
+        [ARCH_FROM_FLAGS] = "flags",   [ARCH_FROM_SETTINGS] = "settings",
+        [ARCH_FROM_GPU] = "local GPU", [ARCH_FROM_SLURM] = "Slurm",
+        [ARCH_DEFAULT] = "default",    [ARCH_FROM_FILE] = "in the file"};
+    return names[origin];
+}

@@ -1,0 +1,63 @@
+#include "toolchain/command.h"
+
+#include "base/words.h"
+
+static void add_nvcc_options(GPtrArray *words, const Recipe *recipe)
+{
+    const Target *target = &recipe->target;
+    words_add_all(words, (char *[]){recipe->toolkit->compiler, "-cubin", NULL});
+    if (g_str_equal(target->ptx, target->sass))
+        words_add_printf(words, "-arch=sm_%s", target->sass);
+    else
+        words_add_printf(words, "-gencode=arch=compute_%s,code=sm_%s", target->ptx, target->sass);
+    if (!recipe->flags.debug)
+        words_add(words, "-lineinfo");
+    words_add(words, "-Xptxas=-v");
+}
+
+static void add_clang_options(GPtrArray *words, const Recipe *recipe)
+{
+    words_add_all(words,
+                  (char *[]){recipe->clang, "-c", "--cuda-device-only", "-gline-directives-only",
+                             "-Xcuda-ptxas", "-v", "-Wno-unknown-cuda-version",
+                             "-Wno-unused-command-line-argument", NULL});
+    words_add_printf(words, "--cuda-gpu-arch=sm_%s", recipe->target.sass);
+    /* One among the flags comes later, and so wins. */
+    g_autofree char *root = toolkit_root(recipe->toolkit);
+    words_add_printf(words, "--cuda-path=%s", root);
+}
+
+GPtrArray *recipe_arguments(const Recipe *recipe)
+{
+    GPtrArray *words = words_new();
+    (recipe->clang ? add_clang_options : add_nvcc_options)(words, recipe);
+    for (unsigned i = 0; i < recipe->flags.words->len; i++)
+        words_add(words, recipe->flags.words->pdata[i]);
+    words_add_all(words, (char *[]){"-x", recipe->clang ? "cuda" : "cu", NULL});
+    return words;
+}
+
+char *recipe_command(const Recipe *recipe)
+{
+    if (recipe->build)
+        return g_strdup(recipe->build);
+    if (recipe->artifact)
+        return words_quote((char *[]){"cuobjdump", "-sass", recipe->artifact, NULL});
+    g_autoptr(GPtrArray) words = recipe_arguments(recipe);
+    words_add(words, recipe->unit);
+    g_auto(GStrv) argv = words_to_strv(words);
+    return words_quote(argv);
+}
+
+char *recipe_appendix(const Recipe *recipe)
+{
+    GString *text = g_string_new("");
+    for (unsigned i = 0; recipe->instances && recipe->instances[i]; i++)
+        g_string_append_printf(text, "auto *cupane_instance_%u = &%s;\n", i, recipe->instances[i]);
+    return g_string_free(text, FALSE);
+}
+
+char *recipe_toolkit_name(const Recipe *recipe)
+{
+    return g_strdup_printf("%sCUDA %s", recipe->clang ? "clang, " : "", recipe->toolkit->version);
+}

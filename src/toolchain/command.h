@@ -1,0 +1,13 @@
+/* A recipe in the compiler's own words. */
+#pragma once
+
+#include "toolchain/recipe.h"
+
+/* The compiler and its flags, without input and output. */
+GPtrArray *recipe_arguments(const Recipe *recipe);
+/* A shell command that makes the same cubin, or shows the same code. */
+char *recipe_command(const Recipe *recipe);
+/* Source that follows the unit, to instantiate templates; may be "". */
+char *recipe_appendix(const Recipe *recipe);
+/* "CUDA 13.0", or "clang, CUDA 12.4". */
+char *recipe_toolkit_name(const Recipe *recipe);

@@ -1,0 +1,237 @@
+#include "toolchain/database.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/words.h"
+#include "toolchain/project.h"
+
+#include <jansson.h>
+#include <string.h>
+
+#define DATABASE_NAME "compile_commands.json"
+#define SPACE " \t\r\n"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+GPtrArray *database_find(const char *file, const char *named, GError **error)
+{
+    g_autoptr(GPtrArray) paths = words_new();
+    if (named) {
+        bool is_folder = g_file_test(named, G_FILE_TEST_IS_DIR);
+        g_ptr_array_add(paths,
+                        is_folder ? path_resolve(DATABASE_NAME, named) : path_resolve(named, NULL));
+        if (g_file_test(paths->pdata[0], G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&paths);
+        fail(error, "there is no %s; CMake writes one with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+             path_for_display(paths->pdata[0]));
+        return NULL;
+    }
+    g_autoptr(GPtrArray) folders = project_folders_above(file);
+    for (unsigned i = 0; i < folders->len; i++) {
+        for (const char *const *place = WORDS(".", "build", "build[-_.]*", "_build",
+                                              "cmake-build-*", "build/*", "out", "out/build/*");
+             *place; place++) {
+            g_autofree char *pattern = g_build_filename(*place, DATABASE_NAME, NULL);
+            g_autoptr(GPtrArray) found = path_glob(folders->pdata[i], pattern);
+            for (unsigned j = 0; j < found->len; j++) {
+                g_autofree char *real = path_resolve(found->pdata[j], NULL);
+                words_add_once(paths, real);
+            }
+        }
+    }
+    return g_steal_pointer(&paths);
+}
+
+Database *database_open(const char *path, GError **error)
+{
+    GBytes *content = file_read(path, PRODUCT_SIZE_LIMIT, error);
+    if (!content)
+        return NULL;
+    Database *database = g_new(Database, 1);
+    *database = (Database){g_strdup(path), content};
+    return database;
+}
+
+void database_free(Database *database)
+{
+    g_free(database->path);
+    g_bytes_unref(database->content);
+    g_free(database);
+}
+
+static void entry_free(void *pointer)
+{
+    Entry *entry = pointer;
+    g_free(entry->file);
+    g_free(entry->directory);
+    g_free(entry->output);
+    g_free(entry->compiler);
+    g_strfreev(entry->flags);
+    g_free(entry);
+}
+
+G_GNUC_PRINTF(4, 5)
+static bool fail_at(const Database *database, const char *at, GError **error, const char *format,
+                    ...)
+{
+    unsigned line = 1;
+    for (const char *each = bytes_text(database->content); each < at && *each; each++)
+        line += *each == '\n';
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return fail(error, "%s:%u: %s", path_for_display(database->path), line, message);
+}
+
+static char **words_of(const json_t *object, GError **error)
+{
+    const json_t *arguments = json_object_get(object, "arguments");
+    const char *command = json_string_value(json_object_get(object, "command"));
+    if (command && !arguments)
+        return words_parse(command, error);
+    g_autoptr(GPtrArray) words = words_new();
+    for (size_t i = 0; json_is_string(json_array_get(arguments, i)); i++)
+        words_add(words, json_string_value(json_array_get(arguments, i)));
+    if (words->len && words->len == json_array_size(arguments))
+        return words_to_strv(words);
+    fail(error, "an entry needs a \"command\", or \"arguments\" that are all strings");
+    return NULL;
+}
+
+static bool is_known_compiler(const char *word)
+{
+    const char *name = path_name(word);
+    return *word != '-' && !strchr(word, '=') &&
+           (g_str_equal(name, "nvcc") || strstr(name, "clang++") || after_prefix(name, "clang"));
+}
+
+static bool asks_for_cuda(char **words)
+{
+    for (; *words; words++)
+        if (word_in(*words, WORDS("-x=cu", "--x=cu", "-xcuda")) ||
+            (word_in(*words, WORDS("-x", "--x")) && words[1] &&
+             word_in(words[1], WORDS("cu", "cuda"))))
+            return true;
+    return false;
+}
+
+/* What comes before the compiler is a launcher, such as ccache, and is never run. Nor is a
+ * compiler that is not known here: its flags start at the first option. */
+static void split_command(Entry *entry, char **words)
+{
+    char **compiler = words;
+    while (*compiler && !is_known_compiler(*compiler))
+        compiler++;
+    char **flags = *compiler ? compiler + 1 : words;
+    while (!*compiler && *flags && **flags != '-')
+        flags++;
+    entry->compiler = g_strdup(*compiler);
+    entry->flags = g_strdupv(flags);
+    for (; *flags && !entry->output; flags++)
+        entry->output = g_str_equal(*flags, "-o") ? g_strdup(flags[1]) : NULL;
+    entry->output = entry->output ? entry->output : g_strdup("");
+}
+
+static bool add_entry(GPtrArray *entries, const Database *database, const char *start,
+                      size_t length, const char *real_file, GError **error)
+{
+    /* A path may hold bytes that are not UTF-8; only its own entry should suffer from that. */
+    g_autofree char *valid = g_utf8_make_valid(start, (gssize)length);
+    json_error_t problem;
+    g_autoptr(json_t) object = json_loads(valid, 0, &problem);
+    if (!object)
+        return fail_at(database, start + MIN((size_t)MAX(problem.position - 1, 0), length), error,
+                       "%s", problem.text);
+    const char *file = json_string_value(json_object_get(object, "file"));
+    const char *directory = json_string_value(json_object_get(object, "directory"));
+    if (!file || !directory)
+        return fail_at(database, start, error, "an entry needs a \"file\" and a \"directory\"");
+
+    g_autofree char *beside = g_path_get_dirname(database->path);
+    g_autofree char *folder = path_normalise(directory, beside);
+    g_autofree char *real = real_file ? path_resolve(file, folder) : NULL;
+    if (real_file && !g_str_equal(real, real_file))
+        return true;
+    g_autoptr(GError) refusal = NULL;
+    g_auto(GStrv) words = words_of(object, &refusal);
+    if (!words)
+        return fail_at(database, start, error, "%s", refusal->message);
+    if (!g_str_has_suffix(file, ".cu") && !asks_for_cuda(words))
+        return true;
+
+    Entry *entry = g_new0(Entry, 1);
+    entry->file = path_normalise(file, folder);
+    entry->is_portable =
+        !g_path_is_absolute(directory) || strstr(directory, "/proc/") || strstr(file, "/proc/");
+    entry->directory = g_steal_pointer(&folder);
+    split_command(entry, words);
+    g_ptr_array_add(entries, entry);
+    return true;
+}
+
+/* The end of the object that starts at `at`, or NULL. */
+static const char *object_end(const char *at)
+{
+    for (int depth = 0; *(at += strcspn(at, "{}\""));) {
+        if (*at++ != '"') {
+            depth += at[-1] == '{' ? 1 : -1;
+            if (depth == 0)
+                return at;
+            continue;
+        }
+        while (*(at += strcspn(at, "\"\\\n")) == '\\' && at[1])
+            at += 2;
+        if (*at++ != '"')
+            return NULL;
+    }
+    return NULL;
+}
+
+static bool report_syntax(const Database *database, const char *text, GError **error)
+{
+    json_error_t problem;
+    g_autoptr(json_t) whole = json_loads(text, JSON_DECODE_ANY, &problem);
+    if (whole)
+        return fail_at(database, text, error, "this should be an array of objects");
+    return fail(error, "%s:%d: %s", path_for_display(database->path), problem.line, problem.text);
+}
+
+/* A name that JSON may spell with escapes cannot be looked for. */
+static const char *plain_name(const char *path)
+{
+    const char *name = path_name(path);
+    return name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-+ ")] ? "" : name;
+}
+
+/* Parsing all of a large database takes several times as long as the first frame may. So the text
+ * is only cut into objects, and those that mention the file are parsed. */
+GPtrArray *database_entries(const Database *database, const char *file, GError **error)
+{
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
+    g_autofree char *real = file ? path_resolve(file, NULL) : NULL;
+    const char *const *hints =
+        file ? WORDS(plain_name(file), plain_name(real)) : WORDS(".cu\"", "-x");
+    const char *text = bytes_text(database->content);
+    text += after_prefix(text, "\uFEFF") ? strlen("\uFEFF") : 0;
+    const char *at = text + strspn(text, SPACE);
+    bool is_array = *at == '[';
+    for (char separator = '['; is_array && *at == separator; separator = ',') {
+        const char *start = at + 1 + strspn(at + 1, SPACE),
+                   *end = *start == '{' ? object_end(start) : NULL;
+        at = end ? end + strspn(end, SPACE) : start;
+        if (!end) {
+            is_array = separator == '[';
+            break;
+        }
+        bool is_mentioned = memmem(start, end - start, hints[0], strlen(hints[0])) ||
+                            (!g_str_equal(hints[0], hints[1]) &&
+                             memmem(start, end - start, hints[1], strlen(hints[1])));
+        if (is_mentioned && !add_entry(entries, database, start, end - start, real, error))
+            return NULL;
+    }
+    if (is_array && *at == ']' && !at[1 + strspn(at + 1, SPACE)])
+        return g_steal_pointer(&entries);
+    report_syntax(database, text, error);
+    return NULL;
+}

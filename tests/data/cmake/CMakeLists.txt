@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.18)
+project(example CUDA CXX)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CUDA_ARCHITECTURES 80 90)
+
+add_library(whole SHARED scale.cu plain.cpp)
+set_source_files_properties(plain.cpp PROPERTIES LANGUAGE CUDA)
+target_include_directories(whole PRIVATE include)
+target_compile_definitions(whole PRIVATE "GREETING=\"two words\"" FACTOR=0x44)
+target_compile_options(whole PRIVATE -Wall)
+
+add_library(separable STATIC scale.cu)
+target_include_directories(separable PRIVATE include)
+target_compile_definitions(separable PRIVATE "GREETING=\"\"" FACTOR=0x88)
+set_target_properties(separable PROPERTIES CUDA_SEPARABLE_COMPILATION ON)

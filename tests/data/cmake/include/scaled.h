@@ -1,0 +1,5 @@
+#pragma once
+__device__ inline int scaled(int x)
+{
+    return x ^ FACTOR;
+}

@@ -1,0 +1,1 @@
+__global__ void plain(int *p) { p[1] = FACTOR; }
