@@ -39,7 +39,15 @@ libcore_a_SOURCES = \
 	src/build/mirror.c src/build/mirror.h \
 	src/build/ownbuild.c src/build/ownbuild.h \
 	src/build/preprocess.c src/build/preprocess.h \
+	src/build/preview.c src/build/preview.h \
 	src/build/readable.c src/build/readable.h \
+	src/build/shortcut/compiler.c \
+	src/build/shortcut/disassembler.c \
+	src/build/shortcut/rawsass.c src/build/shortcut/rawsass.h \
+	src/build/shortcut/reline.c \
+	src/build/shortcut/shortcut.h \
+	src/build/shortcut/standby.c src/build/shortcut/standby.h \
+	src/build/shortcuts.c src/build/shortcuts.h \
 	src/build/stages.c src/build/stages.h \
 	src/build/store.c src/build/store.h \
 	src/build/survey.c src/build/survey.h \
@@ -87,6 +95,7 @@ libcore_a_SOURCES = \
 	src/listing/cubin.c src/listing/cubin.h \
 	src/listing/diagnostics.c src/listing/diagnostics.h \
 	src/listing/kernel.c src/listing/kernel.h \
+	src/listing/linetable.c src/listing/linetable.h \
 	src/listing/listing.c src/listing/listing.h \
 	src/listing/loc.c src/listing/loc.h \
 	src/listing/names.c src/listing/names.h \
@@ -139,6 +148,7 @@ libui_a_SOURCES = \
 	ui/log.c ui/log.h \
 	ui/mouse.c ui/mouse.h \
 	ui/navigate.c ui/navigate.h \
+	ui/pacing.c ui/pacing.h \
 	ui/pager.c ui/pager.h \
 	ui/panes.c ui/panes.h \
 	ui/pen.c ui/pen.h \
@@ -182,6 +192,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/main.c \
 	tests/unit/names.c \
 	tests/unit/screen.c \
+	tests/unit/shortcuts.c \
 	tests/unit/toolchain.c \
 	tests/unit/unit.h \
 	tests/unit/view.c
@@ -201,6 +212,7 @@ script_tests = \
 	tests/screen/compare.test \
 	tests/screen/live.test \
 	tests/screen/projects.test \
+	tests/screen/speed.test \
 	tests/screen/viewer.test
 TESTS = $(script_tests) $(check_PROGRAMS)
 TEST_LOG_COMPILER = bash
@@ -215,9 +227,11 @@ EXTRA_PROGRAMS = tests/bench/bench
 tests_bench_bench_SOURCES = \
 	tests/bench/bench.h \
 	tests/bench/diff.c \
+	tests/bench/large.c \
 	tests/bench/main.c \
 	tests/bench/measure.c \
 	tests/bench/project.c \
+	tests/bench/rebuild.c \
 	tests/bench/session.c \
 	tests/bench/viewer.c
 tests_bench_bench_CFLAGS = $(AM_CFLAGS) $(VTERM_CFLAGS)

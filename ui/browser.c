@@ -18,7 +18,7 @@ typedef struct {
     Layer layer;
     Arrangement arrangement;
     Problems problems;
-    bool has_been_built;
+    bool has_been_built, has_shown_code;
     bool has_been_placed; /* by the user, or on a kernel */
 } Browser;
 
@@ -148,40 +148,33 @@ static bool handle(Layer *layer, const Event *event)
     return is_handled;
 }
 
-/* Of those asked for: the first defined in the opened file, else the first with code from it. */
-static const Kernel *first_kernel(Viewer *viewer, const Listing *listing, const char *pattern)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) kernels = pattern_select(pattern, listing, &error);
-    if (error)
-        viewer_say(viewer, "%s", error->message);
-    const Kernel *user = NULL;
-    for (unsigned i = 0; kernels && i < kernels->len; i++) {
-        FrameId first = kernel_first_frame(kernels->pdata[i], listing->sources);
-        if (first && sources_frame(listing->sources, first)->file == listing->main_file)
-            return kernels->pdata[i];
-        if (!user && kernel_first_line_in(kernels->pdata[i], listing->main_file))
-            user = kernels->pdata[i];
-    }
-    return user ? user : kernels && kernels->len ? kernels->pdata[0] : listing_kernel(listing, 0);
-}
-
-static void place_cursor(Browser *browser, const Build *build)
+static void place_cursor(Browser *browser)
 {
     Viewer *viewer = browser->layer.viewer;
-    const Listing *listing = build->listing;
-    const Kernel *kernel = first_kernel(viewer, listing, viewer->options->kernel);
+    const Listing *listing = viewer->view->listing;
+    const char *pattern = viewer->options->kernel;
+    const Kernel *kernel = pattern_first_kernel(listing, pattern, 0);
+    if (!kernel || browser->has_shown_code)
+        return;
+    browser->has_shown_code = true;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) matches = pattern_select(pattern, listing, &error);
+    if (!matches)
+        viewer_say(viewer, "%s", error->message);
     if (!browser->has_been_placed) {
         view_open_kernel(viewer->view, kernel);
         if (viewer->view->file != (int)listing->main_file &&
             kernel_first_line_in(kernel, listing->main_file))
             view_open_file(viewer->view, listing->main_file);
-    } else if (viewer->options->kernel) {
+    } else if (pattern) {
         view_set_kernel(viewer->view, kernel);
         view_sync(viewer->view);
     }
-    if (build->is_partial && !viewer->options->kernel)
-        choose_kernel(viewer);
+}
+
+static void previewed(Layer *layer)
+{
+    place_cursor((Browser *)layer);
 }
 
 static void say_advice(Viewer *viewer, const Build *build)
@@ -217,17 +210,22 @@ static void built(Layer *layer)
     bool is_first = !live_state(viewer->live)->previous;
     if (is_first)
         say_advice(viewer, build);
+    place_cursor(browser);
     if (build->listing->kernels->len && viewer->wanted_kernel)
-        view_open_kernel(viewer->view, first_kernel(viewer, build->listing, viewer->wanted_kernel));
-    else if (build->listing->kernels->len && is_first)
-        place_cursor(browser, build);
+        view_open_kernel(viewer->view,
+                         pattern_first_kernel(build->listing, viewer->wanted_kernel, 0));
+    if (is_first && build->is_partial && !viewer->options->kernel)
+        choose_kernel(viewer);
     g_clear_pointer(&viewer->wanted_kernel, g_free);
 }
 
 void browser_open(Viewer *viewer, unsigned line)
 {
-    static const LayerType type = {
-        .paint = paint, .handle = handle, .built = built, .is_opaque = true};
+    static const LayerType type = {.paint = paint,
+                                   .handle = handle,
+                                   .previewed = previewed,
+                                   .built = built,
+                                   .is_opaque = true};
     Browser *browser = viewer_push(viewer, &type, sizeof *browser);
     browser->arrangement.companion = FORM_SASS;
     browser->has_been_placed = line > 0;

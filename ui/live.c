@@ -1,6 +1,7 @@
 #include "ui/live.h"
 
 #include "base/task.h"
+#include "build/shortcuts.h"
 #include "build/watcher.h"
 
 struct Live {
@@ -8,6 +9,7 @@ struct Live {
     LiveState state;
     Request *request;
     Watcher *watcher;
+    Shortcuts *shortcuts;
     GCancellable *cancel;
 };
 
@@ -18,7 +20,10 @@ typedef struct {
     Request *request;
     Inputs *inputs;
     Recipe *recipe;
-    Listing *before;
+    Listing *before, *preview;
+    Shortcuts *shortcuts;
+    char *focus;
+    unsigned focus_line;
     Stage stage;
     Build *build;
     Diff *changes;
@@ -31,9 +36,28 @@ static void errand_free(void *data)
     inputs_unref(errand->inputs);
     recipe_unref(errand->recipe);
     listing_unref(errand->before);
+    listing_unref(errand->preview);
+    shortcuts_unref(errand->shortcuts);
+    g_free(errand->focus);
     build_unref(errand->build);
     diff_free(errand->changes);
     g_free(errand);
+}
+
+static void take_build(Errand *errand)
+{
+    Live *live = errand->live;
+    LiveState *state = &live->state;
+    state->is_building = false;
+    build_unref(state->latest);
+    state->latest = build_ref(errand->build);
+    if (errand->build->listing) {
+        build_unref(state->previous);
+        state->previous = state->good;
+        state->good = build_ref(errand->build);
+    }
+    watcher_watch(live->watcher, errand->build->inputs);
+    live->listener.built(errand->build, g_steal_pointer(&errand->changes), live->listener.data);
 }
 
 static void take_news(void *data)
@@ -47,6 +71,10 @@ static void take_news(void *data)
         live->state.recipe = recipe_ref(news->recipe);
     }
     live->state.stage = MAX(live->state.stage, news->stage);
+    if (news->preview)
+        live->listener.preview(news->preview, g_steal_pointer(&news->changes), live->listener.data);
+    if (news->build)
+        take_build(news);
     live->listener.progress(live->listener.data);
 }
 
@@ -74,47 +102,47 @@ static void on_inputs(Inputs *inputs, void *errand)
     post(errand, (Errand){.inputs = inputs_ref(inputs)});
 }
 
+/* Lined up on the building thread, so that no key has to wait for it. */
+static Diff *compare(const Errand *errand, Listing *listing)
+{
+    Diff *changes = errand->before && listing ? diff_new(errand->before, listing) : NULL;
+    for (unsigned i = 0; changes && i < changes->kernels->len; i++) {
+        KernelDiff *pair = changes->kernels->pdata[i];
+        if (!kernel_diff_has_new_code(pair))
+            continue;
+        if (pair->kernels[NEW]->length)
+            kernel_diff_sheet(pair, FORM_SASS);
+        if (g_strcmp0(pair->kernels[OLD]->symbol, errand->focus) == 0)
+            kernel_diff_sheet(pair, FORM_PTX);
+    }
+    return changes;
+}
+
+static void on_preview(Listing *listing, void *errand)
+{
+    post(errand, (Errand){.preview = listing_ref(listing), .changes = compare(errand, listing)});
+}
+
 static void run_build(void *data, GCancellable *cancel)
 {
     Errand *errand = data;
     Job job = {.request = errand->request,
                .earlier = errand->inputs,
                .cancel = cancel,
-               .observer = {on_stage, on_recipe, on_inputs, errand}};
-    errand->build = build_run(&job);
-    if (!errand->build || !errand->build->listing || !errand->before)
+               .observer = {on_stage, on_recipe, on_inputs, on_preview, errand},
+               .focus = errand->focus,
+               .focus_line = errand->focus_line,
+               .shortcuts = errand->shortcuts};
+    g_autoptr(Build) build = build_run(&job);
+    if (!build)
         return;
-    /* Lined up here, so that no key has to wait for it. */
-    errand->changes = diff_new(errand->before, errand->build->listing);
-    for (unsigned i = 0; i < errand->changes->kernels->len; i++) {
-        KernelDiff *kernel = errand->changes->kernels->pdata[i];
-        if (kernel_diff_has_new_code(kernel)) {
-            kernel_diff_sheet(kernel, FORM_SASS);
-            kernel_diff_sheet(kernel, FORM_PTX);
-        }
-    }
-}
-
-static void take_build(void *data)
-{
-    Errand *errand = data;
-    Live *live = errand->live;
-    LiveState *state = &live->state;
-    state->is_building = false;
-    build_unref(state->latest);
-    state->latest = build_ref(errand->build);
-    if (errand->build->listing) {
-        build_unref(state->previous);
-        state->previous = state->good;
-        state->good = build_ref(errand->build);
-    }
-    watcher_watch(live->watcher, errand->build->inputs);
-    live->listener.built(errand->build, g_steal_pointer(&errand->changes), live->listener.data);
+    post(errand, (Errand){.build = build_ref(build), .changes = compare(errand, build->listing)});
+    build_settle(&job, build);
 }
 
 static void rebuild(void *data)
 {
-    static const TaskSteps steps = {run_build, take_build, errand_free};
+    static const TaskSteps steps = {run_build, NULL, errand_free};
     Live *live = data;
     LiveState *state = &live->state;
     Errand *errand = g_new(Errand, 1);
@@ -123,6 +151,8 @@ static void rebuild(void *data)
                        .request = request_copy(live->request),
                        .inputs = state->latest ? inputs_ref(state->latest->inputs) : NULL,
                        .before = state->good ? listing_ref(state->good->listing) : NULL};
+    errand->shortcuts = shortcuts_ref(live->shortcuts);
+    errand->focus = g_strdup(live->listener.focus(&errand->focus_line, live->listener.data));
     state->is_building = true;
     state->stage = STAGE_STARTING;
     state->began_at = g_get_monotonic_time();
@@ -134,6 +164,7 @@ Live *live_new(LiveListener listener)
 {
     Live *live = g_new0(Live, 1);
     live->listener = listener;
+    live->shortcuts = shortcuts_new(true);
     live->watcher = watcher_new(rebuild, live);
     return live;
 }
@@ -150,6 +181,7 @@ void live_free(Live *live)
 {
     task_cancel(&live->cancel);
     watcher_free(live->watcher);
+    shortcuts_unref(live->shortcuts);
     live_forget(live);
     request_free(live->request);
     g_free(live);

@@ -7,6 +7,9 @@
 
 typedef struct {
     void (*progress)(void *data);
+    /* A pattern for the kernel in view, and failing that a line of the file. */
+    const char *(*focus)(unsigned *line, void *data);
+    void (*preview)(Listing *listing, Diff *changes, void *data);
     /* `changes` compares it with the last good build, if both exist. The callee takes it. */
     void (*built)(Build *build, Diff *changes, void *data);
     void *data;

@@ -154,7 +154,7 @@ static char *why_empty(const Viewer *viewer, Form form)
         return g_strdup("This code has no PTX.");
     if (state->is_building)
         return g_strdup("Building…");
-    const Diagnostic *cause = build_explain_no_sass(state->good);
+    const Diagnostic *cause = build_explain_no_sass(state->latest);
     return g_strdup(cause ? cause->message : "");
 }
 

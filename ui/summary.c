@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "build/shortcuts.h"
 #include "toolchain/choice.h"
 #include "toolchain/command.h"
 #include "ui/bars.h"
@@ -47,7 +48,7 @@ static void add_target(Strip *strip, const Viewer *viewer, bool is_brief)
 {
     const View *view = viewer->view;
     const LiveState *state = live_state(viewer->live);
-    const Recipe *recipe = state->good ? state->good->recipe : state->recipe;
+    const Recipe *recipe = state->good && !view->is_preview ? state->good->recipe : state->recipe;
     unsigned index;
     if (view->kernel && g_ptr_array_find(view->listing->kernels, view->kernel, &index))
         strip_add(strip, STYLE_TEXT, " (%u/%u)", index + 1, view->listing->kernels->len);
@@ -69,7 +70,7 @@ void paint_header(const Viewer *viewer, Rect rect)
     const View *view = viewer->view;
     const LiveState *state = live_state(viewer->live);
     Pen pen = pen_begin(rect, 0, STYLE_BAR);
-    if (view->listing && state->latest && !state->latest->listing)
+    if (state->good && !state->latest->listing && !view->is_preview)
         pen_text(&pen, STYLE_ALERT, " STALE ");
 
     const char *file = path_name(viewer->request->file),
@@ -188,6 +189,11 @@ void show_command(Viewer *viewer)
     words_add_printf(lines, "  %s",
                      *recipe->toolkit->disassemblers ? *recipe->toolkit->disassemblers
                                                      : "no nvdisasm");
+    const Build *build = live_state(viewer->live)->good;
+    g_autofree char *shortcuts = shortcuts_describe(build ? build->shortcuts_taken : 0);
+    if (build && (build->is_cached || *shortcuts))
+        words_add_printf(lines, "  this listing came from %s",
+                         build->is_cached ? "the cache" : shortcuts);
     if (viewer->view->kernel) {
         words_add_all(lines, (char *[]){"", "Kernel", NULL});
         words_add_printf(lines, "  %s", viewer->view->kernel->name);

@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "ui/mouse.h"
+#include "ui/pacing.h"
 
 #include <curses.h>
 #include <signal.h>
@@ -92,6 +93,7 @@ bool terminal_start(bool with_mouse, GError **error)
     set_escdelay(ESCAPE_DELAY_MS);
     typeahead(-1);
     define_common_keys();
+    pacing_start();
     if (has_colors()) {
         start_color();
         use_default_colors();
@@ -105,8 +107,10 @@ void terminal_stop(void)
 {
     restore_handlers();
     mouse_use_long_reports(false);
-    if (!isendwin())
+    if (!isendwin()) {
+        pacing_drain();
         endwin();
+    }
 }
 
 static Key special_key(wint_t code)
@@ -130,6 +134,8 @@ bool terminal_read(Event *event)
 {
     wint_t code;
     for (int kind; (kind = get_wch(&code)) != ERR;) {
+        if (kind == KEY_CODE_YES && pacing_takes((int)code))
+            continue;
         Key key = kind == KEY_CODE_YES ? special_key(code)
                   : code == '\n'       ? PRESS_ENTER
                   : code == '\b'       ? PRESS_BACKSPACE
@@ -166,6 +172,11 @@ void terminal_place_cursor(int x, int y)
     cursor_y = y;
 }
 
+bool terminal_is_ready(void)
+{
+    return pacing_allows_frame();
+}
+
 void terminal_flush(void)
 {
     leaveok(stdscr, cursor_x < 0);
@@ -173,6 +184,7 @@ void terminal_flush(void)
         move(cursor_y, cursor_x);
     curs_set(cursor_x >= 0);
     refresh();
+    pacing_frame_sent();
     cursor_x = -1;
 }
 
@@ -183,6 +195,7 @@ void terminal_redraw(void)
 
 void terminal_leave(void)
 {
+    pacing_drain();
     mouse_use_long_reports(false);
     endwin();
     /* Else, stopping the other program would have curses paint over it. */

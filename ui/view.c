@@ -139,25 +139,40 @@ static uint32_t follow_index(KernelDiff *pair, Form form, uint32_t index)
     return side_line(after, follow_line(sheet, line))->number;
 }
 
-static void carry_kernel_over(View *view)
+/* Where a pane's cursor goes, from an index in the old kernel and the row that it was on. */
+static void follow_cursor(View *view, Form form, KernelDiff *pair, uint32_t index, Scroll before)
 {
-    KernelDiff *pair = diff_find(view->changes, view->kernel);
-    Scroll before[FORM_COUNT];
-    uint32_t indices[FORM_COUNT];
-    for (Form form = FORM_PTX; form <= FORM_SASS; form++) {
-        before[form] = view->panes[form].scroll;
-        indices[form] = row_index(view, form, before[form].cursor);
+    restore_cursor(&view->panes[form].scroll, before,
+                   kernel_diff_has_new_code(pair)
+                       ? row_of_index(view, form, follow_index(pair, form, index))
+                       : before.cursor);
+}
+
+/* `last` is the kernel of the last whole listing that the one in view stands for. */
+static void carry_kernel_over(View *view, const Kernel *last)
+{
+    Scroll ptx = view->panes[FORM_PTX].scroll, sass = view->panes[FORM_SASS].scroll;
+    uint32_t ptx_index = row_index(view, FORM_PTX, ptx.cursor);
+    if (!view->is_preview) {
+        view->parked_kernel = last;
+        view->parked_scroll = sass;
+        view->parked_index = row_index(view, FORM_SASS, sass.cursor);
     }
-    const Kernel *successor = pair ? pair->kernels[NEW] : NULL;
+    KernelDiff *pair = diff_find(view->changes, last);
+    const Kernel *same = view->is_preview && view->kernel
+                             ? listing_find_symbol(view->listing, view->kernel->symbol)
+                             : NULL;
+    const Kernel *successor = same ? same : pair ? pair->kernels[NEW] : NULL;
     view_set_kernel(view, successor || !view->listing->kernels->len
                               ? successor
                               : listing_kernel(view->listing, 0));
-    for (Form form = FORM_PTX; successor && form <= FORM_SASS; form++) {
-        int row = kernel_diff_has_new_code(pair)
-                      ? row_of_index(view, form, follow_index(pair, form, indices[form]))
-                      : before[form].cursor;
-        restore_cursor(&view->panes[form].scroll, before[form], row);
-    }
+    if (!successor)
+        return;
+    follow_cursor(view, FORM_PTX, view->is_preview ? NULL : pair, ptx_index, ptx);
+    if (view->is_preview && sass.count)
+        follow_cursor(view, FORM_SASS, NULL, 0, sass);
+    else if (last && last == view->parked_kernel && successor->length)
+        follow_cursor(view, FORM_SASS, pair, view->parked_index, view->parked_scroll);
 }
 
 void view_return_to_built_source(View *view)
@@ -179,15 +194,27 @@ void view_return_to_built_source(View *view)
     restore_cursor(scroll, before, (int)line - 1);
 }
 
-void view_set_listing(View *view, Listing *listing, Diff *changes)
+static void swap_listing(View *view, Listing *listing, Diff *changes, bool is_preview)
 {
     g_autoptr(Listing) old_listing G_GNUC_UNUSED = view->listing;
+    g_autoptr(Diff) old_changes = view->changes;
+    const KernelDiff *pair = diff_find(old_changes, view->kernel);
     view->listing = listing_ref(listing);
-    diff_free(view->changes);
     view->changes = changes;
     view->anchor = NO_ROW;
-    carry_kernel_over(view);
+    carry_kernel_over(view, !view->is_preview ? view->kernel : pair ? pair->kernels[OLD] : NULL);
+    view->is_preview = is_preview;
     view->file = NO_FILE;
     view_return_to_built_source(view);
     view_sync_in_place(view);
+}
+
+void view_set_listing(View *view, Listing *listing, Diff *changes)
+{
+    swap_listing(view, listing, changes, false);
+}
+
+void view_set_preview(View *view, Listing *listing, Diff *changes)
+{
+    swap_listing(view, listing, changes, true);
 }

@@ -34,7 +34,12 @@ typedef struct {
     Listing *listing;     /* NULL before the first good build */
     const Kernel *kernel; /* NULL if it has none */
     Diff *changes;        /* since the build before, or NULL */
-    unsigned shown;       /* Shown */
+    bool is_preview;      /* the listing is part of one to come */
+    /* During previews: the last whole listing's kernel, and where its SASS pane stood. */
+    const Kernel *parked_kernel;
+    Scroll parked_scroll;
+    uint32_t parked_index;
+    unsigned shown; /* Shown */
 
     Pane panes[FORM_COUNT];
     Form focus;
@@ -58,6 +63,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, view_free)
 
 /* Swaps in a listing, keeping the cursor on the same code. Takes `changes`, which may be NULL. */
 void view_set_listing(View *view, Listing *listing, Diff *changes);
+/* The same for a preview. `changes` is against the last whole listing, here and after it. */
+void view_set_preview(View *view, Listing *listing, Diff *changes);
 void view_set_shown(View *view, unsigned shown);
 void view_set_height(View *view, int height);
 

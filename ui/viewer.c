@@ -13,7 +13,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { CLOCK_TICK_MS = 100, COUNT_LIMIT = 9999999, EXIT_WAIT_MS = 1000 };
+enum { CLOCK_TICK_MS = 100, RETRY_MS = 5, COUNT_LIMIT = 9999999, EXIT_WAIT_MS = 1000 };
 
 typedef struct Loop {
     Viewer *viewer;
@@ -75,6 +75,10 @@ static gboolean paint(void *data)
     g_ptr_array_set_size(loop->closed, 0);
     if (!layers->len || loop->is_away)
         return G_SOURCE_REMOVE;
+    if (!terminal_is_ready()) {
+        loop->painter = g_timeout_add(RETRY_MS, paint, loop);
+        return G_SOURCE_REMOVE;
+    }
 
     unsigned first = layers->len - 1;
     while (first > 0 && !((Layer *)layers->pdata[first])->type->is_opaque)
@@ -91,6 +95,7 @@ static gboolean paint(void *data)
 /* Painting waits until all input is handled, so held keys cannot queue up behind it. */
 void viewer_repaint(Viewer *viewer)
 {
+
     if (!viewer->loop->painter)
         viewer->loop->painter = g_idle_add_full(G_PRIORITY_HIGH_IDLE, paint, viewer->loop, NULL);
 }
@@ -138,6 +143,7 @@ static void dispatch(Loop *loop, Event *event)
     Viewer *viewer = loop->viewer;
     Layer *top = viewer->layers->pdata[viewer->layers->len - 1];
     g_clear_pointer(&viewer->message, g_free);
+    viewer_repaint(viewer);
     event->action =
         event->kind == EVENT_KEY ? keymap_action(viewer->keymap, event->key) : ACTION_NONE;
     bool is_digit = event->key >= '0' && event->key <= '9';
@@ -163,7 +169,6 @@ static gboolean on_input(int descriptor G_GNUC_UNUSED, GIOCondition condition, v
         dispatch(loop, &event);
     if (!loop->viewer->layers->len)
         g_main_loop_quit(loop->main);
-    viewer_repaint(loop->viewer);
     return G_SOURCE_CONTINUE;
 }
 
@@ -238,11 +243,32 @@ static void on_progress(void *data)
     viewer_repaint(viewer);
 }
 
+static void on_preview(Listing *listing, Diff *changes, void *data)
+{
+    Viewer *viewer = data;
+    view_set_preview(viewer->view, listing, changes);
+    Layer *bottom = viewer->layers->len ? viewer->layers->pdata[0] : NULL;
+    if (bottom && bottom->type->previewed)
+        bottom->type->previewed(bottom);
+    viewer_repaint(viewer);
+}
+
+static const char *find_focus(unsigned *line, void *data)
+{
+    const Viewer *viewer = data;
+    const View *view = viewer->view;
+    *line = view->listing ? 0 : (unsigned)view->panes[FORM_SOURCE].scroll.cursor + 1;
+    return viewer->wanted_kernel ? viewer->wanted_kernel
+           : view->kernel        ? view->kernel->symbol
+                                 : viewer->options->kernel;
+}
+
 static void on_built(Build *build, Diff *changes, void *data)
 {
     Viewer *viewer = data;
-    if (build->listing)
-        view_set_listing(viewer->view, build->listing, changes);
+    const Build *good = live_state(viewer->live)->good;
+    if (build->listing || (good && viewer->view->is_preview))
+        view_set_listing(viewer->view, good->listing, changes);
     /* Finding a header's source takes long in a large project, so the choice stays. */
     if (build->recipe && build->recipe->unit && !g_str_equal(build->recipe->unit, build->file))
         set_string(&viewer->request->unit, build->recipe->unit);
@@ -291,7 +317,7 @@ static void run_loop(Viewer *viewer)
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         signals[i].source = g_unix_signal_add(signals[i].number, on_signal, &signals[i]);
     listen_to_keys(loop);
-    viewer->live = live_new((LiveListener){on_progress, on_built, viewer});
+    viewer->live = live_new((LiveListener){on_progress, find_focus, on_preview, on_built, viewer});
     if (options->request->file)
         viewer_open(viewer, options->request->file, options->line);
     else

@@ -15,6 +15,8 @@ typedef struct {
     void (*paint)(Layer *layer, Rect screen);
     /* Returns false to leave the event to the viewer. */
     bool (*handle)(Layer *layer, const Event *event);
+    /* Optional: the view has part of a build's listing. */
+    void (*previewed)(Layer *layer);
     /* Optional: a build has ended. */
     void (*built)(Layer *layer);
     /* Optional: frees what the layer holds, but not the layer. */

@@ -1,5 +1,7 @@
 #include "base/digest.h"
 
+#include "base/file.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -31,6 +33,13 @@ void digest_add_words(Digest *digest, char *const *words)
     for (; words && *words; words++)
         digest_add_text(digest, *words);
     digest_add_text(digest, NULL);
+}
+
+void digest_add_file(Digest *digest, const char *path)
+{
+    g_autofree char *stamp = file_stamp(path, NULL);
+    if (stamp)
+        digest_add_words(digest, (char *[]){(char *)path, stamp, NULL});
 }
 
 char *digest_hex(const Digest *digest)

@@ -16,6 +16,8 @@ void digest_add_bytes(Digest *digest, GBytes *bytes);
 /* NULL differs from "". */
 void digest_add_text(Digest *digest, const char *text);
 void digest_add_words(Digest *digest, char *const *words);
+/* Its name and its stamp, if it exists. */
+void digest_add_file(Digest *digest, const char *path);
 /* 128 bits, as 32 digits. */
 char *digest_hex(const Digest *digest);
 

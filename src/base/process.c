@@ -116,7 +116,9 @@ bool process_run(const Command *command, GCancellable *cancel, Output *output, G
     Process process = {0};
     if (g_cancellable_set_error_if_cancelled(cancel, error) || !start(&process, command, error))
         return false;
-    bool complete = read_to_end(&process, command->time_limit_ms, cancel, error);
+    bool complete = (!command->supervise || command->supervise(process.pid, command->supervisor) ||
+                     fail(error, "dropped")) &&
+                    read_to_end(&process, command->time_limit_ms, cancel, error);
     if (!complete && command->is_ended_gently) {
         kill(-process.pid, SIGTERM);
         read_to_end(&process, TIDYING_TIME_MS, NULL, NULL);

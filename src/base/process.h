@@ -11,6 +11,9 @@ typedef struct {
     int time_limit_ms;     /* 0: none */
     bool has_data_on_err;  /* so as much of it is taken as of the standard output */
     bool is_ended_gently;  /* when cancelled it gets SIGTERM, and time to tidy up */
+    /* Optional: called once it runs, before its output is read. False kills it. */
+    bool (*supervise)(GPid pid, void *supervisor);
+    void *supervisor;
 } Command;
 
 typedef struct {

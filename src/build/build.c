@@ -97,7 +97,14 @@ Build *build_run(const Job *job)
         diagnostics_add(build->diagnostics, SEVERITY_ERROR, NULL, 0, error->message);
     build->templates = build->listing ? advice_idle_templates(build->listing) : g_ptr_array_new();
     build->duration = g_get_monotonic_time() - began_at;
+    if (!job->shortcuts || g_cancellable_is_cancelled(job->cancel))
+        build_settle(job, build);
     return g_cancellable_is_cancelled(job->cancel) ? NULL : g_steal_pointer(&build);
+}
+
+void build_settle(const Job *job, Build *build)
+{
+    compile_settle(job, g_steal_pointer(&build->unsettled));
 }
 
 Build *build_ref(Build *build)

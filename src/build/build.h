@@ -18,12 +18,17 @@ typedef struct {
     GPtrArray *templates;   /* Template; see advice.h */
     Question question;      /* that the user must answer before it can succeed */
     bool is_partial;        /* of a large library, only some kernels are disassembled */
+    unsigned shortcuts_taken;
+    struct Attempt *unsettled; /* the building thread's own */
     bool is_cached;
     bool is_hopeless; /* the toolkit or the flags are to blame, not the source */
 } Build;
 
 /* Returns NULL only if cancelled. */
 Build *build_run(const Job *job);
+/* What need not delay the listing: writes the cache, and gets the shortcuts ready for the next.
+ * It may nice the calling thread. */
+void build_settle(const Job *job, Build *build);
 Build *build_ref(Build *build);
 void build_unref(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_unref)

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "build/inputs.h"
+#include "listing/listing.h"
 #include "toolchain/request.h"
+
+typedef struct Shortcuts Shortcuts;
 
 typedef enum {
     STAGE_STARTING,
@@ -18,6 +21,8 @@ typedef struct {
     void (*stage)(Stage stage, void *data);
     void (*recipe)(Recipe *recipe, void *data);
     void (*inputs)(Inputs *inputs, void *data);
+    /* Part of the listing to come, on some thread; see preview.h. */
+    void (*preview)(Listing *listing, void *data);
     void *data;
 } Observer;
 
@@ -27,6 +32,10 @@ typedef struct {
     const Inputs *earlier; /* of the build before, if any */
     GCancellable *cancel;
     Observer observer;
+    const char *focus; /* a pattern for the kernel in view, or NULL */
+    unsigned focus_line;
+    /* Optional. The caller must then call build_settle once it has passed the build on. */
+    Shortcuts *shortcuts;
 } Job;
 
 const char *stage_name(Stage stage);

@@ -2,44 +2,50 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "base/scratch.h"
 #include "base/words.h"
 #include "build/disassemble.h"
+#include "build/preview.h"
 
 #include <string.h>
 
-typedef struct {
-    const Job *job;
-    const Recipe *recipe;
-    const Plan *plan;
-    const char *scratch;
-    GString *log;
-} Stages;
-
-/* Leaves `*product` NULL if the step reports errors. */
-static bool run_step(const Stages *stages, char **step, const char *product_name, GBytes **product,
-                     GError **error)
+/* Runs one of the plan's commands on an input, in a folder of its own. */
+static Scratch *run_step(const Work *work, char **step, const char *const *more,
+                         const char *input_name, GBytes *input, Output *output, GError **error)
 {
-    g_autoptr(GPtrArray) words = plan_command(step, stages->scratch);
+    g_autoptr(Scratch) scratch = scratch_new(error);
+    g_autofree char *path = scratch ? g_build_filename(scratch, input_name, NULL) : NULL;
+    if (!scratch || !file_write(path, input, error))
+        return NULL;
+    g_autoptr(GPtrArray) words = plan_command(step, scratch);
+    words_add_all(words, (char *const *)more);
     g_auto(GStrv) argv = words_to_strv(words);
-    g_auto(GStrv) environment = plan_environment(stages->plan, stages->scratch);
-    Command command = {(const char *const *)argv, stages->recipe->directory, environment, 0};
-    g_auto(Output) output = {0};
-    if (!process_run(&command, stages->job->cancel, &output, error))
+    g_auto(GStrv) environment = plan_environment(work->plan, scratch);
+    Command command = {(const char *const *)argv, work->recipe->directory, environment, 0};
+    if (!process_run(&command, work->job->cancel, output, error) ||
+        (output->signal &&
+         !fail(error, "%s crashed: %s", path_name(argv[0]), g_strsignal(output->signal))))
+        return NULL;
+    return g_steal_pointer(&scratch);
+}
+
+/* Leaves `*product` NULL if the step reported errors. */
+static bool take_product(Work *work, const Output *output, const char *folder, const char *name,
+                         GBytes **product, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (output->succeeded && !(*product = file_read(path, PRODUCT_SIZE_LIMIT, error)))
         return false;
-    if (output.signal)
-        return fail(error, "%s crashed: %s", path_name(argv[0]), g_strsignal(output.signal));
-    g_string_append(stages->log, bytes_text(output.err));
-    g_string_append(stages->log, bytes_text(output.out));
-    if (!output.succeeded)
-        return true;
-    g_autofree char *path = g_build_filename(stages->scratch, product_name, NULL);
-    return (*product = file_read(path, PRODUCT_SIZE_LIMIT, error)) != NULL;
+    g_autofree char *log = g_strconcat(bytes_text(work->products->log), bytes_text(output->err),
+                                       bytes_text(output->out), NULL);
+    g_bytes_unref(work->products->log);
+    work->products->log = bytes_from_text(log);
+    work->has_failed = !output->succeeded;
+    return true;
 }
 
 /* cicc writes a quote in a file's name as \", but ptxas reads only \042. */
-static bool escape_file_names(const Stages *stages, GBytes **ptx, GError **error)
+static void escape_file_names(GBytes **ptx)
 {
     const char *text = bytes_text(*ptx), *copied = text;
     g_autoptr(GString) escaped = g_string_new("");
@@ -52,49 +58,73 @@ static bool escape_file_names(const Stages *stages, GBytes **ptx, GError **error
         }
     }
     if (copied == text)
-        return true;
+        return;
     g_string_append(escaped, copied);
     g_bytes_unref(*ptx);
     *ptx = bytes_from_text(escaped->str);
-    g_autofree char *path = g_build_filename(stages->scratch, PLAN_PTX, NULL);
-    return file_write(path, *ptx, error);
 }
 
-static bool compile(const Stages *stages, GBytes *preprocessed, Products *products, GError **error)
+bool stages_take_ptx(Work *work, const Output *output, const char *folder, GError **error)
 {
-    g_autofree char *input = g_build_filename(stages->scratch, PLAN_PREPROCESSED, NULL);
-    job_enter(stages->job, STAGE_COMPILING);
-    g_string_truncate(stages->log, 0);
-    g_clear_pointer(&products->ptx, g_bytes_unref);
-    return file_write(input, preprocessed, error) &&
-           run_step(stages, stages->plan->compile, PLAN_PTX, &products->ptx, error) &&
-           escape_file_names(stages, &products->ptx, error);
-}
-
-bool stages_run(const Job *job, const Recipe *recipe, const Plan *plan, GBytes *preprocessed,
-                Products *products, GError **error)
-{
-    g_autoptr(Scratch) scratch = scratch_new(error);
-    g_autoptr(GString) log = g_string_new("");
-    Stages stages = {job, recipe, plan, scratch, log};
-    if (!scratch || !compile(&stages, preprocessed, products, error))
+    if (!take_product(work, output, folder, PLAN_PTX, &work->products->ptx, error))
         return false;
+    escape_file_names(&work->products->ptx);
+    return true;
+}
 
-    /* With no kernel to call them, device functions are dropped; show them instead of nothing. */
-    g_autoptr(Plan) keeping = NULL;
-    if (products->ptx && !ptx_has_entry(products->ptx)) {
-        stages.plan = keeping = plan_new(recipe, true, job->cancel, error);
-        if (!keeping || !compile(&stages, preprocessed, products, error))
-            return false;
-    }
-    if (products->ptx) {
-        job_enter(job, STAGE_ASSEMBLING);
-        if (!run_step(&stages, stages.plan->assemble, PLAN_CUBIN, &products->cubin, error))
-            return false;
-    }
-    products->log = bytes_from_text(log->str);
-    if (!products->cubin)
+static bool compile(Work *work, GError **error)
+{
+    g_auto(Output) output = {0};
+    g_autoptr(Scratch) folder = run_step(work, work->plan->compile, NULL, PLAN_PREPROCESSED,
+                                         work->preprocessed, &output, error);
+    return folder && stages_take_ptx(work, &output, folder, error);
+}
+
+bool stages_assemble(Work *work, const char *const *more, GError **error)
+{
+    g_auto(Output) output = {0};
+    g_autoptr(Scratch) folder =
+        run_step(work, work->plan->assemble, more, PLAN_PTX, work->products->ptx, &output, error);
+    return folder && take_product(work, &output, folder, PLAN_CUBIN, &work->products->cubin, error);
+}
+
+/* With no kernel to call them, device functions are dropped; show them instead of nothing. */
+static bool keep_functions(Work *work, GError **error)
+{
+    g_autoptr(Plan) keeping = plan_new(work->recipe, true, work->job->cancel, error);
+    Work again = *work;
+    again.plan = keeping;
+    products_clear(work->products);
+    bool ok = keeping && compile(&again, error) &&
+              (again.has_failed || stages_assemble(&again, NULL, error));
+    work->has_failed = again.has_failed;
+    return ok;
+}
+
+static bool stages_disassemble(Work *work, Shortcuts *shortcuts, GError **error)
+{
+    return shortcuts_take(shortcuts, STAGE_DISASSEMBLING, work) ||
+           disassemble(work->recipe->toolkit->disassemblers, work->products, NULL,
+                       work->job->cancel, error);
+}
+
+bool stages_run(Work *work, Shortcuts *shortcuts, GError **error)
+{
+    const Products *products = work->products;
+    job_enter(work->job, STAGE_COMPILING);
+    if (!shortcuts_take(shortcuts, STAGE_COMPILING, work) && !compile(work, error))
+        return false;
+    if (work->has_failed || products->sass)
         return true;
-    job_enter(job, STAGE_DISASSEMBLING);
-    return disassemble(recipe->toolkit->disassemblers, products, NULL, job->cancel, error);
+
+    g_autoptr(Preview) preview G_GNUC_UNUSED =
+        ptx_has_entry(products->ptx) ? preview_start(work, shortcuts) : NULL;
+    job_enter(work->job, STAGE_ASSEMBLING);
+    if (!(ptx_has_entry(products->ptx) ? stages_assemble(work, NULL, error)
+                                       : keep_functions(work, error)))
+        return false;
+    if (work->has_failed)
+        return true;
+    job_enter(work->job, STAGE_DISASSEMBLING);
+    return stages_disassemble(work, shortcuts, error);
 }

@@ -11,7 +11,7 @@
 
 #define INPUT_TYPE "(ayymayt)"
 #define MANIFEST_TYPE "(a" INPUT_TYPE "ayay)"
-#define PRODUCTS_TYPE "aay"
+#define PRODUCTS_TYPE "(baay)"
 
 /* Older versions of a file are still found by their preprocessed text. */
 enum { MANIFESTS_TO_TRY = 256 };
@@ -47,13 +47,6 @@ static bool can_change_code(const char *variable)
     return false;
 }
 
-static void add_program(Digest *digest, const char *path)
-{
-    g_autofree char *stamp = file_stamp(path, NULL);
-    if (stamp)
-        digest_add_words(digest, (char *[]){(char *)path, stamp, NULL});
-}
-
 static Digest *digest_surroundings(const Recipe *recipe)
 {
     Digest *digest = digest_new();
@@ -63,7 +56,7 @@ static Digest *digest_surroundings(const Recipe *recipe)
         if (can_change_code(*variable))
             digest_add_text(digest, *variable);
     for (char **program = recipe->toolkit->disassemblers; *program; program++)
-        add_program(digest, *program);
+        digest_add_file(digest, *program);
     digest_add_text(digest, recipe->directory);
     return digest;
 }
@@ -71,11 +64,7 @@ static Digest *digest_surroundings(const Recipe *recipe)
 static char *manifest_folder(const Recipe *recipe)
 {
     g_autoptr(Digest) digest = digest_surroundings(recipe);
-    g_autofree char *command = recipe_command(recipe);
-    g_autofree char *appendix = recipe_appendix(recipe);
-    digest_add_words(digest, (char *[]){command, appendix, NULL});
-    for (unsigned i = 0; i < recipe->flags.targets->len; i++)
-        digest_add_text(digest, g_array_index(recipe->flags.targets, Target, i).ptx);
+    recipe_digest(recipe, digest);
     g_autofree char *hex = digest_hex(digest);
     return g_strconcat("manifests/", hex, NULL);
 }
@@ -157,27 +146,37 @@ bool store_find_manifest(const Recipe *recipe, Tree *tree, Manifest *manifest)
     return false;
 }
 
-char *store_products_key(const Recipe *recipe, const Plan *plan, GBytes *preprocessed)
+char *store_toolchain_key(const Recipe *recipe, const Plan *plan)
 {
     g_autoptr(Digest) digest = digest_surroundings(recipe);
-    digest_add_words(digest, plan->compile);
-    digest_add_words(digest, plan->assemble);
-    for (unsigned i = 0; i < plan->programs->len; i++)
-        add_program(digest, plan->programs->pdata[i]);
+    plan_digest(plan, digest);
+    return digest_hex(digest);
+}
+
+char *store_products_key(const char *toolchain_key, GBytes *preprocessed)
+{
+    g_autoptr(Digest) digest = digest_new();
+    digest_add_text(digest, toolchain_key);
     digest_add_bytes(digest, preprocessed);
     g_autofree char *hex = digest_hex(digest);
     return g_strconcat("products/", hex, NULL);
 }
 
 /* Each part is stored with a NUL after it; one that is absent, as nothing. */
-bool store_find_products(const char *key, Products *products)
+bool store_find_products(const char *key, bool needs_exact_cubin, Products *products)
 {
     g_autoptr(GVariant) entry = cache_get(key, PRODUCTS_TYPE);
     GBytes **parts[] = {&products->ptx, &products->cubin, &products->sass, &products->log};
-    if (!entry || g_variant_n_children(entry) != G_N_ELEMENTS(parts))
+    gboolean is_stale = FALSE;
+    g_autoptr(GVariant) stored = NULL;
+    if (entry)
+        g_variant_get(entry, "(b@aay)", &is_stale, &stored);
+    if (!entry || g_variant_n_children(stored) != G_N_ELEMENTS(parts) ||
+        (is_stale && needs_exact_cubin))
         return false;
+    products->has_stale_cubin_lines = is_stale;
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        g_autoptr(GVariant) part = g_variant_get_child_value(entry, i);
+        g_autoptr(GVariant) part = g_variant_get_child_value(stored, i);
         size_t size = g_variant_get_size(part);
         *parts[i] = size ? bytes_from_data(g_variant_get_data(part), size - 1) : NULL;
     }
@@ -193,5 +192,6 @@ void store_put_products(const char *key, const Products *products)
         values[i] = g_variant_new_from_data(G_VARIANT_TYPE_BYTESTRING, bytes_text(parts[i]),
                                             parts[i] ? g_bytes_get_size(parts[i]) + 1 : 0, TRUE,
                                             NULL, NULL);
-    cache_put(key, g_variant_new_array(NULL, values, G_N_ELEMENTS(values)));
+    cache_put(key, g_variant_new("(b@aay)", products->has_stale_cubin_lines,
+                                 g_variant_new_array(NULL, values, G_N_ELEMENTS(values))));
 }

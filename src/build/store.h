@@ -19,6 +19,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Manifest, manifest_clear)
 bool store_find_manifest(const Recipe *recipe, Tree *tree, Manifest *manifest);
 void store_put_manifest(const Recipe *recipe, const Manifest *manifest);
 
-char *store_products_key(const Recipe *recipe, const Plan *plan, GBytes *preprocessed);
-bool store_find_products(const char *key, Products *products);
+/* A hash of all but the source that goes into the products. */
+char *store_toolchain_key(const Recipe *recipe, const Plan *plan);
+char *store_products_key(const char *toolchain_key, GBytes *preprocessed);
+bool store_find_products(const char *key, bool needs_exact_cubin, Products *products);
 void store_put_products(const char *key, const Products *products);

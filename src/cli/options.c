@@ -211,6 +211,7 @@ static bool apply_settings(Options *options, GError **error)
     request->no_database = options->no_database;
     request->trusts = options->trusts;
     request->is_lazy = options->command == COMMAND_VIEW || options->command == COMMAND_STATS;
+    request->needs_exact_cubin = options->command == COMMAND_EXPORT;
     options->kernel = request->kernel;
     cache_set_limit(settings->cache_mebibytes);
     Target target;

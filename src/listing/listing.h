@@ -8,8 +8,9 @@
 typedef struct {
     GBytes *ptx;
     GBytes *cubin;
-    GBytes *sass; /* nvdisasm's text */
-    GBytes *log;  /* the messages of cicc and ptxas */
+    GBytes *sass;               /* nvdisasm's text */
+    GBytes *log;                /* the messages of cicc and ptxas */
+    bool has_stale_cubin_lines; /* its own table of source lines, which only export hands on */
 } Products;
 
 void products_clear(Products *products);

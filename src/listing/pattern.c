@@ -64,3 +64,26 @@ GPtrArray *pattern_select(const char *pattern, const Listing *listing, GError **
     fail(error, "no kernel matches '%s'; there are: %s", pattern, known->str);
     return NULL;
 }
+
+static int rank(const Listing *listing, const Kernel *kernel, unsigned line)
+{
+    FrameId first = kernel_first_frame(kernel, listing->sources);
+    if (kernel_line_cost(kernel, listing->main_file, line))
+        return 3;
+    if (first && sources_frame(listing->sources, first)->file == listing->main_file)
+        return 2;
+    return kernel_first_line_in(kernel, listing->main_file) != 0;
+}
+
+const Kernel *pattern_first_kernel(const Listing *listing, const char *pattern, unsigned line)
+{
+    const Kernel *best = pattern ? listing_find_symbol(listing, pattern) : NULL;
+    if (best)
+        return best;
+    g_autoptr(GPtrArray) matches = pattern_select(pattern, listing, NULL);
+    const GPtrArray *kernels = matches ? matches : listing->kernels;
+    for (unsigned i = 0; i < kernels->len; i++)
+        if (!best || rank(listing, kernels->pdata[i], line) > rank(listing, best, line))
+            best = kernels->pdata[i];
+    return best;
+}

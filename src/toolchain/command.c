@@ -57,6 +57,15 @@ char *recipe_appendix(const Recipe *recipe)
     return g_string_free(text, FALSE);
 }
 
+void recipe_digest(const Recipe *recipe, Digest *digest)
+{
+    g_autofree char *command = recipe_command(recipe);
+    g_autofree char *appendix = recipe_appendix(recipe);
+    digest_add_words(digest, (char *[]){command, appendix, recipe->directory, NULL});
+    for (unsigned i = 0; i < recipe->flags.targets->len; i++)
+        digest_add_text(digest, g_array_index(recipe->flags.targets, Target, i).ptx);
+}
+
 char *recipe_toolkit_name(const Recipe *recipe)
 {
     return g_strdup_printf("%sCUDA %s", recipe->clang ? "clang, " : "", recipe->toolkit->version);

@@ -1,6 +1,7 @@
 /* A recipe in the compiler's own words. */
 #pragma once
 
+#include "base/digest.h"
 #include "toolchain/recipe.h"
 
 /* The compiler and its flags, without input and output. */
@@ -9,5 +10,7 @@ GPtrArray *recipe_arguments(const Recipe *recipe);
 char *recipe_command(const Recipe *recipe);
 /* Source that follows the unit, to instantiate templates; may be "". */
 char *recipe_appendix(const Recipe *recipe);
+/* Adds all of a recipe that can change the code. */
+void recipe_digest(const Recipe *recipe, Digest *digest);
 /* "CUDA 13.0", or "clang, CUDA 12.4". */
 char *recipe_toolkit_name(const Recipe *recipe);

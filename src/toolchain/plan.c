@@ -350,6 +350,7 @@ static bool plan_clang(Plan *plan, const Recipe *recipe, bool keeps_functions, G
 Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel, GError **error)
 {
     g_autoptr(Plan) plan = g_new0(Plan, 1);
+    plan->references = 1;
     plan->toolkit_includes = words_new();
     plan->programs = words_new();
     plan->environment = g_environ_unsetenv(g_get_environ(), "NVCC_PREPEND_FLAGS");
@@ -362,9 +363,16 @@ Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
                : NULL;
 }
 
-void plan_free(Plan *plan)
+Plan *plan_ref(Plan *plan)
 {
-    if (!plan)
+    if (plan)
+        g_atomic_int_inc(&plan->references);
+    return plan;
+}
+
+void plan_unref(Plan *plan)
+{
+    if (!plan || !g_atomic_int_dec_and_test(&plan->references))
         return;
     g_strfreev(plan->environment);
     g_strfreev(plan->preprocess);
@@ -374,6 +382,14 @@ void plan_free(Plan *plan)
     g_ptr_array_unref(plan->programs);
     g_free(plan->warnings);
     g_free(plan);
+}
+
+void plan_digest(const Plan *plan, Digest *digest)
+{
+    digest_add_words(digest, plan->compile);
+    digest_add_words(digest, plan->assemble);
+    for (unsigned i = 0; i < plan->programs->len; i++)
+        digest_add_file(digest, plan->programs->pdata[i]);
 }
 
 GPtrArray *plan_command(char **command, const char *scratch)

@@ -2,6 +2,7 @@
  * names to a shell, tells nothing of its progress and starts from nothing every time. */
 #pragma once
 
+#include "base/digest.h"
 #include "toolchain/recipe.h"
 
 /* In a plan's commands, the folder for intermediate files, and the files in it. */
@@ -10,7 +11,9 @@
 #define PLAN_PTX "unit.ptx"
 #define PLAN_CUBIN "unit.cubin"
 
+/* Immutable. */
 typedef struct {
+    int references;
     char **environment;
     char **preprocess; /* takes the source as one more word, and writes to standard output */
     char **compile;
@@ -22,9 +25,12 @@ typedef struct {
 
 /* With `keeps_functions`, device functions that nothing calls are compiled too. */
 Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel, GError **error);
-void plan_free(Plan *plan);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+Plan *plan_ref(Plan *plan);
+void plan_unref(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_unref)
 
+/* Adds its commands, and the present state of its programs. */
+void plan_digest(const Plan *plan, Digest *digest);
 /* One of the commands, for use in `scratch`. */
 GPtrArray *plan_command(char **command, const char *scratch);
 /* Its environment, with temporary files kept in `scratch` and messages in English. */

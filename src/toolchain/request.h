@@ -21,7 +21,8 @@ typedef struct {
     char *settings_arch, *settings_cuda;
 
     bool no_cache, no_database;
-    bool trusts;  /* agrees to whatever the project's files would run */
+    bool trusts; /* agrees to whatever the project's files would run */
+    bool needs_exact_cubin;
     bool is_lazy; /* without a pattern, list a large library and disassemble nothing */
 } Request;
 

@@ -93,9 +93,11 @@ static Toolkit *toolkit_new(const char *folder, bool needs_compiler, GError **er
     *toolkit = (Toolkit){.compiler = g_steal_pointer(&compiler),
                          .dumper = g_strdup(*dumpers),
                          .disassemblers = rank_readers("nvdisasm", beside, version)};
-    if (!version && *toolkit->disassemblers)
-        version = cuda_program_version(*toolkit->disassemblers, NULL);
-    toolkit->version = g_strdup(version ? version : "?");
+    toolkit->disassembler_version =
+        *toolkit->disassemblers ? cuda_program_version(*toolkit->disassemblers, NULL) : NULL;
+    toolkit->version = g_strdup(version                         ? version
+                                : toolkit->disassembler_version ? toolkit->disassembler_version
+                                                                : "?");
     return toolkit;
 }
 

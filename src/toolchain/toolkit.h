@@ -13,6 +13,7 @@ typedef struct {
     char *version;  /* "13.0" */
     /* Each is tried in turn: one too old or too new for a cubin refuses it. May be empty. */
     char **disassemblers;
+    char *disassembler_version; /* of the first, or NULL */
 } Toolkit;
 
 /* The toolkit in `folder`, or the preferred one if that is NULL. */

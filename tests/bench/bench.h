@@ -28,6 +28,9 @@ void session_stop(Session *session);
 /* A number from /proc/PID/FILE, such as "VmHWM:" in "status". */
 double session_statistic(const Session *session, const char *file, const char *name);
 
+/* From a key to the last byte of its frame, in each pane in turn: the 99th percentile. */
+double time_keys(Session *session);
+
 GArray *samples_new(void);
 void samples_add(GArray *samples, double value);
 double percentile(GArray *samples, double percent);
@@ -46,5 +49,9 @@ char *make_edit(const char *path, const char *original);
 
 /* The parts. They run in a scratch copy of tests/bench/data. */
 void bench_viewer(void);
+void bench_rebuild(void);
+/* For a file of one's own; the edited file must have a line with // EDIT, and is restored. */
+void bench_own_file(const char *unit, const char *edited, char **flags);
+void bench_large(void);
 void bench_diff(void);
 void bench_project(void);

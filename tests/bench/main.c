@@ -11,16 +11,21 @@ const char *cupane_path;
 static const struct {
     const char *name;
     void (*run)(void);
-} parts[] = {{"viewer", bench_viewer}, {"diff", bench_diff}, {"project", bench_project}};
+} parts[] = {{"viewer", bench_viewer},
+             {"rebuild", bench_rebuild},
+             {"large", bench_large},
+             {"diff", bench_diff},
+             {"project", bench_project}};
 
 int main(int argc, char **argv)
 {
     Scratch *folder = scratch_new(NULL);
     if (argc < 3 || !folder) {
-        fputs("usage: bench CUPANE DATA-FOLDER [PART...]\n", stderr);
+        fputs("usage: bench CUPANE DATA-FOLDER [PART... | /UNIT /EDITED [FLAG...]]\n", stderr);
         return 2;
     }
     cupane_path = argv[1];
+    setlinebuf(stdout);
     g_autofree char *data = g_strconcat(argv[2], "/.", NULL);
     time_command(WORDS("cp", "-R", "--no-preserve=mode", data, folder), 0);
     if (chdir(folder) != 0)
@@ -31,7 +36,10 @@ int main(int argc, char **argv)
     g_setenv("LC_ALL", "C.UTF-8", TRUE);
     write_text("cupane/settings", "[build]\narch = " DEFAULT_ARCH "\n");
 
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+    bool has_own_file = argc > 4 && g_path_is_absolute(argv[3]);
+    if (has_own_file)
+        bench_own_file(argv[3], argv[4], argv + 5);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts) && !has_own_file; i++) {
         if (argc > 3 && !word_in(parts[i].name, (const char *const *)argv + 3))
             continue;
         printf("\n%s\n", parts[i].name);

@@ -37,7 +37,6 @@ double percentile(GArray *samples, double percent)
 void report(const char *what, double value, const char *unit, const char *target)
 {
     printf("%-58s %9.*f %-5s %s\n", what, value < 10 ? 2 : 0, value, unit, target);
-    fflush(stdout);
 }
 
 double time_command(const char *const *argv, int worst_status)

@@ -49,12 +49,15 @@ static bool take_output(Session *session, int milliseconds)
     session->last_byte_at = now_ms();
     session->bytes += (size_t)size;
     vterm_input_write(session->terminal, buffer, (size_t)size);
+    size_t answer = vterm_output_read(session->terminal, buffer, sizeof buffer - 1);
+    buffer[answer] = '\0';
+    session_type(session, buffer);
     return true;
 }
 
 void session_type(Session *session, const char *keys)
 {
-    if (write(session->descriptor, keys, strlen(keys)) < 0)
+    if (*keys && write(session->descriptor, keys, strlen(keys)) < 0)
         g_error("cannot type");
 }
 

@@ -18,8 +18,7 @@ static void time_first_frame(void)
            "under 50");
 }
 
-/* From the key to the last byte of the frame, in each pane in turn. */
-static double time_keys(Session *session)
+double time_keys(Session *session)
 {
     g_autoptr(GArray) times = samples_new();
     for (int i = 0; i < 3 * KEYS; i++) {

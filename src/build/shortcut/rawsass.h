@@ -1,0 +1,24 @@
+/* Makes what `nvdisasm -c -gp` would print out of what it prints in raw mode, which knows no
+ * symbols, labels or lines. Sections are remembered by their bytes. */
+#pragma once
+
+#include "listing/cubin.h"
+
+/* The address that raw code is said to start at: no immediate is so large, so a number this
+ * large is a branch target. */
+#define RAW_SASS_BASE_TEXT "0x7e00000000"
+
+typedef struct RawSass RawSass;
+
+RawSass *raw_sass_new(void);
+void raw_sass_free(RawSass *known);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RawSass, raw_sass_free)
+
+/* False where nvdisasm of that release would print more than the code itself tells. */
+bool raw_sass_applies(const Cubin *cubin, const char *release);
+/* The cubin's sections that are not known yet, end to end. Forgets those long unused. */
+GBytes *raw_sass_gather(RawSass *known, const Cubin *cubin);
+/* Takes nvdisasm's text for those bytes. False if it is not one line for each instruction. */
+bool raw_sass_learn(RawSass *known, const char *text);
+/* NULL if a branch leaves its section, or the line table is not understood. */
+GBytes *raw_sass_compose(const RawSass *known, const Cubin *cubin);

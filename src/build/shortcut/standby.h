@@ -1,0 +1,29 @@
+/* A program started ahead of its input. It has a thread of its own to look after it, dies with
+ * cupane, and is dropped when it has waited some minutes or takes too much memory. */
+#pragma once
+
+#include "base/process.h"
+#include "base/scratch.h"
+
+typedef struct Standby Standby;
+
+/* On the standby's thread: sees the process to where it can wait. `stop` means give up. */
+typedef bool (*Parker)(GPid pid, void *data, GCancellable *stop);
+
+/* Copies the command and takes the folder. `data` must outlive the standby. */
+Standby *standby_start(const Command *command, Scratch *folder, Parker park, void *data,
+                       bool is_background);
+void standby_free(Standby *standby);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Standby, standby_free)
+
+const char *standby_folder(const Standby *standby);
+/* False once it has failed or been dropped. */
+bool standby_is_alive(Standby *standby);
+/* Waits until it is parked, and keeps it from being dropped. Its input may then be put in place. */
+bool standby_claim(Standby *standby, GCancellable *cancel);
+/* After a claim: lets it run to its end. False if it did not end by itself. */
+bool standby_finish(Standby *standby, GCancellable *cancel, Output *output);
+
+/* For parkers. Both are false if the process has ended. */
+bool process_stop(GPid pid);
+bool process_is_running(GPid pid);

@@ -1,0 +1,129 @@
+#include "base/path.h"
+#include "base/words.h"
+#include "tests/bench/bench.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { ROUNDS = 5 };
+
+typedef enum { BY_HAND, FIRST, EDIT, COMMENT, UNDO, REOPEN, MEASURE_COUNT } Measure;
+
+typedef struct {
+    const char *unit, *edited;
+    char **flags;
+    char *original;
+    GArray *times[MEASURE_COUNT];
+    Session session;
+} Trial;
+
+static unsigned edit_line(const Trial *trial)
+{
+    const char *mark = strstr(trial->original, "// EDIT");
+    unsigned line = 1;
+    for (const char *at = trial->original; at < mark; at++)
+        line += *at == '\n';
+    return line;
+}
+
+/* The viewer opens on the edited line. Returns the time until `instruction` shows. */
+static double open_viewer(Trial *trial, const char *instruction)
+{
+    g_autoptr(GPtrArray) words = words_new();
+    words_add_printf(words, "%s:%u", trial->edited, edit_line(trial));
+    words_add_all(words, (char *[]){"--unit", (char *)trial->unit, "--no-database", "--", NULL});
+    words_add_all(words, trial->flags);
+    g_ptr_array_add(words, NULL);
+    double began_at = now_ms();
+    session_start(&trial->session, (const char *const *)words->pdata);
+    return session_wait_for(&trial->session, instruction) - began_at;
+}
+
+/* Nobody saves twice in a moment: the viewer gets about one build's time to get ready. */
+static void pause_as_a_person(Trial *trial)
+{
+    session_wait_for(&trial->session, "built in");
+    session_settle(&trial->session, (int)percentile(trial->times[BY_HAND], 50));
+}
+
+static void time_save(Trial *trial, Measure measure, const char *text, const char *expected)
+{
+    pause_as_a_person(trial);
+    double began_at = now_ms();
+    write_text(trial->edited, text);
+    samples_add(trial->times[measure], session_wait_for(&trial->session, expected) - began_at);
+}
+
+static void run_round(Trial *trial, int round)
+{
+    g_autofree char *first = make_edit(trial->edited, trial->original);
+    g_autofree char *first_text = read_text(trial->edited);
+    samples_add(trial->times[BY_HAND], time_by_hand(trial->unit, trial->flags));
+    samples_add(trial->times[FIRST], open_viewer(trial, first));
+
+    g_autofree char *second = make_edit("next", trial->original);
+    g_autofree char *second_text = read_text("next");
+    time_save(trial, EDIT, second_text, second);
+    g_autofree char *remark =
+        g_strdup_printf("// Remark %d.\n\n    asm volatile(\"nanosleep", round);
+    g_autofree char *commented = replace_all(second_text, "asm volatile(\"nanosleep", remark);
+    g_autofree char *status = g_strdup_printf("line %u ", edit_line(trial) + 2);
+    time_save(trial, COMMENT, commented, status);
+    time_save(trial, UNDO, first_text, first);
+    pause_as_a_person(trial);
+    session_stop(&trial->session);
+    samples_add(trial->times[REOPEN], open_viewer(trial, first));
+    session_stop(&trial->session);
+}
+
+/* Returns how many times faster an edit is than by hand. */
+static double run_trial(const char *unit, const char *edited, char **flags, int rounds)
+{
+    Trial trial = {unit, edited, flags, read_text(edited)};
+    double medians[MEASURE_COUNT];
+    for (int measure = 0; measure < MEASURE_COUNT; measure++)
+        trial.times[measure] = samples_new();
+    for (int round = 0; round < rounds; round++)
+        run_round(&trial, round);
+    for (int measure = 0; measure < MEASURE_COUNT; measure++) {
+        medians[measure] = percentile(trial.times[measure], 50);
+        g_array_unref(trial.times[measure]);
+    }
+    write_text(edited, trial.original);
+    g_free(trial.original);
+
+    printf("%-24s %7.0f", path_name(unit), medians[BY_HAND]);
+    for (int measure = FIRST; measure <= COMMENT; measure++)
+        printf(" %7.0f %5.1fx", medians[measure], medians[BY_HAND] / medians[measure]);
+    printf(" %7.0f %7.0f\n", medians[UNDO], medians[REOPEN]);
+    return medians[BY_HAND] / medians[EDIT];
+}
+
+static void print_headings(void)
+{
+    printf("%-24s %7s %14s %14s %14s %7s %7s\n", "milliseconds to SASS", "by hand", "first build",
+           "edit", "comment", "undo", "reopen");
+    printf("%-24s %7s %14s %14s %14s %7s %7s\n", "target", "", "1x", "2x", "5x", "100", "100");
+}
+
+void bench_own_file(const char *unit, const char *edited, char **flags)
+{
+    print_headings();
+    run_trial(unit, edited, flags, 3);
+}
+
+void bench_rebuild(void)
+{
+    const char *const files[][2] = {{"small.cu", "small.cu"},
+                                    {"groups.cu", "groups.cu"},
+                                    {"header.cu", "tiled.cuh"},
+                                    {"cub.cu", "cub.cu"},
+                                    {"many.cu", "many.cu"}};
+    size_t count = G_N_ELEMENTS(files);
+    double product = 1;
+    print_headings();
+    for (size_t i = 0; i < count; i++)
+        product *= run_trial(files[i][0], files[i][1], NULL, ROUNDS);
+    report("an edit, geometric mean", pow(product, 1.0 / (double)count), "x", "at least 2");
+}

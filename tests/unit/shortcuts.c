@@ -1,0 +1,202 @@
+/* Random edits, each built with the shortcuts and without. All that is shown must be the same. */
+#include "build/shortcuts.h"
+#include "base/file.h"
+#include "base/scratch.h"
+#include "base/words.h"
+#include "tests/unit/unit.h"
+
+#include <string.h>
+
+enum { SEED = 5, PASSES = 2, ALL_SHORTCUTS = 7 };
+
+/* Edits go in at the marks. */
+static const char main_text[] =
+    "#include <assert.h>\n#include <stdio.h>\n//top\n#include \"h.cuh\"\n"
+    "__constant__ float table[2] = {1, 2};\n"
+    "__global__ void first(float *p, int n)\n{\n    float x = p[threadIdx.x];\n"
+    "    //body\n    for (int i = 0; i < n; i++)\n        x = step(x) / p[i];\n"
+    "    //body\n    *p = x;\n}\n//top\n"
+    "template <int N> static __global__ void second(float *p, int n)\n{\n"
+    "    float x = table[n & 1] * N;\n    //body\n    p[1] = step(x);\n}\n"
+    "void launch() { second<1><<<1, 1>>>(0, 0), second<2><<<1, 1>>>(0, 0); }\n";
+static const char header_text[] =
+    "//top\n#define SCALE 3\n__device__ inline float step(float x)\n{\n"
+    "    //body\n    return x * SCALE;\n}\n";
+
+typedef struct {
+    bool is_in_header;
+    const char *mark, *text; /* each "@" becomes one random number */
+    bool is_undone;          /* by the next save */
+} Edit;
+
+static const Edit edits[] = {
+    {false, "//body", "x = x * @ + 1;\n"},
+    {false, "//body", "if (x > @) { __syncthreads(); x = __shfl_xor_sync(~0u, x, 1); }\n"},
+    {false, "//body", "assert(n != @);\n", true},
+    {false, "//body", "printf(\"@ %f\", x);\n", true},
+    {false, "//body", "int unused@;\n"},
+    {false, "//body", "x = @ +;\n", true},
+    {false, "//body", "// remark @\n\n"},
+    {false, "//top", "/* remark\n@ */\n\n\n\n\n\n\n\n\n\n"},
+    {false, "//top", "#include <cuda_fp16.h>\n", true},
+    {false, "//top", "__global__ void added@(int *p) { *p = __LINE__; }\n", true},
+    {true, "//body", "x += sinf(x + @);\n", true},
+    {true, "//body", "\n"},
+    {true, "//body", "\n#undef SCALE\n#define SCALE @\n"},
+};
+
+typedef struct {
+    GRand *random;
+    Request *request;
+    char *paths[2];
+    GString *texts[2];
+    Shortcuts *warm, *plain;
+    unsigned taken;
+} Trial;
+
+static void describe_frame(GString *out, const Listing *listing, FrameId frame)
+{
+    g_autofree char *chain = sources_describe(listing->sources, frame, " ");
+    g_string_append_printf(out, " [%s]\n", chain);
+}
+
+static void describe_kernel(GString *out, const Listing *listing, const Kernel *kernel)
+{
+    g_string_append_printf(out, "%s\n", kernel->symbol);
+    for (int resource = 0; resource < RESOURCE_COUNT; resource++)
+        g_string_append_printf(out, "resource %d\n", kernel->resources[resource]);
+    for (unsigned i = 0; i < kernel->labels->len; i++) {
+        const Label *label = &g_array_index(kernel->labels, Label, i);
+        if (label->instruction < kernel->instructions->len)
+            g_string_append_printf(out, "%s %u %d\n", label->name, label->instruction,
+                                   label->is_function);
+    }
+    for (unsigned i = 0; i < kernel->instructions->len; i++) {
+        const Instruction *instruction = kernel_instruction(kernel, i);
+        Encoding encoding = kernel_encoding(kernel, i);
+        g_string_append_printf(out, "%x %s %" G_GINT64_MODIFIER "x %" G_GINT64_MODIFIER "x %u",
+                               instruction->address, instruction->text, encoding.low, encoding.high,
+                               instruction->ptx_line);
+        describe_frame(out, listing, instruction->frame);
+    }
+}
+
+static char **describe(const Build *build)
+{
+    g_autoptr(GString) out = g_string_new("");
+    const Listing *listing = build->listing;
+    for (unsigned i = 0; i < build->diagnostics->len; i++) {
+        g_autofree char *message = diagnostic_format(build->diagnostics->pdata[i]);
+        g_string_append_printf(out, "%s\n", message);
+    }
+    for (unsigned i = 0; listing && i < listing->kernels->len; i++)
+        describe_kernel(out, listing, listing_kernel(listing, i));
+    if (listing)
+        g_string_append(out, bytes_text(listing_kernel(listing, 0)->module->ptx->original));
+    return g_strsplit(out->str, "\n", -1);
+}
+
+static Build *run_build(const Trial *trial, Shortcuts *shortcuts, GCancellable *cancel)
+{
+    Job job = {.request = trial->request, .cancel = cancel, .shortcuts = shortcuts};
+    Build *build = build_run(&job);
+    if (build)
+        build_settle(&job, build);
+    return build;
+}
+
+static void save(const Trial *trial)
+{
+    for (int i = 0; i < 2; i++) {
+        g_autoptr(GBytes) content = bytes_from_text(trial->texts[i]->str);
+        assert_true(file_write(trial->paths[i], content, NULL));
+    }
+}
+
+static void compare_builds(Trial *trial, bool should_compile)
+{
+    save(trial);
+    g_autoptr(Build) warm = run_build(trial, trial->warm, NULL);
+    g_autoptr(Build) plain = run_build(trial, trial->plain, NULL);
+    assert_int_equal(plain->has_sass, should_compile);
+    assert_int_equal(plain->shortcuts_taken, 0);
+    trial->taken |= warm->shortcuts_taken;
+    g_auto(GStrv) actual = describe(warm);
+    g_auto(GStrv) expected = describe(plain);
+    for (size_t i = 0; actual[i] && expected[i]; i++)
+        assert_string_equal(actual[i], expected[i]);
+    assert_int_equal(g_strv_length(actual), g_strv_length(expected));
+}
+
+static void *cancel_soon(void *data)
+{
+    g_usleep(GPOINTER_TO_UINT(g_object_get_data(data, "delay")));
+    g_cancellable_cancel(data);
+    return NULL;
+}
+
+/* A save that the next one overtakes at some moment of its build. */
+static void interrupt_build(Trial *trial)
+{
+    g_autoptr(GCancellable) cancel = g_cancellable_new();
+    g_object_set_data(G_OBJECT(cancel), "delay",
+                      GUINT_TO_POINTER(g_rand_int_range(trial->random, 0, 250000)));
+    save(trial);
+    GThread *thread = g_thread_new("cancel", cancel_soon, cancel);
+    build_unref(run_build(trial, trial->warm, cancel));
+    g_thread_join(thread);
+}
+
+static void apply(Trial *trial, const Edit *edit)
+{
+    GString *text = trial->texts[edit->is_in_header];
+    const char *mark = strstr(text->str, edit->mark);
+    for (const char *next; g_rand_boolean(trial->random) && (next = strstr(mark + 1, edit->mark));)
+        mark = next;
+    gssize offset = mark - text->str;
+    g_autofree char *number = g_strdup_printf("%d", g_rand_int_range(trial->random, 2, 100000));
+    g_autofree char *added = replace_all(edit->text, "@", number);
+    g_string_insert(text, offset, added);
+    if (edit->is_undone && g_rand_int_range(trial->random, 0, 3) == 0)
+        interrupt_build(trial);
+    compare_builds(trial, !strstr(added, "+;"));
+    if (edit->is_undone)
+        g_string_erase(text, offset, (gssize)strlen(added));
+}
+
+static void run_trial(const char *cuda, const char *arch, int passes)
+{
+    g_autoptr(Scratch) folder = scratch_new(NULL);
+    g_autoptr(Request) request = g_new(Request, 1);
+    *request = (Request){g_build_filename(folder, "k.cu", NULL), .arch = g_strdup(arch),
+                         .cuda = g_strdup(cuda), .no_cache = true};
+    g_autofree char *header = g_build_filename(folder, "h.cuh", NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED + g_str_hash(arch));
+    g_autoptr(GString) source = g_string_new(main_text);
+    g_autoptr(GString) included = g_string_new(header_text);
+    g_autoptr(Shortcuts) warm = shortcuts_new(true);
+    g_setenv("CUPANE_NO_SHORTCUTS", "1", TRUE);
+    g_autoptr(Shortcuts) plain = shortcuts_new(false);
+    g_unsetenv("CUPANE_NO_SHORTCUTS");
+
+    Trial trial = {random, request, {request->file, header}, {source, included}, warm, plain};
+    compare_builds(&trial, true);
+    for (int pass = 0; pass < passes; pass++) {
+        /* The number of edits is prime, so any stride visits them all. */
+        size_t count = G_N_ELEMENTS(edits), stride = g_rand_int_range(random, 1, (int)count);
+        for (size_t i = 0; i < count; i++)
+            apply(&trial, &edits[i * stride % count]);
+    }
+    assert_int_equal(trial.taken, ALL_SHORTCUTS);
+}
+
+TEST(edits_give_what_a_plain_build_gives)
+{
+    run_trial(NULL, "sm_90", PASSES);
+    if (g_strcmp0(g_getenv("CI"), "true") == 0) {
+        assert_non_null(g_getenv("CUPANE_TEST_CUDA_12"));
+        run_trial(g_getenv("CUPANE_TEST_CUDA_12"), "sm_80", PASSES);
+    }
+}
+
+SUITE(shortcuts, cmocka_unit_test(edits_give_what_a_plain_build_gives))
