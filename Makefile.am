@@ -247,10 +247,11 @@ all_sources = $(cupane_SOURCES) $(libcore_a_SOURCES) $(libui_a_SOURCES) \
 	$(tests_unit_unit_SOURCES) $(tests_bench_bench_SOURCES)
 tidy_targets = $(patsubst %.c,%.tidy,$(filter %.c,$(all_sources)))
 
+# Left out of shellcheck: "$" in single quotes, which jq needs, and optional arguments.
 lint: lint-style $(tidy_targets)
 lint-style:
 	cd $(srcdir) && $(CLANG_FORMAT) --dry-run --Werror $(all_sources)
-	cd $(srcdir) && shellcheck -x bootstrap .ci/run tests/*.sh $(script_tests)
+	cd $(srcdir) && shellcheck -x -e SC2016,SC2119,SC2120 bootstrap .ci/run tests/*.sh $(script_tests)
 %.tidy: %.c $(BUILT_SOURCES)
 	$(CLANG_TIDY) --quiet $< -- $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) \
 	    $(CMOCKA_CFLAGS) $(VTERM_CFLAGS) -std=c11 2>/dev/null

@@ -33,6 +33,7 @@ static void work(void *data, GCancellable *cancel)
     if (outcome->error || errand->awaits_working_tree)
         return;
 
+    g_assert(sides[NEW]);
     g_autoptr(Listing) nothing = listing_new("", "/");
     outcome->diff =
         diff_new(sides[OLD] ? sides[OLD]->build->listing : nothing, sides[NEW]->build->listing);

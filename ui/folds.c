@@ -58,7 +58,7 @@ void folds_set_sheet(Folds *folds, const Sheet *sheet)
     folds->is_open = sheet ? sheet_unfolded(sheet, CONTEXT_ROWS) : NULL;
     folds->scroll.cursor = folds->scroll.top = 0;
     lay_out(folds, 0);
-    if (folds->scroll.count && !sheet_row_is_change(sheet, 0))
+    if (sheet && folds->scroll.count && !sheet_row_is_change(sheet, 0))
         folds_step_change(folds, 1);
 }
 

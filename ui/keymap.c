@@ -65,7 +65,7 @@ static void unbind(Keymap *keymap, Key key)
 }
 
 /* The keys replace those the action had, and leave the actions they were bound to. */
-static bool bind(Keymap *keymap, Action action, const char *keys, GError **error)
+static bool bind_keys(Keymap *keymap, Action action, const char *keys, GError **error)
 {
     while (keymap->names[action]->len)
         unbind(keymap, parse_key(keymap->names[action]->pdata[0]));
@@ -88,7 +88,7 @@ static bool read_binding(const char *group G_GNUC_UNUSED, const char *name, cons
 {
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
         if (g_strcmp0(table[i].name, name) == 0)
-            return bind(keymap, table[i].action, keys, error);
+            return bind_keys(keymap, table[i].action, keys, error);
     return fail(error, "there is no action '%s'; the viewer's help and cupane(1) list them", name);
 }
 
@@ -100,7 +100,7 @@ Keymap *keymap_new(const KeyFile *settings, GError **error)
         keymap->names[action] = words_new();
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
         if (table[i].keys)
-            bind(keymap, table[i].action, table[i].keys, NULL);
+            bind_keys(keymap, table[i].action, table[i].keys, NULL);
     if (settings && !keyfile_read(settings, "keys", read_binding, keymap, error))
         return NULL;
     return g_steal_pointer(&keymap);

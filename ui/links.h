@@ -8,7 +8,7 @@ void view_sync(View *view);
 /* The same, but the source pane stays where it is if the code under the cursor passes there. */
 void view_sync_in_place(View *view);
 /* Rests the source pane on another frame of the current chain. */
-void view_rest_on(View *view, FrameId frame);
+void view_rest_on(View *view, FrameId id);
 
 /* The rows from the anchor to the cursor. */
 void view_selection(const View *view, int *first, int *last);

@@ -13,7 +13,7 @@ char *cache_directory(void);
 /* A key is a relative path. Returns NULL unless the entry is whole and of that GVariant type. */
 GVariant *cache_get(const char *key, const char *type);
 /* Takes a floating value. Entries used least recently make room. */
-void cache_put(const char *key, GVariant *value);
+void cache_put(const char *key, GVariant *floating);
 /* Marks an entry as just used. */
 void cache_touch(const char *key);
 /* The keys in one folder of the cache, the most recently used first. */

@@ -22,13 +22,9 @@ static void leave_session(void *unused G_GNUC_UNUSED)
  * A dying compiler may still add a file, hence the second try. */
 static bool start_janitor(char *folder, GError **error)
 {
-    char *argv[] = {"/bin/sh",
-                    "-c",
-                    "trap '' HUP INT TERM; read -r _; command -p rm -rf -- \"$1\" || "
-                    "{ command -p sleep 1; command -p rm -rf -- \"$1\"; }",
-                    "janitor",
-                    folder,
-                    NULL};
+    char script[] = "trap '' HUP INT TERM; read -r _; command -p rm -rf -- \"$1\" || "
+                    "{ command -p sleep 1; command -p rm -rf -- \"$1\"; }";
+    char *argv[] = {"/bin/sh", "-c", script, "janitor", folder, NULL};
     return g_spawn_async_with_pipes(
         "/", argv, NULL,
         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,

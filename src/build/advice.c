@@ -65,7 +65,9 @@ void advice_suggest_folders(Build *build)
     const Diagnostic *first = build_first_error(build);
     g_autofree char *line = first ? g_strconcat("fatal error: ", first->message, NULL) : NULL;
     g_autofree char *name = line && first->path ? missing_header(line) : NULL;
-    g_autoptr(GPtrArray) found = name ? project_find_header(build->file, name) : words_new();
+    if (!name)
+        return;
+    g_autoptr(GPtrArray) found = project_find_header(build->file, name);
     for (unsigned i = 0; i < MIN(found->len, FOLDERS_TO_SUGGEST); i++) {
         g_autofree char *folder =
             g_strndup(found->pdata[i], strlen(found->pdata[i]) - strlen(name) - 1);

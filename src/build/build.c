@@ -68,7 +68,7 @@ static bool run(const Job *job, Build *build, GError **error)
         job->observer.inputs(build->inputs, job->observer.data);
     Tree *tree = job->tree;
     build->file = tree ? tree->locate(tree, job->request->file) : g_strdup(job->request->file);
-    if (!build->file)
+    if (tree && !build->file)
         return fail(error, "%s does not exist in %s", path_for_display(job->request->file),
                     tree->name);
     if (!check_readable(build->file, job->request, tree, error))

@@ -222,7 +222,8 @@ char *history_trend(const GPtrArray *trace, Metric metric, bool is_ascii)
     for (unsigned i = trace->len; i-- > 0;) {
         int value = value_at(trace, i, metric);
         /* Rounded up, so that the least rise shows. */
-        long level = value > least ? (7L * (value - least) + most - least - 1) / (most - least) : 0;
+        long level =
+            value > least ? (7L * (value - least) + most - least - 1) / MAX(most - least, 1) : 0;
         g_string_append_unichar(graph,
                                 value == UNKNOWN_AMOUNT
                                     ? ' '

@@ -62,6 +62,7 @@ static void step_free(void *pointer)
 
 static Findings *findings_of(Contender *const sides[SIDE_COUNT])
 {
+    g_assert(sides[NEW]);
     Findings *findings = g_new(Findings, 1);
     *findings = (Findings){sides[NEW]->error ? g_strdup(sides[NEW]->error->message) : NULL,
                            g_ptr_array_new_with_free_func(step_free)};

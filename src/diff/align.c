@@ -75,7 +75,7 @@ int32_t *align_keys(const uint64_t *old_keys, unsigned old_count, const uint64_t
 
 static uint64_t *hash_lines(const Text *text)
 {
-    uint64_t *keys = g_new(uint64_t, text_line_count(text) + 1);
+    uint64_t *keys = g_new0(uint64_t, text_line_count(text) + 1);
     for (unsigned i = 0; i < text_line_count(text); i++)
         keys[i] = hash_text(text_line(text, i + 1));
     return keys;

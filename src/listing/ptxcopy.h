@@ -7,4 +7,4 @@
 bool cubin_has_ptx_lines(GBytes *cubin);
 /* The candidate that is provably the cubin's PTX, its lines numbered as the cubin counts them;
  * else the cubin's own copy; else NULL. */
-GBytes *ptx_of_cubin(GBytes *cubin, const GPtrArray *candidates);
+GBytes *ptx_of_cubin(GBytes *bytes, const GPtrArray *candidates);

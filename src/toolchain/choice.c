@@ -51,6 +51,7 @@ bool choose_target(Recipe *recipe, const char *chosen, const char *from_settings
 {
     expand_arch_word(recipe);
     const GArray *named = recipe->flags.targets;
+    g_assert(named->data || !named->len);
     Target *target = &recipe->target;
     if (chosen) {
         recipe->arch_origin = ARCH_CHOSEN;

@@ -155,7 +155,7 @@ static bool add_entry(GPtrArray *entries, const Database *database, const char *
         return true;
     g_autoptr(GError) refusal = NULL;
     g_auto(GStrv) words = words_of(object, &refusal);
-    if (!words)
+    if (refusal)
         return fail_at(database, start, error, "%s", refusal->message);
     if (!g_str_has_suffix(file, ".cu") && !asks_for_cuda(words))
         return true;

@@ -43,7 +43,7 @@ static bool add_group(Recipe *recipe, const char *origin, char **words, const ch
     *group = (FlagGroup){g_strdup(origin), g_strdupv(words)};
     g_ptr_array_add(recipe->groups, group);
     g_autofree char *folder = path_resolve(base ? base : ".", NULL);
-    if (flags_add(&recipe->flags, words, folder, !g_str_equal(folder, recipe->directory), error))
+    if (flags_add(&recipe->flags, words, folder, g_strcmp0(folder, recipe->directory) != 0, error))
         return true;
     g_prefix_error(error, "%s: ", origin);
     return false;

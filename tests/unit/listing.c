@@ -107,8 +107,8 @@ TEST(diagnostics_of_every_shape)
         "ptxas info    : Used 8 registers\n",
         ptx, "/");
     const char *expected[] = {
-        "/a (1)/k.cu:3: error: no instance of overloaded function \"f\" matches; argument types "
-        "are: (int)",
+        ("/a (1)/k.cu:3: error: no instance of overloaded function \"f\" matches; argument types "
+         "are: (int)"),
         "/m.cu:8: note: instantiation of \"void g<T>()\"",
         "error: pre.h: No such file or directory",
         "/src/café.cu:7: warning: Double is not supported",

@@ -24,25 +24,25 @@ static const char header_text[] =
     "    //body\n    return x * SCALE;\n}\n";
 
 typedef struct {
-    bool is_in_header;
     const char *mark, *text; /* each "@" becomes one random number */
-    bool is_undone;          /* by the next save */
+    enum { IN_SOURCE, IN_HEADER } file;
+    bool is_undone; /* by the next save */
 } Edit;
 
 static const Edit edits[] = {
-    {false, "//body", "x = x * @ + 1;\n"},
-    {false, "//body", "if (x > @) { __syncthreads(); x = __shfl_xor_sync(~0u, x, 1); }\n"},
-    {false, "//body", "assert(n != @);\n", true},
-    {false, "//body", "printf(\"@ %f\", x);\n", true},
-    {false, "//body", "int unused@;\n"},
-    {false, "//body", "x = @ +;\n", true},
-    {false, "//body", "// remark @\n\n"},
-    {false, "//top", "/* remark\n@ */\n\n\n\n\n\n\n\n\n\n"},
-    {false, "//top", "#include <cuda_fp16.h>\n", true},
-    {false, "//top", "__global__ void added@(int *p) { *p = __LINE__; }\n", true},
-    {true, "//body", "x += sinf(x + @);\n", true},
-    {true, "//body", "\n"},
-    {true, "//body", "\n#undef SCALE\n#define SCALE @\n"},
+    {"//body", "x = x * @ + 1;\n", IN_SOURCE},
+    {"//body", "if (x > @) { __syncthreads(); x = __shfl_xor_sync(~0u, x, 1); }\n", IN_SOURCE},
+    {"//body", "assert(n != @);\n", IN_SOURCE, true},
+    {"//body", "printf(\"@ %f\", x);\n", IN_SOURCE, true},
+    {"//body", "int unused@;\n", IN_SOURCE},
+    {"//body", "x = @ +;\n", IN_SOURCE, true},
+    {"//body", "// remark @\n\n", IN_SOURCE},
+    {"//top", "/* remark\n@ */\n\n\n\n\n\n\n\n\n\n", IN_SOURCE},
+    {"//top", "#include <cuda_fp16.h>\n", IN_SOURCE, true},
+    {"//top", "__global__ void added@(int *p) { *p = __LINE__; }\n", IN_SOURCE, true},
+    {"//body", "x += sinf(x + @);\n", IN_HEADER, true},
+    {"//body", "\n", IN_HEADER},
+    {"//body", "\n#undef SCALE\n#define SCALE @\n", IN_HEADER},
 };
 
 typedef struct {
@@ -149,7 +149,7 @@ static void interrupt_build(Trial *trial)
 
 static void apply(Trial *trial, const Edit *edit)
 {
-    GString *text = trial->texts[edit->is_in_header];
+    GString *text = trial->texts[edit->file];
     const char *mark = strstr(text->str, edit->mark);
     for (const char *next; g_rand_boolean(trial->random) && (next = strstr(mark + 1, edit->mark));)
         mark = next;
