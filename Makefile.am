@@ -10,7 +10,21 @@ cupane_SOURCES = src/main.c
 
 noinst_LIBRARIES = libcore.a libui.a
 libcore_a_SOURCES = \
+	src/analysis/analysis.c src/analysis/analysis.h \
+	src/analysis/attributes.c src/analysis/attributes.h \
+	src/analysis/dataflow.c src/analysis/dataflow.h \
+	src/analysis/explain.c src/analysis/explain.h \
+	src/analysis/findings.c src/analysis/findings.h \
+	src/analysis/flow.c src/analysis/flow.h \
+	src/analysis/glossary.c src/analysis/glossary.h \
+	src/analysis/loops.c src/analysis/loops.h \
+	src/analysis/mix.c src/analysis/mix.h \
+	src/analysis/occupancy.c src/analysis/occupancy.h \
 	src/analysis/operands.c src/analysis/operands.h \
+	src/analysis/ptxterms.c \
+	src/analysis/report.c src/analysis/report.h \
+	src/analysis/sassterms.c \
+	src/analysis/spills.c src/analysis/spills.h \
 	src/analysis/widths.c src/analysis/widths.h \
 	src/base/cache.c src/base/cache.h \
 	src/base/digest.c src/base/digest.h \
@@ -39,6 +53,7 @@ libcore_a_SOURCES = \
 	src/build/mirror.c src/build/mirror.h \
 	src/build/ownbuild.c src/build/ownbuild.h \
 	src/build/preprocess.c src/build/preprocess.h \
+	src/build/pressure.c src/build/pressure.h \
 	src/build/preview.c src/build/preview.h \
 	src/build/readable.c src/build/readable.h \
 	src/build/shortcut/compiler.c \
@@ -61,6 +76,7 @@ libcore_a_SOURCES = \
 	src/cli/hunks.c src/cli/hunks.h \
 	src/cli/interleave.c src/cli/interleave.h \
 	src/cli/json.c src/cli/json.h \
+	src/cli/jsonanalysis.c src/cli/jsonanalysis.h \
 	src/cli/log.c \
 	src/cli/options.c src/cli/options.h \
 	src/cli/print.c src/cli/print.h \
@@ -127,11 +143,13 @@ libcore_a_SOURCES = \
 	src/toolchain/unit.c src/toolchain/unit.h
 libui_a_SOURCES = \
 	ui/actions.h \
+	ui/arrows.c ui/arrows.h \
 	ui/bars.c ui/bars.h \
 	ui/browser.c ui/browser.h \
 	ui/choosers.c ui/choosers.h \
 	ui/clipboard.c ui/clipboard.h \
 	ui/colour.c ui/colour.h \
+	ui/columns.c ui/columns.h \
 	ui/commands.c ui/commands.h \
 	ui/compare.c ui/compare.h \
 	ui/comparison.c ui/comparison.h \
@@ -140,6 +158,8 @@ libui_a_SOURCES = \
 	ui/editline.c ui/editline.h \
 	ui/editor.c ui/editor.h \
 	ui/folds.c ui/folds.h \
+	ui/insight.c ui/insight.h \
+	ui/inspect.c ui/inspect.h \
 	ui/jumps.c ui/jumps.h \
 	ui/keymap.c ui/keymap.h \
 	ui/layout.c ui/layout.h \
@@ -153,6 +173,7 @@ libui_a_SOURCES = \
 	ui/panes.c ui/panes.h \
 	ui/pen.c ui/pen.h \
 	ui/picker.c ui/picker.h \
+	ui/places.c ui/places.h \
 	ui/problems.c ui/problems.h \
 	ui/prompt.c ui/prompt.h \
 	ui/rows.c ui/rows.h \
@@ -163,6 +184,7 @@ libui_a_SOURCES = \
 	ui/syntax.c ui/syntax.h \
 	ui/terminal.c ui/terminal.h \
 	ui/theme.c ui/theme.h \
+	ui/tracing.c ui/tracing.h \
 	ui/view.c ui/view.h \
 	ui/viewer.c ui/viewer.h
 
@@ -186,6 +208,7 @@ dist_man_MANS = man/cupane.1 man/cupane.5 man/cupane-internals.7
 
 check_PROGRAMS = tests/unit/unit
 tests_unit_unit_SOURCES = \
+	tests/unit/analysis.c \
 	tests/unit/base.c \
 	tests/unit/diff.c \
 	tests/unit/listing.c \
@@ -200,6 +223,7 @@ tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CMOCKA_CFLAGS)
 tests_unit_unit_LDADD = $(LDADD) $(CMOCKA_LIBS)
 
 script_tests = \
+	tests/cli/analysis.test \
 	tests/cli/built.test \
 	tests/cli/cache.test \
 	tests/cli/commands.test \
@@ -210,6 +234,7 @@ script_tests = \
 	tests/cli/project.test \
 	tests/cli/toolkits.test \
 	tests/screen/compare.test \
+	tests/screen/inspect.test \
 	tests/screen/live.test \
 	tests/screen/projects.test \
 	tests/screen/speed.test \
@@ -225,6 +250,7 @@ tally:
 
 EXTRA_PROGRAMS = tests/bench/bench
 tests_bench_bench_SOURCES = \
+	tests/bench/analysis.c \
 	tests/bench/bench.h \
 	tests/bench/diff.c \
 	tests/bench/large.c \

@@ -51,6 +51,21 @@
     ACTION(HEX_FLOATS,      "hex-floats",      "f",                 "PTX floats in hexadecimal") \
     ACTION(ENCODINGS,       "encodings",       "#",                 "the bits of each instruction") \
     ACTION(THEME,           "theme",           "T",                 "choose a theme") \
+    GROUP("What the code costs") \
+    ACTION(FINDINGS,        "findings",        "!",                 "list spills, stray FP64 and other waste") \
+    ACTION(EXPLAIN,         "explain",         "E",                 "a line about the instruction under the cursor") \
+    ACTION(PRESSURE,        "pressure",        "R",                 "live registers") \
+    ACTION(PEAK,            "peak",            "M",                 "to where the most registers are alive") \
+    ACTION(CONTROL,         "control",         "S",                 "stall, yield, write and read barrier, waits") \
+    ACTION(AWAITED,         "awaited",         "W",                 "to what this instruction waits for") \
+    ACTION(BRANCHES,        "branches",        "B",                 "branch arrows and loop depths") \
+    ACTION(LOOPS,           "loops",           "O",                 "list the loops, the innermost first") \
+    ACTION(TRACE,           "trace",           "*",                 "light a register of this line; again for the next") \
+    ACTION(DEFINITION,      "definition",      "^",                 "to where that register was written") \
+    ACTION(USES,            "uses",            "u",                 "to where it is read") \
+    ACTION(MIX,             "mix",             "H",                 "instruction mix of selection, loop and kernel") \
+    ACTION(FILTER,          "filter",          "&",                 "show only one class of instructions") \
+    ACTION(OCCUPANCY,       "occupancy",       "%",                 "occupancy for a block size") \
     GROUP("Building") \
     ACTION(ARCH,            "arch",            "a",                 "choose the architecture") \
     ACTION(FLAGS,           "flags",           "F",                 "edit the compiler flags") \

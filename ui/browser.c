@@ -7,7 +7,9 @@
 #include "toolchain/filetype.h"
 #include "ui/bars.h"
 #include "ui/choosers.h"
+#include "ui/columns.h"
 #include "ui/commands.h"
+#include "ui/inspect.h"
 #include "ui/links.h"
 #include "ui/navigate.h"
 #include "ui/panes.h"
@@ -30,6 +32,7 @@ static Layout arrange(Browser *browser, Rect screen)
     arrangement->hidden[view->focus] = false;
     if (view->focus != FORM_SOURCE)
         arrangement->companion = view->focus;
+    arrangement->has_explanation = view->shown & SHOW_EXPLANATION;
     arrangement->panel_rows = problems_rows(&browser->problems);
     Layout layout = layout_compute(screen, arrangement);
     view_set_height(view, layout.panes[view->focus].height - 1);
@@ -59,6 +62,9 @@ static void paint(Layer *layer, Rect screen)
     paint_panes(layer->viewer, &layout, &browser->arrangement, !browser->problems.has_focus);
     if (browser->problems.is_open)
         problems_paint(&browser->problems, layer->viewer, layout.panel);
+    if (layout.explanation.height)
+        paint_explanation(layer->viewer->view, layout.explanation);
+    inspect_keep_measured(layer);
     Pen status = status_begin(layer->viewer, layout.status);
     paint_context(layer->viewer->view, &status);
 }
@@ -229,6 +235,7 @@ void browser_open(Viewer *viewer, unsigned line)
     Browser *browser = viewer_push(viewer, &type, sizeof *browser);
     browser->arrangement.companion = FORM_SASS;
     browser->has_been_placed = line > 0;
+    viewer->view->launch = viewer->options->launch;
     arrange(browser, terminal_screen());
 
     const char *path = viewer->request->file;

@@ -5,6 +5,7 @@
 #include "ui/clipboard.h"
 #include "ui/compare.h"
 #include "ui/editor.h"
+#include "ui/inspect.h"
 #include "ui/jumps.h"
 #include "ui/links.h"
 #include "ui/log.h"
@@ -13,6 +14,7 @@
 #include "ui/rows.h"
 #include "ui/setup.h"
 #include "ui/summary.h"
+#include "ui/tracing.h"
 
 static void on_go_to(Layer *layer, const char *text)
 {
@@ -102,6 +104,10 @@ static bool toggle(Viewer *viewer, Action action)
         {ACTION_MANGLED, SHOW_MANGLED, "mangled names"},
         {ACTION_HEX_FLOATS, SHOW_HEX_FLOATS, "hexadecimal floats"},
         {ACTION_ENCODINGS, SHOW_ENCODINGS, "encodings"},
+        {ACTION_PRESSURE, SHOW_PRESSURE, "live registers"},
+        {ACTION_CONTROL, SHOW_CONTROL, "control codes"},
+        {ACTION_BRANCHES, SHOW_BRANCHES, "branch arrows"},
+        {ACTION_EXPLAIN, SHOW_EXPLANATION, "explanations"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(toggles); i++) {
         if (toggles[i].action == action) {
@@ -206,11 +212,17 @@ bool run_command(Layer *layer, const Event *event)
         return true;
     case ACTION_CANCEL:
         g_clear_pointer(&viewer->needle, g_free);
+        if (view->insight)
+            g_clear_pointer(&view->insight->traced.name, g_free);
+        if (view->shown & SHOW_ONE_KIND)
+            view_set_shown(view, view->shown & ~SHOW_ONE_KIND);
         view_return_to_built_source(view);
         view_focus(view, view->focus);
         return true;
     default:
         return move(viewer, event) || toggle(viewer, event->action) ||
-               run_build_command(layer, event->action);
+               run_build_command(layer, event->action) ||
+               run_inspect_command(layer, event->action) ||
+               run_tracing_command(viewer, event->action);
     }
 }

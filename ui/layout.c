@@ -51,6 +51,8 @@ Layout layout_compute(Rect screen, const Arrangement *arrangement)
     Layout layout = {0};
     layout.status = rect_take_rows(&screen, -1);
     layout.header = rect_take_rows(&screen, 1);
+    if (arrangement->has_explanation)
+        layout.explanation = rect_take_rows(&screen, -1);
     layout.panel = rect_take_rows(&screen, -MIN(arrangement->panel_rows, screen.height / 2));
 
     bool shown[FORM_COUNT] = {false};

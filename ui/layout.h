@@ -13,13 +13,13 @@ typedef struct {
     Form focus;
     Form companion; /* the pane shown beside the focused one when only two fit */
     bool hidden[FORM_COUNT];
-    bool is_zoomed;
+    bool is_zoomed, has_explanation;
     int panel_rows; /* wanted for the diagnostics, their title included */
 } Arrangement;
 
 /* What does not fit has no width or no height. Neighbouring panes are a column apart. */
 typedef struct {
-    Rect header, status, panel;
+    Rect header, status, panel, explanation;
     Rect panes[FORM_COUNT]; /* each begins with a row for its title */
     bool has_tabs;          /* one pane stands for several */
 } Layout;

@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "build/advice.h"
 #include "toolchain/filetype.h"
+#include "ui/columns.h"
 #include "ui/links.h"
 #include "ui/rows.h"
 #include "ui/search.h"
@@ -11,6 +12,8 @@
 
 #include <inttypes.h>
 #include <string.h>
+
+enum { ENCODING_DIGITS = 32 };
 
 typedef struct {
     const Viewer *viewer;
@@ -88,11 +91,18 @@ static void paint_sass_gutters(const Painter *painter, Pen *pen, int row, Style 
 {
     const View *view = painter->view;
     const Instruction *instruction = row_instruction(view, row);
-    if (!instruction)
-        return;
     const Kernel *kernel = view->kernel;
     int width =
         MAX(digits(kernel_instruction(kernel, kernel->instructions->len - 1)->address, 16), 4);
+    if (!instruction) {
+        /* A label stands flush left, unless arrows have to pass it. */
+        if (view->shown & SHOW_BRANCHES) {
+            pen_printf(pen, tint, "%*s",
+                       width + 2 + (view->shown & SHOW_ENCODINGS ? ENCODING_DIGITS : 0), "");
+            paint_sass_columns(view, pen, row);
+        }
+        return;
+    }
     pen_printf(pen, tint, "%0*x", width, instruction->address);
     RowKind change = row_change(view, painter->changes, row);
     pen_text(pen, change == ROW_MOVED ? STYLE_MOVED : STYLE_ADDED,
@@ -105,6 +115,7 @@ static void paint_sass_gutters(const Painter *painter, Pen *pen, int row, Style 
         pen_printf(pen, STYLE_DIM, "%016" PRIx64 "%016" PRIx64, encoding.high, encoding.low);
     }
     pen_text(pen, STYLE_TEXT, " ");
+    paint_sass_columns(view, pen, row);
 }
 
 static void paint_row(Painter *painter, Form form, Rect body, int row)
@@ -132,6 +143,8 @@ static void paint_row(Painter *painter, Form form, Rect body, int row)
         paint_sass_gutters(painter, &pen, row, tint);
         styles = syntax_of_assembly(text, false);
     }
+    paint_row_notes(view, &pen, form, row);
+    style_traced(view, form, row, text, styles);
     g_autofree bool *found = search_marks(text, painter->viewer->needle);
     pen_code(&pen, text, styles, found, STYLE_FOUND, scroll->left);
 }
@@ -188,6 +201,10 @@ static void paint_title(const Painter *painter, Form form, Rect rect, const Arra
     Pen right = pen_split_right(&pen, beyond->len ? text_columns(beyond->str) + 1 : 0);
     pen_text(&right, STYLE_STRONG, beyond->str);
 
+    g_autofree char *only =
+        form == FORM_SASS && view->shown & SHOW_ONE_KIND ? kind_name(view->kind) : NULL;
+    if (only)
+        pen_printf(&pen, STYLE_WARNING, " only %s", only);
     if (form != FORM_SOURCE || !view->path)
         return;
     const char *note = view->listing && view->file == NO_FILE ? " (as saved, not built)" : "";

@@ -50,7 +50,7 @@ static void use_styles(Style ground, Style style, Style mark)
 
 static gunichar look_alike(gunichar character)
 {
-    static const char from[] = "│─┌┐└┘▌▎←→…·↑↓▁▂▃▄▅▆▇█", to[] = "|-++++>|<>~-^v_.-:=+*#";
+    static const char from[] = "╭╰┆│─┌┐└┘▌▎←→…·↑↓▁▂▃▄▅▆▇█", to[] = "++||-++++>|<>~-^v_.-:=+*#";
     const char *found = g_utf8_strchr(from, -1, character);
     return found ? (gunichar)to[g_utf8_pointer_to_offset(from, found)] : '?';
 }

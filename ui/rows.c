@@ -34,12 +34,13 @@ static void fill_ptx(View *view)
         add_ptx_lines(view, function->first, function->last + 1);
     }
     uint32_t gap = 1;
-    for (unsigned i = 0; view->shown && i < ptx->functions->len; i++) {
+    bool shows_more = view->shown & (SHOW_DIRECTIVES | SHOW_LOCATIONS | SHOW_DEBUG_SECTIONS);
+    for (unsigned i = 0; shows_more && i < ptx->functions->len; i++) {
         const PtxFunction *function = ptx->functions->pdata[i];
         add_ptx_lines(view, gap, function->first);
         gap = function->last + 1;
     }
-    if (view->shown)
+    if (shows_more)
         add_ptx_lines(view, gap, ptx->lines->len);
 }
 
@@ -54,7 +55,9 @@ static void fill_sass(View *view)
              label++)
             if (!g_str_equal(g_array_index(kernel->labels, Label, label).name, kernel->symbol))
                 add_row(&view->panes[FORM_SASS], label, true);
-        add_row(&view->panes[FORM_SASS], i, false);
+        if (!(view->shown & SHOW_ONE_KIND) ||
+            kind_of(kernel_instruction(kernel, i)->text) == view->kind)
+            add_row(&view->panes[FORM_SASS], i, false);
     }
 }
 

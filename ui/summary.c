@@ -40,6 +40,9 @@ static void add_resources(Strip *strip, const View *view, bool is_brief)
     for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++)
         if (!is_brief || amounts[i].now > 0 || amounts[i].before > 0)
             strip_add_amount(strip, amounts[i].name, amounts[i].now, amounts[i].before, i > 0);
+    const Demand *demand = insight_demand(view->insight, view->launch);
+    if (demand && (demand->bound || view->launch.block_size))
+        strip_add(strip, STYLE_TEXT, "  occ %.0f%%", occupancy_of(demand).percent);
     strip_add(strip, STYLE_TEXT, " ");
 }
 

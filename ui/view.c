@@ -1,5 +1,6 @@
 #include "ui/view.h"
 
+#include "base/task.h"
 #include "ui/links.h"
 #include "ui/rows.h"
 
@@ -21,6 +22,8 @@ void view_free(View *view)
         g_array_unref(view->panes[form].linked);
     }
     g_clear_pointer(&view->jumps, g_array_unref);
+    task_cancel(&view->measuring);
+    g_clear_pointer(&view->insight, insight_free);
     diff_free(view->changes);
     listing_unref(view->listing);
     text_unref(view->text);
@@ -76,6 +79,10 @@ void view_set_text(View *view, const char *path, Text *text)
 void view_set_kernel(View *view, const Kernel *kernel)
 {
     view->kernel = kernel;
+    view->kernel_version++;
+    view->wants_peak = false;
+    g_clear_pointer(&view->insight, insight_free);
+    view->insight = kernel ? insight_new(view->listing, kernel) : NULL;
     view->chain = view->frame = NO_FRAME;
     for (Form form = FORM_PTX; form <= FORM_SASS; form++) {
         rows_fill(view, form);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "diff/diff.h"
+#include "ui/insight.h"
 #include "ui/scroll.h"
 
 typedef enum {
@@ -15,6 +16,11 @@ typedef enum {
     SHOW_MANGLED = 1 << 4,
     SHOW_HEX_FLOATS = 1 << 5,
     SHOW_ENCODINGS = 1 << 6,
+    SHOW_PRESSURE = 1 << 7,
+    SHOW_CONTROL = 1 << 8,
+    SHOW_BRANCHES = 1 << 9,
+    SHOW_EXPLANATION = 1 << 10,
+    SHOW_ONE_KIND = 1 << 11,
 } Shown;
 
 typedef struct {
@@ -40,6 +46,13 @@ typedef struct {
     Scroll parked_scroll;
     uint32_t parked_index;
     unsigned shown; /* Shown */
+    Kind kind;      /* for SHOW_ONE_KIND */
+
+    Insight *insight;        /* NULL without a kernel */
+    unsigned kernel_version; /* goes up whenever that is replaced */
+    Launch launch;
+    GCancellable *measuring; /* of live registers */
+    bool wants_peak;         /* once they are known */
 
     Pane panes[FORM_COUNT];
     Form focus;

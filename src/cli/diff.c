@@ -52,12 +52,13 @@ static json_t *json_pair(const KernelDiff *pair)
         json_object_set_new(sides[side], "constant_bytes",
                             json_integer(pair->footprints[side].constant_bytes));
     }
-    return json_pack(
-        "{so so ss si si si so so so so}", "name", json_text(kernel_diff_subject(pair)->name),
-        "old_name", json_text(pair->kernels[OLD] ? pair->kernels[OLD]->name : NULL), "verdict",
-        verdict_name(pair->verdict), "instructions_added", pair->added, "instructions_removed",
-        pair->removed, "instructions_moved", pair->moved, "reasons", json_words(pair->reasons),
-        "opcodes", opcodes, "old", sides[OLD], "new", sides[NEW]);
+    return json_pack("{so so ss si si si so so so so so}", "name",
+                     json_text(kernel_diff_subject(pair)->name), "old_name",
+                     json_text(pair->kernels[OLD] ? pair->kernels[OLD]->name : NULL), "verdict",
+                     verdict_name(pair->verdict), "instructions_added", pair->added,
+                     "instructions_removed", pair->removed, "instructions_moved", pair->moved,
+                     "reasons", json_words(pair->reasons), "effects", json_words(pair->effects),
+                     "opcodes", opcodes, "old", sides[OLD], "new", sides[NEW]);
 }
 
 static json_t *json_side(const Contender *side)

@@ -14,7 +14,7 @@ static GBytes *sass_text(const Subject *subject)
     FILE *stream = open_memstream(&text, &size);
     for (unsigned i = 0; i < subject->kernels->len; i++) {
         print_kernel_heading(stream, subject->build->listing, subject->kernels->pdata[i]);
-        print_sass_listing(stream, subject->build->listing, subject->kernels->pdata[i]);
+        print_sass_listing(stream, subject->build->listing, subject->kernels->pdata[i], NULL);
         fputc('\n', stream);
     }
     fclose(stream);

@@ -1,6 +1,8 @@
 #include "cli/interleave.h"
 
+#include "analysis/explain.h"
 #include "cli/print.h"
+#include "listing/control.h"
 #include "listing/names.h"
 #include "listing/token.h"
 
@@ -76,7 +78,22 @@ void print_ptx_listing(FILE *stream, const Listing *listing, const Kernel *kerne
     }
 }
 
-void print_sass_listing(FILE *stream, const Listing *listing, const Kernel *kernel)
+static void print_columns(FILE *stream, Analysis *analysis, uint32_t index)
+{
+    const Kernel *kernel = analysis->kernel;
+    g_autofree char *live =
+        analysis->live ? g_strdup_printf("%u live", analysis->live[index]) : NULL;
+    g_autofree char *control = control_is_known(kernel)
+                                   ? control_code(control_decode(kernel_encoding(kernel, index)))
+                                   : NULL;
+    unsigned depth = loop_depth(analysis_loops(analysis), index);
+    print(stream, INK_DIM, "%8s  %s  ", live ? live : "", control ? control : "");
+    print(stream, INK_YELLOW, "%c%-2.0u ", depth ? 'L' : ' ', depth);
+    print(stream, INK_RED, "%-6s", analysis_spill(analysis, index) == SPILL ? "spill" : "");
+}
+
+void print_sass_listing(FILE *stream, const Listing *listing, const Kernel *kernel,
+                        Analysis *analysis)
 {
     FrameId last = NO_FRAME;
     unsigned next_label = 0;
@@ -92,6 +109,11 @@ void print_sass_listing(FILE *stream, const Listing *listing, const Kernel *kern
         const Instruction *instruction = kernel_instruction(kernel, i);
         print_source(stream, listing->sources, instruction->frame, &last);
         print(stream, INK_DIM, "    %04x    ", instruction->address);
-        print_code(stream, instruction->text, false);
+        if (analysis)
+            print_columns(stream, analysis, i);
+        g_autofree char *meaning = analysis ? explain_sass(kernel, i) : NULL;
+        g_autofree char *explained =
+            meaning && *meaning ? g_strdup_printf("%-44s // %s", instruction->text, meaning) : NULL;
+        print_code(stream, explained ? explained : instruction->text, false);
     }
 }

@@ -1,10 +1,13 @@
 /* A kernel's code as text, with the source line above each run of instructions. */
 #pragma once
 
-#include "listing/listing.h"
+#include "analysis/analysis.h"
 
 #include <stdio.h>
 
 void print_kernel_heading(FILE *stream, const Listing *listing, const Kernel *kernel);
 void print_ptx_listing(FILE *stream, const Listing *listing, const Kernel *kernel);
-void print_sass_listing(FILE *stream, const Listing *listing, const Kernel *kernel);
+/* With an `analysis`, each instruction has its live registers, control code, loop depth and
+ * meaning. */
+void print_sass_listing(FILE *stream, const Listing *listing, const Kernel *kernel,
+                        Analysis *analysis);

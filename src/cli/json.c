@@ -1,5 +1,6 @@
 #include "cli/json.h"
 
+#include "cli/jsonanalysis.h"
 #include <string.h>
 
 json_t *json_text(const char *text)
@@ -47,7 +48,7 @@ void json_print(json_t *value)
     putchar('\n');
 }
 
-static json_t *json_chain(const Sources *sources, FrameId id)
+json_t *json_chain(const Sources *sources, FrameId id)
 {
     json_t *chain = json_array();
     for (; id; id = sources_frame(sources, id)->caller) {
@@ -78,25 +79,33 @@ static void print_ptx(const Listing *listing, const Kernel *kernel)
     }
 }
 
-static void print_sass(const Listing *listing, const Kernel *kernel)
+static void print_sass(Analysis *analysis)
 {
+    const Kernel *kernel = analysis->kernel;
     for (uint32_t i = 0; i < (uint32_t)MAX(kernel_instruction_count(kernel), 0); i++) {
         const Instruction *each = kernel_instruction(kernel, i);
         printf("%s\n  ", i ? "," : "");
-        dump(json_pack("{si so so so}", "address", each->address, "text", json_text(each->text),
-                       "ptx_line", each->ptx_line ? json_integer(each->ptx_line) : json_null(),
-                       "source", json_chain(listing->sources, each->frame)));
+        json_t *object =
+            json_pack("{si so so so}", "address", each->address, "text", json_text(each->text),
+                      "ptx_line", each->ptx_line ? json_integer(each->ptx_line) : json_null(),
+                      "source", json_chain(analysis->listing->sources, each->frame));
+        json_add_instruction_analysis(object, analysis, i);
+        dump(object);
     }
 }
 
 /* Written piece by piece: as one value, a large listing would take gigabytes. */
-void json_print_listing(const Listing *listing, const GPtrArray *kernels, unsigned forms)
+void json_print_listing(const Subject *subject, Launch launch, unsigned forms)
 {
+    const Listing *listing = subject->build->listing;
+    const GPtrArray *kernels = subject->kernels;
     fputs("{\"arch\": ", stdout);
     dump(json_text(listing->arch));
     fputs(", \"kernels\": [", stdout);
     for (unsigned i = 0; i < kernels->len; i++) {
         g_autoptr(json_t) summary = json_kernel(kernels->pdata[i]);
+        g_autoptr(Analysis) analysis = subject_analyse(subject, i);
+        json_add_kernel_analysis(summary, analysis, launch, subject->build->diagnostics);
         printf("%s\n {", i ? "," : "");
         json_dumpf(summary, stdout, JSON_ENSURE_ASCII | JSON_PRESERVE_ORDER | JSON_EMBED);
         if (forms & WITH_PTX) {
@@ -106,7 +115,7 @@ void json_print_listing(const Listing *listing, const GPtrArray *kernels, unsign
         }
         if (forms & WITH_SASS) {
             fputs(",\n  \"sass\": [", stdout);
-            print_sass(listing, kernels->pdata[i]);
+            print_sass(analysis);
             putchar(']');
         }
         putchar('}');

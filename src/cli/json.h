@@ -1,7 +1,7 @@
 /* The JSON that cupane(5) describes. */
 #pragma once
 
-#include "listing/listing.h"
+#include "cli/subject.h"
 
 #include <jansson.h>
 
@@ -12,10 +12,11 @@ json_t *json_text(const char *text);
 json_t *json_words(const GPtrArray *words);
 /* UNKNOWN_AMOUNT as null. */
 json_t *json_amount(int amount);
+json_t *json_chain(const Sources *sources, FrameId id);
 /* A kernel's names and resources. */
 json_t *json_kernel(const Kernel *kernel);
 /* Prints and frees a value. */
 void json_print(json_t *value);
 
 enum { WITH_PTX = 1, WITH_SASS = 2 };
-void json_print_listing(const Listing *listing, const GPtrArray *kernels, unsigned forms);
+void json_print_listing(const Subject *subject, Launch launch, unsigned forms);

@@ -77,6 +77,10 @@ static GArray *entries_for(Options *options)
         SWITCH(FOR(SHOW) | FOR(DIFF), "sass", &options->sass, "show, diff: only the SASS"),
         SWITCH(FOR(DIFF), "source", &options->source, "diff: only the source"),
         SWITCH(FOR(DIFF), "summary", &options->summary, "diff: only the summary"),
+        SWITCH(FOR(SHOW) | FOR(STATS), "explain", &options->explain,
+               "show, stats: add the analysis"),
+        TEXT(FOR(VIEW) | FOR(SHOW) | FOR(STATS), "block", 0, &options->block, "N[,BYTES]",
+             "threads and dynamic shared memory, for occupancy"),
         TEXT(FOR(VIEW), "diff", 0, &options->range, "REV[..REV]", "open the viewer on a diff"),
         SWITCH(FOR(DIFF) | FOR(VIEW), "index", &options->index, "compare with the index"),
         TEXT(FOR(DIFF) | FOR(VIEW), "old-flags", 0, &options->old_flags, "FLAGS",
@@ -239,7 +243,8 @@ Options *options_new(char **argv, GError **error)
     options->command = command_named(words[1]);
     bool ok = options->version ||
               (check_entries(entries, options->command, error) &&
-               take_operands(options, words + 1, error) && apply_settings(options, error));
+               take_operands(options, words + 1, error) && apply_settings(options, error) &&
+               (!options->block || launch_parse(options->block, &options->launch, error)));
     return ok ? g_steal_pointer(&options) : NULL;
 }
 
@@ -251,6 +256,7 @@ bool options_have_variant(const Options *options)
 void options_free(Options *options)
 {
     g_free(options->range);
+    g_free(options->block);
     g_free(options->old_file);
     g_free(options->old_flags);
     g_free(options->old_arch);

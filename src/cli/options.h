@@ -1,6 +1,7 @@
 /* The command line. */
 #pragma once
 
+#include "analysis/occupancy.h"
 #include "settings/settings.h"
 #include "toolchain/request.h"
 
@@ -33,6 +34,10 @@ typedef struct {
     char *old_file, *old_flags, *old_arch, *old_cuda;
     char **limits;
     int max_count;
+
+    gboolean explain;
+    char *block;
+    Launch launch; /* read from that */
 } Options;
 
 /* Reads the settings too. Prints the help and exits if asked to. */

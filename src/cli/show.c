@@ -1,3 +1,4 @@
+#include "build/pressure.h"
 #include "cli/commands.h"
 #include "cli/interleave.h"
 #include "cli/json.h"
@@ -12,8 +13,10 @@ ExitStatus command_show(const Options *options)
     const Listing *listing = subject.build->listing;
     unsigned forms = (options->ptx || !options->sass ? WITH_PTX : 0) |
                      (options->sass || !options->ptx ? WITH_SASS : 0);
+    if (forms & WITH_SASS && (options->json || options->explain))
+        subject.pressure = pressure_measure(subject.build->recipe, subject.kernels, NULL);
     if (options->json) {
-        json_print_listing(listing, subject.kernels, forms);
+        json_print_listing(&subject, options->launch, forms);
         return EXIT_OK;
     }
     for (unsigned i = 0; i < subject.kernels->len; i++) {
@@ -25,8 +28,9 @@ ExitStatus command_show(const Options *options)
             print_ptx_listing(stdout, listing, kernel);
         if (forms == (WITH_PTX | WITH_SASS) && kernel->ptx_functions->len && kernel->length)
             putchar('\n');
+        g_autoptr(Analysis) analysis = options->explain ? subject_analyse(&subject, i) : NULL;
         if (forms & WITH_SASS)
-            print_sass_listing(stdout, listing, kernel);
+            print_sass_listing(stdout, listing, kernel, analysis);
     }
     return EXIT_OK;
 }

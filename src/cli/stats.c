@@ -1,4 +1,6 @@
+#include "analysis/report.h"
 #include "base/words.h"
+#include "build/pressure.h"
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/print.h"
@@ -13,11 +15,42 @@ static void add_amount(Table *table, int amount, bool is_bad)
         table_add(table, is_bad && amount ? INK_RED : INK_PLAIN, "%d", amount);
 }
 
-static void print_table(const Subject *subject)
+static void add_occupancy(Table *table, const Kernel *kernel, Launch launch)
 {
-    Table *table = table_new("llrrrrrr");
+    Demand demand;
+    if (demand_of(kernel, launch, &demand))
+        table_add(table, INK_PLAIN, "%.0f%%@%u", occupancy_of(&demand).percent, demand.block_size);
+    else
+        table_add(table, INK_DIM, "-");
+}
+
+static void print_reports(Subject *subject, Launch launch)
+{
+    bool is_ascii = !g_get_charset(NULL);
+    subject->pressure = pressure_measure(subject->build->recipe, subject->kernels, NULL);
+    for (unsigned i = 0; i < subject->kernels->len; i++) {
+        g_autoptr(Analysis) analysis = subject_analyse(subject, i);
+        if (!analysis->kernel->length)
+            continue;
+        g_autoptr(GArray) findings = findings_find(analysis, subject->build->diagnostics);
+        g_autoptr(GPtrArray) lines = words_new();
+        Mix mix = analysis_mix(analysis, NULL);
+        report_findings(lines, analysis, findings);
+        report_peak(lines, analysis);
+        report_occupancy(lines, analysis->kernel, launch, is_ascii);
+        report_loops(lines, analysis);
+        report_mix(lines, "Mix", &mix, is_ascii);
+        print(stdout, INK_BOLD, "\n%s\n", analysis->kernel->label);
+        for (unsigned j = 0; j < lines->len; j++)
+            print(stdout, INK_PLAIN, "  %s\n", (char *)lines->pdata[j]);
+    }
+}
+
+static void print_table(const Subject *subject, Launch launch)
+{
+    Table *table = table_new("llrrrrrrr");
     table_add_headings(table, WORDS("kernel", "arch", "instructions", "registers", "shared",
-                                    "stack", "spill-stores", "spill-loads"));
+                                    "stack", "spill-stores", "spill-loads", "occupancy"));
     for (unsigned i = 0; i < subject->kernels->len; i++) {
         const Kernel *kernel = subject->kernels->pdata[i];
         table_add(table, INK_PLAIN, "%s", kernel->label);
@@ -25,6 +58,7 @@ static void print_table(const Subject *subject)
         add_amount(table, kernel_instruction_count(kernel), false);
         for (int resource = 0; resource < RESOURCE_COUNT; resource++)
             add_amount(table, kernel->resources[resource], resource >= RESOURCE_SPILL_STORE_BYTES);
+        add_occupancy(table, kernel, launch);
     }
     table_finish(table);
 }
@@ -47,8 +81,10 @@ ExitStatus command_stats(const Options *options)
             return report_trouble(error);
     }
     if (options->json)
-        json_print_listing(subject.build->listing, subject.kernels, 0);
+        json_print_listing(&subject, options->launch, 0);
     else
-        print_table(&subject);
+        print_table(&subject, options->launch);
+    if (options->explain && !options->json)
+        print_reports(&subject, options->launch);
     return report_failures(failures);
 }

@@ -1,12 +1,21 @@
 #include "cli/subject.h"
 
 #include "build/advice.h"
+#include "build/pressure.h"
 #include "cli/print.h"
 #include "listing/pattern.h"
 #include "toolchain/filetype.h"
 
+Analysis *subject_analyse(const Subject *subject, unsigned index)
+{
+    Analysis *analysis = analysis_new(subject->build->listing, subject->kernels->pdata[index]);
+    analysis->live = subject->pressure ? pressure_take(subject->pressure, analysis->kernel) : NULL;
+    return analysis;
+}
+
 void subject_clear(Subject *subject)
 {
+    g_clear_pointer(&subject->pressure, g_hash_table_unref);
     g_clear_pointer(&subject->build, build_unref);
     g_clear_pointer(&subject->kernels, g_ptr_array_unref);
 }
@@ -53,7 +62,7 @@ bool subject_build(const Options *options, const Request *request, Subject *subj
         return false;
     print_advice(build);
     g_autofree char *no_kernel = advice_no_kernel(build);
-    if (no_kernel)
+    if (no_kernel && (!build->templates->len || build->listing->kernels->len))
         say("%s", no_kernel);
     g_autoptr(GError) error = NULL;
     subject->kernels = pattern_select(options->kernel, build->listing, &error);

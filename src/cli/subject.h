@@ -2,12 +2,14 @@
  * the kernels. */
 #pragma once
 
+#include "analysis/analysis.h"
 #include "build/build.h"
 #include "cli/options.h"
 
 typedef struct {
     Build *build;
     GPtrArray *kernels;
+    GHashTable *pressure; /* see pressure.h; NULL unless measured */
 } Subject;
 
 void subject_clear(Subject *subject);
@@ -15,4 +17,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
 
 /* False, with the reason printed, if there is nothing to show. */
 bool subject_build(const Options *options, const Request *request, Subject *subject);
+/* Of the kernel with that index, once each. It has the live registers if those were measured. */
+Analysis *subject_analyse(const Subject *subject, unsigned index);
 void print_diagnostics(const Build *build);

@@ -62,6 +62,8 @@ char *kernel_diff_remarks(const KernelDiff *diff)
     g_autofree char *reasons = words_join(diff->reasons, ", ");
     if (*reasons)
         words_add_printf(parts, "differs in %s", reasons);
+    for (unsigned i = 0; i < diff->effects->len; i++)
+        words_add(parts, diff->effects->pdata[i]);
     if (diff->moved)
         words_add_printf(parts, "%u moved", diff->moved);
 

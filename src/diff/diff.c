@@ -10,6 +10,7 @@ static void kernel_diff_free(void *pointer)
     for (int form = 0; form < FORM_COUNT; form++)
         sheet_free(diff->sheets[form]);
     g_clear_pointer(&diff->reasons, g_ptr_array_unref);
+    g_clear_pointer(&diff->effects, g_ptr_array_unref);
     g_clear_pointer(&diff->opcodes, g_array_unref);
     g_free(diff);
 }

@@ -21,3 +21,20 @@ char *control_describe(Control control)
             g_string_append_printf(text, " %u", barrier);
     return g_string_free(text, FALSE);
 }
+
+char *control_code(Control control)
+{
+    const char *barriers = "0123456-";
+    char waits[BARRIER_COUNT + 1] = "";
+    for (unsigned barrier = 0; barrier < BARRIER_COUNT; barrier++)
+        waits[barrier] = barriers[control.wait_mask >> barrier & 1 ? barrier : NO_BARRIER];
+    return g_strdup_printf("%2u%c w%c r%c %s", control.stall, control.yields ? 'y' : ' ',
+                           barriers[control.write_barrier], barriers[control.read_barrier], waits);
+}
+
+bool control_is_known(const Kernel *kernel)
+{
+    enum { FIRST_SM = 70, LAST_SM = 121 };
+    return kernel->code && kernel->module->cubin->sm >= FIRST_SM &&
+           kernel->module->cubin->sm <= LAST_SM;
+}

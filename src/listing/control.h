@@ -4,7 +4,7 @@
 
 #include "listing/kernel.h"
 
-enum { NO_BARRIER = 7, BARRIER_COUNT = 6 };
+enum { NO_BARRIER = 7, BARRIER_COUNT = 6, CONTROL_CODE_COLUMNS = 16 };
 
 typedef struct {
     unsigned stall; /* cycles before the warp issues again */
@@ -14,6 +14,10 @@ typedef struct {
     unsigned reuse_mask;                  /* the operand slots kept for the next instruction */
 } Control;
 
+/* False for an architecture outside that range, and without a cubin. */
+bool control_is_known(const Kernel *kernel);
 Control control_decode(Encoding encoding);
 /* "stall 4, yield, write barrier 0, waits for 1 2" */
 char *control_describe(Control control);
+/* The same in columns: " 4y w0 r- -12---" */
+char *control_code(Control control);

@@ -24,6 +24,7 @@ static void diagnostic_free(void *pointer)
     Diagnostic *diagnostic = pointer;
     g_free(diagnostic->path);
     g_free(diagnostic->message);
+    g_free(diagnostic->symbol);
     text_unref(diagnostic->text);
     g_free(diagnostic);
 }
@@ -91,7 +92,8 @@ static void read_unplaced(Reader *reader, char **parts)
 }
 
 /* ptxas names a PTX line, or at best a function. */
-static FrameId ptxas_frame(Reader *reader, const char *line, const char *message)
+static FrameId ptxas_frame(Reader *reader, const char *line, const char *message,
+                           const char **symbol)
 {
     if (!reader->ptx) {
         reader->sources = sources_new(reader->directory);
@@ -102,8 +104,10 @@ static FrameId ptxas_frame(Reader *reader, const char *line, const char *message
     g_auto(GStrv) words = g_strsplit_set(message, "' ", -1);
     for (char **word = words; *word; word++) {
         const PtxFunction *function = ptx_function(reader->ptx, *word);
-        if (function)
+        if (function) {
+            *symbol = function->symbol;
             return ptx_first_frame(reader->ptx, function);
+        }
     }
     return NO_FRAME;
 }
@@ -121,7 +125,9 @@ static void read_ptxas(Reader *reader, char **parts)
     if (strstr(text, "Unresolved extern"))
         g_string_append(message, "; code that calls into another file needs -rdc=true");
 
-    FrameId id = ptxas_frame(reader, parts[1], text);
+    const char *symbol = NULL;
+    unsigned first = reader->diagnostics->len;
+    FrameId id = ptxas_frame(reader, parts[1], text, &symbol);
     if (!id)
         diagnostics_add(reader->diagnostics, severity, NULL, 0, message->str);
     for (bool is_first = true; id; is_first = false) {
@@ -131,6 +137,7 @@ static void read_ptxas(Reader *reader, char **parts)
                         is_first ? message->str : "inlined here");
         id = frame->caller;
     }
+    ((Diagnostic *)reader->diagnostics->pdata[first])->symbol = g_strdup(symbol);
 }
 
 static const struct {

@@ -13,7 +13,8 @@ typedef struct {
     char *path; /* absolute; NULL if it has no place */
     unsigned line;
     char *message;
-    Text *text; /* the file as it was compiled; left for the caller to fill in */
+    Text *text;   /* the file as it was compiled; left for the caller to fill in */
+    char *symbol; /* of the function that ptxas names, or NULL */
 } Diagnostic;
 
 GPtrArray *diagnostics_new(void);

@@ -54,4 +54,5 @@ void bench_rebuild(void);
 void bench_own_file(const char *unit, const char *edited, char **flags);
 void bench_large(void);
 void bench_diff(void);
+void bench_analysis(void);
 void bench_project(void);

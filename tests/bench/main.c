@@ -11,11 +11,8 @@ const char *cupane_path;
 static const struct {
     const char *name;
     void (*run)(void);
-} parts[] = {{"viewer", bench_viewer},
-             {"rebuild", bench_rebuild},
-             {"large", bench_large},
-             {"diff", bench_diff},
-             {"project", bench_project}};
+} parts[] = {{"viewer", bench_viewer}, {"rebuild", bench_rebuild}, {"large", bench_large},
+             {"diff", bench_diff},     {"project", bench_project}, {"analysis", bench_analysis}};
 
 int main(int argc, char **argv)
 {

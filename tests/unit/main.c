@@ -65,7 +65,8 @@ int main(void)
     g_setenv("XDG_CACHE_HOME", folder, TRUE);
     g_setenv("XDG_CONFIG_HOME", folder, TRUE);
     int failures = suite_base() + suite_listing() + suite_names() + suite_toolchain() +
-                   suite_screen() + suite_view() + suite_diff() + suite_shortcuts();
+                   suite_screen() + suite_view() + suite_diff() + suite_analysis() +
+                   suite_shortcuts();
     scratch_free(folder);
     scratch_shut_down();
     return failures != 0;

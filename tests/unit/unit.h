@@ -26,6 +26,7 @@ int suite_toolchain(void);
 int suite_screen(void);
 int suite_view(void);
 int suite_diff(void);
+int suite_analysis(void);
 int suite_shortcuts(void);
 
 /* Compiles a file of tests/data with the real toolkit. `flags` is split as a shell would. */

@@ -1,5 +1,6 @@
 #include "build/shortcut/rawsass.h"
 
+#include "analysis/attributes.h"
 #include "base/digest.h"
 #include "base/words.h"
 #include "listing/linetable.h"
@@ -10,7 +11,6 @@
 #define BASE_DIGITS "0x7e"
 
 enum { INSTRUCTION_BYTES = 16, FIRST_SM_OF_THAT_SIZE = 70 };
-enum { ATTRIBUTE_BRANCH_TARGETS = 0x34, ATTRIBUTE_ANNOTATIONS = 0x55 };
 
 typedef struct {
     uint64_t hash;

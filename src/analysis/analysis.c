@@ -1,0 +1,57 @@
+#include "analysis/analysis.h"
+
+Analysis *analysis_new(const Listing *listing, const Kernel *kernel)
+{
+    Analysis *analysis = g_new(Analysis, 1);
+    *analysis = (Analysis){listing, kernel, spills_find(kernel)};
+    return analysis;
+}
+
+void analysis_free(Analysis *analysis)
+{
+    g_clear_pointer(&analysis->loops, loops_free);
+    g_clear_pointer(&analysis->flow, flow_free);
+    g_free(analysis->spills);
+    g_free(analysis->live);
+    g_free(analysis);
+}
+
+const Flow *analysis_flow(Analysis *analysis)
+{
+    return analysis->flow ? analysis->flow : (analysis->flow = flow_new(analysis->kernel));
+}
+
+const Loops *analysis_loops(Analysis *analysis)
+{
+    return analysis->loops ? analysis->loops
+                           : (analysis->loops = loops_new(analysis_flow(analysis)));
+}
+
+SpillKind analysis_spill(const Analysis *analysis, uint32_t index)
+{
+    return analysis->spills ? analysis->spills[index] : NO_SPILL;
+}
+
+int analysis_peak(const Analysis *analysis)
+{
+    int peak = NO_INSTRUCTION;
+    for (uint32_t i = 0; analysis->live && i < analysis->kernel->length; i++)
+        if (peak == NO_INSTRUCTION || analysis->live[i] > analysis->live[peak])
+            peak = (int)i;
+    return peak;
+}
+
+void mix_add(Mix *mix, const Instruction *instruction)
+{
+    mix->counts[kind_of(instruction->text)]++;
+    mix->total++;
+}
+
+Mix analysis_mix(Analysis *analysis, const CodeLoop *loop)
+{
+    Mix mix = {0};
+    for (uint32_t i = 0; (int)i < kernel_instruction_count(analysis->kernel); i++)
+        if (!loop || loop_contains(analysis_loops(analysis), loop, i))
+            mix_add(&mix, kernel_instruction(analysis->kernel, i));
+    return mix;
+}

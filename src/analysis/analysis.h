@@ -1,0 +1,31 @@
+/* What is worked out about one kernel, each part when it is first asked for. It belongs to one
+ * thread, and must not outlive the listing. */
+#pragma once
+
+#include "analysis/loops.h"
+#include "analysis/mix.h"
+#include "analysis/spills.h"
+#include "listing/listing.h"
+
+typedef struct {
+    const Listing *listing;
+    const Kernel *kernel;
+    uint8_t *spills; /* see spills.h */
+    uint8_t *live;   /* registers by instruction; NULL until the owner has them from pressure.h */
+
+    Flow *flow;
+    Loops *loops;
+} Analysis;
+
+Analysis *analysis_new(const Listing *listing, const Kernel *kernel);
+void analysis_free(Analysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
+
+const Flow *analysis_flow(Analysis *analysis);
+const Loops *analysis_loops(Analysis *analysis);
+SpillKind analysis_spill(const Analysis *analysis, uint32_t index);
+/* The first instruction with the most live registers, or NO_INSTRUCTION. */
+int analysis_peak(const Analysis *analysis);
+/* Of the whole kernel, or of one loop. */
+Mix analysis_mix(Analysis *analysis, const CodeLoop *loop);
+void mix_add(Mix *mix, const Instruction *instruction);

@@ -1,0 +1,176 @@
+#include "analysis/dataflow.h"
+
+#include "base/words.h"
+#include "listing/control.h"
+
+#include <string.h>
+
+/* Where the ABI passes arguments and results. */
+enum { FIRST_ARGUMENT = 4, LAST_ARGUMENT = 15 };
+enum { READS = 1, WRITES = 2, OVERWRITES = 4 };
+
+typedef struct {
+    RegisterUse single; /* one register wide */
+    Direction direction;
+    GHashTable *effects; /* function's root -> what it does to the register */
+} Question;
+
+bool registers_overlap(const RegisterUse *a, const RegisterUse *b)
+{
+    return a->bank == b->bank && a->number < b->number + b->width &&
+           b->number < a->number + a->width;
+}
+
+static unsigned effect_of(const Flow *flow, uint32_t index, const Question *question);
+
+static unsigned effect_of_function(const Flow *flow, uint32_t root, const Question *question)
+{
+    void *key = GUINT_TO_POINTER(root), *known;
+    if (g_hash_table_lookup_extended(question->effects, key, NULL, &known))
+        return GPOINTER_TO_UINT(known);
+    /* First, for a function that calls itself. */
+    g_hash_table_insert(question->effects, key, NULL);
+    unsigned effect = 0;
+    for (uint32_t i = root, end = flow_function_end(flow, root); i < end; i++)
+        effect |= effect_of(flow, i, question) & (READS | WRITES);
+    g_hash_table_insert(question->effects, key, GUINT_TO_POINTER(effect));
+    return effect;
+}
+
+static unsigned effect_of(const Flow *flow, uint32_t index, const Question *question)
+{
+    const char *text = kernel_instruction(flow->kernel, index)->text;
+    const RegisterUse *single = &question->single;
+    Operands operands;
+    operands_read(text, &operands);
+    unsigned effect = 0;
+    for (unsigned i = 0; i < operands.count; i++) {
+        if (!registers_overlap(&operands.uses[i], single))
+            continue;
+        if (!operands.is_understood && operands.uses[i].token.start > scan_opcode(text).start)
+            effect |= READS | WRITES;
+        else
+            effect |= !operands.uses[i].is_written ? READS
+                      : is_guarded(text)           ? WRITES
+                                                   : WRITES | OVERWRITES;
+    }
+    if (!strstr(text, "CALL"))
+        return effect;
+    int callee = flow_callee(flow, index);
+    if (callee != NO_INSTRUCTION)
+        return effect | effect_of_function(flow, (uint32_t)callee, question);
+    bool is_argument = single->bank == BANK_R && single->number >= FIRST_ARGUMENT &&
+                       single->number <= LAST_ARGUMENT;
+    return effect | (is_argument && has_modifier(text, ".ABS") ? READS | WRITES : 0);
+}
+
+static unsigned test_register(const Flow *flow, uint32_t index, const void *data)
+{
+    const Question *question = data;
+    unsigned effect = effect_of(flow, index, question);
+    return (effect & (question->direction == FORWARD ? READS : WRITES) ? FLOW_MATCHES : 0) |
+           (effect & OVERWRITES ? FLOW_STOPS : 0);
+}
+
+/* Takes `more`. */
+static void merge(GArray *all, GArray *more)
+{
+    for (unsigned i = 0, at = 0; i < more->len; i++) {
+        uint32_t index = g_array_index(more, uint32_t, i);
+        while (at < all->len && g_array_index(all, uint32_t, at) < index)
+            at++;
+        if (at == all->len || g_array_index(all, uint32_t, at) != index)
+            g_array_insert_val(all, at, index);
+    }
+    g_array_unref(more);
+}
+
+GArray *dataflow_follow(const Flow *flow, uint32_t index, const RegisterUse *use,
+                        Direction direction)
+{
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (unsigned part = 0; part < use->width; part++) {
+        g_autoptr(GHashTable) effects = g_hash_table_new(NULL, NULL);
+        Question question = {
+            {.bank = use->bank, .number = use->number + part, .width = 1}, direction, effects};
+        /* A value that its reader overwrites goes no further. */
+        if (direction == BACKWARD || use->is_written ||
+            !(effect_of(flow, index, &question) & OVERWRITES))
+            merge(found, flow_search(flow, index, direction, test_register, &question));
+    }
+    return found;
+}
+
+static unsigned barriers_awaited(const Kernel *kernel, uint32_t index, bool must_drain)
+{
+    const char *text = kernel_instruction(kernel, index)->text,
+               *named = strstr(text, "DEPBAR.LE SB");
+    unsigned mask = control_decode(kernel_encoding(kernel, index)).wait_mask;
+    if (named && (!must_drain || g_str_has_suffix(text, ", 0x0")))
+        mask |= 1U << ((named[strlen("DEPBAR.LE SB")] - '0') & NO_BARRIER);
+    return mask;
+}
+
+/* A barrier is a counter, so all that have set it since the last wait count. */
+static unsigned test_barrier(const Flow *flow, uint32_t index, const void *data)
+{
+    unsigned barrier = *(const unsigned *)data;
+    Control control = control_decode(kernel_encoding(flow->kernel, index));
+    return (control.write_barrier == barrier || control.read_barrier == barrier ? FLOW_MATCHES
+                                                                                : 0) |
+           (barriers_awaited(flow->kernel, index, true) >> barrier & 1 ? FLOW_STOPS : 0);
+}
+
+GArray *dataflow_awaited(const Flow *flow, uint32_t index)
+{
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (unsigned barrier = 0; barrier < BARRIER_COUNT; barrier++)
+        if (barriers_awaited(flow->kernel, index, false) >> barrier & 1)
+            merge(found, flow_search(flow, index, BACKWARD, test_barrier, &barrier));
+    return found;
+}
+
+bool ptx_is_result(const char *text, const char *position)
+{
+    Scanner scanner = {.at = text};
+    Token opcode = {0};
+    int braces = 0;
+    bool is_first_operand = false;
+    /* A result is the first operand, unless that is an address. */
+    for (Token token; scan_token(&scanner, &token) && token.start < position;) {
+        if (token.kind == TOKEN_OPCODE) {
+            opcode = token;
+            braces = 0;
+        }
+        braces += token_is(token, "{") - token_is(token, "}");
+        is_first_operand = token.kind == TOKEN_OPCODE ||
+                           (is_first_operand && !token_is(token, "[") && !token_is(token, ";") &&
+                            (braces || !token_is(token, ",")));
+    }
+    for (const char *const *name = WORDS("bar.", "barrier.", "brx.", "nanosleep", "call",
+                                         "stackrestore", "tcgen05.dealloc");
+         is_first_operand && *name; name++)
+        if (after_prefix(opcode.start, *name))
+            return strstr(opcode.start, ".red") != NULL;
+    return is_first_operand;
+}
+
+GArray *dataflow_follow_ptx(const Ptx *ptx, uint32_t line, const char *name, Direction direction)
+{
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    const PtxFunction *function = ptx_function_at(ptx, line);
+    for (uint32_t number = function ? function->first : 1; function && number <= function->last;
+         number++) {
+        const PtxLine *each = ptx_line(ptx, number);
+        Scanner scanner = {.at = each->text, .in_operands = each->statement != number};
+        bool matches = false;
+        for (Token token;
+             each->kind == PTX_INSTRUCTION && !matches && scan_token(&scanner, &token);)
+            matches = token_is(token, name) &&
+                      (each->statement == number && ptx_is_result(each->text, token.start)) ==
+                          (direction == BACKWARD);
+        if (matches)
+            g_array_append_val(found, number);
+    }
+    return found;
+}

@@ -1,0 +1,103 @@
+#include "analysis/explain.h"
+
+#include "analysis/attributes.h"
+#include "analysis/glossary.h"
+#include "base/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* From the demangled name, whose last brackets hold the parameters. NULL for extern "C". */
+static char *parameter_type(const char *name, unsigned ordinal)
+{
+    g_autoptr(GPtrArray) types = words_new();
+    const char *end = strrchr(name, ')');
+    int depth = 0;
+    for (const char *at = end; at && at > name && depth >= 0;) {
+        at--;
+        depth += (strchr(")>]}", *at) != NULL) - (strchr("(<[{", *at) != NULL);
+        if (depth < 0 || (depth == 0 && *at == ',')) {
+            g_ptr_array_insert(types, 0, g_strstrip(g_strndup(at + 1, end - at - 1)));
+            end = at;
+        }
+    }
+    return ordinal < types->len ? g_strdup(types->pdata[ordinal]) : NULL;
+}
+
+/* What the driver puts ahead of the parameters. */
+static const char *driver_constant(unsigned sm, uint32_t offset)
+{
+    enum { NEWEST_KNOWN = 121 };
+    const uint32_t places[][8] = {{0x0, 0x4, 0x8, 0xc, 0x10, 0x14, 0x28, sm < 90 ? 0x118 : 0x208},
+                                  {0x360, 0x364, 0x368, 0x370, 0x374, 0x378, 0x37c, 0x358}};
+    for (size_t i = 0; i < G_N_ELEMENTS(places[0]) && sm <= NEWEST_KNOWN; i++)
+        if (places[sm >= 100][i] == offset)
+            return WORDS("blockDim.x", "blockDim.y", "blockDim.z", "gridDim.x", "gridDim.y",
+                         "gridDim.z", "the top of the stack", "the descriptor of global memory")[i];
+    return NULL;
+}
+
+static void add_constants(GPtrArray *parts, const Kernel *kernel, const char *text)
+{
+    enum { TYPE_LENGTH_LIMIT = 40 };
+    for (const char *at = text; kernel->module->cubin && (at = strstr(at, "c[0x0][")); at++) {
+        const char *inside = at + strlen("c[0x0][");
+        if (!g_ascii_isdigit(*inside) && !after_prefix(inside, "RZ]") &&
+            !after_prefix(inside, "URZ]"))
+            continue;
+        uint32_t offset = (uint32_t)strtoul(inside, NULL, 16);
+        unsigned ordinal, within;
+        const char *known = driver_constant(kernel->module->cubin->sm, offset);
+        if (kernel_parameter_at(kernel, offset, &ordinal, &within)) {
+            g_autofree char *type = parameter_type(kernel->name, ordinal);
+            GString *part = g_string_new("");
+            g_string_printf(part, "c[0x0][0x%x] is parameter %u", offset, ordinal + 1);
+            if (type && strlen(type) <= TYPE_LENGTH_LIMIT)
+                g_string_append_printf(part, " (%s)", type);
+            if (within)
+                g_string_append_printf(part, " from byte %u", within);
+            g_ptr_array_add(parts, g_string_free(part, FALSE));
+        } else if (known) {
+            words_add_printf(parts, "c[0x0][0x%x] is %s", offset, known);
+        }
+    }
+}
+
+static GPtrArray *explain(const char *text, Glossary *opcodes, Glossary *modifiers)
+{
+    GPtrArray *parts = words_new();
+    Token opcode = scan_opcode(text);
+    const Term *term = glossary_find(opcodes, NULL, opcode);
+    if (!term)
+        return parts;
+    words_add_printf(parts, "%.*s: %s", (int)opcode.length, opcode.start, term->meaning);
+    Scanner scanner = {.at = opcode.start + opcode.length, .in_operands = true};
+    bool is_on_opcode = true;
+    for (Token token; scan_token(&scanner, &token) && scanner.in_operands;) {
+        is_on_opcode &= token.kind == TOKEN_MODIFIER;
+        term = is_on_opcode || token_is(token, ".reuse")
+                   ? glossary_find(modifiers, &opcode, token)
+                   : glossary_find(&special_registers, NULL, token);
+        g_autofree char *part =
+            term ? g_strdup_printf("%.*s %s%s", (int)token.length, token.start,
+                                   token.kind == TOKEN_MODIFIER ? "" : "is ", term->meaning)
+                 : NULL;
+        if (part)
+            words_add_once(parts, part);
+    }
+    return parts;
+}
+
+char *explain_sass(const Kernel *kernel, uint32_t index)
+{
+    const char *text = kernel_instruction(kernel, index)->text;
+    g_autoptr(GPtrArray) parts = explain(text, &sass_opcodes, &sass_modifiers);
+    add_constants(parts, kernel, text);
+    return words_join(parts, "; ");
+}
+
+char *explain_ptx(const char *text)
+{
+    g_autoptr(GPtrArray) parts = explain(text, &ptx_opcodes, &ptx_modifiers);
+    return words_join(parts, "; ");
+}

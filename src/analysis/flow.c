@@ -1,0 +1,146 @@
+#include "analysis/flow.h"
+
+#include "analysis/attributes.h"
+#include "analysis/operands.h"
+
+#include <string.h>
+
+static int named_target(const Kernel *kernel, const char *text)
+{
+    const char *name = strstr(text, "`(");
+    return name ? kernel_find_label(kernel, name + 2, strcspn(name + 2, ")")) : NO_INSTRUCTION;
+}
+
+static bool is_root(const Flow *flow, int index)
+{
+    for (unsigned i = 0; i < flow->roots->len; i++)
+        if ((int)g_array_index(flow->roots, uint32_t, i) == index)
+            return true;
+    return false;
+}
+
+static void add_edge(Flow *flow, uint32_t from, int to)
+{
+    if (to != NO_INSTRUCTION && (uint32_t)to < flow->count)
+        g_array_append_vals(flow->edges, &(Edge){{from, (uint32_t)to}}, 1);
+}
+
+static void add_table_edges(Flow *flow, uint32_t index)
+{
+    g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    kernel_branch_targets(flow->kernel, kernel_instruction(flow->kernel, index)->address, targets);
+    for (unsigned i = 0; i < targets->len; i++)
+        add_edge(flow, index,
+                 kernel_find_address(flow->kernel, g_array_index(targets, uint32_t, i)));
+}
+
+/* Returns whether the next instruction can follow even if the guard holds. */
+static bool add_branches(Flow *flow, uint32_t index, const char *text)
+{
+    Token opcode = scan_opcode(text);
+    if (token_is(opcode, "BRA") || token_is(opcode, "JMP")) {
+        add_edge(flow, index, named_target(flow->kernel, text));
+        return strchr(text, ',') || has_modifier(text, ".DIV") || has_modifier(text, ".CONV");
+    }
+    if (token_is(opcode, "BRX") || token_is(opcode, "BRXU") || token_is(opcode, "JMX") ||
+        token_is(opcode, "JMXU")) {
+        add_table_edges(flow, index);
+        return false;
+    }
+    /* ptxas leaves some loops by a call that never returns. */
+    if (token_is(opcode, "CALL") && !is_root(flow, named_target(flow->kernel, text)))
+        add_edge(flow, index, named_target(flow->kernel, text));
+    if (token_is(opcode, "EXIT"))
+        return strchr(opcode.start, ' ') != NULL;
+    return !token_is(opcode, "RET") && !(token_is(opcode, "BPT") && has_modifier(text, ".TRAP"));
+}
+
+static void index_edges(Flow *flow, Direction direction)
+{
+    const Edge *edges = (const Edge *)flow->edges->data;
+    uint32_t *starts = flow->starts[direction] = g_new0(uint32_t, flow->count + 2);
+    flow->neighbours[direction] = g_new(uint32_t, flow->edges->len + 1);
+    for (unsigned i = 0; i < flow->edges->len; i++)
+        starts[edges[i].ends[direction] + 2]++;
+    for (uint32_t i = 2; i < flow->count + 2; i++)
+        starts[i] += starts[i - 1];
+    for (unsigned i = 0; i < flow->edges->len; i++)
+        flow->neighbours[direction][starts[edges[i].ends[direction] + 1]++] =
+            edges[i].ends[!direction];
+}
+
+Flow *flow_new(const Kernel *kernel)
+{
+    Flow *flow = g_new(Flow, 1);
+    *flow = (Flow){kernel, kernel->length, g_array_new(FALSE, FALSE, sizeof(Edge)),
+                   g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    if (flow->count)
+        g_array_append_vals(flow->roots, &(uint32_t){0}, 1);
+    for (unsigned i = 0; i < kernel->labels->len; i++) {
+        const Label *label = &g_array_index(kernel->labels, Label, i);
+        if (label->is_function && label->instruction > 0 && label->instruction < flow->count)
+            g_array_append_vals(flow->roots, &label->instruction, 1);
+    }
+    for (uint32_t i = 0, end = 0; i < flow->count; i++) {
+        const char *text = kernel_instruction(kernel, i)->text;
+        end = i == end ? flow_function_end(flow, i) : end;
+        if ((add_branches(flow, i, text) || is_guarded(text)) && i + 1 < end)
+            add_edge(flow, i, (int)i + 1);
+    }
+    index_edges(flow, FORWARD);
+    index_edges(flow, BACKWARD);
+    return flow;
+}
+
+void flow_free(Flow *flow)
+{
+    for (Direction direction = FORWARD; direction <= BACKWARD; direction++) {
+        g_free(flow->starts[direction]);
+        g_free(flow->neighbours[direction]);
+    }
+    g_array_unref(flow->edges);
+    g_array_unref(flow->roots);
+    g_free(flow);
+}
+
+int flow_callee(const Flow *flow, uint32_t index)
+{
+    const char *text = kernel_instruction(flow->kernel, index)->text;
+    int target =
+        token_is(scan_opcode(text), "CALL") ? named_target(flow->kernel, text) : NO_INSTRUCTION;
+    return is_root(flow, target) ? target : NO_INSTRUCTION;
+}
+
+uint32_t flow_function_end(const Flow *flow, uint32_t root)
+{
+    for (unsigned i = 0; i < flow->roots->len; i++)
+        if (g_array_index(flow->roots, uint32_t, i) > root)
+            return g_array_index(flow->roots, uint32_t, i);
+    return flow->count;
+}
+
+GArray *flow_search(const Flow *flow, uint32_t start, Direction direction, FlowTest test,
+                    const void *data)
+{
+    enum { SEEN = 4 };
+    g_autofree uint8_t *marks = g_new0(uint8_t, flow->count + 1);
+    g_autofree uint32_t *pending = g_new(uint32_t, flow->count + 1);
+    pending[0] = start;
+    for (uint32_t count = start<flow->count; count> 0;) {
+        uint32_t from = pending[--count];
+        for (uint32_t i = flow->starts[direction][from]; i < flow->starts[direction][from + 1];
+             i++) {
+            uint32_t next = flow->neighbours[direction][i];
+            if (marks[next])
+                continue;
+            marks[next] = (uint8_t)(SEEN | test(flow, next, data));
+            if (!(marks[next] & FLOW_STOPS))
+                pending[count++] = next;
+        }
+    }
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t i = 0; i < flow->count; i++)
+        if (marks[i] & FLOW_MATCHES)
+            g_array_append_val(found, i);
+    return found;
+}

@@ -1,0 +1,10 @@
+/* The members of the JSON that come from the analysis. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "analysis/occupancy.h"
+#include "cli/json.h"
+
+void json_add_kernel_analysis(json_t *kernel, Analysis *analysis, Launch launch,
+                              const GPtrArray *diagnostics);
+void json_add_instruction_analysis(json_t *instruction, Analysis *analysis, uint32_t index);

@@ -1,0 +1,125 @@
+#include "ui/columns.h"
+
+#include "analysis/explain.h"
+#include "listing/control.h"
+#include "ui/rows.h"
+
+#include <string.h>
+
+static void paint_pressure(const View *view, Pen *pen, const Instruction *instruction,
+                           uint32_t index)
+{
+    const uint8_t *live = view->insight->analysis->live;
+    if (!instruction || !live) {
+        pen_text(pen, STYLE_DIM, "     ");
+        return;
+    }
+    int most = MAX(view->kernel->resources[RESOURCE_REGISTERS], MAX(live[index], 1));
+    const char *glyph =
+        g_utf8_offset_to_pointer("▁▂▃▄▅▆▇█", MAX((8 * live[index] + most - 1) / most - 1, 0));
+    pen_printf(pen, STYLE_NUMBER, "%3u%.*s ", live[index], (int)(g_utf8_next_char(glyph) - glyph),
+               glyph);
+}
+
+void paint_sass_columns(const View *view, Pen *pen, int row)
+{
+    const Instruction *instruction = row_instruction(view, row);
+    uint32_t index = row_index(view, FORM_SASS, row);
+    if (view->shown & SHOW_PRESSURE)
+        paint_pressure(view, pen, instruction, index);
+    if (view->shown & SHOW_CONTROL) {
+        g_autofree char *code =
+            instruction && control_is_known(view->kernel)
+                ? control_code(control_decode(kernel_encoding(view->kernel, index)))
+                : NULL;
+        pen_printf(pen, STYLE_DIM, "%*s ", CONTROL_CODE_COLUMNS, code ? code : "");
+    }
+    if (view->shown & SHOW_BRANCHES) {
+        unsigned depth = loop_depth(analysis_loops(view->insight->analysis), index);
+        g_autoptr(GString) arrows = g_string_new("");
+        arrows_draw(insight_arrows(view->insight), index, !instruction, arrows);
+        pen_printf(pen, STYLE_LABEL, "%c%s", depth && instruction ? '0' + MIN(depth, 9) : ' ',
+                   arrows->str);
+    }
+}
+
+static void add_note(Pen *pen, Style style, char *note)
+{
+    g_autofree char *owned = note;
+    Pen right = pen_split_right(pen, text_columns(owned) + 2);
+    pen_printf(&right, style, " %s", owned);
+}
+
+void paint_row_notes(const View *view, Pen *pen, Form form, int row)
+{
+    if (!view->insight || (form == FORM_SOURCE && view->file == NO_FILE))
+        return;
+    uint32_t index = row_index(view, form, row);
+    if (form == FORM_SASS && !row_instruction(view, row)) {
+        const CodeLoop *loop = view->shown & SHOW_BRANCHES
+                                   ? loop_at(analysis_loops(view->insight->analysis), index)
+                                   : NULL;
+        if (loop && loop->header == index)
+            add_note(pen, STYLE_LABEL, g_strdup_printf("loop of %u", loop->size));
+        return;
+    }
+    unsigned peak = form == FORM_SOURCE && view->shown & SHOW_PRESSURE
+                        ? insight_line_peak(view->insight, (uint32_t)view->file, index)
+                        : 0;
+    if (peak)
+        add_note(pen, STYLE_NUMBER, g_strdup_printf("%u live", peak));
+    int depth = insight_spill_depth(view->insight, form, (uint32_t)view->file, index);
+    if (depth >= 0)
+        add_note(pen, STYLE_BAD, depth ? g_strdup_printf("spill L%d", depth) : g_strdup("spill"));
+}
+
+static void restyle(uint8_t *styles, const char *text, Token token, bool is_written)
+{
+    memset(styles + (token.start - text), is_written ? STYLE_FOUND : STYLE_PICKED, token.length);
+}
+
+void style_traced(const View *view, Form form, int row, const char *text, uint8_t *styles)
+{
+    const Traced *traced = view->insight ? &view->insight->traced : NULL;
+    if (!traced || !traced->name || traced->form != form)
+        return;
+    if (form == FORM_SASS) {
+        Operands operands;
+        operands_read(text, &operands);
+        for (unsigned i = 0; i < operands.count; i++)
+            if (registers_overlap(&operands.uses[i], &traced->use))
+                restyle(styles, text, operands.uses[i].token, operands.uses[i].is_written);
+        return;
+    }
+    bool continues = row_ptx_line(view, row)->statement != row_index(view, form, row);
+    Scanner scanner = {.at = text, .in_operands = continues};
+    for (Token token; scan_token(&scanner, &token);)
+        if (token_is(token, traced->name))
+            restyle(styles, text, token, !continues && ptx_is_result(text, token.start));
+}
+
+static char *explain_row(const View *view, Form form, int row)
+{
+    const PtxLine *line = form == FORM_PTX ? row_ptx_line(view, row) : NULL;
+    if (line && line->kind == PTX_INSTRUCTION)
+        return explain_ptx(ptx_line(view->kernel->module->ptx, line->statement)->text);
+    if (form != FORM_SASS || !row_instruction(view, row))
+        return g_strdup(form == FORM_SOURCE
+                            ? "Move to the PTX or the SASS to have an instruction explained."
+                            : "");
+    uint32_t index = row_index(view, form, row);
+    g_autofree char *meaning = explain_sass(view->kernel, index);
+    g_autofree char *control =
+        control_is_known(view->kernel)
+            ? control_describe(control_decode(kernel_encoding(view->kernel, index)))
+            : NULL;
+    return g_strjoin(*meaning ? " · " : "", meaning, control, NULL);
+}
+
+void paint_explanation(const View *view, Rect rect)
+{
+    g_autofree char *text = explain_row(view, view->focus, view->panes[view->focus].scroll.cursor);
+    Pen pen = pen_begin(rect, 0, STYLE_TITLE);
+    pen_text(&pen, STYLE_TEXT, " ");
+    pen_code(&pen, text, NULL, NULL, STYLE_TEXT, 0);
+}

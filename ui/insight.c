@@ -1,0 +1,93 @@
+#include "ui/insight.h"
+
+Insight *insight_new(const Listing *listing, const Kernel *kernel)
+{
+    Insight *insight = g_new0(Insight, 1);
+    insight->analysis = analysis_new(listing, kernel);
+    return insight;
+}
+
+void insight_free(Insight *insight)
+{
+    for (Form form = 0; form < FORM_COUNT; form++)
+        g_clear_pointer(&insight->spills[form], g_hash_table_unref);
+    g_clear_pointer(&insight->peaks, g_hash_table_unref);
+    arrows_free(insight->arrows);
+    g_free(insight->traced.name);
+    analysis_free(insight->analysis);
+    g_free(insight);
+}
+
+const Arrows *insight_arrows(Insight *insight)
+{
+    return insight->arrows ? insight->arrows
+                           : (insight->arrows = arrows_new(analysis_flow(insight->analysis)));
+}
+
+const Demand *insight_demand(Insight *insight, Launch launch)
+{
+    if (!insight->has_asked_demand || launch.block_size != insight->demand_launch.block_size ||
+        launch.dynamic_shared != insight->demand_launch.dynamic_shared)
+        insight->has_demand = demand_of(insight->analysis->kernel, launch, &insight->demand);
+    insight->has_asked_demand = true;
+    insight->demand_launch = launch;
+    return insight->has_demand ? &insight->demand : NULL;
+}
+
+static void *place(uint32_t file, uint32_t index)
+{
+    return GSIZE_TO_POINTER((size_t)file << 32 | index);
+}
+
+static void raise_to(GHashTable *table, void *key, unsigned value)
+{
+    if (value > GPOINTER_TO_UINT(g_hash_table_lookup(table, key)))
+        g_hash_table_insert(table, key, GUINT_TO_POINTER(value));
+}
+
+static void raise_chain_to(GHashTable *table, const Sources *sources, FrameId id, unsigned value)
+{
+    for (; id; id = sources_frame(sources, id)->caller)
+        raise_to(table, place(sources_frame(sources, id)->file, sources_frame(sources, id)->line),
+                 value);
+}
+
+static void place_spills(Insight *insight)
+{
+    Analysis *analysis = insight->analysis;
+    for (Form form = 0; form < FORM_COUNT; form++)
+        insight->spills[form] = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; analysis->spills && i < analysis->kernel->length; i++) {
+        if (analysis->spills[i] != SPILL)
+            continue;
+        const Instruction *instruction = kernel_instruction(analysis->kernel, i);
+        unsigned value = 1 + loop_depth(analysis_loops(analysis), i);
+        raise_chain_to(insight->spills[FORM_SOURCE], analysis->listing->sources, instruction->frame,
+                       value);
+        raise_to(insight->spills[FORM_PTX], place(0, instruction->ptx_line), value);
+        raise_to(insight->spills[FORM_SASS], place(0, i), value);
+    }
+}
+
+int insight_spill_depth(Insight *insight, Form form, uint32_t file, uint32_t index)
+{
+    if (!insight->spills[form])
+        place_spills(insight);
+    return GPOINTER_TO_INT(g_hash_table_lookup(insight->spills[form],
+                                               place(form == FORM_SOURCE ? file : 0, index))) -
+           1;
+}
+
+unsigned insight_line_peak(Insight *insight, uint32_t file, uint32_t line)
+{
+    const Analysis *analysis = insight->analysis;
+    if (!analysis->live)
+        return 0;
+    if (!insight->peaks) {
+        insight->peaks = g_hash_table_new(NULL, NULL);
+        for (uint32_t i = 0; i < analysis->kernel->length; i++)
+            raise_chain_to(insight->peaks, analysis->listing->sources,
+                           kernel_instruction(analysis->kernel, i)->frame, analysis->live[i]);
+    }
+    return GPOINTER_TO_UINT(g_hash_table_lookup(insight->peaks, place(file, line)));
+}

@@ -1,0 +1,42 @@
+/* The analysis of the kernel in view, as the panes need it. It is replaced with the kernel, and
+ * its parts are made when first painted. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "analysis/dataflow.h"
+#include "analysis/occupancy.h"
+#include "diff/side.h"
+#include "ui/arrows.h"
+
+/* A register picked out of a line. */
+typedef struct {
+    char *name; /* NULL if there is none */
+    Form form;
+    uint32_t index;   /* of the instruction or the PTX line */
+    unsigned ordinal; /* among that line's registers */
+    RegisterUse use;  /* in SASS */
+} Traced;
+
+typedef struct {
+    Analysis *analysis;
+    Traced traced;
+    bool is_measuring; /* its live registers have been asked for */
+
+    Arrows *arrows;
+    GHashTable *spills[FORM_COUNT], *peaks; /* by place; see insight.c */
+    Demand demand;
+    Launch demand_launch;
+    bool has_asked_demand, has_demand;
+} Insight;
+
+Insight *insight_new(const Listing *listing, const Kernel *kernel);
+void insight_free(Insight *insight);
+
+const Arrows *insight_arrows(Insight *insight);
+/* NULL where occupancy is not known. */
+const Demand *insight_demand(Insight *insight, Launch launch);
+/* For a source line, a PTX line or an instruction: -1 if it has no spill, else the depth of the
+ * deepest loop with one. `file` counts only for the source. */
+int insight_spill_depth(Insight *insight, Form form, uint32_t file, uint32_t index);
+/* The most registers alive in a source line's code, or 0. */
+unsigned insight_line_peak(Insight *insight, uint32_t file, uint32_t line);

@@ -1,0 +1,69 @@
+#include "ui/places.h"
+
+#include "analysis/report.h"
+#include "listing/names.h"
+#include "ui/jumps.h"
+#include "ui/navigate.h"
+#include "ui/rows.h"
+
+#include <stdlib.h>
+
+void go_to_code(View *view, Form form, uint32_t index)
+{
+    jumps_remember(view);
+    if (form == FORM_SASS && row_index(view, form, row_of_index(view, form, index)) != index)
+        view_set_shown(view, view->shown & ~SHOW_ONE_KIND);
+    view_go_to_row(view, form, row_of_index(view, form, index));
+}
+
+/* A value is "VERSION FORM INDEX". */
+void places_add(GPtrArray *items, const View *view, Form form, uint32_t index, const char *label,
+                const char *detail)
+{
+    g_autofree char *value = g_strdup_printf("%u %d %u", view->kernel_version, form, index);
+    items_add(items, value, label, detail);
+}
+
+static void choose(Viewer *viewer, const char *value)
+{
+    char *rest;
+    if (strtoul(value, &rest, 10) != viewer->view->kernel_version) {
+        viewer_say(viewer, "the code was rebuilt while the list was open");
+        return;
+    }
+    Form form = (Form)strtoul(rest, &rest, 10);
+    go_to_code(viewer->view, form, (uint32_t)strtoul(rest, NULL, 10));
+}
+
+void places_open(Viewer *viewer, const char *title, GPtrArray *items)
+{
+    /* Only one list is ever open. */
+    static PickerType type = {.if_empty = "there is none", .choose = choose};
+    type.title = title;
+    picker_open(viewer, &type, items);
+}
+
+void offer_code(Viewer *viewer, const char *title, Form form, const GArray *indices)
+{
+    View *view = viewer->view;
+    if (indices->len == 1) {
+        go_to_code(view, form, g_array_index(indices, uint32_t, 0));
+        return;
+    }
+    GPtrArray *items = items_new();
+    for (unsigned i = 0; i < indices->len; i++) {
+        uint32_t index = g_array_index(indices, uint32_t, i);
+        const Instruction *instruction =
+            form == FORM_SASS ? kernel_instruction(view->kernel, index) : NULL;
+        const PtxLine *line = ptx_line(view->kernel->module->ptx, index);
+        g_autoptr(GString) label = g_string_new("");
+        g_string_printf(label, instruction ? "%04x  " : "%u  ",
+                        instruction ? instruction->address : index);
+        g_autoptr(GString) code = g_string_new("");
+        append_squeezed(code, instruction ? instruction->text : line->text);
+        g_autofree char *place =
+            report_place(view->insight->analysis, instruction ? instruction->frame : line->frame);
+        places_add(items, view, form, index, g_string_append(label, code->str)->str, place);
+    }
+    places_open(viewer, title, items);
+}

@@ -1,0 +1,13 @@
+/* Lists of places in the kernel in view, to jump to. */
+#pragma once
+
+#include "ui/picker.h"
+
+/* Jumps, showing every instruction again if a filter hides this one. */
+void go_to_code(View *view, Form form, uint32_t index);
+void places_add(GPtrArray *items, const View *view, Form form, uint32_t index, const char *label,
+                const char *detail);
+/* Takes the items. `title` must be a constant. */
+void places_open(Viewer *viewer, const char *title, GPtrArray *items);
+/* Goes to the one of `indices` (uint32_t), or lists the several. */
+void offer_code(Viewer *viewer, const char *title, Form form, const GArray *indices);
