@@ -159,7 +159,7 @@ static void choose_loop(Viewer *viewer)
         g_autofree char *label = loop_describe(loop);
         g_autofree char *place = report_place(
             view->insight->analysis, kernel_instruction(view->kernel, loop->header)->frame);
-        places_add(items, view, FORM_SASS, loop->header, label, place);
+        places_add(items, view, FORM_SASS, loop->header, label, place, NULL);
     }
     places_open(viewer, "Loops", items);
 }
@@ -175,8 +175,7 @@ static void choose_finding(Viewer *viewer)
         const Finding *finding = &g_array_index(findings, Finding, i);
         g_autofree char *place = report_place(view->insight->analysis, finding->frame),
                         *text = finding_describe(finding);
-        g_autofree char *label = g_strdup_printf("%s: %s", place, text);
-        places_add(items, view, FORM_SASS, finding->instruction, label,
+        places_add(items, view, FORM_SASS, finding->instruction, text, place,
                    finding_remedy(finding->kind));
     }
     places_open(viewer, "Findings", items);

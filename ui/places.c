@@ -16,11 +16,12 @@ void go_to_code(View *view, Form form, uint32_t index)
     view_go_to_row(view, form, row_of_index(view, form, index));
 }
 
-/* A value is "VERSION FORM INDEX". */
+/* A value is "VERSION FORM INDEX REMARK". */
 void places_add(GPtrArray *items, const View *view, Form form, uint32_t index, const char *label,
-                const char *detail)
+                const char *detail, const char *remark)
 {
-    g_autofree char *value = g_strdup_printf("%u %d %u", view->kernel_version, form, index);
+    g_autofree char *value =
+        g_strdup_printf("%u %d %u %s", view->kernel_version, form, index, remark ? remark : "");
     items_add(items, value, label, detail);
 }
 
@@ -32,7 +33,8 @@ static void choose(Viewer *viewer, const char *value)
         return;
     }
     Form form = (Form)strtoul(rest, &rest, 10);
-    go_to_code(viewer->view, form, (uint32_t)strtoul(rest, NULL, 10));
+    go_to_code(viewer->view, form, (uint32_t)strtoul(rest, &rest, 10));
+    viewer_explain(viewer, rest[1] ? rest + 1 : NULL);
 }
 
 void places_open(Viewer *viewer, const char *title, GPtrArray *items)
@@ -63,7 +65,7 @@ void offer_code(Viewer *viewer, const char *title, Form form, const GArray *indi
         append_squeezed(code, instruction ? instruction->text : line->text);
         g_autofree char *place =
             report_place(view->insight->analysis, instruction ? instruction->frame : line->frame);
-        places_add(items, view, form, index, g_string_append(label, code->str)->str, place);
+        places_add(items, view, form, index, g_string_append(label, code->str)->str, place, NULL);
     }
     places_open(viewer, title, items);
 }

@@ -5,8 +5,9 @@
 
 /* Jumps, showing every instruction again if a filter hides this one. */
 void go_to_code(View *view, Form form, uint32_t index);
+/* `remark` (optional) is said on arrival. */
 void places_add(GPtrArray *items, const View *view, Form form, uint32_t index, const char *label,
-                const char *detail);
+                const char *detail, const char *remark);
 /* Takes the items. `title` must be a constant. */
 void places_open(Viewer *viewer, const char *title, GPtrArray *items);
 /* Goes to the one of `indices` (uint32_t), or lists the several. */

@@ -53,8 +53,8 @@ static void trace_next(Viewer *viewer)
     bool is_found = pick(view, is_again ? view->insight->traced.ordinal + 1 : 0, &next);
     set_traced(view, next);
     if (is_found && next.use.width > 1)
-        viewer_say(viewer, "%s and the next %u, %s here", next.name, next.use.width - 1,
-                   next.use.is_written ? "written" : "read");
+        viewer_say(viewer, "%s to %sR%u, %s here", next.name, next.use.bank == BANK_UR ? "U" : "",
+                   next.use.number + next.use.width - 1, next.use.is_written ? "written" : "read");
     else if (is_found)
         viewer_say(viewer, "%s, %s here", next.name, next.use.is_written ? "written" : "read");
     else if (!is_again)
