@@ -52,6 +52,21 @@ static void matrices(Shape *shape)
     shape->is_known = has_any(shape, WORDS(".M88", ".MT88"));
 }
 
+static void paired_result(Shape *shape)
+{
+    shape->widths[0] = 2;
+}
+
+/* .xN repeats a shape that has one register for each thread, unless it says otherwise. */
+static void tensor_memory(Shape *shape)
+{
+    const char *times = strstr(shape->text, ".x");
+    unsigned each = has_modifier(shape->text, ".16dp256bit")   ? 4
+                    : has_modifier(shape->text, ".16dp128bit") ? 2
+                                                               : 1;
+    fill(shape, each * (times ? (unsigned)strtoul(times + 2, NULL, 10) : 1));
+}
+
 static void multiply_add(Shape *shape)
 {
     shape->widths[0] = has_modifier(shape->text, ".WIDE") ? 2 : 1;
@@ -167,7 +182,7 @@ static const struct {
     void (*refine)(Shape *shape);
 } families[] = {
     {"FADD FADD32I FMUL FMUL32I FFMA FFMA32I FMNMX FMNMX3 FSEL FSET FSWZADD MUFU HADD2 HMUL2 HFMA2 "
-     "HSET2 HMNMX2 VHMNMX F2FP I2FP F2IP I2I I2IP IABS IDP IMNMX VIADD VIADDMNMX VIMNMX3 VABSDIFF "
+     "HSET2 HMNMX2 VHMNMX F2FP I2FP F2IP I2I I2IP IABS IDP VIADD VIADDMNMX VIMNMX3 VABSDIFF "
      "VABSDIFF4 SHF SHL SHR PRMT SGXT BMSK BREV POPC FLO S2R S2UR P2R B2R MOVM REDUX CREDUX "
      "USHF UPRMT USGXT UBMSK UBREV UPOPC UFLO UP2UR FCHK UFADD UFMUL UFFMA UFSEL UI2FP UIABS",
      1, NULL},
@@ -178,11 +193,14 @@ static const struct {
      0, NULL},
     {"BMOV MOV UMOV SEL USEL LDC ULDC LDCU LDS LDL ATOMS FRND", 1, sized},
     {"ISETP UISETP IADD", 2, sized},
-    {"IADD3 UIADD3 VIMNMX UVIMNMX", 3, sized},
+    {"IADD3 UIADD3 IMNMX UIMNMX VIMNMX UVIMNMX", 3, sized},
     {"STS STL", 0, sized},
     {"LD LDG ATOM ATOMG", 2, global_memory},
     {"ST STG RED REDG CCTL", 0, global_memory},
     {"LDGSTS", 0, global_to_shared},
+    {"FADD2 FMUL2 FFMA2", 1, paired_result},
+    {"LDTM", 1, tensor_memory},
+    {"STTM", 0, tensor_memory},
     {"LDSM", 1, matrices},
     {"STSM", 0, matrices},
     {"IMAD UIMAD", 2, multiply_add},
@@ -241,6 +259,7 @@ static bool follows(const Shape *shape, const char *bracket, const char *word)
 unsigned shape_width(const Shape *shape, const Place *place, Token token)
 {
     const char *suffix = token.start + token.length;
+    suffix = after_prefix(suffix, ".reuse") ? after_prefix(suffix, ".reuse") : suffix;
     if (after_prefix(suffix, ".64") || after_prefix(suffix, ".F32x2"))
         return 2;
     if (!place->bracket)

@@ -107,6 +107,24 @@ TEST(values_are_followed_through_branches_guards_and_wide_operands)
     assert_owned_string(follow(flow, 7, 1, BACKWARD), "6");
 }
 
+TEST(operands_of_the_newest_architectures_have_their_widths)
+{
+    const char *const lines[][2] = {
+        {"FFMA2 R4, R6.F32, R8.reuse.F32x2.HI_LO, R2.F32x2.HI_LO", "w2 r1 r2 r2 "},
+        {"LDTM.16dp256bit.x4 R4, tmem[UR4]", "w16 r1 "},
+        {"IMNMX.S64 PT, PT, R4, R6, R8, PT, !PT", "w2 r2 r2 "},
+        {"IMNMX R4, R6, R8, P0", "w1 r1 r1 r1 "}};
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        Operands operands;
+        operands_read(lines[i][0], &operands);
+        g_autoptr(GString) text = g_string_new("");
+        for (unsigned j = 0; j < operands.count; j++)
+            g_string_append_printf(text, "%c%u ", operands.uses[j].is_written ? 'w' : 'r',
+                                   operands.uses[j].width);
+        assert_string_equal(text->str, lines[i][1]);
+    }
+}
+
 TEST(a_branch_back_from_a_rare_path_is_no_loop)
 {
     g_autoptr(Listing) listing = listing_of_sass(
@@ -170,6 +188,7 @@ TEST(constants_are_named_and_waits_lead_to_the_load)
 }
 
 SUITE(analysis, cmocka_unit_test(occupancy_is_the_toolkits), cmocka_unit_test(launches_are_read),
+      cmocka_unit_test(operands_of_the_newest_architectures_have_their_widths),
       cmocka_unit_test(values_are_followed_through_branches_guards_and_wide_operands),
       cmocka_unit_test(a_branch_back_from_a_rare_path_is_no_loop),
       cmocka_unit_test(ptx_results_are_told_from_inputs),
