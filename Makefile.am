@@ -58,6 +58,8 @@ libcore_a_SOURCES = \
 	src/build/readable.c src/build/readable.h \
 	src/build/shortcut/compiler.c \
 	src/build/shortcut/disassembler.c \
+	src/build/shortcut/glance.c \
+	src/build/shortcut/moves.c src/build/shortcut/moves.h \
 	src/build/shortcut/rawsass.c src/build/shortcut/rawsass.h \
 	src/build/shortcut/reline.c \
 	src/build/shortcut/shortcut.h \

@@ -88,6 +88,10 @@ static bool make(Attempt *attempt, GError **error)
     const Job *job = attempt->job;
     Build *build = attempt->build;
     Manifest *manifest = &attempt->manifest;
+    g_autoptr(Listing) glance =
+        job->observer.preview ? shortcuts_glance(attempt->shortcuts, build->recipe) : NULL;
+    if (glance)
+        job->observer.preview(glance, job->observer.data);
     shortcuts_begin(attempt->shortcuts, build->recipe);
     build->is_hopeless = !make_plan(attempt, error);
     if (build->is_hopeless)
@@ -111,6 +115,7 @@ static bool make(Attempt *attempt, GError **error)
 
     attempt->text = g_steal_pointer(&run.text);
     Work work = work_of(attempt);
+    work.has_previewed = glance != NULL;
     bool ok =
         (build->is_cached = find_products(attempt)) || stages_run(&work, attempt->shortcuts, error);
     build->shortcuts_taken = work.shortcuts_taken;
@@ -245,6 +250,8 @@ void compile_settle(const Job *job, Attempt *unsettled)
     if (!attempt)
         return;
     attempt->job = job;
+    Work work = work_of(attempt);
+    shortcuts_remember(attempt->shortcuts, &work);
     if (attempt->is_worth_keeping && !attempt->build->is_cached && *attempt->manifest.products_key)
         store_put_products(attempt->manifest.products_key, &attempt->products);
     if (attempt->is_worth_keeping)
@@ -255,7 +262,7 @@ void compile_settle(const Job *job, Attempt *unsettled)
         guest_lower_priority();
         preprocess_after_all(attempt);
     }
-    Work work = work_of(attempt);
+    work = work_of(attempt);
     if (attempt->text)
         shortcuts_prepare(attempt->shortcuts, &work);
 }

@@ -74,7 +74,7 @@ static void *run(void *data)
 
 Preview *preview_start(const Work *work, Shortcuts *shortcuts)
 {
-    if (!work->job->observer.preview)
+    if (!work->job->observer.preview || work->has_previewed)
         return NULL;
     Preview *preview = g_new(Preview, 1);
     *preview = (Preview){*work->job, *work, {.ptx = g_bytes_ref(work->products->ptx)}, shortcuts};

@@ -4,7 +4,7 @@
 #include "toolchain/command.h"
 
 static const Shortcut *const all[] = {&shortcut_reline, &shortcut_warm_compiler,
-                                      &shortcut_warm_disassembler};
+                                      &shortcut_warm_disassembler, &shortcut_glance};
 
 struct Shortcuts {
     int references;
@@ -77,6 +77,15 @@ void shortcuts_begin(Shortcuts *shortcuts, const Recipe *recipe)
             all[i]->begin(shortcuts->states[i], recipe);
 }
 
+Listing *shortcuts_glance(Shortcuts *shortcuts, const Recipe *recipe)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&shortcuts->lock);
+    Listing *listing = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(all) && !listing; i++)
+        listing = all[i]->glance ? all[i]->glance(shortcuts->states[i], recipe) : NULL;
+    return listing;
+}
+
 bool shortcuts_take(Shortcuts *shortcuts, Stage stage, Work *work)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&shortcuts->lock);
@@ -90,11 +99,19 @@ bool shortcuts_take(Shortcuts *shortcuts, Stage stage, Work *work)
     return false;
 }
 
+void shortcuts_remember(Shortcuts *shortcuts, const Work *work)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&shortcuts->lock);
+    for (size_t i = 0; i < G_N_ELEMENTS(all) && shortcuts->looks_ahead && !shortcuts->is_off; i++)
+        if (all[i]->remember)
+            all[i]->remember(shortcuts->states[i], work);
+}
+
 void shortcuts_prepare(Shortcuts *shortcuts, const Work *work)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&shortcuts->lock);
     for (size_t i = 0; i < G_N_ELEMENTS(all) && shortcuts->looks_ahead && !shortcuts->is_off; i++)
-        if (!g_cancellable_is_cancelled(work->job->cancel))
+        if (all[i]->prepare && !g_cancellable_is_cancelled(work->job->cancel))
             all[i]->prepare(shortcuts->states[i], work);
 }
 

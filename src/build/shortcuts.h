@@ -13,7 +13,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shortcuts, shortcuts_unref)
 Plan *shortcuts_plan(Shortcuts *shortcuts, const Recipe *recipe, GCancellable *cancel,
                      GError **error);
 void shortcuts_begin(Shortcuts *shortcuts, const Recipe *recipe);
+Listing *shortcuts_glance(Shortcuts *shortcuts, const Recipe *recipe);
 bool shortcuts_take(Shortcuts *shortcuts, Stage stage, Work *work);
+void shortcuts_remember(Shortcuts *shortcuts, const Work *work);
 void shortcuts_prepare(Shortcuts *shortcuts, const Work *work);
 /* The names of those in Work.shortcuts_taken. */
 char *shortcuts_describe(unsigned taken);

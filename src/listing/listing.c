@@ -6,6 +6,15 @@
 #include "listing/sass.h"
 #include "listing/usage.h"
 
+Products products_share(const Products *products)
+{
+    GBytes *const all[] = {products->ptx, products->cubin, products->sass, products->log};
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        if (all[i])
+            g_bytes_ref(all[i]);
+    return *products;
+}
+
 void products_clear(Products *products)
 {
     g_clear_pointer(&products->ptx, g_bytes_unref);

@@ -13,6 +13,8 @@ typedef struct {
     bool has_stale_cubin_lines; /* its own table of source lines, which only export hands on */
 } Products;
 
+/* The same products, with references of their own. */
+Products products_share(const Products *products);
 void products_clear(Products *products);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Products, products_clear)
 

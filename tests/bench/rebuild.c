@@ -8,7 +8,7 @@
 
 enum { ROUNDS = 5 };
 
-typedef enum { BY_HAND, FIRST, EDIT, COMMENT, UNDO, REOPEN, MEASURE_COUNT } Measure;
+typedef enum { BY_HAND, FIRST, EDIT, COMMENT, CONFIRMED, UNDO, REOPEN, MEASURE_COUNT } Measure;
 
 typedef struct {
     const char *unit, *edited;
@@ -53,6 +53,9 @@ static void time_save(Trial *trial, Measure measure, const char *text, const cha
     double began_at = now_ms();
     write_text(trial->edited, text);
     samples_add(trial->times[measure], session_wait_for(&trial->session, expected) - began_at);
+    if (measure == COMMENT)
+        samples_add(trial->times[CONFIRMED],
+                    session_wait_for(&trial->session, "built in") - began_at);
 }
 
 static void run_round(Trial *trial, int round)
@@ -94,7 +97,7 @@ static double run_trial(const char *unit, const char *edited, char **flags, int 
     g_free(trial.original);
 
     printf("%-24s %7.0f", path_name(unit), medians[BY_HAND]);
-    for (int measure = FIRST; measure <= COMMENT; measure++)
+    for (int measure = FIRST; measure <= CONFIRMED; measure++)
         printf(" %7.0f %5.1fx", medians[measure], medians[BY_HAND] / medians[measure]);
     printf(" %7.0f %7.0f\n", medians[UNDO], medians[REOPEN]);
     return medians[BY_HAND] / medians[EDIT];
@@ -102,9 +105,10 @@ static double run_trial(const char *unit, const char *edited, char **flags, int 
 
 static void print_headings(void)
 {
-    printf("%-24s %7s %14s %14s %14s %7s %7s\n", "milliseconds to SASS", "by hand", "first build",
-           "edit", "comment", "undo", "reopen");
-    printf("%-24s %7s %14s %14s %14s %7s %7s\n", "target", "", "1x", "2x", "5x", "100", "100");
+    printf("%-24s %7s %14s %14s %14s %14s %7s %7s\n", "milliseconds to SASS", "by hand",
+           "first build", "edit", "comment", "confirmed", "undo", "reopen");
+    printf("%-24s %7s %14s %14s %14s %14s %7s %7s\n", "target", "", "1x", "2x", "5x", "", "100",
+           "100");
 }
 
 void bench_own_file(const char *unit, const char *edited, char **flags)

@@ -51,7 +51,7 @@ typedef struct {
     char *paths[2];
     GString *texts[2];
     Shortcuts *warm, *plain;
-    unsigned taken;
+    unsigned taken, glances;
 } Trial;
 
 static void describe_frame(GString *out, const Listing *listing, FrameId frame)
@@ -113,19 +113,29 @@ static void save(const Trial *trial)
     }
 }
 
+static void assert_same(const Build *build, const Build *plain)
+{
+    g_auto(GStrv) actual = describe(build);
+    g_auto(GStrv) expected = describe(plain);
+    for (size_t i = 0; actual[i] && expected[i]; i++)
+        assert_string_equal(actual[i], expected[i]);
+    assert_int_equal(g_strv_length(actual), g_strv_length(expected));
+}
+
 static void compare_builds(Trial *trial, bool should_compile)
 {
     save(trial);
+    g_autoptr(Recipe) recipe = recipe_new(trial->request, &(Question){0}, NULL);
+    g_autoptr(Listing) glance = shortcuts_glance(trial->warm, recipe);
     g_autoptr(Build) warm = run_build(trial, trial->warm, NULL);
     g_autoptr(Build) plain = run_build(trial, trial->plain, NULL);
     assert_int_equal(plain->has_sass, should_compile);
     assert_int_equal(plain->shortcuts_taken, 0);
     trial->taken |= warm->shortcuts_taken;
-    g_auto(GStrv) actual = describe(warm);
-    g_auto(GStrv) expected = describe(plain);
-    for (size_t i = 0; actual[i] && expected[i]; i++)
-        assert_string_equal(actual[i], expected[i]);
-    assert_int_equal(g_strv_length(actual), g_strv_length(expected));
+    assert_same(warm, plain);
+    if (glance)
+        assert_same(&(Build){.listing = glance, .diagnostics = plain->diagnostics}, plain);
+    trial->glances += glance != NULL;
 }
 
 static void *cancel_soon(void *data)
@@ -188,6 +198,7 @@ static void run_trial(const char *cuda, const char *arch, int passes)
             apply(&trial, &edits[i * stride % count]);
     }
     assert_int_equal(trial.taken, ALL_SHORTCUTS);
+    assert_true(trial.glances > 0);
 }
 
 TEST(edits_give_what_a_plain_build_gives)

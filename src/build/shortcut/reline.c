@@ -4,9 +4,9 @@
 #include "base/file.h"
 #include "base/words.h"
 #include "build/marker.h"
+#include "build/shortcut/moves.h"
 #include "build/shortcut/shortcut.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -38,28 +38,10 @@ static bool advance(Cursor *cursor)
     return true;
 }
 
-/* Path -> an array that has, by old line, the new one or 0. */
-typedef GHashTable Moves;
-
-static bool record(GArray *lines, unsigned before, unsigned after)
-{
-    enum { LINE_LIMIT = 1 << 24 };
-    if (before >= LINE_LIMIT)
-        return false;
-    if (before >= lines->len)
-        g_array_set_size(lines, before + 1);
-    unsigned *known = &g_array_index(lines, unsigned, before);
-    /* The markers around a system header's macro can split a line in different ways. */
-    bool agrees = !*known || *known == after;
-    *known = after;
-    return agrees;
-}
-
 /* NULL unless the texts differ only in their line numbers. */
 static Moves *find_moves(const char *old_text, const char *new_text, const char *directory)
 {
-    g_autoptr(GHashTable) moves =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) moves = moves_new();
     /* Both begin with a marker, which says nothing that later ones do not repeat. */
     Cursor before = {.end = strchrnul(old_text, '\n')}, after = {.end = strchrnul(new_text, '\n')};
     const char *file = NULL;
@@ -80,91 +62,12 @@ static Moves *find_moves(const char *old_text, const char *new_text, const char 
         if (before.marker.name != file) {
             file = before.marker.name;
             g_autofree char *name = marker_file(&before.marker);
-            g_autofree char *path =
-                g_build_filename(g_path_is_absolute(name) ? "" : directory, name, NULL);
-            if (!(lines = g_hash_table_lookup(moves, path)))
-                g_hash_table_insert(moves, g_steal_pointer(&path),
-                                    lines = g_array_new(FALSE, TRUE, sizeof(unsigned)));
+            lines = moves_of_file(moves, name, directory);
         }
-        if (!record(lines, before.line, after.line))
+        if (!moves_record(lines, before.line, after.line))
             return NULL;
     }
     return advance(&after) ? NULL : g_steal_pointer(&moves);
-}
-
-/* Copies the number at `*at` as the line that it has become. */
-static bool move_line(GString *out, const char **at, const GArray *lines)
-{
-    char *end;
-    unsigned long line = strtoul(*at, &end, 10);
-    unsigned moved = lines && line < lines->len ? g_array_index(lines, unsigned, line) : 0;
-    g_string_append_printf(out, "%u", moved);
-    *at = end;
-    return moved || !line;
-}
-
-static GPtrArray *moves_by_number(const char *ptx, Moves *moves)
-{
-    enum { FILE_LIMIT = 65536 };
-    GPtrArray *files = g_ptr_array_new();
-    for (const char *at = ptx; (at = strstr(at, "\n\t.file\t")); at++) {
-        char *rest;
-        unsigned long number = strtoul(at + strlen("\n\t.file\t"), &rest, 10) % FILE_LIMIT;
-        g_autofree char *escaped = after_prefix(rest, " \"")
-                                       ? g_strndup(rest + 2, strcspn(rest + 2, "\"\n"))
-                                       : g_strdup("");
-        g_autofree char *path = g_strcompress(escaped);
-        g_ptr_array_set_size(files, (int)MAX(files->len, number + 1));
-        files->pdata[number] = g_hash_table_lookup(moves, path);
-    }
-    return files;
-}
-
-static GBytes *move_ptx(const char *ptx, Moves *moves)
-{
-    g_autoptr(GPtrArray) files = moves_by_number(ptx, moves);
-    g_autoptr(GString) out = g_string_sized_new(strlen(ptx) + 1024);
-    for (const char *at = ptx, *loc;;) {
-        if (!(loc = strstr(at, "\n\t.loc\t")))
-            return g_string_free_to_bytes(g_string_append(g_steal_pointer(&out), at));
-        const char *end = strchrnul(loc + 1, '\n'),
-                   *caller = memmem(loc, end - loc, "inlined_at ", strlen("inlined_at "));
-        const char *places[] = {loc + strlen("\n\t.loc\t"),
-                                caller ? caller + strlen("inlined_at ") : NULL};
-        for (size_t i = 0; i < G_N_ELEMENTS(places) && places[i]; i++) {
-            char *rest;
-            unsigned long file = strtoul(places[i], &rest, 10);
-            if (*rest != ' ')
-                return NULL;
-            g_string_append_len(out, at, rest + 1 - at);
-            at = rest + 1;
-            if (!move_line(out, &at, file < files->len ? files->pdata[file] : NULL))
-                return NULL;
-        }
-    }
-}
-
-/* cicc's warnings begin "file(line)". Any other line number is reason to give up. */
-static GBytes *move_log(const char *log, Moves *moves)
-{
-    g_autoptr(GString) out = g_string_new("");
-    g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        const char *at = *line, *close = **line == '/' ? strstr(at, "): ") : NULL;
-        const char *open = close ? memrchr(at, '(', close - at) : NULL;
-        if (strstr(at, "at line ") ||
-            (!open && (strstr(at, "): warning") || strstr(at, ": warning: "))))
-            return NULL;
-        if (open) {
-            g_autofree char *path = g_strndup(at, open - at);
-            g_string_append_printf(out, "%s(", path);
-            at = open + 1;
-            if (!move_line(out, &at, g_hash_table_lookup(moves, path)))
-                return NULL;
-        }
-        g_string_append_printf(out, "%s%s", at, line[1] ? "\n" : "");
-    }
-    return g_string_free_to_bytes(g_steal_pointer(&out));
 }
 
 static bool take(void *data, Work *work)
@@ -200,10 +103,8 @@ static void prepare(void *data, const Work *work)
     if (!products->sass)
         return;
     clear(state);
-    *state = (State){g_strdup(work->toolchain),
-                     g_bytes_ref(work->preprocessed),
-                     {g_bytes_ref(products->ptx), g_bytes_ref(products->cubin),
-                      g_bytes_ref(products->sass), g_bytes_ref(products->log)}};
+    *state = (State){g_strdup(work->toolchain), g_bytes_ref(work->preprocessed),
+                     products_share(products)};
 }
 
 const Shortcut shortcut_reline = {"the last code, with its lines moved",

@@ -15,6 +15,7 @@ typedef struct {
     const char *toolchain; /* a hash of the commands and the programs */
     bool has_failed;       /* the source does not compile; the log says why */
     unsigned shortcuts_taken;
+    bool has_previewed;
 } Work;
 
 typedef struct {
@@ -28,6 +29,11 @@ typedef struct {
     /* Gets ready for the next build. */
     void (*prepare)(void *state, const Work *work);
     void (*clear)(void *state);
+    /* In place of a stage: notes every build that ends, and makes a preview (or NULL) of the next.
+     */
+    void (*remember)(void *state, const Work *work);
+    Listing *(*glance)(void *state, const Recipe *recipe);
 } Shortcut;
 
-extern const Shortcut shortcut_reline, shortcut_warm_compiler, shortcut_warm_disassembler;
+extern const Shortcut shortcut_reline, shortcut_warm_compiler, shortcut_warm_disassembler,
+    shortcut_glance;
