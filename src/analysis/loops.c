@@ -145,7 +145,6 @@ bool loop_contains(const Loops *loops, const CodeLoop *loop, uint32_t index)
 
 char *loop_describe(const CodeLoop *loop)
 {
-    return g_strdup_printf("loop of %u instruction%s, depth %u%s", loop->size,
-                           loop->size == 1 ? "" : "s", loop->depth,
-                           loop->is_innermost ? ", innermost" : "");
+    return g_strdup_printf("loop of %u instruction%s, depth %u%s", loop->size, plural(loop->size),
+                           loop->depth, loop->is_innermost ? ", innermost" : "");
 }

@@ -26,8 +26,7 @@ void report_mix(GPtrArray *lines, const char *heading, const Mix *mix, bool is_a
         if (mix->counts[kind])
             g_array_append_val(order, kind);
     g_array_sort_with_data(order, compare_counts, (Mix *)mix);
-    words_add_printf(lines, "%s: %u instruction%s", heading, mix->total,
-                     mix->total == 1 ? "" : "s");
+    words_add_printf(lines, "%s: %u instruction%s", heading, mix->total, plural(mix->total));
     for (unsigned i = 0; i < order->len; i++) {
         unsigned count = mix->counts[g_array_index(order, Kind, i)];
         g_autofree char *name = kind_name(g_array_index(order, Kind, i));
