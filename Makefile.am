@@ -11,6 +11,7 @@ cupane_SOURCES = src/main.c
 noinst_LIBRARIES = libcore.a libui.a
 libcore_a_SOURCES = \
 	src/analysis/analysis.c src/analysis/analysis.h \
+	src/analysis/arrows.c src/analysis/arrows.h \
 	src/analysis/attributes.c src/analysis/attributes.h \
 	src/analysis/dataflow.c src/analysis/dataflow.h \
 	src/analysis/explain.c src/analysis/explain.h \
@@ -21,6 +22,7 @@ libcore_a_SOURCES = \
 	src/analysis/mix.c src/analysis/mix.h \
 	src/analysis/occupancy.c src/analysis/occupancy.h \
 	src/analysis/operands.c src/analysis/operands.h \
+	src/analysis/parameters.c src/analysis/parameters.h \
 	src/analysis/ptxterms.c \
 	src/analysis/report.c src/analysis/report.h \
 	src/analysis/sassterms.c \
@@ -28,6 +30,7 @@ libcore_a_SOURCES = \
 	src/analysis/widths.c src/analysis/widths.h \
 	src/base/cache.c src/base/cache.h \
 	src/base/digest.c src/base/digest.h \
+	src/base/drawing.c src/base/drawing.h \
 	src/base/embedded.c src/base/embedded.h \
 	src/base/error.c src/base/error.h \
 	src/base/file.c src/base/file.h \
@@ -87,6 +90,7 @@ libcore_a_SOURCES = \
 	src/cli/stats.c \
 	src/cli/subject.c src/cli/subject.h \
 	src/compare/contender.c src/compare/contender.h \
+	src/compare/effects.c src/compare/effects.h \
 	src/compare/history.c src/compare/history.h \
 	src/compare/limit.c src/compare/limit.h \
 	src/compare/metric.c src/compare/metric.h \
@@ -145,7 +149,6 @@ libcore_a_SOURCES = \
 	src/toolchain/unit.c src/toolchain/unit.h
 libui_a_SOURCES = \
 	ui/actions.h \
-	ui/arrows.c ui/arrows.h \
 	ui/bars.c ui/bars.h \
 	ui/browser.c ui/browser.h \
 	ui/choosers.c ui/choosers.h \

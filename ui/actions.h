@@ -63,7 +63,7 @@
     ACTION(TRACE,           "trace",           "*",                 "light a register of this line; again for the next") \
     ACTION(DEFINITION,      "definition",      "^",                 "to where that register was written") \
     ACTION(USES,            "uses",            "u",                 "to where it is read") \
-    ACTION(MIX,             "mix",             "H",                 "instruction mix of selection, loop and kernel") \
+    ACTION(MIX,             "mix",             "H",                 "instruction mix; in a diff, the change in costs") \
     ACTION(FILTER,          "filter",          "&",                 "show only one class of instructions") \
     ACTION(OCCUPANCY,       "occupancy",       "%",                 "occupancy for a block size") \
     GROUP("Building") \

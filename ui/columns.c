@@ -1,6 +1,7 @@
 #include "ui/columns.h"
 
 #include "analysis/explain.h"
+#include "base/drawing.h"
 #include "listing/control.h"
 #include "ui/rows.h"
 
@@ -14,11 +15,9 @@ static void paint_pressure(const View *view, Pen *pen, const Instruction *instru
         pen_text(pen, STYLE_DIM, "     ");
         return;
     }
-    int most = MAX(view->kernel->resources[RESOURCE_REGISTERS], MAX(live[index], 1));
-    const char *glyph =
-        g_utf8_offset_to_pointer("▁▂▃▄▅▆▇█", MAX((8 * live[index] + most - 1) / most - 1, 0));
-    pen_printf(pen, STYLE_NUMBER, "%3u%.*s ", live[index], (int)(g_utf8_next_char(glyph) - glyph),
-               glyph);
+    int most = MAX(view->kernel->resources[RESOURCE_REGISTERS], live[index]);
+    pen_printf(pen, STYLE_NUMBER, "%3u%s ", live[index],
+               drawing_level(live[index], (unsigned)most));
 }
 
 void paint_sass_columns(const View *view, Pen *pen, int row)
@@ -37,7 +36,7 @@ void paint_sass_columns(const View *view, Pen *pen, int row)
     if (view->shown & SHOW_BRANCHES) {
         unsigned depth = loop_depth(analysis_loops(view->insight->analysis), index);
         g_autoptr(GString) arrows = g_string_new("");
-        arrows_draw(insight_arrows(view->insight), index, !instruction, arrows);
+        arrows_draw(analysis_arrows(view->insight->analysis), index, !instruction, arrows);
         pen_printf(pen, STYLE_LABEL, "%c%s", depth && instruction ? '0' + MIN(depth, 9) : ' ',
                    arrows->str);
     }
@@ -108,7 +107,7 @@ static char *explain_row(const View *view, Form form, int row)
                             ? "Move to the PTX or the SASS to have an instruction explained."
                             : "");
     uint32_t index = row_index(view, form, row);
-    g_autofree char *meaning = explain_sass(view->kernel, index);
+    g_autofree char *meaning = explain_sass(view->listing, view->kernel, index);
     g_autofree char *control =
         control_is_known(view->kernel)
             ? control_describe(control_decode(kernel_encoding(view->kernel, index)))

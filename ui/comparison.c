@@ -2,6 +2,8 @@
 
 #include "base/task.h"
 #include "base/words.h"
+#include "compare/effects.h"
+#include "ui/pager.h"
 
 typedef struct {
     Comparison *comparison;
@@ -102,9 +104,61 @@ void comparison_start(Comparison *comparison, SideMaker make, const char *argume
     comparison_refresh(comparison);
 }
 
+typedef struct {
+    Viewer *viewer;
+    Contender *sides[SIDE_COUNT];
+    KernelDiff pair; /* only its kernels and listings */
+    Launch launch;
+    GPtrArray *lines;
+} Explaining;
+
+static void explain(void *data, GCancellable *cancel)
+{
+    Explaining *explaining = data;
+    g_autoptr(GPtrArray) pairs = g_ptr_array_new();
+    g_ptr_array_add(pairs, &explaining->pair);
+    g_autoptr(Effects) effects =
+        effects_measure(explaining->sides, pairs, explaining->launch, cancel);
+    explaining->lines = effects_report(effects, &explaining->pair);
+}
+
+static void explained(void *data)
+{
+    Explaining *explaining = data;
+    g_clear_pointer(&explaining->viewer->message, g_free);
+    pager_open(explaining->viewer, kernel_diff_subject(&explaining->pair)->label,
+               g_ptr_array_ref(explaining->lines), NULL);
+}
+
+static void explaining_free(void *data)
+{
+    Explaining *explaining = data;
+    contender_free(explaining->sides[OLD]);
+    contender_free(explaining->sides[NEW]);
+    g_ptr_array_unref(explaining->lines);
+    g_free(explaining);
+}
+
+void comparison_explain(Comparison *comparison, const KernelDiff *pair)
+{
+    static const TaskSteps steps = {explain, explained, explaining_free};
+    Viewer *viewer = comparison->owner->viewer;
+    Explaining *explaining = g_new(Explaining, 1);
+    *explaining = (Explaining){viewer, .launch = viewer->view->launch};
+    for (int side = OLD; side <= NEW; side++) {
+        const Contender *contender = comparison->outcome->sides[side];
+        explaining->sides[side] = contender ? contender_of_build(contender->build, NULL) : NULL;
+        explaining->pair.listings[side] = pair->listings[side];
+        explaining->pair.kernels[side] = pair->kernels[side];
+    }
+    viewer_say(viewer, "counting live registers…");
+    task_start(&steps, explaining, task_renew(&comparison->explaining));
+}
+
 void comparison_clear(Comparison *comparison)
 {
     task_cancel(&comparison->cancel);
+    task_cancel(&comparison->explaining);
     outcome_free(comparison->outcome);
     g_free(comparison->argument);
     g_free(comparison->titles[OLD]);

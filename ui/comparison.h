@@ -19,7 +19,7 @@ typedef struct {
     bool is_busy;
     bool is_ahead; /* building the old side while the working tree is not built yet */
     struct Outcome *outcome, *previous; /* NULL at first */
-    GCancellable *cancel;
+    GCancellable *cancel, *explaining;
 } Comparison;
 
 typedef struct Outcome {
@@ -32,4 +32,6 @@ typedef struct Outcome {
 void comparison_start(Comparison *comparison, SideMaker make, const char *argument);
 /* After the working tree has been built. */
 void comparison_refresh(Comparison *comparison);
+/* Opens a page with what the change did to one kernel's costs, once those are measured. */
+void comparison_explain(Comparison *comparison, const KernelDiff *pair);
 void comparison_clear(Comparison *comparison);

@@ -305,6 +305,8 @@ static bool act(DiffScreen *screen, Action action, int count)
         yank(screen, action == ACTION_YANK_ALL);
     else if (action == ACTION_EDIT)
         edit(screen);
+    else if (action == ACTION_MIX)
+        comparison_explain(&screen->comparison, selected(screen));
     else if (action == ACTION_KERNELS)
         choose_among_kernels(screen);
     else

@@ -12,16 +12,9 @@ void insight_free(Insight *insight)
     for (Form form = 0; form < FORM_COUNT; form++)
         g_clear_pointer(&insight->spills[form], g_hash_table_unref);
     g_clear_pointer(&insight->peaks, g_hash_table_unref);
-    arrows_free(insight->arrows);
     g_free(insight->traced.name);
     analysis_free(insight->analysis);
     g_free(insight);
-}
-
-const Arrows *insight_arrows(Insight *insight)
-{
-    return insight->arrows ? insight->arrows
-                           : (insight->arrows = arrows_new(analysis_flow(insight->analysis)));
 }
 
 const Demand *insight_demand(Insight *insight, Launch launch)

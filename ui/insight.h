@@ -6,7 +6,6 @@
 #include "analysis/dataflow.h"
 #include "analysis/occupancy.h"
 #include "diff/side.h"
-#include "ui/arrows.h"
 
 /* A register picked out of a line. */
 typedef struct {
@@ -22,7 +21,6 @@ typedef struct {
     Traced traced;
     bool is_measuring; /* its live registers have been asked for */
 
-    Arrows *arrows;
     GHashTable *spills[FORM_COUNT], *peaks; /* by place; see insight.c */
     Demand demand;
     Launch demand_launch;
@@ -32,7 +30,6 @@ typedef struct {
 Insight *insight_new(const Listing *listing, const Kernel *kernel);
 void insight_free(Insight *insight);
 
-const Arrows *insight_arrows(Insight *insight);
 /* NULL where occupancy is not known. */
 const Demand *insight_demand(Insight *insight, Launch launch);
 /* For a source line, a PTX line or an instruction: -1 if it has no spill, else the depth of the

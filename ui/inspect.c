@@ -98,7 +98,7 @@ static void show_mix(Viewer *viewer)
     GPtrArray *lines = words_new();
     Mix mix = mix_of_selection(view);
     if (mix.total > 1)
-        report_mix(lines, "The selection", &mix, false);
+        report_mix(lines, "The selection", &mix);
     const Pane *sass = &view->panes[FORM_SASS];
     int row = view->focus != FORM_SASS && sass->linked->len ? g_array_index(sass->linked, int, 0)
                                                             : sass->scroll.cursor;
@@ -108,10 +108,10 @@ static void show_mix(Viewer *viewer)
         g_autofree char *heading = g_strdup_printf(
             "The loop at %04x", kernel_instruction(view->kernel, loop->header)->address);
         mix = analysis_mix(analysis, loop);
-        report_mix(lines, heading, &mix, false);
+        report_mix(lines, heading, &mix);
     }
     mix = analysis_mix(analysis, NULL);
-    report_mix(lines, "The kernel", &mix, false);
+    report_mix(lines, "The kernel", &mix);
     pager_open(viewer, "Instruction mix", lines, NULL);
 }
 
@@ -194,7 +194,7 @@ static void on_launch(Layer *layer, const char *text)
     if (!viewer->view->kernel)
         return;
     GPtrArray *lines = words_new();
-    report_occupancy(lines, viewer->view->kernel, viewer->view->launch, false);
+    report_occupancy(lines, viewer->view->kernel, viewer->view->launch);
     pager_open(viewer, "Occupancy", lines, NULL);
 }
 

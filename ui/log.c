@@ -141,7 +141,7 @@ static void paint_trends(const GPtrArray *trace, Pen *pen)
 {
     int columns = MAX((pen->end - pen->x) / 3 - METRIC_WIDTH - 2, 1);
     for (Metric metric = 0; metric <= METRIC_SPILLS; metric++) {
-        g_autofree char *graph = history_trend(trace, metric, false);
+        g_autofree char *graph = history_trend(trace, metric);
         pen_printf(pen, STYLE_DIM, " %s ", metric_name(metric));
         pen_printf(pen, STYLE_LINE_1, "%s ",
                    g_utf8_offset_to_pointer(graph, MAX((int)trace->len - columns, 0)));

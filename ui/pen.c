@@ -1,5 +1,6 @@
 #include "ui/pen.h"
 
+#include "base/drawing.h"
 #include "base/text.h"
 
 #include <curses.h>
@@ -48,13 +49,6 @@ static void use_styles(Style ground, Style style, Style mark)
     attr_set(set, 0, &pair);
 }
 
-static gunichar look_alike(gunichar character)
-{
-    static const char from[] = "╭╰┆│─┌┐└┘▌▎←→…·↑↓▁▂▃▄▅▆▇█", to[] = "++||-++++>|<>~-^v_.-:=+*#";
-    const char *found = g_utf8_strchr(from, -1, character);
-    return found ? (gunichar)to[g_utf8_pointer_to_offset(from, found)] : '?';
-}
-
 static void put(Pen *pen, wchar_t character, int width)
 {
     pen->column += width;
@@ -91,7 +85,8 @@ static const char *put_next(Pen *pen, const char *text)
     } else if (!is_valid || is_control_character(character) || width_of(character) < 0) {
         put(pen, '?', 1);
     } else {
-        put(pen, (wchar_t)(is_ascii ? look_alike(character) : character), width_of(character));
+        put(pen, (wchar_t)(is_ascii ? drawing_look_alike(character) : character),
+            width_of(character));
     }
     return is_valid ? g_utf8_next_char(text) : text + 1;
 }
@@ -148,8 +143,8 @@ void pen_fill(Pen *pen, Style style, const char *glyph)
     if (pen->x >= pen->end)
         return;
     gunichar character = g_utf8_get_char(glyph);
-    wchar_t text[] = {(wchar_t)(is_ascii && character >= 0x80 ? look_alike(character) : character),
-                      0};
+    wchar_t text[] = {
+        (wchar_t)(is_ascii && character >= 0x80 ? drawing_look_alike(character) : character), 0};
     attr_t attributes;
     int pair;
     short unused;

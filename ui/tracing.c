@@ -53,7 +53,7 @@ static void trace_next(Viewer *viewer)
     bool is_found = pick(view, is_again ? view->insight->traced.ordinal + 1 : 0, &next);
     set_traced(view, next);
     if (is_found && next.use.width > 1)
-        viewer_say(viewer, "%s to %sR%u, %s here", next.name, next.use.bank == BANK_UR ? "U" : "",
+        viewer_say(viewer, "%s to %s%u, %s here", next.name, bank_name(next.use.bank),
                    next.use.number + next.use.width - 1, next.use.is_written ? "written" : "read");
     else if (is_found)
         viewer_say(viewer, "%s, %s here", next.name, next.use.is_written ? "written" : "read");

@@ -1,5 +1,7 @@
 #include "analysis/analysis.h"
 
+#include "listing/control.h"
+
 Analysis *analysis_new(const Listing *listing, const Kernel *kernel)
 {
     Analysis *analysis = g_new(Analysis, 1);
@@ -9,6 +11,8 @@ Analysis *analysis_new(const Listing *listing, const Kernel *kernel)
 
 void analysis_free(Analysis *analysis)
 {
+    g_clear_pointer(&analysis->chains, chains_free);
+    arrows_free(analysis->arrows);
     g_clear_pointer(&analysis->loops, loops_free);
     g_clear_pointer(&analysis->flow, flow_free);
     g_free(analysis->spills);
@@ -25,6 +29,29 @@ const Loops *analysis_loops(Analysis *analysis)
 {
     return analysis->loops ? analysis->loops
                            : (analysis->loops = loops_new(analysis_flow(analysis)));
+}
+
+const Arrows *analysis_arrows(Analysis *analysis)
+{
+    return analysis->arrows ? analysis->arrows
+                            : (analysis->arrows = arrows_new(analysis_flow(analysis)));
+}
+
+const Chains *analysis_chains(Analysis *analysis)
+{
+    return analysis->chains ? analysis->chains
+                            : (analysis->chains = chains_new(analysis_flow(analysis)));
+}
+
+GArray *analysis_related(Analysis *analysis, uint32_t index, Relation relation)
+{
+    const Flow *flow = analysis_flow(analysis);
+    if (relation == RELATION_TARGETS || index >= flow->count)
+        return flow_branch_targets(flow, index);
+    if (relation == RELATION_AWAITED)
+        return control_is_known(analysis->kernel) ? dataflow_awaited(flow, index) : NULL;
+    return g_array_ref(
+        analysis_chains(analysis)->of[relation == RELATION_USES ? FORWARD : BACKWARD][index]);
 }
 
 SpillKind analysis_spill(const Analysis *analysis, uint32_t index)

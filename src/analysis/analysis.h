@@ -2,6 +2,8 @@
  * thread, and must not outlive the listing. */
 #pragma once
 
+#include "analysis/arrows.h"
+#include "analysis/dataflow.h"
 #include "analysis/loops.h"
 #include "analysis/mix.h"
 #include "analysis/spills.h"
@@ -15,6 +17,8 @@ typedef struct {
 
     Flow *flow;
     Loops *loops;
+    Arrows *arrows;
+    Chains *chains;
 } Analysis;
 
 Analysis *analysis_new(const Listing *listing, const Kernel *kernel);
@@ -23,6 +27,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 
 const Flow *analysis_flow(Analysis *analysis);
 const Loops *analysis_loops(Analysis *analysis);
+const Arrows *analysis_arrows(Analysis *analysis);
+const Chains *analysis_chains(Analysis *analysis);
+
+typedef enum {
+    RELATION_DEFINITIONS,
+    RELATION_USES,
+    RELATION_AWAITED,
+    RELATION_TARGETS,
+    RELATION_COUNT
+} Relation;
+
+/* Instructions (uint32_t, ascending), or NULL where that is not known. */
+GArray *analysis_related(Analysis *analysis, uint32_t index, Relation relation);
 SpillKind analysis_spill(const Analysis *analysis, uint32_t index);
 /* The first instruction with the most live registers, or NO_INSTRUCTION. */
 int analysis_peak(const Analysis *analysis);

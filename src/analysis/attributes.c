@@ -35,6 +35,18 @@ void kernel_branch_targets(const Kernel *kernel, uint32_t address, GArray *targe
     }
 }
 
+static const uint8_t parameter_codes[] = {ATTRIBUTE_PARAMETER, ATTRIBUTE_LARGE_PARAMETER};
+
+unsigned kernel_parameter_count(const Kernel *kernel)
+{
+    unsigned count = 0;
+    CubinAttribute record;
+    for (size_t i = 0; i < G_N_ELEMENTS(parameter_codes); i++)
+        for (size_t at = 0; kernel_next_attribute(kernel, parameter_codes[i], &at, &record);)
+            count++;
+    return count;
+}
+
 /* The second word of each of these records is two halves. */
 bool kernel_parameter_at(const Kernel *kernel, uint32_t offset, unsigned *ordinal, unsigned *within)
 {
@@ -42,10 +54,10 @@ bool kernel_parameter_at(const Kernel *kernel, uint32_t offset, unsigned *ordina
     if (!kernel_next_attribute(kernel, ATTRIBUTE_PARAMETER_BANK, &(size_t){0}, &record))
         return false;
     uint32_t base = attribute_word(&record, 1) & 0xffff, size = attribute_word(&record, 1) >> 16;
-    const uint8_t codes[] = {ATTRIBUTE_PARAMETER, ATTRIBUTE_LARGE_PARAMETER};
     *within = UINT_MAX;
-    for (size_t i = 0; i < G_N_ELEMENTS(codes) && offset >= base && offset - base < size; i++) {
-        for (size_t at = 0; kernel_next_attribute(kernel, codes[i], &at, &record);) {
+    for (size_t i = 0; i < G_N_ELEMENTS(parameter_codes) && offset >= base && offset - base < size;
+         i++) {
+        for (size_t at = 0; kernel_next_attribute(kernel, parameter_codes[i], &at, &record);) {
             uint32_t start = base + (attribute_word(&record, 1) >> 16);
             if (start <= offset && offset - start < *within) {
                 *within = offset - start;

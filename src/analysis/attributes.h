@@ -3,16 +3,6 @@
 
 #include "listing/kernel.h"
 
-enum {
-    ATTRIBUTE_MAX_THREADS = 0x05,
-    ATTRIBUTE_PARAMETER_BANK = 0x0a,
-    ATTRIBUTE_REQUIRED_THREADS = 0x10,
-    ATTRIBUTE_PARAMETER = 0x17,
-    ATTRIBUTE_BRANCH_TARGETS = 0x34,
-    ATTRIBUTE_LARGE_PARAMETER = 0x45,
-    ATTRIBUTE_ANNOTATIONS = 0x55,
-};
-
 /* The next record with that code; start with `*offset` at 0. */
 bool kernel_next_attribute(const Kernel *kernel, uint8_t code, size_t *offset,
                            CubinAttribute *attribute);
@@ -20,6 +10,7 @@ bool kernel_next_attribute(const Kernel *kernel, uint8_t code, size_t *offset,
 unsigned kernel_launch_bound(const Kernel *kernel);
 /* Appends the addresses (uint32_t) to which the indirect branch at `address` may go. */
 void kernel_branch_targets(const Kernel *kernel, uint32_t address, GArray *targets);
+unsigned kernel_parameter_count(const Kernel *kernel);
 /* The parameter that lies at an offset of c[0x0], counted from 0, and how far into it that is. */
 bool kernel_parameter_at(const Kernel *kernel, uint32_t offset, unsigned *ordinal,
                          unsigned *within);

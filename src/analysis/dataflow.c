@@ -12,7 +12,8 @@ enum { READS = 1, WRITES = 2, OVERWRITES = 4 };
 typedef struct {
     RegisterUse single; /* one register wide */
     Direction direction;
-    GHashTable *effects; /* function's root -> what it does to the register */
+    GHashTable *effects;  /* function's root -> what it does to the register */
+    const uint8_t *known; /* optional: the effect of each instruction */
 } Question;
 
 bool registers_overlap(const RegisterUse *a, const RegisterUse *b)
@@ -67,7 +68,7 @@ static unsigned effect_of(const Flow *flow, uint32_t index, const Question *ques
 static unsigned test_register(const Flow *flow, uint32_t index, const void *data)
 {
     const Question *question = data;
-    unsigned effect = effect_of(flow, index, question);
+    unsigned effect = question->known ? question->known[index] : effect_of(flow, index, question);
     return (effect & (question->direction == FORWARD ? READS : WRITES) ? FLOW_MATCHES : 0) |
            (effect & OVERWRITES ? FLOW_STOPS : 0);
 }
@@ -99,6 +100,81 @@ GArray *dataflow_follow(const Flow *flow, uint32_t index, const RegisterUse *use
             merge(found, flow_search(flow, index, direction, test_register, &question));
     }
     return found;
+}
+
+enum { REGISTER_COUNT = BANK_COUNT * BANK_SIZE, ANY_REGISTER = REGISTER_COUNT };
+
+static GArray **index_lists_new(size_t count)
+{
+    GArray **lists = g_new(GArray *, count + 1);
+    for (size_t i = 0; i < count; i++)
+        lists[i] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    return lists;
+}
+
+static void index_lists_free(GArray **lists, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        g_array_unref(lists[i]);
+    g_free(lists);
+}
+
+/* By register, the instructions that name it. Calls go under ANY_REGISTER. */
+static GArray **find_mentions(const Flow *flow)
+{
+    GArray **mentions = index_lists_new(ANY_REGISTER + 1);
+    for (uint32_t index = 0; index < flow->count; index++) {
+        const char *text = kernel_instruction(flow->kernel, index)->text;
+        Operands operands;
+        operands_read(text, &operands);
+        for (const RegisterUse *use = operands.uses; use < operands.uses + operands.count; use++)
+            for (unsigned part = 0; part < use->width; part++)
+                g_array_append_val(mentions[use->bank * BANK_SIZE + use->number + part], index);
+        if (strstr(text, "CALL"))
+            g_array_append_val(mentions[ANY_REGISTER], index);
+    }
+    return mentions;
+}
+
+static void chain_register(Chains *chains, const Flow *flow, unsigned id, const GArray *mentions)
+{
+    g_autoptr(GHashTable) effects = g_hash_table_new(NULL, NULL);
+    g_autofree uint8_t *known = g_new0(uint8_t, flow->count);
+    Question question = {
+        {.bank = id / BANK_SIZE, .number = id % BANK_SIZE, .width = 1}, FORWARD, effects, known};
+    const uint32_t *indices = (const uint32_t *)mentions->data;
+    for (unsigned i = 0; i < mentions->len; i++)
+        known[indices[i]] = (uint8_t)effect_of(flow, indices[i], &question);
+    for (uint32_t index = 0; index < flow->count; index++)
+        if (known[index] & WRITES)
+            merge(chains->of[FORWARD][index],
+                  flow_search(flow, index, FORWARD, test_register, &question));
+}
+
+Chains *chains_new(const Flow *flow)
+{
+    Chains *chains = g_new(Chains, 1);
+    *chains = (Chains){flow->count, {index_lists_new(flow->count), index_lists_new(flow->count)}};
+    GArray **mentions = find_mentions(flow);
+    const GArray *calls = mentions[ANY_REGISTER];
+    for (unsigned id = 0; id < REGISTER_COUNT; id++)
+        if (mentions[id]->len)
+            chain_register(chains, flow, id,
+                           g_array_append_vals(mentions[id], calls->data, calls->len));
+    index_lists_free(mentions, ANY_REGISTER + 1);
+    for (uint32_t index = 0; index < flow->count; index++) {
+        const GArray *uses = chains->of[FORWARD][index];
+        for (unsigned i = 0; i < uses->len; i++)
+            g_array_append_val(chains->of[BACKWARD][g_array_index(uses, uint32_t, i)], index);
+    }
+    return chains;
+}
+
+void chains_free(Chains *chains)
+{
+    index_lists_free(chains->of[FORWARD], chains->count);
+    index_lists_free(chains->of[BACKWARD], chains->count);
+    g_free(chains);
 }
 
 static unsigned barriers_awaited(const Kernel *kernel, uint32_t index, bool must_drain)

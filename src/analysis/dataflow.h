@@ -11,6 +11,16 @@ bool registers_overlap(const RegisterUse *a, const RegisterUse *b);
  * A call counts where the function does that, and an unknown opcode where it names the register. */
 GArray *dataflow_follow(const Flow *flow, uint32_t index, const RegisterUse *use,
                         Direction direction);
+
+/* The same for every operand of every instruction at once. */
+typedef struct {
+    uint32_t count;
+    GArray **of[2]; /* by direction and instruction */
+} Chains;
+
+Chains *chains_new(const Flow *flow);
+void chains_free(Chains *chains);
+
 /* The instructions that set the barriers on which this one waits. */
 GArray *dataflow_awaited(const Flow *flow, uint32_t index);
 

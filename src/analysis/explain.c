@@ -2,27 +2,11 @@
 
 #include "analysis/attributes.h"
 #include "analysis/glossary.h"
+#include "analysis/parameters.h"
 #include "base/words.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* From the demangled name, whose last brackets hold the parameters. NULL for extern "C". */
-static char *parameter_type(const char *name, unsigned ordinal)
-{
-    g_autoptr(GPtrArray) types = words_new();
-    const char *end = strrchr(name, ')');
-    int depth = 0;
-    for (const char *at = end; at && at > name && depth >= 0;) {
-        at--;
-        depth += (strchr(")>]}", *at) != NULL) - (strchr("(<[{", *at) != NULL);
-        if (depth < 0 || (depth == 0 && *at == ',')) {
-            g_ptr_array_insert(types, 0, g_strstrip(g_strndup(at + 1, end - at - 1)));
-            end = at;
-        }
-    }
-    return ordinal < types->len ? g_strdup(types->pdata[ordinal]) : NULL;
-}
 
 /* What the driver puts ahead of the parameters. */
 static const char *driver_constant(unsigned sm, uint32_t offset)
@@ -37,9 +21,10 @@ static const char *driver_constant(unsigned sm, uint32_t offset)
     return NULL;
 }
 
-static void add_constants(GPtrArray *parts, const Kernel *kernel, const char *text)
+static void add_constants(GPtrArray *parts, const Listing *listing, const Kernel *kernel,
+                          const char *text)
 {
-    enum { TYPE_LENGTH_LIMIT = 40 };
+    enum { TYPE_LENGTH_LIMIT = 60 };
     for (const char *at = text; kernel->module->cubin && (at = strstr(at, "c[0x0][")); at++) {
         const char *inside = at + strlen("c[0x0][");
         if (!g_ascii_isdigit(*inside) && !after_prefix(inside, "RZ]") &&
@@ -49,7 +34,7 @@ static void add_constants(GPtrArray *parts, const Kernel *kernel, const char *te
         unsigned ordinal, within;
         const char *known = driver_constant(kernel->module->cubin->sm, offset);
         if (kernel_parameter_at(kernel, offset, &ordinal, &within)) {
-            g_autofree char *type = parameter_type(kernel->name, ordinal);
+            g_autofree char *type = parameter_describe(listing, kernel, ordinal);
             GString *part = g_string_new("");
             g_string_printf(part, "c[0x0][0x%x] is parameter %u", offset, ordinal + 1);
             if (type && strlen(type) <= TYPE_LENGTH_LIMIT)
@@ -88,11 +73,11 @@ static GPtrArray *explain(const char *text, Glossary *opcodes, Glossary *modifie
     return parts;
 }
 
-char *explain_sass(const Kernel *kernel, uint32_t index)
+char *explain_sass(const Listing *listing, const Kernel *kernel, uint32_t index)
 {
     const char *text = kernel_instruction(kernel, index)->text;
     g_autoptr(GPtrArray) parts = explain(text, &sass_opcodes, &sass_modifiers);
-    add_constants(parts, kernel, text);
+    add_constants(parts, listing, kernel, text);
     return words_join(parts, "; ");
 }
 
@@ -100,4 +85,11 @@ char *explain_ptx(const char *text)
 {
     g_autoptr(GPtrArray) parts = explain(text, &ptx_opcodes, &ptx_modifiers);
     return words_join(parts, "; ");
+}
+
+char *explain_ptx_line(const Ptx *ptx, uint32_t number)
+{
+    const PtxLine *line = ptx_line(ptx, number);
+    return explain_ptx(line->kind == PTX_INSTRUCTION && line->statement == number ? line->text
+                                                                                  : "");
 }

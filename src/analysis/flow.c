@@ -119,28 +119,48 @@ uint32_t flow_function_end(const Flow *flow, uint32_t root)
     return flow->count;
 }
 
+static int compare_indices(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
 GArray *flow_search(const Flow *flow, uint32_t start, Direction direction, FlowTest test,
                     const void *data)
 {
-    enum { SEEN = 4 };
-    g_autofree uint8_t *marks = g_new0(uint8_t, flow->count + 1);
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    if (start >= flow->count)
+        return found;
+    g_autofree bool *is_seen = g_new0(bool, flow->count);
     g_autofree uint32_t *pending = g_new(uint32_t, flow->count + 1);
     pending[0] = start;
-    for (uint32_t count = start<flow->count; count> 0;) {
+    for (uint32_t count = 1; count;) {
         uint32_t from = pending[--count];
         for (uint32_t i = flow->starts[direction][from]; i < flow->starts[direction][from + 1];
              i++) {
             uint32_t next = flow->neighbours[direction][i];
-            if (marks[next])
+            if (is_seen[next])
                 continue;
-            marks[next] = (uint8_t)(SEEN | test(flow, next, data));
-            if (!(marks[next] & FLOW_STOPS))
+            is_seen[next] = true;
+            unsigned outcome = test(flow, next, data);
+            if (outcome & FLOW_MATCHES)
+                g_array_append_val(found, next);
+            if (!(outcome & FLOW_STOPS))
                 pending[count++] = next;
         }
     }
-    GArray *found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (uint32_t i = 0; i < flow->count; i++)
-        if (marks[i] & FLOW_MATCHES)
-            g_array_append_val(found, i);
+    g_array_sort(found, compare_indices);
     return found;
+}
+
+GArray *flow_branch_targets(const Flow *flow, uint32_t index)
+{
+    GArray *targets = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    if (index >= flow->count)
+        return targets;
+    for (uint32_t i = flow->starts[FORWARD][index]; i < flow->starts[FORWARD][index + 1]; i++)
+        if (flow->neighbours[FORWARD][i] != index + 1)
+            g_array_append_val(targets, flow->neighbours[FORWARD][i]);
+    g_array_sort(targets, compare_indices);
+    return targets;
 }

@@ -28,6 +28,9 @@ int flow_callee(const Flow *flow, uint32_t index);
 /* The instruction after the last of the function that begins at `root`. */
 uint32_t flow_function_end(const Flow *flow, uint32_t root);
 
+/* Where else than to the next one an instruction may go (uint32_t, ascending). */
+GArray *flow_branch_targets(const Flow *flow, uint32_t index);
+
 enum { FLOW_MATCHES = 1, FLOW_STOPS = 2 };
 typedef unsigned (*FlowTest)(const Flow *flow, uint32_t index, const void *data);
 

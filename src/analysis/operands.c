@@ -1,6 +1,7 @@
 #include "analysis/operands.h"
 
 #include "analysis/widths.h"
+#include "base/words.h"
 
 #include <glib.h>
 #include <stdlib.h>
@@ -14,6 +15,11 @@ bool has_modifier(const char *text, const char *modifier)
         if (token_is(token, modifier))
             return true;
     return false;
+}
+
+const char *bank_name(Bank bank)
+{
+    return WORDS("R", "UR", "P", "UP", "B")[bank];
 }
 
 static bool read_register(Token token, RegisterUse *use)
@@ -35,6 +41,19 @@ static bool is_result(const Shape *shape, const Place *place, bool is_predicate,
     if (place->bracket || place->operand >= shape->results)
         return false;
     return is_predicate || !saw_register || shape->has_two_register_results;
+}
+
+/* PR stands for the predicates that the instruction's last number picks out. */
+static void add_masked_predicates(Operands *operands, const char *text, Token token,
+                                  bool are_written)
+{
+    enum { PREDICATE_COUNT = 7 };
+    const char *space = strrchr(text, ' '), *number = space ? space + 1 : "";
+    unsigned long mask = g_ascii_isdigit(*number) ? strtoul(number, NULL, 16) : ~0UL;
+    for (unsigned i = 0; i < PREDICATE_COUNT && operands->count < OPERAND_LIMIT; i++)
+        if (mask >> i & 1)
+            operands->uses[operands->count++] =
+                (RegisterUse){token, *token.start == 'U' ? BANK_UP : BANK_P, i, 1, are_written};
 }
 
 void operands_read(const char *text, Operands *operands)
@@ -64,6 +83,9 @@ void operands_read(const char *text, Operands *operands)
             is_value |= token.kind != TOKEN_PREDICATE;
             in_results &= is_result(&shape, &place, token.kind == TOKEN_PREDICATE, saw_register);
         }
+        in_results &= !shape.last_is_input || strchr(token.start, ',');
+        if (token_is(token, "PR") || token_is(token, "UPR"))
+            add_masked_predicates(operands, text, token, in_results);
         RegisterUse use;
         if (operands->count == OPERAND_LIMIT || !read_register(token, &use))
             continue;

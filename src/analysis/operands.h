@@ -21,6 +21,8 @@ typedef struct {
     bool is_understood; /* else the opcode is unknown, and widths and directions are guesses */
 } Operands;
 
+/* "R", "UR" and so on. */
+const char *bank_name(Bank bank);
 void operands_read(const char *text, Operands *operands);
 /* Whether the opcode of an instruction has this modifier, given with its dot. */
 bool has_modifier(const char *text, const char *modifier);

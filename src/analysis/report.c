@@ -1,17 +1,10 @@
 #include "analysis/report.h"
 
+#include "base/drawing.h"
 #include "base/path.h"
 #include "base/words.h"
 
 enum { BAR_COLUMNS = 32 };
-
-static char *bar(double share, bool is_ascii)
-{
-    GString *text = g_string_new("");
-    for (int column = 0; column < share * BAR_COLUMNS; column++)
-        g_string_append(text, is_ascii ? "#" : "█");
-    return g_string_free(text, FALSE);
-}
 
 static int compare_counts(const void *a, const void *b, void *mix)
 {
@@ -19,7 +12,7 @@ static int compare_counts(const void *a, const void *b, void *mix)
            (int)((Mix *)mix)->counts[*(const Kind *)a];
 }
 
-void report_mix(GPtrArray *lines, const char *heading, const Mix *mix, bool is_ascii)
+void report_mix(GPtrArray *lines, const char *heading, const Mix *mix)
 {
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(Kind));
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
@@ -31,22 +24,21 @@ void report_mix(GPtrArray *lines, const char *heading, const Mix *mix, bool is_a
         unsigned count = mix->counts[g_array_index(order, Kind, i)];
         g_autofree char *name = kind_name(g_array_index(order, Kind, i));
         g_autofree char *length =
-            bar((double)count / mix->counts[g_array_index(order, Kind, 0)], is_ascii);
+            drawing_bar((double)count / mix->counts[g_array_index(order, Kind, 0)], BAR_COLUMNS);
         words_add_printf(lines, "  %-18s %6u %3.0f%% %s", name, count, 100.0 * count / mix->total,
                          length);
     }
 }
 
-static void add_plot_row(GPtrArray *lines, const char *label, const Demand *demand, bool is_present,
-                         bool is_ascii)
+static void add_plot_row(GPtrArray *lines, const char *label, const Demand *demand, bool is_present)
 {
     double percent = occupancy_of(demand).percent;
-    g_autofree char *length = bar(percent / 100, is_ascii);
+    g_autofree char *length = drawing_bar(percent / 100, BAR_COLUMNS);
     words_add_printf(lines, "  %c %-10s %3.0f%% %s", is_present ? '>' : ' ', label, percent,
                      length);
 }
 
-static void plot(GPtrArray *lines, const Demand *demand, bool is_ascii)
+static void plot(GPtrArray *lines, const Demand *demand)
 {
     enum { MOST_REGISTERS = 255 };
     words_add(lines, "By registers");
@@ -55,7 +47,7 @@ static void plot(GPtrArray *lines, const Demand *demand, bool is_ascii)
         unsigned step = occupancy_next_step(&other);
         g_autofree char *label = g_strdup_printf("%u-%u", step + 1, other.registers);
         add_plot_row(lines, label, &other,
-                     demand->registers > step && demand->registers <= other.registers, is_ascii);
+                     demand->registers > step && demand->registers <= other.registers);
         other.registers = step;
     }
     words_add(lines, "By block size");
@@ -64,11 +56,11 @@ static void plot(GPtrArray *lines, const Demand *demand, bool is_ascii)
          other.block_size <= (demand->bound ? demand->bound : LARGEST_BLOCK);
          other.block_size *= 2) {
         g_autofree char *label = g_strdup_printf("%u", other.block_size);
-        add_plot_row(lines, label, &other, other.block_size == demand->block_size, is_ascii);
+        add_plot_row(lines, label, &other, other.block_size == demand->block_size);
     }
 }
 
-void report_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch, bool is_ascii)
+void report_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch)
 {
     Demand demand;
     if (!demand_of(kernel, launch, &demand)) {
@@ -89,7 +81,7 @@ void report_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch, boo
         words_add_printf(lines, "  %u fewer registers (%u) would reach %.0f%%",
                          demand.registers - leaner.registers, leaner.registers,
                          occupancy_of(&leaner).percent);
-    plot(lines, &demand, is_ascii);
+    plot(lines, &demand);
 }
 
 char *report_place(const Analysis *analysis, FrameId frame)
@@ -135,31 +127,4 @@ void report_findings(GPtrArray *lines, const Analysis *analysis, const GArray *f
         if (i + 1 == findings->len || finding[1].kind != finding->kind)
             words_add_printf(lines, "    remedy: %s", finding_remedy(finding->kind));
     }
-}
-
-static void count_findings(Analysis *analysis, int counts[FINDING_KIND_COUNT], int sign)
-{
-    g_autoptr(GArray) findings = findings_find(analysis, NULL);
-    for (unsigned i = 0; i < findings->len; i++)
-        counts[g_array_index(findings, Finding, i).kind] +=
-            sign * (int)g_array_index(findings, Finding, i).count;
-}
-
-void report_changes(GPtrArray *parts, Analysis *before, Analysis *after)
-{
-    Demand was, now;
-    if (demand_of(before->kernel, (Launch){0}, &was) &&
-        demand_of(after->kernel, (Launch){0}, &now) &&
-        occupancy_of(&was).percent != occupancy_of(&now).percent)
-        words_add_printf(parts, "occupancy %.0f%% at %u threads (was %.0f%%)",
-                         occupancy_of(&now).percent, now.block_size, occupancy_of(&was).percent);
-    int loops = (int)analysis_loops(after)->all->len - (int)analysis_loops(before)->all->len;
-    if (loops)
-        words_add_printf(parts, "loops %+d", loops);
-    int counts[FINDING_KIND_COUNT] = {0};
-    count_findings(before, counts, -1);
-    count_findings(after, counts, 1);
-    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        if (counts[kind])
-            words_add_printf(parts, "%s %+d", finding_name(kind), counts[kind]);
 }

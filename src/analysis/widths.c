@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { REGISTER_BYTES = 4 };
+
 static void fill(Shape *shape, unsigned width)
 {
     for (int i = 0; i < SHAPE_VALUES; i++)
@@ -25,30 +27,103 @@ static void all_pairs(Shape *shape)
     fill(shape, 2);
 }
 
+unsigned access_bytes(const char *text)
+{
+    const char *const *const modifiers[] = {
+        WORDS(".U8", ".S8"),
+        WORDS(".U16", ".S16"),
+        WORDS(".32"),
+        WORDS(".64", ".U64", ".S64", ".F64", ".F32x2", ".F16x4", ".BF16x4", ".2"),
+        WORDS(".128", ".F32x4", ".F16x8", ".BF16x8", ".4"),
+        WORDS(".256")};
+    Token opcode = scan_opcode(text);
+    for (unsigned i = 0; i < G_N_ELEMENTS(modifiers) && opcode.start[opcode.length] == '.'; i++)
+        for (const char *const *modifier = modifiers[i]; *modifier; modifier++)
+            if (strstr(opcode.start, *modifier) && has_modifier(text, *modifier))
+                return 1U << i;
+    return REGISTER_BYTES;
+}
+
+/* 256 bits are two operands. */
 static void sized(Shape *shape)
 {
-    if (has_any(shape, WORDS(".64", ".U64", ".S64", ".F64", ".F32x2", ".F16x4", ".BF16x4")))
-        fill(shape, 2);
-    if (has_any(shape, WORDS(".128", ".256", ".F32x4", ".F16x8", ".BF16x8")))
-        fill(shape, 4);
+    fill(shape, CLAMP(access_bytes(shape->text) / REGISTER_BYTES, 1, 4));
 }
 
 static void global_memory(Shape *shape)
 {
     sized(shape);
-    shape->has_wide_address = has_modifier(shape->text, ".E");
+    shape->addresses[0] = shape->addresses[1] = has_modifier(shape->text, ".E") ? 2 : 1;
     shape->has_two_register_results = has_modifier(shape->text, ".256");
 }
 
 static void global_to_shared(Shape *shape)
 {
-    shape->has_wide_address = true;
-    shape->narrow_brackets = 1;
+    shape->addresses[1] = shape->addresses[2] = 2;
+}
+
+static void vote(Shape *shape)
+{
+    shape->last_is_input = true;
+}
+
+/* An arrival returns the barrier's state. */
+static void barrier_object(Shape *shape)
+{
+    shape->widths[0] = has_modifier(shape->text, ".PHASECHK") ? 1 : 2;
+    shape->widths[2] = has_modifier(shape->text, ".EXCH") ? 2 : 1;
+}
+
+/* The n of ".nD" or ", nD", or 0. */
+static unsigned dimensions(const char *text)
+{
+    for (const char *at = text; (at = strchr(at + 1, 'D'));)
+        if (at - text > 2 && g_ascii_isdigit(at[-1]) && strchr("._ ", at[-2]))
+            return (unsigned)(at[-1] - '0');
+    return 0;
+}
+
+/* Ahead of the coordinates come the shared address and, for a load, the barrier. */
+static void tensor_copy(Shape *shape)
+{
+    Token opcode = scan_opcode(shape->text);
+    unsigned ahead = token_is(opcode, "UTMALDG") ? 2 : token_is(opcode, "UTMAPF") ? 0 : 1;
+    shape->addresses[0] = token_is(opcode, "UTMACCTL") ? 2 : ahead + dimensions(shape->text);
+    shape->addresses[1] = 2;
+    shape->is_known = !strstr(shape->text, "IM2COL") && !strstr(shape->text, "GATHER") &&
+                      !strstr(shape->text, "SCATTER");
+}
+
+static void bulk_copy(Shape *shape)
+{
+    shape->addresses[0] = 2;
+    shape->addresses[1] = strstr(shape->text, ".S.G") ? 2 : 1;
+}
+
+static void tensor_memory_multiply(Shape *shape)
+{
+    shape->descriptor = 2;
+}
+
+static void surface(Shape *shape)
+{
+    shape->widths[shape->results ? 0 : 1] = MAX(access_bytes(shape->text) / REGISTER_BYTES, 1);
+    shape->addresses[0] = dimensions(shape->text);
+    shape->is_known = has_modifier(shape->text, ".D") && !strstr(shape->text, "ARRAY");
+}
+
+/* The first two channels go to the second operand. The inputs are packed in ways that differ
+ * between architectures, so each is taken to be as wide as it can be. */
+static void texture(Shape *shape)
+{
+    fill(shape, 4);
+    shape->widths[0] = shape->widths[1] = 2;
+    shape->is_known = false;
 }
 
 static void matrices(Shape *shape)
 {
-    fill(shape, has_modifier(shape->text, ".4") ? 4 : has_modifier(shape->text, ".2") ? 2 : 1);
+    sized(shape);
     shape->is_known = has_any(shape, WORDS(".M88", ".MT88"));
 }
 
@@ -183,18 +258,28 @@ static const struct {
 } families[] = {
     {"FADD FADD32I FMUL FMUL32I FFMA FFMA32I FMNMX FMNMX3 FSEL FSET FSWZADD MUFU HADD2 HMUL2 HFMA2 "
      "HSET2 HMNMX2 VHMNMX F2FP I2FP F2IP I2I I2IP IABS IDP VIADD VIADDMNMX VIMNMX3 VABSDIFF "
-     "VABSDIFF4 SHF SHL SHR PRMT SGXT BMSK BREV POPC FLO S2R S2UR P2R B2R MOVM REDUX CREDUX "
-     "USHF UPRMT USGXT UBMSK UBREV UPOPC UFLO UP2UR FCHK UFADD UFMUL UFFMA UFSEL UI2FP UIABS",
+     "VABSDIFF4 SHF SHL SHR PRMT SGXT BMSK BREV POPC FLO S2R S2UR P2R MOVM REDUX CREDUX "
+     "USHF UPRMT USGXT UBMSK UBREV UPOPC UFLO UP2UR FCHK UFADD UFMUL UFFMA UFSEL UI2FP UIABS "
+     "UFMNMX UF2FP UF2IP UI2I UI2IP UVIADD FHADD FHFMA MOV32I USETMAXREG R2P",
      1, NULL},
-    {"FSETP HSETP2 PLOP3 UPLOP3 UFSETP LOP3 ULOP3 LEA ULEA SHFL VOTE VOTEU R2UR ELECT", 2, NULL},
+    {"FSETP HSETP2 PLOP3 UPLOP3 UFSETP LOP3 ULOP3 LEA ULEA SHFL R2UR ELECT B2R QSPC", 2, NULL},
+    {"VOTE VOTEU", 2, vote},
     {"NOP EXIT BRA BREAK BSSY BSYNC BAR WARPSYNC DEPBAR LDGDEPBAR MEMBAR ERRBAR CGAERRBAR YIELD "
-     "NANOSLEEP BPT KILL FENCE R2P WARPGROUP ENDCOLLECTIVE ACQBULK UCGABAR_ARV UCGABAR_WAIT "
-     "UTMACMDFLUSH USETMAXREG PREEXIT",
+     "NANOSLEEP BPT KILL FENCE WARPGROUP ENDCOLLECTIVE ACQBULK UCGABAR_ARV UCGABAR_WAIT "
+     "UTMACMDFLUSH PREEXIT ARRIVES UTCBAR UGETNEXTWORKID UVIRTCOUNT",
      0, NULL},
     {"BMOV MOV UMOV SEL USEL LDC ULDC LDCU LDS LDL ATOMS FRND", 1, sized},
     {"ISETP UISETP IADD", 2, sized},
     {"IADD3 UIADD3 IMNMX UIMNMX VIMNMX UVIMNMX", 3, sized},
-    {"STS STL", 0, sized},
+    {"STS STL STAS REDAS", 0, sized},
+    {"SYNCS", 1, barrier_object},
+    {"UTMALDG UTMASTG UTMAREDG UTMAPF UTMACCTL", 0, tensor_copy},
+    {"UBLKCP", 0, bulk_copy},
+    {"UTCATOMSWS", 2, NULL},
+    {"UTCHMMA UTCIMMA UTCQMMA UTCOMMA", 0, tensor_memory_multiply},
+    {"SULD", 1, surface},
+    {"SUST", 0, surface},
+    {"TEX TLD TLD4 TXD", 2, texture},
     {"LD LDG ATOM ATOMG", 2, global_memory},
     {"ST STG RED REDG CCTL", 0, global_memory},
     {"LDGSTS", 0, global_to_shared},
@@ -239,12 +324,11 @@ Shape shape_of(const char *text)
     g_strlcpy(opcode, token.start, MIN(token.length + 1, sizeof opcode));
     unsigned family = GPOINTER_TO_UINT(g_hash_table_lookup(family_table(), opcode));
 
-    Shape shape = {.text = text, .is_known = family > 0};
+    Shape shape = {.text = text, .is_known = family > 0, .descriptor = 4};
     fill(&shape, 1);
     if (family) {
         shape.results = families[family - 1].results;
-        if (families[family - 1].refine &&
-            (token.start[token.length] == '.' || families[family - 1].refine != sized))
+        if (families[family - 1].refine)
             families[family - 1].refine(&shape);
     }
     return shape;
@@ -265,9 +349,11 @@ unsigned shape_width(const Shape *shape, const Place *place, Token token)
     if (!place->bracket)
         return place->value < SHAPE_VALUES ? MAX(shape->widths[place->value], 1) : 1;
     if (follows(shape, place->bracket, "gdesc"))
-        return 4;
+        return shape->descriptor;
+    if (follows(shape, place->bracket, "idesc"))
+        return 1;
     if (follows(shape, place->bracket, "desc") || follows(shape, place->bracket, "cx"))
         return 2;
-    bool is_wide = shape->has_wide_address && place->brackets_before >= shape->narrow_brackets;
-    return is_wide && !after_prefix(suffix, ".U32") ? 2 : 1;
+    bool is_plain = place->brackets_before >= SHAPE_ADDRESSES || after_prefix(suffix, ".U32");
+    return is_plain ? 1 : MAX(shape->addresses[place->brackets_before], 1);
 }

@@ -3,16 +3,17 @@
 
 #include "listing/token.h"
 
-enum { SHAPE_VALUES = 6 };
+enum { SHAPE_VALUES = 6, SHAPE_ADDRESSES = 3 };
 
 typedef struct {
     const char *text;
     bool is_known;
     unsigned results; /* at most this many leading operands are written */
     bool has_two_register_results;
-    unsigned widths[SHAPE_VALUES]; /* by operand, not counting predicates */
-    bool has_wide_address;
-    unsigned narrow_brackets; /* how many addresses come before the wide one */
+    unsigned widths[SHAPE_VALUES];       /* by operand, not counting predicates */
+    bool last_is_input;                  /* even if it is a predicate among the first operands */
+    unsigned addresses[SHAPE_ADDRESSES]; /* the width of what stands in each pair of brackets */
+    unsigned descriptor;                 /* of gdesc[] */
 } Shape;
 
 /* Where in an instruction a token stands. */
@@ -23,5 +24,7 @@ typedef struct {
     unsigned brackets_before;
 } Place;
 
+/* What each thread moves or works on, going by the modifiers. */
+unsigned access_bytes(const char *text);
 Shape shape_of(const char *text);
 unsigned shape_width(const Shape *shape, const Place *place, Token token);

@@ -62,21 +62,6 @@ static bool is_large(const Listing *listing)
     return size > LARGE_CODE_BYTES;
 }
 
-/* For nvdisasm: the indices of the symbols of those kernels that are in a module. */
-static char *function_list(const GPtrArray *kernels, const Module *module)
-{
-    GString *list = g_string_new("");
-    for (unsigned i = 0; i < kernels->len; i++) {
-        const Kernel *kernel = kernels->pdata[i];
-        const CubinSymbol *symbol =
-            kernel->module == module ? cubin_symbol(module->cubin, kernel->symbol) : NULL;
-        if (symbol)
-            g_string_append_printf(list, "%s%td", list->len ? "," : "",
-                                   symbol - (const CubinSymbol *)module->cubin->symbols->data);
-    }
-    return g_string_free(list, FALSE);
-}
-
 static bool disassemble_modules(const Job *job, Build *build, GPtrArray *modules, GError **error)
 {
     const Request *request = job->request;
@@ -90,7 +75,8 @@ static bool disassemble_modules(const Job *job, Build *build, GPtrArray *modules
     build->has_sass = true;
     for (unsigned i = 0; i < modules->len; i++) {
         Products *products = modules->pdata[i];
-        g_autofree char *functions = wanted ? function_list(wanted, all->modules->pdata[i]) : NULL;
+        g_autofree char *functions =
+            wanted ? disassembler_functions(wanted, all->modules->pdata[i]) : NULL;
         const Module *module = all->modules->pdata[i];
         if ((build->is_partial && !(functions && *functions)) || !cubin_has_code(module->cubin))
             continue;

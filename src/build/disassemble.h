@@ -3,8 +3,13 @@
 
 #include "listing/listing.h"
 
-/* Sets `products->sass` with the first of `programs` that reads the cubin. If none does, it stays
- * NULL and the log gains a warning: the source and the PTX are still worth showing.
- * `functions` (optional) is a list of the indices of the only symbols wanted. */
+/* For nvdisasm: the indices of the symbols of those kernels that are in a module. */
+char *disassembler_functions(const GPtrArray *kernels, const Module *module);
+/* The text of the first of `programs` that reads the cubin, for those `functions` or with NULL for
+ * all. If none does, the error is G_IO_ERROR_NOT_SUPPORTED. */
+GBytes *disassembler_run(char **programs, GBytes *cubin, const char *const *options,
+                         const char *functions, GCancellable *cancel, GError **error);
+/* Sets `products->sass`. If no program reads the cubin, it stays NULL and the log gains a warning:
+ * the source and the PTX are still worth showing. */
 bool disassemble(char **programs, Products *products, const char *functions, GCancellable *cancel,
                  GError **error);

@@ -3,9 +3,8 @@
 #include "base/cache.h"
 #include "base/digest.h"
 #include "base/file.h"
-#include "base/process.h"
-#include "base/scratch.h"
 #include "base/words.h"
+#include "build/disassemble.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,30 +20,6 @@ static char *key_of(const Recipe *recipe, const Kernel *kernel, uint64_t cubin_h
     digest_add_words(digest, recipe->toolkit->disassemblers);
     g_autofree char *name = digest_hex(digest);
     return g_strconcat("pressure/", name, NULL);
-}
-
-static GBytes *run(const Recipe *recipe, const Cubin *cubin, const GPtrArray *kernels,
-                   GCancellable *cancel)
-{
-    g_autoptr(Scratch) scratch = scratch_new(NULL);
-    g_autofree char *path = scratch ? g_build_filename(scratch, "unit.cubin", NULL) : NULL;
-    if (!scratch || !file_write(path, cubin->bytes, NULL))
-        return NULL;
-    g_autoptr(GPtrArray) numbers = words_new();
-    for (unsigned i = 0; i < kernels->len; i++) {
-        const CubinSymbol *symbol =
-            cubin_symbol(cubin, ((const Kernel *)kernels->pdata[i])->symbol);
-        if (symbol)
-            words_add_printf(numbers, "%td", symbol - (const CubinSymbol *)cubin->symbols->data);
-    }
-    g_autofree char *functions = words_join(numbers, ",");
-    GBytes *text = NULL;
-    for (char **program = recipe->toolkit->disassemblers; *program && !text; program++)
-        text = process_capture(
-            &(Command){.argv = WORDS(*program, "-c", "-lrm", "count", path,
-                                     kernels->len <= NAMED_LIMIT ? "-fun" : NULL, functions)},
-            cancel, NULL);
-    return text;
 }
 
 /* Each instruction ends in a comment with a table; the general registers are its first column. */
@@ -103,7 +78,12 @@ static void measure_module(const Recipe *recipe, const Module *module, const GPt
             words_add(keys, key);
         }
     }
-    g_autoptr(GBytes) text = wanted->len ? run(recipe, module->cubin, wanted, cancel) : NULL;
+    if (!wanted->len)
+        return;
+    g_autofree char *functions =
+        wanted->len <= NAMED_LIMIT ? disassembler_functions(wanted, module) : NULL;
+    g_autoptr(GBytes) text = disassembler_run(recipe->toolkit->disassemblers, module->cubin->bytes,
+                                              WORDS("-lrm", "count"), functions, cancel, NULL);
     read_counts(bytes_text(text), wanted, counts);
     for (unsigned i = 0; i < wanted->len && !recipe->no_cache; i++) {
         const Kernel *kernel = wanted->pdata[i];

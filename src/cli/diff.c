@@ -4,9 +4,11 @@
 #include "cli/commands.h"
 #include "cli/hunks.h"
 #include "cli/json.h"
+#include "cli/jsonanalysis.h"
 #include "cli/print.h"
 #include "cli/sides.h"
 #include "cli/subject.h"
+#include "compare/effects.h"
 #include "compare/limit.h"
 #include "diff/verdict.h"
 
@@ -28,7 +30,7 @@ static void print_summary(const GPtrArray *kernels)
         table_add(table, INK_BOLD, "%s", metric_name(metric));
     table_add(table, INK_PLAIN, "%s", "");
     for (unsigned i = 0; i < kernels->len; i++) {
-        const KernelDiff *pair = kernels->pdata[i];
+        KernelDiff *pair = kernels->pdata[i];
         Metrics metrics[SIDE_COUNT] = {metrics_of_side(pair, OLD), metrics_of_side(pair, NEW)};
         g_autofree char *remarks = kernel_diff_remarks(pair);
         table_add(table, INK_PLAIN, "%s", kernel_diff_subject(pair)->label);
@@ -39,7 +41,8 @@ static void print_summary(const GPtrArray *kernels)
     table_finish(table);
 }
 
-static json_t *json_pair(const KernelDiff *pair)
+static json_t *json_pair(KernelDiff *pair, Effects *effects,
+                         Contender *const contenders[SIDE_COUNT])
 {
     json_t *opcodes = json_object();
     for (unsigned i = 0; i < pair->opcodes->len; i++) {
@@ -51,14 +54,18 @@ static json_t *json_pair(const KernelDiff *pair)
         sides[side] = pair->kernels[side] ? json_kernel(pair->kernels[side]) : json_null();
         json_object_set_new(sides[side], "constant_bytes",
                             json_integer(pair->footprints[side].constant_bytes));
+        g_autoptr(Analysis) analysis = effects ? effects_analyse(effects, pair, side) : NULL;
+        if (analysis)
+            json_add_kernel_analysis(sides[side], analysis, effects->launch,
+                                     contenders[side]->build->diagnostics);
     }
-    return json_pack("{so so ss si si si so so so so so}", "name",
-                     json_text(kernel_diff_subject(pair)->name), "old_name",
-                     json_text(pair->kernels[OLD] ? pair->kernels[OLD]->name : NULL), "verdict",
-                     verdict_name(pair->verdict), "instructions_added", pair->added,
-                     "instructions_removed", pair->removed, "instructions_moved", pair->moved,
-                     "reasons", json_words(pair->reasons), "effects", json_words(pair->effects),
-                     "opcodes", opcodes, "old", sides[OLD], "new", sides[NEW]);
+    return json_pack(
+        "{so so ss si si si so so so so so}", "name", json_text(kernel_diff_subject(pair)->name),
+        "old_name", json_text(pair->kernels[OLD] ? pair->kernels[OLD]->name : NULL), "verdict",
+        verdict_name(pair->verdict), "instructions_added", pair->added, "instructions_removed",
+        pair->removed, "instructions_moved", pair->moved, "reasons", json_words(pair->reasons),
+        "effects", json_words(effects_summary(pair)), "opcodes", opcodes, "old", sides[OLD], "new",
+        sides[NEW]);
 }
 
 static json_t *json_side(const Contender *side)
@@ -70,11 +77,11 @@ static json_t *json_side(const Contender *side)
 }
 
 static void print_json(Contender *const sides[SIDE_COUNT], const GPtrArray *kernels,
-                       const GPtrArray *failures)
+                       Effects *effects, const GPtrArray *failures)
 {
     json_t *list = json_array();
     for (unsigned i = 0; i < kernels->len; i++)
-        json_array_append_new(list, json_pair(kernels->pdata[i]));
+        json_array_append_new(list, json_pair(kernels->pdata[i], effects, sides));
     json_print(json_pack("{so so so so}", "old", json_side(sides[OLD]), "new",
                          json_side(sides[NEW]), "kernels", list, "failed_limits",
                          json_words(failures)));
@@ -116,11 +123,18 @@ static ExitStatus compare(const Options *options, Contender *const sides[SIDE_CO
             return report_trouble(error);
     }
 
+    g_autoptr(Effects) effects =
+        options->explain ? effects_measure(sides, kernels, options->launch, NULL) : NULL;
     if (options->json) {
-        print_json(sides, kernels, failures);
+        print_json(sides, kernels, effects, failures);
     } else {
         print_heading(sides);
         print_summary(kernels);
+        for (unsigned i = 0; effects && i < kernels->len; i++) {
+            g_autoptr(GPtrArray) lines = effects_report(effects, kernels->pdata[i]);
+            if (((KernelDiff *)kernels->pdata[i])->verdict == VERDICT_CHANGED)
+                print_report(kernel_diff_subject(kernels->pdata[i])->label, lines);
+        }
         Form form = options->source ? FORM_SOURCE : options->ptx ? FORM_PTX : FORM_SASS;
         for (unsigned i = 0; i < kernels->len && !options->summary; i++)
             print_hunks(kernels->pdata[i], form);

@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 void print_kernel_heading(FILE *stream, const Listing *listing, const Kernel *kernel);
-void print_ptx_listing(FILE *stream, const Listing *listing, const Kernel *kernel);
-/* With an `analysis`, each instruction has its live registers, control code, loop depth and
- * meaning. */
+void print_ptx_listing(FILE *stream, const Listing *listing, const Kernel *kernel, bool explains);
+/* With an `analysis`, each instruction has its live registers, control code, loop depth,
+ * arrows, meaning and dependencies. */
 void print_sass_listing(FILE *stream, const Listing *listing, const Kernel *kernel,
                         Analysis *analysis);

@@ -60,26 +60,24 @@ json_t *json_chain(const Sources *sources, FrameId id)
     return chain;
 }
 
-static void print_ptx(const Listing *listing, const Kernel *kernel)
+static void print_ptx(const Listing *listing, const Kernel *kernel, bool explains)
 {
-    const char *separator = "";
-    for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
-        const PtxFunction *function = kernel->ptx_functions->pdata[i];
-        for (uint32_t number = function->first; number <= function->last; number++) {
-            const PtxLine *line = ptx_line(kernel->module->ptx, number);
-            if (line->kind < PTX_HEADING)
-                continue;
-            g_autoptr(GString) text = g_string_new("");
-            append_squeezed(text, line->text);
-            printf("%s\n  ", separator);
-            dump(json_pack("{si so so}", "line", number, "text", json_text(text->str), "source",
-                           json_chain(listing->sources, line->frame)));
-            separator = ",";
-        }
+    g_autoptr(GArray) numbers = kernel_ptx_lines(kernel);
+    for (unsigned i = 0; i < numbers->len; i++) {
+        uint32_t number = g_array_index(numbers, uint32_t, i);
+        const PtxLine *line = ptx_line(kernel->module->ptx, number);
+        g_autoptr(GString) text = g_string_new("");
+        append_squeezed(text, line->text);
+        printf("%s\n  ", i ? "," : "");
+        json_t *object = json_pack("{si so so}", "line", number, "text", json_text(text->str),
+                                   "source", json_chain(listing->sources, line->frame));
+        if (explains)
+            json_explain_ptx(object, kernel->module->ptx, number);
+        dump(object);
     }
 }
 
-static void print_sass(Analysis *analysis)
+static void print_sass(Analysis *analysis, bool explains)
 {
     const Kernel *kernel = analysis->kernel;
     for (uint32_t i = 0; i < (uint32_t)MAX(kernel_instruction_count(kernel), 0); i++) {
@@ -90,6 +88,8 @@ static void print_sass(Analysis *analysis)
                       "ptx_line", each->ptx_line ? json_integer(each->ptx_line) : json_null(),
                       "source", json_chain(analysis->listing->sources, each->frame));
         json_add_instruction_analysis(object, analysis, i);
+        if (explains)
+            json_explain_instruction(object, analysis, i);
         dump(object);
     }
 }
@@ -110,12 +110,12 @@ void json_print_listing(const Subject *subject, Launch launch, unsigned forms)
         json_dumpf(summary, stdout, JSON_ENSURE_ASCII | JSON_PRESERVE_ORDER | JSON_EMBED);
         if (forms & WITH_PTX) {
             fputs(",\n  \"ptx\": [", stdout);
-            print_ptx(listing, kernels->pdata[i]);
+            print_ptx(listing, kernels->pdata[i], forms & WITH_EXPLANATIONS);
             putchar(']');
         }
         if (forms & WITH_SASS) {
             fputs(",\n  \"sass\": [", stdout);
-            print_sass(analysis);
+            print_sass(analysis, forms & WITH_EXPLANATIONS);
             putchar(']');
         }
         putchar('}');

@@ -18,5 +18,5 @@ json_t *json_kernel(const Kernel *kernel);
 /* Prints and frees a value. */
 void json_print(json_t *value);
 
-enum { WITH_PTX = 1, WITH_SASS = 2 };
+enum { WITH_PTX = 1, WITH_SASS = 2, WITH_EXPLANATIONS = 4 };
 void json_print_listing(const Subject *subject, Launch launch, unsigned forms);

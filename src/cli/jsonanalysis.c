@@ -1,6 +1,8 @@
 #include "cli/jsonanalysis.h"
 
+#include "analysis/explain.h"
 #include "analysis/findings.h"
+#include "base/words.h"
 #include "listing/control.h"
 
 static json_t *json_occupancy(const Kernel *kernel, Launch launch)
@@ -65,6 +67,10 @@ void json_add_kernel_analysis(json_t *kernel, Analysis *analysis, Launch launch,
                               const GPtrArray *diagnostics)
 {
     json_object_set_new(kernel, "occupancy", json_occupancy(analysis->kernel, launch));
+    int peak = analysis_peak(analysis);
+    json_object_set_new(
+        kernel, "peak_live_registers",
+        json_amount(peak == NO_INSTRUCTION ? UNKNOWN_AMOUNT : analysis->live[peak]));
     bool has_code = analysis->kernel->length > 0;
     json_object_set_new(kernel, "mix", has_code ? json_mix(analysis, NULL) : json_null());
     json_object_set_new(kernel, "loops", has_code ? json_loops(analysis) : json_null());
@@ -98,4 +104,50 @@ void json_add_instruction_analysis(json_t *instruction, Analysis *analysis, uint
     json_object_set_new(instruction, "loop_depth",
                         json_integer(loop_depth(analysis_loops(analysis), index)));
     json_object_set_new(instruction, "control", json_control(analysis->kernel, index));
+}
+
+static json_t *json_registers(const Operands *operands, bool are_written)
+{
+    if (!operands->is_understood)
+        return json_null();
+    g_autoptr(GPtrArray) names = words_new();
+    for (const RegisterUse *use = operands->uses; use < operands->uses + operands->count; use++) {
+        for (unsigned part = 0; use->is_written == are_written && part < use->width; part++) {
+            g_autofree char *name =
+                g_strdup_printf("%s%u", bank_name(use->bank), use->number + part);
+            words_add_once(names, name);
+        }
+    }
+    return json_words(names);
+}
+
+void json_explain_instruction(json_t *instruction, Analysis *analysis, uint32_t index)
+{
+    const char *text = kernel_instruction(analysis->kernel, index)->text;
+    g_autofree char *class = kind_name(kind_of(text));
+    g_autofree char *meaning = explain_sass(analysis->listing, analysis->kernel, index);
+    Operands operands;
+    operands_read(text, &operands);
+    json_object_set_new(instruction, "class", json_text(class));
+    json_object_set_new(instruction, "explanation", json_text(*meaning ? meaning : NULL));
+    json_object_set_new(instruction, "reads", json_registers(&operands, false));
+    json_object_set_new(instruction, "writes", json_registers(&operands, true));
+    for (Relation relation = 0; relation < RELATION_COUNT; relation++) {
+        g_autoptr(GArray) others = analysis_related(analysis, index, relation);
+        json_t *addresses = others ? json_array() : json_null();
+        for (unsigned i = 0; others && i < others->len; i++)
+            json_array_append_new(
+                addresses, json_integer(kernel_instruction(analysis->kernel,
+                                                           g_array_index(others, uint32_t, i))
+                                            ->address));
+        json_object_set_new(instruction,
+                            WORDS("definitions", "uses", "waits_for", "branches_to")[relation],
+                            addresses);
+    }
+}
+
+void json_explain_ptx(json_t *line, const Ptx *ptx, uint32_t number)
+{
+    g_autofree char *meaning = explain_ptx_line(ptx, number);
+    json_object_set_new(line, "explanation", json_text(*meaning ? meaning : NULL));
 }

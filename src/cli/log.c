@@ -1,3 +1,4 @@
+#include "base/drawing.h"
 #include "base/words.h"
 #include "cli/commands.h"
 #include "cli/hunks.h"
@@ -91,7 +92,8 @@ static void print_trends(const History *history, const GPtrArray *kernels)
         g_autoptr(GPtrArray) trace = history_trace_step(history, step);
         table_add(table, INK_PLAIN, "%s", step->label);
         for (Metric metric = 0; metric <= METRIC_SPILLS; metric++) {
-            g_autofree char *graph = history_trend(trace, metric, !g_get_charset(NULL));
+            g_autofree char *trend = history_trend(trace, metric),
+                            *graph = drawing_for_locale(trend);
             table_add(table, INK_CYAN, "%s", graph);
         }
     }

@@ -1,5 +1,6 @@
 #include "cli/print.h"
 
+#include "base/drawing.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -63,6 +64,15 @@ ExitStatus report_failures(const GPtrArray *failures)
     for (unsigned i = 0; i < failures->len; i++)
         say("%s", (char *)failures->pdata[i]);
     return failures->len ? EXIT_DIFFERENT : EXIT_OK;
+}
+
+void print_report(const char *title, const GPtrArray *lines)
+{
+    print(stdout, INK_BOLD, "\n%s\n", title);
+    for (unsigned i = 0; i < lines->len; i++) {
+        g_autofree char *line = drawing_for_locale(lines->pdata[i]);
+        print(stdout, INK_PLAIN, "  %s\n", line);
+    }
 }
 
 typedef struct {

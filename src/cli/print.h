@@ -28,6 +28,9 @@ ExitStatus report_trouble(const GError *error);
 /* Says each, and returns the status for a failed check if there is any. */
 ExitStatus report_failures(const GPtrArray *failures);
 
+/* A title, and below it lines that may have drawings. */
+void print_report(const char *title, const GPtrArray *lines);
+
 /* Rows of cells in aligned columns. The first row is the heading. */
 typedef struct Table Table;
 

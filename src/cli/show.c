@@ -16,7 +16,8 @@ ExitStatus command_show(const Options *options)
     if (forms & WITH_SASS && (options->json || options->explain))
         subject.pressure = pressure_measure(subject.build->recipe, subject.kernels, NULL);
     if (options->json) {
-        json_print_listing(&subject, options->launch, forms);
+        json_print_listing(&subject, options->launch,
+                           forms | (options->explain ? WITH_EXPLANATIONS : 0));
         return EXIT_OK;
     }
     for (unsigned i = 0; i < subject.kernels->len; i++) {
@@ -25,7 +26,7 @@ ExitStatus command_show(const Options *options)
             putchar('\n');
         print_kernel_heading(stdout, listing, kernel);
         if (forms & WITH_PTX)
-            print_ptx_listing(stdout, listing, kernel);
+            print_ptx_listing(stdout, listing, kernel, options->explain);
         if (forms == (WITH_PTX | WITH_SASS) && kernel->ptx_functions->len && kernel->length)
             putchar('\n');
         g_autoptr(Analysis) analysis = options->explain ? subject_analyse(&subject, i) : NULL;

@@ -24,10 +24,8 @@ static void add_occupancy(Table *table, const Kernel *kernel, Launch launch)
         table_add(table, INK_DIM, "-");
 }
 
-static void print_reports(Subject *subject, Launch launch)
+static void print_reports(const Subject *subject, Launch launch)
 {
-    bool is_ascii = !g_get_charset(NULL);
-    subject->pressure = pressure_measure(subject->build->recipe, subject->kernels, NULL);
     for (unsigned i = 0; i < subject->kernels->len; i++) {
         g_autoptr(Analysis) analysis = subject_analyse(subject, i);
         if (!analysis->kernel->length)
@@ -37,12 +35,10 @@ static void print_reports(Subject *subject, Launch launch)
         Mix mix = analysis_mix(analysis, NULL);
         report_findings(lines, analysis, findings);
         report_peak(lines, analysis);
-        report_occupancy(lines, analysis->kernel, launch, is_ascii);
+        report_occupancy(lines, analysis->kernel, launch);
         report_loops(lines, analysis);
-        report_mix(lines, "Mix", &mix, is_ascii);
-        print(stdout, INK_BOLD, "\n%s\n", analysis->kernel->label);
-        for (unsigned j = 0; j < lines->len; j++)
-            print(stdout, INK_PLAIN, "  %s\n", (char *)lines->pdata[j]);
+        report_mix(lines, "Mix", &mix);
+        print_report(analysis->kernel->label, lines);
     }
 }
 
@@ -80,6 +76,8 @@ ExitStatus command_stats(const Options *options)
                           &error))
             return report_trouble(error);
     }
+    if (options->explain)
+        subject.pressure = pressure_measure(subject.build->recipe, subject.kernels, NULL);
     if (options->json)
         json_print_listing(&subject, options->launch, 0);
     else

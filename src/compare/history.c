@@ -1,5 +1,6 @@
 #include "compare/history.h"
 
+#include "base/drawing.h"
 #include "base/path.h"
 #include "base/words.h"
 #include "compare/reach.h"
@@ -209,9 +210,8 @@ static int value_at(const GPtrArray *trace, unsigned row, Metric metric)
     return step ? step->metrics[NEW].values[metric] : UNKNOWN_AMOUNT;
 }
 
-char *history_trend(const GPtrArray *trace, Metric metric, bool is_ascii)
+char *history_trend(const GPtrArray *trace, Metric metric)
 {
-    const char *levels = is_ascii ? "_.-:=+*#" : "▁▂▃▄▅▆▇█";
     int least = G_MAXINT, most = 0;
     for (unsigned i = 0; i < trace->len; i++) {
         int value = value_at(trace, i, metric);
@@ -221,13 +221,9 @@ char *history_trend(const GPtrArray *trace, Metric metric, bool is_ascii)
     GString *graph = g_string_new("");
     for (unsigned i = trace->len; i-- > 0;) {
         int value = value_at(trace, i, metric);
-        /* Rounded up, so that the least rise shows. */
-        long level =
-            value > least ? (7L * (value - least) + most - least - 1) / MAX(most - least, 1) : 0;
-        g_string_append_unichar(graph,
-                                value == UNKNOWN_AMOUNT
-                                    ? ' '
-                                    : g_utf8_get_char(g_utf8_offset_to_pointer(levels, level)));
+        g_string_append(graph, value == UNKNOWN_AMOUNT ? " "
+                                                       : drawing_level((unsigned)(value - least),
+                                                                       (unsigned)(most - least)));
     }
     return g_string_free(graph, FALSE);
 }

@@ -53,4 +53,4 @@ GPtrArray *history_trace_step(const History *history, const KernelStep *step);
 /* Each kernel once, as its newest KernelStep. */
 GPtrArray *history_kernels(const History *history);
 /* A small graph of a trace, oldest first, a character a commit. */
-char *history_trend(const GPtrArray *trace, Metric metric, bool is_ascii);
+char *history_trend(const GPtrArray *trace, Metric metric);

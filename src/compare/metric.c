@@ -1,6 +1,7 @@
 #include "compare/metric.h"
 
 #include "base/words.h"
+#include "compare/effects.h"
 #include "diff/verdict.h"
 #include "listing/pattern.h"
 
@@ -46,7 +47,7 @@ char *metric_format(const Metrics sides[SIDE_COUNT], Metric metric)
                                    : g_strdup_printf("%d", value);
 }
 
-char *kernel_diff_remarks(const KernelDiff *diff)
+char *kernel_diff_remarks(KernelDiff *diff)
 {
     g_autoptr(GPtrArray) parts = words_new();
     const Kernel *before = diff->kernels[OLD], *after = diff->kernels[NEW];
@@ -62,8 +63,9 @@ char *kernel_diff_remarks(const KernelDiff *diff)
     g_autofree char *reasons = words_join(diff->reasons, ", ");
     if (*reasons)
         words_add_printf(parts, "differs in %s", reasons);
-    for (unsigned i = 0; i < diff->effects->len; i++)
-        words_add(parts, diff->effects->pdata[i]);
+    const GPtrArray *effects = effects_summary(diff);
+    for (unsigned i = 0; i < effects->len; i++)
+        words_add(parts, effects->pdata[i]);
     if (diff->moved)
         words_add_printf(parts, "%u moved", diff->moved);
 

@@ -30,6 +30,6 @@ int metric_change(const Metrics sides[SIDE_COUNT], Metric metric);
 char *metric_format(const Metrics sides[SIDE_COUNT], Metric metric);
 
 /* The old name, the reasons outside the text, and the change in the mix of opcodes. */
-char *kernel_diff_remarks(const KernelDiff *diff);
+char *kernel_diff_remarks(KernelDiff *diff);
 /* The judged kernels that a pattern selects by either name: changed ones first. */
 GPtrArray *diff_select(Diff *diff, const char *pattern);

@@ -26,7 +26,7 @@ typedef struct {
     /* Valid after kernel_diff_judge. */
     Verdict verdict;
     GPtrArray *reasons; /* what changed outside the text of the instructions */
-    GPtrArray *effects; /* on occupancy, loops and findings */
+    GPtrArray *effects; /* see compare/effects.h */
     unsigned added, removed, moved;
     Footprint footprints[SIDE_COUNT];
     GArray *opcodes; /* OpcodeChange, the largest first */

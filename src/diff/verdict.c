@@ -1,6 +1,5 @@
 #include "diff/verdict.h"
 
-#include "analysis/report.h"
 #include "base/words.h"
 #include "diff/renaming.h"
 
@@ -106,7 +105,6 @@ void kernel_diff_judge(KernelDiff *diff)
     if (diff->reasons)
         return;
     diff->reasons = words_new();
-    diff->effects = words_new();
     const Sheet *sheet = kernel_diff_sheet(diff, FORM_SASS);
     count_rows(diff, sheet);
     count_opcodes(diff, sheet);
@@ -125,11 +123,6 @@ void kernel_diff_judge(KernelDiff *diff)
     diff->verdict = !lines_up || diff->reasons->len ? VERDICT_CHANGED
                     : renames                       ? VERDICT_RENAMED_REGISTERS
                                                     : VERDICT_IDENTICAL;
-    if (diff->verdict == VERDICT_CHANGED) {
-        g_autoptr(Analysis) before = analysis_new(diff->listings[OLD], diff->kernels[OLD]);
-        g_autoptr(Analysis) after = analysis_new(diff->listings[NEW], diff->kernels[NEW]);
-        report_changes(diff->effects, before, after);
-    }
 }
 
 const char *verdict_name(Verdict verdict)

@@ -7,7 +7,6 @@
 
 enum { SYMBOL_IS_ENTRY = 0x10, SYMBOL_TYPE_CUDA_OBJECT = 13 };
 enum { FORMAT_SIZED = 4 };
-enum { ATTRIBUTE_FRAME_SIZE = 0x11, ATTRIBUTE_MIN_STACK_SIZE = 0x12, ATTRIBUTE_REGISTERS = 0x2f };
 
 size_t cubin_least_size(const char *data, size_t available)
 {

@@ -51,6 +51,19 @@ bool cubin_has_code(const Cubin *cubin);
 const CubinSection *cubin_section(const Cubin *cubin, const char *prefix, const char *name);
 const CubinSymbol *cubin_symbol(const Cubin *cubin, const char *name);
 
+enum {
+    ATTRIBUTE_MAX_THREADS = 0x05,
+    ATTRIBUTE_PARAMETER_BANK = 0x0a,
+    ATTRIBUTE_REQUIRED_THREADS = 0x10,
+    ATTRIBUTE_FRAME_SIZE = 0x11,
+    ATTRIBUTE_MIN_STACK_SIZE = 0x12,
+    ATTRIBUTE_PARAMETER = 0x17,
+    ATTRIBUTE_REGISTERS = 0x2f,
+    ATTRIBUTE_BRANCH_TARGETS = 0x34,
+    ATTRIBUTE_LARGE_PARAMETER = 0x45,
+    ATTRIBUTE_ANNOTATIONS = 0x55,
+};
+
 /* One record of an .nv.info section. */
 typedef struct {
     uint8_t code;

@@ -242,6 +242,18 @@ uint32_t kernel_first_line_in(const Kernel *kernel, uint32_t file)
     return 0;
 }
 
+GArray *kernel_ptx_lines(const Kernel *kernel)
+{
+    GArray *numbers = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
+        const PtxFunction *function = kernel->ptx_functions->pdata[i];
+        for (uint32_t number = function->first; number <= function->last; number++)
+            if (ptx_line(kernel->module->ptx, number)->kind >= PTX_HEADING)
+                g_array_append_val(numbers, number);
+    }
+    return numbers;
+}
+
 FrameId kernel_first_frame(const Kernel *kernel, const Sources *sources)
 {
     FrameId frame = kernel->ptx_functions->len

@@ -88,6 +88,8 @@ Encoding kernel_encoding(const Kernel *kernel, uint32_t index);
 const LineCost *kernel_line_cost(const Kernel *kernel, uint32_t file, uint32_t line);
 /* The first line of a file that gave it code, or 0. */
 uint32_t kernel_first_line_in(const Kernel *kernel, uint32_t file);
+/* The numbers (uint32_t) of its headings, labels and instructions in the PTX. */
+GArray *kernel_ptx_lines(const Kernel *kernel);
 /* Where its definition begins, or NO_FRAME. */
 FrameId kernel_first_frame(const Kernel *kernel, const Sources *sources);
 /* Without the NOPs at the end, or UNKNOWN_AMOUNT where there is no SASS. */

@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "build/build.h"
 #include "tests/bench/bench.h"
-#include "ui/arrows.h"
 
 enum { LOOPS = 1000, LEAST_INSTRUCTIONS = 20000 };
 
@@ -31,11 +30,15 @@ void bench_analysis(void)
     g_autoptr(Analysis) analysis = analysis_new(build->listing, kernel);
     g_array_unref(findings_find(analysis, NULL));
     analysis_mix(analysis, NULL);
-    arrows_free(arrows_new(analysis_flow(analysis)));
+    analysis_arrows(analysis);
     /* The stack pointer is never overwritten, so this visits everything. */
     g_array_unref(dataflow_follow(analysis_flow(analysis), 0,
                                   &(RegisterUse){.number = 1, .width = 1, .is_written = true},
                                   FORWARD));
     g_autofree char *what = g_strdup_printf("all analyses of %u instructions", kernel->length);
     report(what, now_ms() - began_at, "ms", "under 100");
+
+    began_at = now_ms();
+    analysis_chains(analysis);
+    report("  every definition and use, for --explain", now_ms() - began_at, "ms", "");
 }

@@ -136,7 +136,7 @@ TEST(a_branch_back_from_a_rare_path_is_no_loop)
         assert_int_equal(loop_depth(analysis_loops(analysis), i), "001210000"[i] - '0');
     assert_owned_string(loop_describe(loop_at(analysis_loops(analysis), 2)),
                         "loop of 3 instructions, depth 1");
-    assert_owned_string(explain_sass(analysis->kernel, 6), "");
+    assert_owned_string(explain_sass(listing, analysis->kernel, 6), "");
     assert_owned_string(kind_name(kind_of("FUTURE R0, R1")), "unknown");
 }
 
@@ -154,11 +154,11 @@ TEST(ptx_results_are_told_from_inputs)
     }
 }
 
-static char *explain_all(const Kernel *kernel)
+static char *explain_all(const Listing *listing, const Kernel *kernel)
 {
     GString *all = g_string_new("");
     for (uint32_t i = 0; i < kernel->length; i++) {
-        g_autofree char *line = explain_sass(kernel, i);
+        g_autofree char *line = explain_sass(listing, kernel, i);
         assert_true(*line);
         g_string_append_printf(all, "%s\n", line);
     }
@@ -169,9 +169,9 @@ TEST(constants_are_named_and_waits_lead_to_the_load)
 {
     for (const char *const *flags = WORDS("-arch=sm_75", "-arch=sm_90"); *flags; flags++) {
         g_autoptr(Listing) listing = compile_data("waste.cu", *flags);
-        g_autofree char *all = explain_all(kernel_labelled(listing, "nested"));
-        for (const char *const *part = WORDS("parameter 1 (float*)", "parameter 2 (int)",
-                                             "parameter 3 (char)", "blockDim.y", "gridDim.z");
+        g_autofree char *all = explain_all(listing, kernel_labelled(listing, "nested"));
+        for (const char *const *part = WORDS("parameter 1 (float *p)", "parameter 2 (int n)",
+                                             "parameter 3 (char tag)", "blockDim.y", "gridDim.z");
              *part; part++)
             assert_non_null(strstr(all, *part));
 

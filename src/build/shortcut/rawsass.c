@@ -1,6 +1,5 @@
 #include "build/shortcut/rawsass.h"
 
-#include "analysis/attributes.h"
 #include "base/digest.h"
 #include "base/words.h"
 #include "listing/linetable.h"

@@ -1,4 +1,4 @@
-#include "ui/arrows.h"
+#include "analysis/arrows.h"
 
 #include "base/words.h"
 

@@ -1,0 +1,8 @@
+/* A kernel's parameters, as its author wrote them. */
+#pragma once
+
+#include "listing/listing.h"
+
+/* "const float *x" where the source leaves no doubt, else the type from the demangled name, else
+ * NULL. `ordinal` counts from 0. */
+char *parameter_describe(const Listing *listing, const Kernel *kernel, unsigned ordinal);

@@ -1,0 +1,27 @@
+/* What a change did to a kernel's costs, as the analysis sees them. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "analysis/occupancy.h"
+#include "compare/contender.h"
+#include "diff/diff.h"
+
+/* A few words on each of occupancy, loops and findings, if it changed. The pair keeps them. */
+const GPtrArray *effects_summary(KernelDiff *pair);
+
+/* The whole account needs live registers, and so a run of nvdisasm for each side. */
+typedef struct {
+    GHashTable *pressure[SIDE_COUNT];
+    Launch launch;
+} Effects;
+
+/* `pairs` are KernelDiff. A side may be NULL. */
+Effects *effects_measure(Contender *const sides[SIDE_COUNT], const GPtrArray *pairs, Launch launch,
+                         GCancellable *cancel);
+void effects_free(Effects *effects);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Effects, effects_free)
+
+/* Each is for one use per kernel. NULL for a side that lacks the kernel. */
+Analysis *effects_analyse(Effects *effects, const KernelDiff *pair, int side);
+/* A table of the costs of both sides, as lines. */
+GPtrArray *effects_report(Effects *effects, const KernelDiff *pair);
