@@ -35,6 +35,8 @@ libcore_a_SOURCES = \
 	src/base/error.c src/base/error.h \
 	src/base/file.c src/base/file.h \
 	src/base/guest.c src/base/guest.h \
+	src/base/janitor.c src/base/janitor.h \
+	src/base/jsontext.c src/base/jsontext.h \
 	src/base/keyfile.c src/base/keyfile.h \
 	src/base/path.c src/base/path.h \
 	src/base/process.c src/base/process.h \
@@ -59,6 +61,9 @@ libcore_a_SOURCES = \
 	src/build/pressure.c src/build/pressure.h \
 	src/build/preview.c src/build/preview.h \
 	src/build/readable.c src/build/readable.h \
+	src/build/remote/bundle.c src/build/remote/bundle.h \
+	src/build/remote/remote.c src/build/remote/remote.h \
+	src/build/remote/reply.c src/build/remote/reply.h \
 	src/build/shortcut/compiler.c \
 	src/build/shortcut/disassembler.c \
 	src/build/shortcut/glance.c \
@@ -73,7 +78,10 @@ libcore_a_SOURCES = \
 	src/build/survey.c src/build/survey.h \
 	src/build/tree.c src/build/tree.h \
 	src/build/watcher.c src/build/watcher.h \
+	src/cli/bystander.c src/cli/bystander.h \
+	src/cli/check.c \
 	src/cli/commands.h \
+	src/cli/debug.c \
 	src/cli/demo.c src/cli/demo.h \
 	src/cli/diff.c \
 	src/cli/doctor.c \
@@ -85,6 +93,8 @@ libcore_a_SOURCES = \
 	src/cli/log.c \
 	src/cli/options.c src/cli/options.h \
 	src/cli/print.c src/cli/print.h \
+	src/cli/profile.c \
+	src/cli/run.c \
 	src/cli/show.c \
 	src/cli/sides.c src/cli/sides.h \
 	src/cli/stats.c \
@@ -128,6 +138,20 @@ libcore_a_SOURCES = \
 	src/listing/sources.c src/listing/sources.h \
 	src/listing/token.c src/listing/token.h \
 	src/listing/usage.c src/listing/usage.h \
+	src/run/check.c src/run/check.h \
+	src/run/debugger.c src/run/debugger.h \
+	src/run/execute.c src/run/execute.h \
+	src/run/heat.c src/run/heat.h \
+	src/run/heatreport.c src/run/heatreport.h \
+	src/run/identify.c src/run/identify.h \
+	src/run/launch.c src/run/launch.h \
+	src/run/order.c src/run/order.h \
+	src/run/profile.c src/run/profile.h \
+	src/run/profiler.c src/run/profiler.h \
+	src/run/program.c src/run/program.h \
+	src/run/sanitizer.c src/run/sanitizer.h \
+	src/run/tools.c src/run/tools.h \
+	src/run/trial.c src/run/trial.h \
 	src/settings/settings.c src/settings/settings.h \
 	src/toolchain/arch.c src/toolchain/arch.h \
 	src/toolchain/choice.c src/toolchain/choice.h \
@@ -143,6 +167,7 @@ libcore_a_SOURCES = \
 	src/toolchain/project.c src/toolchain/project.h \
 	src/toolchain/recipe.c src/toolchain/recipe.h \
 	src/toolchain/request.c src/toolchain/request.h \
+	src/toolchain/server.c src/toolchain/server.h \
 	src/toolchain/slurm.c src/toolchain/slurm.h \
 	src/toolchain/toolkit.c src/toolchain/toolkit.h \
 	src/toolchain/trust.c src/toolchain/trust.h \
@@ -150,6 +175,7 @@ libcore_a_SOURCES = \
 libui_a_SOURCES = \
 	ui/actions.h \
 	ui/bars.c ui/bars.h \
+	ui/breakpoints.c ui/breakpoints.h \
 	ui/browser.c ui/browser.h \
 	ui/choosers.c ui/choosers.h \
 	ui/clipboard.c ui/clipboard.h \
@@ -158,11 +184,13 @@ libui_a_SOURCES = \
 	ui/commands.c ui/commands.h \
 	ui/compare.c ui/compare.h \
 	ui/comparison.c ui/comparison.h \
+	ui/console.c ui/console.h \
 	ui/diffpaint.c ui/diffpaint.h \
 	ui/diffscreen.c ui/diffscreen.h \
 	ui/editline.c ui/editline.h \
 	ui/editor.c ui/editor.h \
 	ui/folds.c ui/folds.h \
+	ui/hotspots.c ui/hotspots.h \
 	ui/insight.c ui/insight.h \
 	ui/inspect.c ui/inspect.h \
 	ui/jumps.c ui/jumps.h \
@@ -190,6 +218,8 @@ libui_a_SOURCES = \
 	ui/terminal.c ui/terminal.h \
 	ui/theme.c ui/theme.h \
 	ui/tracing.c ui/tracing.h \
+	ui/transcript.c ui/transcript.h \
+	ui/trials.c ui/trials.h \
 	ui/view.c ui/view.h \
 	ui/viewer.c ui/viewer.h
 

@@ -10,8 +10,11 @@
 #include <locale.h>
 #include <signal.h>
 
+/* Whichever thread comes first decides how the program ends. */
 static void clean_up(void)
 {
+    static GMutex ending;
+    g_mutex_lock(&ending);
     process_kill_all();
     scratch_shut_down();
 }
@@ -66,6 +69,10 @@ static ExitStatus run(const Options *options)
         [COMMAND_DIFF] = command_diff,
         [COMMAND_LOG] = command_log,
         [COMMAND_EXPORT] = command_export,
+        [COMMAND_RUN] = command_run,
+        [COMMAND_CHECK] = command_check,
+        [COMMAND_PROFILE] = command_profile,
+        [COMMAND_DEBUG] = command_debug,
         [COMMAND_DOCTOR] = command_doctor,
     };
     if (options->version) {

@@ -68,6 +68,7 @@
     ACTION(OCCUPANCY,       "occupancy",       "%",                 "occupancy for a block size") \
     GROUP("Building") \
     ACTION(ARCH,            "arch",            "a",                 "choose the architecture") \
+    ACTION(SERVER_COMPILER, "remote-compiler", "'",                 "with --remote: choose the server's compiler") \
     ACTION(FLAGS,           "flags",           "F",                 "edit the compiler flags") \
     ACTION(PRESETS,         "presets",         "P",                 "turn -G, -rdc, fast math and others on or off") \
     ACTION(UNIT,            "unit",            "U",                 "choose the database entry, or a header's source") \
@@ -76,6 +77,18 @@
     ACTION(DIAGNOSTICS,     "diagnostics",     "w",                 "list errors and warnings") \
     ACTION(REBUILD,         "rebuild",         "r",                 "build again") \
     ACTION(EDIT,            "edit",            "e",                 "open $VISUAL or $EDITOR at this line") \
+    GROUP("On a GPU") \
+    ACTION(RUN,             "run",             "@",                 "build the whole program, and run it") \
+    ACTION(ARGUMENTS,       "arguments",       "A",                 "the same, asking for arguments and input") \
+    ACTION(CHECK,           "check",           "V",                 "verify it with compute-sanitizer") \
+    ACTION(PROFILE,         "profile",         "=",                 "profile it with ncu, or read --report again") \
+    ACTION(HOTTEST,         "hottest",         "J",                 "to the hottest instruction; again for the next") \
+    ACTION(HOT_LINES,       "hot-lines",       "+",                 "the profile by source line") \
+    ACTION(HEAT,            "heat",            "~",                 "heat by samples, executions, excess, or none") \
+    ACTION(BREAKPOINT,      "breakpoint",      "t",                 "mark this source line for the debugger") \
+    ACTION(DEBUG,           "debug",           "Z",                 "start cuda-gdb, to stop at the marks or here") \
+    ACTION(STOP,            "stop",            "-",                 "stop the run, or take it out of the queue") \
+    ACTION(OUTPUT,          "output",          "|",                 "to the run's output; again to close it") \
     GROUP("Comparing") \
     ACTION(DIFF,            "diff",            "d",                 "compare with HEAD, or with the last choice") \
     ACTION(COMPARE,         "compare",         "D",                 "choose what to compare with") \

@@ -9,12 +9,14 @@
 #include "ui/choosers.h"
 #include "ui/columns.h"
 #include "ui/commands.h"
+#include "ui/console.h"
 #include "ui/inspect.h"
 #include "ui/links.h"
 #include "ui/navigate.h"
 #include "ui/panes.h"
 #include "ui/problems.h"
 #include "ui/summary.h"
+#include "ui/trials.h"
 
 typedef struct {
     Layer layer;
@@ -33,7 +35,10 @@ static Layout arrange(Browser *browser, Rect screen)
     if (view->focus != FORM_SOURCE)
         arrangement->companion = view->focus;
     arrangement->has_explanation = view->shown & SHOW_EXPLANATION;
-    arrangement->panel_rows = problems_rows(&browser->problems);
+    Console *console = browser->layer.viewer->console;
+    console->has_focus &= !browser->problems.is_open;
+    arrangement->panel_rows =
+        browser->problems.is_open ? problems_rows(&browser->problems) : console_rows(console);
     Layout layout = layout_compute(screen, arrangement);
     view_set_height(view, layout.panes[view->focus].height - 1);
     return layout;
@@ -59,9 +64,12 @@ static void paint(Layer *layer, Rect screen)
         fetch_kernel(layer->viewer);
     Layout layout = arrange(browser, screen);
     paint_header(layer->viewer, layout.header);
-    paint_panes(layer->viewer, &layout, &browser->arrangement, !browser->problems.has_focus);
+    paint_panes(layer->viewer, &layout, &browser->arrangement,
+                !browser->problems.has_focus && !layer->viewer->console->has_focus);
     if (browser->problems.is_open)
         problems_paint(&browser->problems, layer->viewer, layout.panel);
+    else if (layer->viewer->console->is_open)
+        console_paint(layer->viewer, layout.panel);
     if (layout.explanation.height)
         paint_explanation(layer->viewer->view, layout.explanation);
     inspect_keep_measured(layer);
@@ -86,7 +94,7 @@ static void use_mouse(Browser *browser, const Layout *layout, const Event *event
             view_sync(view);
         return;
     }
-    browser->problems.has_focus = false;
+    browser->problems.has_focus = viewer->console->has_focus = false;
     Form tab = layout->has_tabs ? pane_tab_at(&browser->arrangement, event->x) : form;
     if (row < 0)
         view_focus(view, tab == FORM_COUNT ? form : tab);
@@ -141,15 +149,21 @@ static bool handle(Layer *layer, const Event *event)
     Browser *browser = (Browser *)layer;
     const View *view = layer->viewer->view;
     Layout layout = arrange(browser, terminal_screen());
-    bool is_for_problems = event->kind == EVENT_KEY
-                               ? browser->problems.has_focus
-                               : rect_contains(layout.panel, event->x, event->y);
-    bool is_handled =
-        is_for_problems && problems_handle(&browser->problems, layer->viewer, layout.panel, event);
+    bool was_busy = layer->viewer->console->is_busy;
+    bool is_for_panel = event->kind == EVENT_KEY
+                            ? browser->problems.has_focus || layer->viewer->console->has_focus
+                            : rect_contains(layout.panel, event->x, event->y);
+    bool is_handled = is_for_panel &&
+                      (browser->problems.is_open
+                           ? problems_handle(&browser->problems, layer->viewer, layout.panel, event)
+                           : console_handle(layer->viewer, layout.panel, event));
     if (!is_handled && event->kind != EVENT_KEY)
         use_mouse(browser, &layout, event);
     else if (!is_handled)
         is_handled = rearrange(browser, event->action) || run_command(layer, event);
+    /* The two share the place below the panes. */
+    if (event->action == ACTION_OUTPUT || (!was_busy && layer->viewer->console->is_busy))
+        problems_close(&browser->problems);
     browser->has_been_placed |= view->panes[FORM_SOURCE].scroll.cursor > 0;
     return is_handled;
 }
@@ -186,7 +200,9 @@ static void previewed(Layer *layer)
 static void say_advice(Viewer *viewer, const Build *build)
 {
     g_autofree char *no_kernel = advice_no_kernel(build);
-    if (build->templates->len)
+    if (build->recipe->server)
+        viewer_explain(viewer, build->recipe->notes->pdata[0]);
+    else if (build->templates->len)
         viewer_say(viewer, "%s is a template that nothing instantiates; %s does",
                    ((Template *)build->templates->pdata[0])->name,
                    keymap_hint(viewer->keymap, ACTION_INSTANTIATE));
@@ -196,6 +212,12 @@ static void say_advice(Viewer *viewer, const Build *build)
     else
         viewer_explain(viewer,
                        build->recipe->notes->len ? build->recipe->notes->pdata[0] : no_kernel);
+}
+
+static bool sends_other_files(const Build *build, const Build *previous)
+{
+    return build->recipe->server &&
+           !g_str_equal(build->recipe->notes->pdata[0], previous->recipe->notes->pdata[0]);
 }
 
 static void built(Layer *layer)
@@ -214,7 +236,7 @@ static void built(Layer *layer)
     if (!build->listing)
         return;
     bool is_first = !live_state(viewer->live)->previous;
-    if (is_first)
+    if (is_first || sends_other_files(build, live_state(viewer->live)->previous))
         say_advice(viewer, build);
     place_cursor(browser);
     if (build->listing->kernels->len && viewer->wanted_kernel)
@@ -223,6 +245,8 @@ static void built(Layer *layer)
     if (is_first && build->is_partial && !viewer->options->kernel)
         choose_kernel(viewer);
     g_clear_pointer(&viewer->wanted_kernel, g_free);
+    if (is_first && viewer->order->report)
+        run_trial_command(layer, ACTION_PROFILE);
 }
 
 void browser_open(Viewer *viewer, unsigned line)

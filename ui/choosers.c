@@ -136,6 +136,38 @@ void choose_arch(Viewer *viewer)
                                     .if_empty = "the toolkit names none",
                                     .choose = use_arch,
                                     .find = find_architectures};
+    /* A server does not tell which it knows. */
+    static const PickerType typed = {.title = "Architecture",
+                                     .if_empty = "type one, like sm_90",
+                                     .choose = use_arch,
+                                     .find = find_architectures,
+                                     .typed_label = "as typed"};
+    picker_open(viewer, viewer->request->remote ? &typed : &type, NULL);
+}
+
+static void find_server_compilers(GPtrArray *items, const Request *request,
+                                  GCancellable *cancel G_GNUC_UNUSED)
+{
+    const GPtrArray *compilers = request->remote ? server_compilers(request->remote, NULL) : NULL;
+    for (unsigned i = 0; compilers && i < compilers->len; i++) {
+        const ServerCompiler *compiler = compilers->pdata[i];
+        items_add(items, compiler->id, compiler->name, compiler->id)->is_current =
+            compiler == server_find_compiler(request->remote, request->compiler, NULL);
+    }
+}
+
+static void use_server_compiler(Viewer *viewer, const char *id)
+{
+    set_string(&viewer->request->compiler, id);
+    viewer_rebuild(viewer);
+}
+
+void choose_server_compiler(Viewer *viewer)
+{
+    static const PickerType type = {.title = "The server's compilers",
+                                    .if_empty = "there is no server; --remote URL names one",
+                                    .choose = use_server_compiler,
+                                    .find = find_server_compilers};
     picker_open(viewer, &type, NULL);
 }
 

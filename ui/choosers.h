@@ -7,6 +7,7 @@ void choose_file(Viewer *viewer);
 void choose_kernel(Viewer *viewer);
 void choose_source(Viewer *viewer);
 void choose_arch(Viewer *viewer);
+void choose_server_compiler(Viewer *viewer);
 void choose_theme(Viewer *viewer);
 
 /* For a picker: the toolkit's, those that the flags name first. */

@@ -7,6 +7,44 @@
 
 #include <string.h>
 
+static const double warm_share = 0.03, hot_share = 0.15;
+
+const Tally *row_tally(const View *view, Form form, int row)
+{
+    const Heat *heat = view->shown & SHOW_HEAT ? view_heat(view) : NULL;
+    if (!heat || (form == FORM_SASS && !row_instruction(view, row)))
+        return NULL;
+    uint32_t index = row_index(view, form, row);
+    return form == FORM_SASS  ? heat_of_instruction(heat, index)
+           : form == FORM_PTX ? heat_of_ptx_line(heat, index)
+                              : heat_of_source_line(heat, (uint32_t)view->file, index);
+}
+
+static double row_share(const View *view, const Tally *tally, Measure measure)
+{
+    return tally ? heat_share(view_heat(view), tally, measure) : 0;
+}
+
+void paint_heat(const View *view, Pen *pen, Form form, int row)
+{
+    if (!(view->shown & SHOW_HEAT) || !view_heat(view) || view_heat(view)->state != HEAT_FITS)
+        return;
+    const Tally *tally = row_tally(view, form, row);
+    double share = row_share(view, tally, view->measure);
+    if (share <= 0) {
+        pen_text(pen, STYLE_DIM, "      ");
+        return;
+    }
+    g_autofree char *amount =
+        view->measure != MEASURE_SAMPLES
+            ? count_abbreviate(heat_count(view_heat(view), tally, view->measure))
+        : share < 0.005 ? g_strdup("<1%")
+                        : g_strdup_printf("%.0f%%", 100 * share);
+    Style style = share >= hot_share ? STYLE_BAD : share >= warm_share ? STYLE_WARNING : STYLE_DIM;
+    pen_printf(pen, style, "%4s%s ", amount,
+               share < 0.005 ? " " : drawing_level((guint64)(1000 * share), 500));
+}
+
 static void paint_pressure(const View *view, Pen *pen, const Instruction *instruction,
                            uint32_t index)
 {
@@ -46,7 +84,8 @@ static void add_note(Pen *pen, Style style, char *note)
 {
     g_autofree char *owned = note;
     Pen right = pen_split_right(pen, text_columns(owned) + 2);
-    pen_printf(&right, style, " %s", owned);
+    pen_text(&right, STYLE_TEXT, " ");
+    pen_text(&right, style, owned);
 }
 
 void paint_row_notes(const View *view, Pen *pen, Form form, int row)
@@ -67,6 +106,15 @@ void paint_row_notes(const View *view, Pen *pen, Form form, int row)
                         : 0;
     if (peak)
         add_note(pen, STYLE_NUMBER, g_strdup_printf("%u live", peak));
+    if (view->faults &&
+        insight_has_fault(view->insight, view->faults, form, (uint32_t)view->file, index))
+        add_note(pen, STYLE_ALERT, g_strdup("fault"));
+    const Tally *tally = row_tally(view, form, row);
+    if (view->measure != MEASURE_EXCESS && row_share(view, tally, MEASURE_EXCESS) >= warm_share)
+        add_note(pen, STYLE_WARNING, g_strdup("excess"));
+    else if (row_share(view, tally, MEASURE_SAMPLES) >= hot_share &&
+             tally_main_stall(tally, view->profile))
+        add_note(pen, STYLE_DIM, g_strdup(tally_main_stall(tally, view->profile)));
     int depth = insight_spill_depth(view->insight, form, (uint32_t)view->file, index);
     if (depth >= 0)
         add_note(pen, STYLE_BAD, depth ? g_strdup_printf("spill L%d", depth) : g_strdup("spill"));

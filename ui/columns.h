@@ -4,9 +4,13 @@
 #include "ui/pen.h"
 #include "ui/view.h"
 
+/* The profile's counts for a row of any pane; NULL if it has none, or the profile does not fit. */
+const Tally *row_tally(const View *view, Form form, int row);
+/* Ahead of a row of any pane. */
+void paint_heat(const View *view, Pen *pen, Form form, int row);
 /* Live registers, control codes and branches, ahead of a row of the SASS. */
 void paint_sass_columns(const View *view, Pen *pen, int row);
-/* Spills, a line's peak and a loop's size, at the end of a row of any pane. */
+/* Faults, stalls, spills, a line's peak and a loop's size, at the end of a row of any pane. */
 void paint_row_notes(const View *view, Pen *pen, Form form, int row);
 /* Restyles the bytes of a row's text that name the traced register. */
 void style_traced(const View *view, Form form, int row, const char *text, uint8_t *styles);

@@ -4,7 +4,9 @@
 #include "ui/choosers.h"
 #include "ui/clipboard.h"
 #include "ui/compare.h"
+#include "ui/console.h"
 #include "ui/editor.h"
+#include "ui/hotspots.h"
 #include "ui/inspect.h"
 #include "ui/jumps.h"
 #include "ui/links.h"
@@ -15,6 +17,7 @@
 #include "ui/setup.h"
 #include "ui/summary.h"
 #include "ui/tracing.h"
+#include "ui/trials.h"
 
 static void on_go_to(Layer *layer, const char *text)
 {
@@ -53,6 +56,9 @@ bool run_build_command(Layer *layer, Action action)
     switch (action) {
     case ACTION_ARCH:
         choose_arch(viewer);
+        return true;
+    case ACTION_SERVER_COMPILER:
+        choose_server_compiler(viewer);
         return true;
     case ACTION_FLAGS:
         flags = words_quote(viewer->request->flags);
@@ -211,6 +217,7 @@ bool run_command(Layer *layer, const Event *event)
         yank(viewer, event->action == ACTION_YANK_ALL);
         return true;
     case ACTION_CANCEL:
+        viewer->console->is_open &= viewer->console->is_busy;
         g_clear_pointer(&viewer->needle, g_free);
         if (view->insight)
             g_clear_pointer(&view->insight->traced.name, g_free);
@@ -223,6 +230,8 @@ bool run_command(Layer *layer, const Event *event)
         return move(viewer, event) || toggle(viewer, event->action) ||
                run_build_command(layer, event->action) ||
                run_inspect_command(layer, event->action) ||
-               run_tracing_command(viewer, event->action);
+               run_tracing_command(viewer, event->action) ||
+               run_trial_command(layer, event->action) ||
+               run_hotspot_command(viewer, event->action);
     }
 }

@@ -36,5 +36,5 @@ void editor_open(Viewer *viewer, const char *path, const Text *shown, unsigned l
         words_add(words, path);
     }
     g_auto(GStrv) argv = words_to_strv(words);
-    viewer_hand_over(viewer, argv);
+    viewer_hand_over(viewer, argv, (Absence){0});
 }

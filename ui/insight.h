@@ -6,6 +6,7 @@
 #include "analysis/dataflow.h"
 #include "analysis/occupancy.h"
 #include "diff/side.h"
+#include "run/heat.h"
 
 /* A register picked out of a line. */
 typedef struct {
@@ -22,6 +23,8 @@ typedef struct {
     bool is_measuring; /* its live registers have been asked for */
 
     GHashTable *spills[FORM_COUNT], *peaks; /* by place; see insight.c */
+    Heat *heat;
+    GHashTable *faults[FORM_COUNT];
     Demand demand;
     Launch demand_launch;
     bool has_asked_demand, has_demand;
@@ -35,5 +38,11 @@ const Demand *insight_demand(Insight *insight, Launch launch);
 /* For a source line, a PTX line or an instruction: -1 if it has no spill, else the depth of the
  * deepest loop with one. `file` counts only for the source. */
 int insight_spill_depth(Insight *insight, Form form, uint32_t file, uint32_t index);
+/* The same for whether a check found a fault there. */
+bool insight_has_fault(Insight *insight, const GPtrArray *faults, Form form, uint32_t file,
+                       uint32_t index);
+const Heat *insight_heat(Insight *insight, const Profile *profile);
+/* Before those two are asked about other faults or another profile. */
+void insight_forget_runs(Insight *insight);
 /* The most registers alive in a source line's code, or 0. */
 unsigned insight_line_peak(Insight *insight, uint32_t file, uint32_t line);

@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "build/advice.h"
 #include "toolchain/filetype.h"
+#include "ui/breakpoints.h"
 #include "ui/columns.h"
 #include "ui/links.h"
 #include "ui/rows.h"
@@ -77,7 +78,8 @@ static void paint_source_gutters(const Painter *painter, Pen *pen, int row, Styl
 {
     const View *view = painter->view;
     uint32_t line = (uint32_t)row + 1;
-    pen_printf(pen, tint, "%*u ", MAX(digits(text_line_count(view->text), 10), 3), line);
+    pen_printf(pen, tint, "%*u", MAX(digits(text_line_count(view->text), 10), 3), line);
+    pen_text(pen, STYLE_BAD, breakpoints_mark(view, line) ? "●" : " ");
     /* Lines of other kernels show their cost too, dimly. */
     const Kernel *kernel = view_kernel_at(view, line);
     const LineCost *cost = kernel ? kernel_line_cost(kernel, (uint32_t)view->file, line) : NULL;
@@ -131,6 +133,7 @@ static void paint_row(Painter *painter, Form form, Rect body, int row)
 
     const char *text = row_text(view, form, row, painter->buffer);
     g_autofree uint8_t *styles = NULL;
+    paint_heat(view, &pen, form, row);
     if (form == FORM_SOURCE) {
         paint_source_gutters(painter, &pen, row, tint);
         styles = syntax_of_source(view->path, text, &painter->in_comment);
@@ -167,6 +170,8 @@ static char *why_empty(const Viewer *viewer, Form form)
         return g_strdup("This code has no PTX.");
     if (state->is_building)
         return g_strdup("Building…");
+    if (view->listing->is_cut_short)
+        return g_strdup("The server cut the SASS short before this kernel.");
     const Diagnostic *cause = build_explain_no_sass(state->latest);
     return g_strdup(cause ? cause->message : "");
 }

@@ -1,6 +1,7 @@
 #include "ui/places.h"
 
 #include "analysis/report.h"
+#include "base/path.h"
 #include "listing/names.h"
 #include "ui/jumps.h"
 #include "ui/navigate.h"
@@ -14,6 +15,27 @@ void go_to_code(View *view, Form form, uint32_t index)
     if (form == FORM_SASS && row_index(view, form, row_of_index(view, form, index)) != index)
         view_set_shown(view, view->shown & ~SHOW_ONE_KIND);
     view_go_to_row(view, form, row_of_index(view, form, index));
+}
+
+void go_to_instruction(View *view, const Kernel *kernel, uint32_t index)
+{
+    if (kernel != view->kernel) {
+        jumps_remember(view);
+        view_open_kernel(view, kernel);
+    }
+    go_to_code(view, FORM_SASS, index);
+}
+
+bool go_to_own_line(View *view, const char *path, unsigned line)
+{
+    const Sources *sources = view->listing->sources;
+    g_autofree char *normal = path_normalise(path, NULL);
+    int file = sources_find_file(sources, normal);
+    if (file == NO_FILE || !sources_file(sources, (uint32_t)file)->in_project)
+        return false;
+    view_open_file(view, (uint32_t)file);
+    view_go_to_row(view, FORM_SOURCE, (int)line - 1);
+    return true;
 }
 
 /* A value is "VERSION FORM INDEX REMARK". */

@@ -35,6 +35,11 @@ void problems_toggle(Problems *problems, Viewer *viewer)
     problems->is_open = problems->has_focus = problems->is_wanted;
 }
 
+void problems_close(Problems *problems)
+{
+    problems->is_open = problems->has_focus = problems->is_wanted = false;
+}
+
 int problems_rows(const Problems *problems)
 {
     return problems->is_open ? MIN(problems->scroll.count, ROW_LIMIT) + 1 : 0;
@@ -120,7 +125,7 @@ bool problems_handle(Problems *problems, Viewer *viewer, Rect rect, const Event 
     else if (event->action == ACTION_NEXT_PANE || event->action == ACTION_PREVIOUS_PANE)
         problems->has_focus = false;
     else if (event->action == ACTION_CANCEL)
-        problems->is_open = problems->has_focus = problems->is_wanted = false;
+        problems_close(problems);
     else
         return scroll_act(scroll, event->action, event->count);
     return true;

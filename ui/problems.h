@@ -12,6 +12,7 @@ typedef struct {
 /* Opens on a failure, at the first error; closes once there is nothing to list. */
 void problems_take_build(Problems *problems, const Build *build);
 void problems_toggle(Problems *problems, Viewer *viewer);
+void problems_close(Problems *problems);
 int problems_rows(const Problems *problems);
 void problems_paint(Problems *problems, const Viewer *viewer, Rect rect);
 /* For an event while it has the focus, or from the mouse within `rect`. */

@@ -3,9 +3,11 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "build/shortcuts.h"
+#include "run/heatreport.h"
 #include "toolchain/choice.h"
 #include "toolchain/command.h"
 #include "ui/bars.h"
+#include "ui/columns.h"
 #include "ui/links.h"
 #include "ui/pager.h"
 #include "ui/search.h"
@@ -62,8 +64,8 @@ static void add_target(Strip *strip, const Viewer *viewer, bool is_brief)
     strip_add(strip, STYLE_STRONG, "  sm_%s", recipe->target.sass);
     if (origin)
         strip_add(strip, STYLE_TEXT, " (%s)", origin);
-    if (!is_brief)
-        strip_add(strip, STYLE_TEXT, "  %s", toolkit);
+    if (!is_brief || recipe->server)
+        strip_add(strip, STYLE_TEXT, "  %s", is_brief ? recipe->server->host : toolkit);
     if (recipe->flags.link_time_optimised)
         strip_add(strip, STYLE_WARNING, "  before LTO: not the final code");
 }
@@ -75,6 +77,10 @@ void paint_header(const Viewer *viewer, Rect rect)
     Pen pen = pen_begin(rect, 0, STYLE_BAR);
     if (state->good && !state->latest->listing && !view->is_preview)
         pen_text(&pen, STYLE_ALERT, " STALE ");
+    if (view_heat(view) && view_heat(view)->state == HEAT_STALE)
+        pen_text(&pen, STYLE_ALERT, " PROFILE STALE ");
+    if (view->listing && view->listing->is_cut_short)
+        pen_text(&pen, STYLE_ALERT, " SASS CUT SHORT ");
 
     const char *file = path_name(viewer->request->file),
                *label = view->kernel ? view->kernel->label : "";
@@ -155,7 +161,12 @@ void paint_context(const View *view, Pen *pen)
     g_auto(Strip) place = {0};
     g_auto(Strip) matches = {0};
     add_place(&place, view);
-    add_matches(&matches, view);
+    const Tally *tally = row_tally(view, view->focus, view->panes[view->focus].scroll.cursor);
+    g_autofree char *heat = tally ? heat_describe(view_heat(view), tally) : NULL;
+    if (heat)
+        strip_add(&matches, STYLE_TEXT, " · %s", heat);
+    else
+        add_matches(&matches, view);
     Pen left = pen_split_left(
         pen, MIN(place.columns, MAX(pen->end - pen->x - matches.columns, LEAST_LABEL_WIDTH)));
     strip_paint(&place, &left);
@@ -186,9 +197,11 @@ void show_command(Viewer *viewer)
         words_add_printf(lines, "  %s", flags);
     }
     words_add(lines, "");
-    words_add_printf(lines, "CUDA %s", recipe->toolkit->version);
+    g_ptr_array_add(lines, recipe_toolkit_name(recipe));
     words_add_printf(lines, "  %s",
-                     recipe->toolkit->compiler ? recipe->toolkit->compiler : "no nvcc");
+                     recipe->server              ? recipe->server->id
+                     : recipe->toolkit->compiler ? recipe->toolkit->compiler
+                                                 : "no nvcc");
     words_add_printf(lines, "  %s",
                      *recipe->toolkit->disassemblers ? *recipe->toolkit->disassemblers
                                                      : "no nvdisasm");

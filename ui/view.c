@@ -22,6 +22,9 @@ void view_free(View *view)
         g_array_unref(view->panes[form].linked);
     }
     g_clear_pointer(&view->jumps, g_array_unref);
+    g_clear_pointer(&view->breakpoints, g_ptr_array_unref);
+    view_set_profile(view, NULL);
+    view_set_faults(view, NULL, NULL);
     task_cancel(&view->measuring);
     g_clear_pointer(&view->insight, insight_free);
     diff_free(view->changes);
@@ -89,6 +92,29 @@ void view_set_kernel(View *view, const Kernel *kernel)
         g_array_set_size(view->panes[form].linked, 0);
         view->panes[form].scroll.cursor = view->panes[form].scroll.top = 0;
     }
+}
+
+void view_set_profile(View *view, Profile *profile)
+{
+    if (view->insight)
+        insight_forget_runs(view->insight);
+    profile_unref(view->profile);
+    view->profile = profile_ref(profile);
+}
+
+void view_set_faults(View *view, GPtrArray *faults, Listing *checked)
+{
+    if (view->insight)
+        insight_forget_runs(view->insight);
+    g_clear_pointer(&view->faults, g_ptr_array_unref);
+    listing_unref(view->checked);
+    view->faults = faults ? g_ptr_array_ref(faults) : NULL;
+    view->checked = listing_ref(checked);
+}
+
+const Heat *view_heat(const View *view)
+{
+    return view->profile && view->insight ? insight_heat(view->insight, view->profile) : NULL;
 }
 
 /* Puts the cursor on a row, as far down the screen as it was `before`. */

@@ -21,6 +21,7 @@ typedef enum {
     SHOW_BRANCHES = 1 << 9,
     SHOW_EXPLANATION = 1 << 10,
     SHOW_ONE_KIND = 1 << 11,
+    SHOW_HEAT = 1 << 12,
 } Shown;
 
 typedef struct {
@@ -54,6 +55,13 @@ typedef struct {
     GCancellable *measuring; /* of live registers */
     bool wants_peak;         /* once they are known */
 
+    /* From runs of the program. Each shows only on the very code that ran. */
+    Profile *profile;
+    Measure measure;
+    unsigned hot_rank; /* of the instruction last jumped to */
+    GPtrArray *faults;
+    Listing *checked; /* that the faults point into */
+
     Pane panes[FORM_COUNT];
     Form focus;
     int anchor; /* the other end of a selection in the focused pane, or NO_ROW */
@@ -65,9 +73,10 @@ typedef struct {
     int file;
     uint32_t *line_of_frame; /* by frame: the innermost line of its chain in that file, or 0 */
 
-    FrameId chain; /* the innermost frame of the code under the cursor */
-    FrameId frame; /* the one of that chain on which the source pane rests */
-    GArray *jumps; /* private to jumps.c */
+    FrameId chain;          /* the innermost frame of the code under the cursor */
+    FrameId frame;          /* the one of that chain on which the source pane rests */
+    GArray *jumps;          /* private to jumps.c */
+    GPtrArray *breakpoints; /* private to breakpoints.c */
 } View;
 
 View *view_new(void);
@@ -78,6 +87,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, view_free)
 void view_set_listing(View *view, Listing *listing, Diff *changes);
 /* The same for a preview. `changes` is against the last whole listing, here and after it. */
 void view_set_preview(View *view, Listing *listing, Diff *changes);
+/* Any of these may be NULL. */
+void view_set_profile(View *view, Profile *profile);
+void view_set_faults(View *view, GPtrArray *faults, Listing *checked);
+/* NULL without a profile or a kernel. */
+const Heat *view_heat(const View *view);
 void view_set_shown(View *view, unsigned shown);
 void view_set_height(View *view, int height);
 

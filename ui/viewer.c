@@ -1,13 +1,16 @@
 #include "ui/viewer.h"
 
+#include "base/process.h"
 #include "base/task.h"
 #include "base/words.h"
 #include "build/readable.h"
 #include "ui/browser.h"
 #include "ui/choosers.h"
 #include "ui/compare.h"
+#include "ui/console.h"
 #include "ui/pager.h"
 #include "ui/setup.h"
+#include "ui/trials.h"
 
 #include <glib-unix.h>
 #include <signal.h>
@@ -22,6 +25,7 @@ typedef struct Loop {
     unsigned input, painter, clock;
     int count;
     bool is_away; /* another program has the terminal */
+    Absence absence;
     int signal_number;
     char *failure;
 } Loop;
@@ -177,26 +181,43 @@ static void listen_to_keys(Loop *loop)
     loop->input = g_unix_fd_add(STDIN_FILENO, G_IO_IN | G_IO_HUP | G_IO_ERR, on_input, loop);
 }
 
+static void end_absence(Loop *loop)
+{
+    if (loop->absence.destroy)
+        loop->absence.destroy(loop->absence.data);
+    loop->absence = (Absence){0};
+}
+
 static void take_terminal_back(GPid pid G_GNUC_UNUSED, int status G_GNUC_UNUSED, void *data)
 {
     Loop *loop = data;
     loop->is_away = false;
     terminal_return();
     listen_to_keys(loop);
+    if (loop->absence.ended)
+        loop->absence.ended(loop->viewer, loop->absence.data);
+    end_absence(loop);
     viewer_repaint(loop->viewer);
 }
 
-void viewer_hand_over(Viewer *viewer, char **argv)
+void viewer_hand_over(Viewer *viewer, char **argv, Absence absence)
 {
     Loop *loop = viewer->loop;
+    if (loop->is_away) {
+        viewer_say(viewer, "another program had the terminal; try again");
+        end_absence(&(Loop){.absence = absence});
+        return;
+    }
+    loop->absence = absence;
     g_autoptr(GError) error = NULL;
     GPid pid;
     terminal_leave();
     if (!g_spawn_async(NULL, argv, NULL,
                        G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                            G_SPAWN_CHILD_INHERITS_STDIN,
-                       NULL, NULL, &pid, &error)) {
+                       absence.ended ? process_end_with_parent : NULL, NULL, &pid, &error)) {
         terminal_return();
+        end_absence(loop);
         viewer_say(viewer, "%s", error->message);
         return;
     }
@@ -289,6 +310,7 @@ void viewer_rebuild(Viewer *viewer)
 void viewer_open(Viewer *viewer, const char *path, unsigned line)
 {
     request_set_file(viewer->request, path);
+    trials_reset(viewer);
     close_all(viewer);
     g_clear_pointer(&viewer->view, view_free);
     viewer->view = view_new();
@@ -329,6 +351,8 @@ static void run_loop(Viewer *viewer)
 
     close_all(viewer);
     g_ptr_array_set_size(loop->closed, 0);
+    trials_reset(viewer);
+    end_absence(loop);
     live_free(viewer->live);
     g_clear_handle_id(&loop->input, g_source_remove);
     g_clear_handle_id(&loop->painter, g_source_remove);
@@ -347,10 +371,16 @@ bool viewer_run(const Options *options, int *signal_number, GError **error)
         return false;
 
     g_autoptr(Request) request = request_copy(options->request);
+    g_autoptr(Order) order = order_copy(options->order);
     g_autoptr(GMainLoop) main_loop = g_main_loop_new(NULL, FALSE);
     g_autoptr(GPtrArray) layers = g_ptr_array_new();
     g_autoptr(GPtrArray) closed = g_ptr_array_new_with_free_func(layer_free);
-    Viewer viewer = {.options = options, .request = request, .keymap = keymap, .layers = layers};
+    Viewer viewer = {.options = options,
+                     .request = request,
+                     .keymap = keymap,
+                     .layers = layers,
+                     .order = order,
+                     .console = &(Console){.title = NULL}};
     Loop loop = {.viewer = &viewer, .main = main_loop, .closed = closed};
     viewer.loop = &loop;
     bool ok = viewer_set_theme(&viewer, options->theme ? options->theme : settings->theme, error);

@@ -44,6 +44,10 @@ struct Viewer {
     char *wanted_kernel; /* a pattern: what to show when the next listing comes */
     Build *pinned;
     char *revision; /* last compared with; NULL at first */
+    Order *order;
+    struct Console *console;
+    struct Session *session; /* the trial that is going on, or NULL */
+    GCancellable *running;   /* of that */
     struct Loop *loop;
 };
 
@@ -64,8 +68,16 @@ void viewer_open(Viewer *viewer, const char *path, unsigned line);
 /* After a change to the request. */
 void viewer_rebuild(Viewer *viewer);
 bool viewer_set_theme(Viewer *viewer, const char *name, GError **error);
+
+/* What follows when another program has had the terminal. Any member may be NULL. */
+typedef struct {
+    void (*ended)(Viewer *viewer, void *data);
+    void (*destroy)(void *data); /* always called, last */
+    void *data;
+} Absence;
+
 /* Runs a program in the terminal; builds go on meanwhile. */
-void viewer_hand_over(Viewer *viewer, char **argv);
+void viewer_hand_over(Viewer *viewer, char **argv, Absence absence);
 
 void viewer_repaint(Viewer *viewer);
 void viewer_say(Viewer *viewer, const char *format, ...) G_GNUC_PRINTF(2, 3);

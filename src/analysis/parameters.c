@@ -55,8 +55,8 @@ static GPtrArray *declarations_of(const Listing *listing, const Kernel *kernel)
     g_autoptr(GRegex) comment = g_regex_new("//[^\n]*|/\\*.*?\\*/|\n", G_REGEX_DOTALL, 0, NULL);
     g_autofree char *code = g_regex_replace_literal(comment, lines->str, -1, 0, " ", 0, NULL);
 
-    g_autofree char *name = name_short(kernel->symbol);
-    g_autofree char *escaped = g_regex_escape_string(name, (int)strcspn(name, "<"));
+    g_autofree char *name = name_identifier(kernel->symbol);
+    g_autofree char *escaped = g_regex_escape_string(name, -1);
     /* It must be the definition that begins on this line, with no preprocessor lines inside. */
     g_autofree char *pattern = g_strdup_printf("^[^;{#]*\\b%s *\\(([^;{#]*)\\{", escaped);
     g_auto(GStrv) parts = g_regex_split_simple(pattern, code, G_REGEX_RAW, 0);

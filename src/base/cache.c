@@ -53,7 +53,7 @@ static void collect(const char *folder, GArray *entries)
     for (const char *name; directory && (name = g_dir_read_name(directory));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         struct stat status;
-        if (lstat(path, &status) != 0)
+        if (g_str_equal(name, CACHE_JOBS) || lstat(path, &status) != 0)
             continue;
         if (S_ISDIR(status.st_mode)) {
             collect(path, entries);

@@ -5,6 +5,9 @@
 #include <glib.h>
 #include <stddef.h>
 
+/* A folder in it that holds no entries: the files of running jobs. */
+#define CACHE_JOBS "jobs"
+
 enum { CACHE_DEFAULT_LIMIT_MIB = 256 };
 
 void cache_set_limit(unsigned mebibytes);

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <stdint.h>
 #include <string.h>
@@ -82,6 +83,14 @@ bool file_replace(const char *path, GBytes *content, GError **error)
     fail_with_errno(error, "write", path);
     unlink(draft);
     return false;
+}
+
+bool file_copy(const char *from, const char *to, GError **error)
+{
+    g_autoptr(GFile) source = g_vfs_get_file_for_path(g_vfs_get_local(), from);
+    g_autoptr(GFile) target = g_vfs_get_file_for_path(g_vfs_get_local(), to);
+    return make_parents(to, error) &&
+           g_file_copy(source, target, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, error);
 }
 
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,

@@ -14,6 +14,8 @@ size_t file_peek(const char *path, void *buffer, size_t size);
 bool file_write(const char *path, GBytes *content, GError **error);
 /* Writes beside the path and renames, so that a reader sees all or nothing. */
 bool file_replace(const char *path, GBytes *content, GError **error);
+/* With its mode. Makes the folders above. */
+bool file_copy(const char *from, const char *to, GError **error);
 void file_remove_tree(const char *path);
 bool file_is_program(const char *path);
 

@@ -1,6 +1,7 @@
 #include "base/process.h"
 
 #include "base/file.h"
+#include "base/janitor.h"
 #include "base/path.h"
 
 #include <errno.h>
@@ -23,7 +24,7 @@ typedef struct {
 
 static GMutex lock;
 static GSList *running;
-static bool is_closing;
+static gboolean is_closing;
 
 typedef struct {
     pid_t parent;
@@ -39,14 +40,21 @@ static void prepare_child(void *data)
         _exit(1);
 }
 
+void process_end_with_parent(void *unused G_GNUC_UNUSED)
+{
+    prctl(PR_SET_PDEATHSIG, SIGHUP);
+}
+
 static bool start(Process *process, const Command *command, GError **error)
 {
     Birth birth = {getpid(), command->is_ended_gently ? SIGTERM : SIGKILL};
     GSpawnFlags search = command->environment ? G_SPAWN_SEARCH_PATH_FROM_ENVP : G_SPAWN_SEARCH_PATH;
-    if (!g_spawn_async_with_pipes(command->directory, (char **)command->argv, command->environment,
-                                  G_SPAWN_DO_NOT_REAP_CHILD | search, prepare_child, &birth,
-                                  &process->pid, NULL, &process->pipes[OUT], &process->pipes[ERR],
-                                  error))
+    GSpawnFlags input = command->inherits_input ? G_SPAWN_CHILD_INHERITS_STDIN : 0;
+    process->pipes[OUT] = -1;
+    if (!g_spawn_async_with_pipes(
+            command->directory, (char **)command->argv, command->environment,
+            G_SPAWN_DO_NOT_REAP_CHILD | search | input, prepare_child, &birth, &process->pid, NULL,
+            command->inherits_output ? NULL : &process->pipes[OUT], &process->pipes[ERR], error))
         return false;
     process->command = command;
     process->name = path_name(command->argv[0]);
@@ -55,6 +63,7 @@ static bool start(Process *process, const Command *command, GError **error)
 
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     running = g_slist_prepend(running, process);
+    janitor_note_group(process->pid, command->is_ended_gently);
     if (is_closing)
         kill(-process->pid, SIGKILL);
     return true;
@@ -64,7 +73,9 @@ static bool read_some(Process *process, int stream, GError **error)
 {
     char buffer[65536];
     ssize_t size = read(process->pipes[stream], buffer, sizeof buffer);
-    if (size > 0) {
+    if (size > 0 && process->command->hear) {
+        process->command->hear(buffer, (size_t)size, stream == ERR, process->command->hearer);
+    } else if (size > 0) {
         g_string_append_len(process->streams[stream], buffer, size);
     } else if (size == 0 || errno != EINTR) {
         close(process->pipes[stream]);
@@ -105,6 +116,7 @@ static int reap(Process *process)
         continue;
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     kill(-process->pid, SIGKILL);
+    janitor_forget_group(process->pid);
     running = g_slist_remove(running, process);
     int status = -1;
     waitpid(process->pid, &status, 0);
@@ -134,6 +146,10 @@ bool process_run(const Command *command, GCancellable *cancel, Output *output, G
                        .err = g_string_free_to_bytes(process.streams[ERR]),
                        .succeeded = status == 0,
                        .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0};
+    if (complete && g_atomic_int_get(&is_closing)) {
+        g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "interrupted");
+        return false;
+    }
     return complete;
 }
 
@@ -156,13 +172,28 @@ GBytes *process_capture(const Command *command, GCancellable *cancel, GError **e
     return NULL;
 }
 
+static bool has_exited(GPid pid)
+{
+    siginfo_t ending = {0};
+    return waitid(P_PID, pid, &ending, WEXITED | WNOWAIT | WNOHANG) != 0 || ending.si_pid;
+}
+
 void process_kill_all(void)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
-    is_closing = true;
+    g_atomic_int_set(&is_closing, TRUE);
     for (GSList *item = running; item; item = item->next) {
         const Process *process = item->data;
         kill(-process->pid, process->command->is_ended_gently ? SIGTERM : SIGKILL);
+    }
+    gint64 deadline = g_get_monotonic_time() + TIDYING_TIME_MS * G_TIME_SPAN_MILLISECOND;
+    for (GSList *item = running; item; item = item->next) {
+        const Process *process = item->data;
+        while (process->command->is_ended_gently && !has_exited(process->pid) &&
+               g_get_monotonic_time() < deadline)
+            g_usleep(10 * G_TIME_SPAN_MILLISECOND);
+        kill(-process->pid, SIGKILL);
+        janitor_forget_group(process->pid);
     }
 }
 

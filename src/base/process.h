@@ -14,6 +14,10 @@ typedef struct {
     /* Optional: called once it runs, before its output is read. False kills it. */
     bool (*supervise)(GPid pid, void *supervisor);
     void *supervisor;
+    bool inherits_input, inherits_output;
+    /* Optional: gets the output as it comes, and none is kept. */
+    void (*hear)(const char *bytes, size_t size, bool is_error, void *hearer);
+    void *hearer;
 } Command;
 
 typedef struct {
@@ -32,5 +36,8 @@ bool process_run(const Command *command, GCancellable *cancel, Output *output, G
 /* The standard output of a command that must succeed; else its complaint becomes the error. */
 GBytes *process_capture(const Command *command, GCancellable *cancel, GError **error);
 
-/* For the way out: kills every child, and every one started afterwards. */
+/* A GSpawnChildSetupFunc for a child that shares the terminal: it is hung up on if cupane ends. */
+void process_end_with_parent(void *unused);
+
+/* For the way out: ends every child, and every one started afterwards. */
 void process_kill_all(void);

@@ -1,67 +1,101 @@
 #include "base/scratch.h"
 
+#include "base/error.h"
 #include "base/file.h"
+#include "base/janitor.h"
 #include "base/path.h"
 
 #include <errno.h>
-#include <sys/wait.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#define LOCK_NAME "lock"
+
 static GMutex lock;
-static char *root;
+static GHashTable *roots; /* by parent */
 static bool is_shut_down;
-static GPid janitor;
-static int janitor_pipe = -1;
-
-static void leave_session(void *unused G_GNUC_UNUSED)
-{
-    setsid();
-}
-
-/* The janitor waits for its input to close, which happens even when cupane is killed outright.
- * A dying compiler may still add a file, hence the second try. */
-static bool start_janitor(char *folder, GError **error)
-{
-    char script[] = "trap '' HUP INT TERM; read -r _; command -p rm -rf -- \"$1\" || "
-                    "{ command -p sleep 1; command -p rm -rf -- \"$1\"; }";
-    char *argv[] = {"/bin/sh", "-c", script, "janitor", folder, NULL};
-    return g_spawn_async_with_pipes(
-        "/", argv, NULL,
-        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
-        leave_session, NULL, &janitor, &janitor_pipe, NULL, NULL, error);
-}
 
 static char *make_folder(const char *parent, const char *pattern, GError **error)
 {
     g_autofree char *folder = g_build_filename(parent, pattern, NULL);
     if (g_mkdtemp(folder))
         return g_steal_pointer(&folder);
-    fail(error, "cannot create a folder in %s: %s; set TMPDIR to a folder with room to write",
-         parent, g_strerror(errno));
+    fail(error, "cannot create a folder in %s: %s", parent, g_strerror(errno));
     return NULL;
 }
 
-Scratch *scratch_new(GError **error)
+/* The lock is held until the program ends. It gets its name only once it is taken. */
+static void hold(const char *root)
+{
+    g_autofree char *draft = g_build_filename(root, "draft", NULL);
+    g_autofree char *path = g_build_filename(root, LOCK_NAME, NULL);
+    int descriptor = open(draft, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (descriptor >= 0 && flock(descriptor, LOCK_EX | LOCK_NB) == 0)
+        rename(draft, path);
+}
+
+static void sweep(const char *parent, const char *prefix)
+{
+    g_autofree char *pattern = g_strconcat(prefix, "??????", NULL);
+    g_autoptr(GPtrArray) found = path_glob(parent, pattern);
+    for (unsigned i = 0; i < found->len; i++) {
+        struct stat status;
+        if (lstat(found->pdata[i], &status) != 0 || !S_ISDIR(status.st_mode) ||
+            status.st_uid != geteuid())
+            continue;
+        g_autofree char *path = g_build_filename(found->pdata[i], LOCK_NAME, NULL);
+        int descriptor = open(path, O_RDWR | O_CLOEXEC);
+        bool is_abandoned = descriptor >= 0 && flock(descriptor, LOCK_EX | LOCK_NB) == 0;
+        if (descriptor >= 0)
+            close(descriptor);
+        if (is_abandoned)
+            file_remove_tree(found->pdata[i]);
+    }
+}
+
+static char *make_root(const char *parent, GError **error)
+{
+    /* A lock on a shared file system may hold on one host only, so each sweeps just its own. */
+    g_autofree char *prefix = g_strdup_printf("cupane-%08x-", g_str_hash(g_get_host_name()));
+    g_autofree char *pattern = g_strconcat(prefix, "XXXXXX", NULL);
+    g_autofree char *real = path_resolve(parent, NULL);
+    sweep(real, prefix);
+    char *root = make_folder(real, pattern, error);
+    if (root) {
+        janitor_note_folder(root);
+        hold(root);
+    }
+    return root;
+}
+
+Scratch *scratch_new_in(const char *parent, GError **error)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     if (is_shut_down) {
         fail(error, "shutting down");
         return NULL;
     }
-    if (!root) {
-        g_autofree char *temporary = path_resolve(g_get_tmp_dir(), NULL);
-        g_autofree char *folder = make_folder(temporary, "cupane-XXXXXX", error);
-        if (!folder)
-            return NULL;
-        if (!start_janitor(folder, error)) {
-            rmdir(folder);
-            return NULL;
-        }
-        root = g_steal_pointer(&folder);
-    }
+    roots = roots ? roots : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    char *root = g_hash_table_lookup(roots, parent);
     /* A cleaner of old temporary files may have taken it from a long-running viewer. */
-    g_mkdir_with_parents(root, 0700);
+    if (!root || access(root, W_OK) != 0) {
+        if (!(root = make_root(parent, error)))
+            return NULL;
+        g_hash_table_insert(roots, g_strdup(parent), root);
+    }
     return make_folder(root, "XXXXXX", error);
+}
+
+Scratch *scratch_new(GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    Scratch *scratch = scratch_new_in(g_get_tmp_dir(), &cause);
+    if (!scratch)
+        fail(error, "%s; set TMPDIR to a folder with room to write", cause->message);
+    return scratch;
 }
 
 void scratch_free(Scratch *scratch)
@@ -75,9 +109,5 @@ void scratch_shut_down(void)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     is_shut_down = true;
-    if (!root)
-        return;
-    close(janitor_pipe);
-    waitpid(janitor, NULL, 0);
-    g_clear_pointer(&root, g_free);
+    janitor_dismiss();
 }

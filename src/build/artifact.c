@@ -42,18 +42,6 @@ static bool assemble(const Recipe *recipe, Products *products, GCancellable *can
     return true;
 }
 
-/* The kernels of all modules, with no SASS, to choose among. */
-static Listing *list_kernels(const GPtrArray *modules, GError **error)
-{
-    g_autoptr(Listing) listing = listing_new("", "/");
-    for (unsigned i = 0; i < modules->len; i++)
-        if (!listing_add_module(
-                listing, &(Products){.cubin = ((Products *)modules->pdata[i])->cubin}, error))
-            return NULL;
-    listing_finish(listing, "/", NULL, NULL);
-    return g_steal_pointer(&listing);
-}
-
 static bool is_large(const Listing *listing)
 {
     size_t size = 0;
@@ -65,7 +53,7 @@ static bool is_large(const Listing *listing)
 static bool disassemble_modules(const Job *job, Build *build, GPtrArray *modules, GError **error)
 {
     const Request *request = job->request;
-    g_autoptr(Listing) all = list_kernels(modules, error);
+    g_autoptr(Listing) all = extract_kernels(modules, error);
     if (!all)
         return false;
     build->is_partial = is_large(all) && (request->kernel || request->is_lazy);

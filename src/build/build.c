@@ -5,7 +5,9 @@
 #include "build/advice.h"
 #include "build/artifact.h"
 #include "build/compile.h"
+#include "build/ownbuild.h"
 #include "build/readable.h"
+#include "build/remote/remote.h"
 #include "toolchain/filetype.h"
 
 /* Until the preprocessor has run, the files of the build before are the best guess. */
@@ -46,6 +48,8 @@ static bool compile(const Job *job, Build *build, GError **error)
     g_autofree char *unit = job->tree ? job->tree->locate(job->tree, recipe->unit) : NULL;
     if (unit)
         set_string(&recipe->unit, unit);
+    if (recipe->server)
+        return remote_build(job, build, error);
     if (job->observer.recipe)
         job->observer.recipe(recipe, job->observer.data);
     if (!compile_build(job, build, error))
@@ -100,6 +104,24 @@ Build *build_run(const Job *job)
     if (!job->shortcuts || g_cancellable_is_cancelled(job->cancel))
         build_settle(job, build);
     return g_cancellable_is_cancelled(job->cancel) ? NULL : g_steal_pointer(&build);
+}
+
+Build *build_prepare(const Request *request, GError **error)
+{
+    Job job = {.request = request};
+    g_autoptr(Build) build = g_new(Build, 1);
+    *build = (Build){.references = 1,
+                     .diagnostics = diagnostics_new(),
+                     .templates = g_ptr_array_new(),
+                     .file = g_strdup(request->file)};
+    if (!check_readable(request->file, request, NULL, error) ||
+        !(build->recipe = recipe_new(request, NULL, error)))
+        return NULL;
+    if (build->recipe->build && !own_build_run(&job, build, error))
+        return NULL;
+    const Diagnostic *failure = build_first_error(build);
+    g_autofree char *line = failure ? diagnostic_format(failure) : NULL;
+    return !line || fail(error, "%s", line) ? g_steal_pointer(&build) : NULL;
 }
 
 void build_settle(const Job *job, Build *build)

@@ -145,3 +145,14 @@ GPtrArray *extract_modules(const Toolkit *toolkit, const char *path, const Targe
         add_lone_cubin(modules, path, content);
     return g_steal_pointer(&modules);
 }
+
+Listing *extract_kernels(const GPtrArray *modules, GError **error)
+{
+    g_autoptr(Listing) listing = listing_new("", "/");
+    for (unsigned i = 0; i < modules->len; i++)
+        if (!listing_add_module(
+                listing, &(Products){.cubin = ((Products *)modules->pdata[i])->cubin}, error))
+            return NULL;
+    listing_finish(listing, "/", NULL, NULL);
+    return g_steal_pointer(&listing);
+}

@@ -8,4 +8,8 @@ ExitStatus command_stats(const Options *options);
 ExitStatus command_diff(const Options *options);
 ExitStatus command_log(const Options *options);
 ExitStatus command_export(const Options *options);
+ExitStatus command_run(const Options *options);
+ExitStatus command_check(const Options *options);
+ExitStatus command_profile(const Options *options);
+ExitStatus command_debug(const Options *options);
 ExitStatus command_doctor(const Options *options);

@@ -2,9 +2,12 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/scratch.h"
+#include "base/words.h"
 #include "build/build.h"
 #include "cli/commands.h"
 #include "cli/print.h"
+#include "run/launch.h"
+#include "run/tools.h"
 #include "toolchain/choice.h"
 #include "toolchain/places.h"
 
@@ -104,10 +107,50 @@ static void report_toolkit(Report *report, const Request *request)
     report_trial(report, request);
 }
 
+static void report_server(Report *report, const Request *request)
+{
+    g_autoptr(GError) error = NULL;
+    const GPtrArray *compilers = server_compilers(request->remote, &error);
+    for (unsigned i = 0; compilers && i < compilers->len; i++) {
+        const ServerCompiler *compiler = compilers->pdata[i];
+        add_row(report, FOUND, compiler->id, "%s%s%s", compiler->name,
+                compiler->can_execute ? ", runs programs" : "", i ? "" : " (the default)");
+    }
+    if (!compilers)
+        add_row(report, MISSING, "server", "%s", error->message);
+}
+
+static void report_gpu_tools(Report *report, const Options *options)
+{
+    const Request *request = options->request;
+    const Toolkit *toolkit =
+        toolkit_find(request->cuda ? request->cuda : request->settings_cuda, false, NULL);
+    for (const char *const *name = WORDS("compute-sanitizer", "ncu", "cuda-gdb"); *name; name++) {
+        g_autofree char *path = tool_find(toolkit, *name);
+        g_autoptr(GError) error = NULL;
+        if (path || tool_fail_missing(*name, "", &error))
+            add_row(report, FOUND, *name, "%s", path);
+        else
+            add_row(report, OPTIONAL, *name, "%s", error->message);
+    }
+    Target target;
+    if (order_has_launcher(options->order))
+        add_row(report, FOUND, "launcher", "%s", options->order->launcher);
+    else if (local_gpu_target(&target))
+        add_row(report, FOUND, "GPU", "sm_%s", target.sass);
+    else
+        add_row(report, OPTIONAL, "GPU", "none here; to run programs, " HOW_TO_REACH_A_GPU);
+}
+
 ExitStatus command_doctor(const Options *options)
 {
     Report report = {table_new("lll"), true};
-    report_toolkit(&report, options->request);
+    if (options->request->remote) {
+        report_server(&report, options->request);
+    } else {
+        report_toolkit(&report, options->request);
+        report_gpu_tools(&report, options);
+    }
 
     g_autofree char *settings = settings_path("settings");
     add_row(&report, FOUND, "settings", "%s%s", settings,

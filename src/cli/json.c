@@ -3,20 +3,6 @@
 #include "cli/jsonanalysis.h"
 #include <string.h>
 
-json_t *json_text(const char *text)
-{
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    return valid ? json_string_nocheck(valid) : json_null();
-}
-
-json_t *json_words(const GPtrArray *words)
-{
-    json_t *array = json_array();
-    for (unsigned i = 0; i < words->len; i++)
-        json_array_append_new(array, json_text(words->pdata[i]));
-    return array;
-}
-
 json_t *json_amount(int amount)
 {
     return amount == UNKNOWN_AMOUNT ? json_null() : json_integer(amount);
@@ -101,7 +87,8 @@ void json_print_listing(const Subject *subject, Launch launch, unsigned forms)
     const GPtrArray *kernels = subject->kernels;
     fputs("{\"arch\": ", stdout);
     dump(json_text(listing->arch));
-    fputs(", \"kernels\": [", stdout);
+    fputs(listing->is_cut_short ? ", \"truncated\": true, \"kernels\": [" : ", \"kernels\": [",
+          stdout);
     for (unsigned i = 0; i < kernels->len; i++) {
         g_autoptr(json_t) summary = json_kernel(kernels->pdata[i]);
         g_autoptr(Analysis) analysis = subject_analyse(subject, i);

@@ -1,15 +1,9 @@
 /* The JSON that cupane(5) describes. */
 #pragma once
 
+#include "base/jsontext.h"
 #include "cli/subject.h"
 
-#include <jansson.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
-
-/* Any bytes as a string; NULL as null. */
-json_t *json_text(const char *text);
-json_t *json_words(const GPtrArray *words);
 /* UNKNOWN_AMOUNT as null. */
 json_t *json_amount(int amount);
 json_t *json_chain(const Sources *sources, FrameId id);

@@ -1,11 +1,14 @@
 #include "base/drawing.h"
+#include "base/path.h"
 #include "base/words.h"
+#include "cli/bystander.h"
 #include "cli/commands.h"
 #include "cli/hunks.h"
 #include "cli/json.h"
 #include "compare/replay.h"
 #include "diff/verdict.h"
 #include "listing/pattern.h"
+#include "run/launch.h"
 
 #include <unistd.h>
 
@@ -132,8 +135,39 @@ static void print_json(const Log *log)
     json_print(json_pack("{so}", "commits", commits));
 }
 
+/* The same command as one job, rather than a wait in the queue for each build. The node would
+ * guess the architecture otherwise than this host. */
+static ExitStatus log_elsewhere(const Options *options)
+{
+    g_autoptr(Build) build = recipe_for_shell(options);
+    if (!build)
+        return EXIT_TROUBLE;
+    Trial trial = trial_for_shell(options, build, false);
+    trial.inherits_input = false;
+    g_autoptr(GPtrArray) words = words_new();
+    g_ptr_array_add(words, path_resolve("/proc/self/exe", NULL));
+    char **word = options->words + 1;
+    for (; *word && !g_str_equal(*word, "--"); word++)
+        words_add(words, *word);
+    words_add_printf(words, "--arch=sm_%s", build->recipe->target.sass);
+    words_add(words, "--launcher=");
+    words_add_all(words, word);
+    g_auto(GStrv) argv = words_to_strv(words);
+    g_autofree char *command = words_quote(argv);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Scratch) folder = launch_folder_new(options->order, &error);
+    Ending ending;
+    if (!folder || !launch_run(&trial, folder, NULL, command, &ending, &error))
+        return report_trouble(error);
+    if (ending.status > EXIT_TROUBLE)
+        say("cupane itself must be where the node can run it, and is at %s", *argv);
+    return ending.status ? EXIT_TROUBLE : EXIT_OK;
+}
+
 ExitStatus command_log(const Options *options)
 {
+    if (order_has_launcher(options->order))
+        return log_elsewhere(options);
     g_autoptr(GError) error = NULL;
     unsigned limit = options->max_count > 0 ? (unsigned)options->max_count : HISTORY_DEFAULT_LIMIT;
     g_autoptr(History) history = history_new(

@@ -21,11 +21,16 @@ static const struct {
                       "REV (by default HEAD) against the working tree"},
     [COMMAND_LOG] = {"log", "[RANGE] FILE", "what each commit did to each kernel"},
     [COMMAND_EXPORT] = {"export", "FILE", "write NAME.ARCH.{ptx,sass,cubin}"},
+    [COMMAND_RUN] = {"run", "FILE", "build the whole program, and run it"},
+    [COMMAND_CHECK] = {"check", "FILE", "compute-sanitizer's findings, on their instructions"},
+    [COMMAND_PROFILE] = {"profile", "FILE", "ncu's samples, by line and instruction"},
+    [COMMAND_DEBUG] = {"debug", "FILE[:LINE]", "cuda-gdb, stopped at that line"},
     [COMMAND_DOCTOR] = {"doctor", "", "what was found, and what is missing"},
 };
 
 #define FOR(command) (1U << COMMAND_##command)
 #define FOR_ALL (~0U)
+#define FOR_GPU (FOR(VIEW) | FOR(RUN) | FOR(CHECK) | FOR(PROFILE) | FOR(DEBUG))
 
 typedef struct {
     unsigned commands;
@@ -51,11 +56,15 @@ typedef struct {
 static GArray *entries_for(Options *options)
 {
     Request *request = options->request;
+    Order *order = options->order;
     const Entry entries[] = {
         TEXT(FOR_ALL, "arch", 0, &request->arch, "sm_XX", "the GPU architecture"),
         TEXT(~FOR(DOCTOR), "kernel", 0, &request->kernel, "PATTERN", "only kernels that match"),
         TEXT(FOR_ALL, "cuda", 0, &request->cuda, "DIR", "the toolkit to use"),
-        TEXT(FOR_ALL, "compiler", 0, &request->compiler, "PATH", "nvcc or clang++"),
+        TEXT(FOR_ALL, "compiler", 0, &request->compiler, "PATH",
+             "nvcc or clang++; with --remote, one of the server's"),
+        TEXT(~(FOR(CHECK) | FOR(DEBUG)), "remote", 0, &request->remote, "URL",
+             "compile on a Compiler Explorer server"),
         TEXT(~FOR(DOCTOR), "database", 'p', &request->database, "DIR",
              "where compile_commands.json is"),
         SWITCH(~FOR(DOCTOR), "no-database", &options->no_database,
@@ -72,9 +81,11 @@ static GArray *entries_for(Options *options)
         SWITCH(~FOR(DOCTOR), "trust", &options->trusts,
                "let the project's files choose programs to run"),
         SWITCH(FOR_ALL, "no-cache", &options->no_cache, "neither read nor write the cache"),
-        SWITCH(FOR(SHOW) | FOR(STATS) | FOR(DIFF) | FOR(LOG), "json", &options->json, "print JSON"),
+        SWITCH(FOR(SHOW) | FOR(STATS) | FOR(DIFF) | FOR(LOG) | FOR(CHECK) | FOR(PROFILE), "json",
+               &options->json, "print JSON"),
         SWITCH(FOR(SHOW) | FOR(DIFF), "ptx", &options->ptx, "show, diff: only the PTX"),
-        SWITCH(FOR(SHOW) | FOR(DIFF), "sass", &options->sass, "show, diff: only the SASS"),
+        SWITCH(FOR(SHOW) | FOR(DIFF) | FOR(PROFILE), "sass", &options->sass,
+               "show, diff: only the SASS; profile: all of it"),
         SWITCH(FOR(DIFF), "source", &options->source, "diff: only the source"),
         SWITCH(FOR(DIFF), "summary", &options->summary, "diff: only the summary"),
         SWITCH(FOR(SHOW) | FOR(STATS) | FOR(DIFF), "explain", &options->explain,
@@ -95,7 +106,22 @@ static GArray *entries_for(Options *options)
         {FOR(LOG),
          {"max-count", 'n', 0, G_OPTION_ARG_INT, &options->max_count,
           "log: at most so many commits", "N"}},
-        TEXT(FOR(EXPORT), "output", 'o', &options->output, "DIR", "export: where to write"),
+        TEXT(FOR(EXPORT) | FOR(PROFILE), "output", 'o', &options->output, "PATH",
+             "export: the folder; profile: keep the report there"),
+        TEXT(FOR_GPU, "program", 0, &order->program, "COMMAND", "run your own executable"),
+        TEXT(FOR_GPU, "args", 0, &order->arguments, "WORDS", "the program's arguments"),
+        TEXT(FOR_GPU, "input", 0, &order->input, "FILE", "the program's standard input"),
+        TEXT(FOR_GPU | FOR(LOG), "launcher", 0, &order->launcher, "COMMAND",
+             "such as 'srun -p gpu --gres=gpu:1'"),
+        TEXT(FOR(VIEW) | FOR(CHECK), "tool", 0, &order->tools, "LIST",
+             "check: memcheck,racecheck,initcheck,synccheck"),
+        TEXT(FOR(CHECK) | FOR(PROFILE) | FOR(DEBUG), "tool-flags", 0, &order->tool_flags, "FLAGS",
+             "more for compute-sanitizer, ncu or cuda-gdb"),
+        TEXT(FOR(VIEW) | FOR(PROFILE), "report", 0, &order->report, "FILE",
+             "read this report of ncu"),
+        {FOR(DEBUG),
+         {"break", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->breakpoints,
+          "debug: one more breakpoint", "[FILE:]LINE"}},
         TEXT(FOR(VIEW), "theme", 0, &options->theme, "NAME",
              "dark, light, colour-blind, mono or a file"),
         SWITCH(FOR(VIEW), "demo", &options->demo, "view a built-in example"),
@@ -180,7 +206,8 @@ static bool take_operands(Options *options, char **words, GError **error)
     Request *request = options->request;
     if (!request->build != !request->artifact)
         return fail(error, "--build and --artifact go together");
-    char **paths[] = {&request->artifact, &request->unit, &request->database};
+    char **paths[] = {&request->artifact, &request->unit, &request->database,
+                      &options->order->input, &options->order->report};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
         g_autofree char *relative = *paths[i];
         *paths[i] = relative ? path_resolve_folders(relative, NULL) : NULL;
@@ -217,6 +244,13 @@ static bool apply_settings(Options *options, GError **error)
     request->is_lazy = options->command == COMMAND_VIEW || options->command == COMMAND_STATS;
     request->needs_exact_cubin = options->command == COMMAND_EXPORT;
     options->kernel = request->kernel;
+    Order *order = options->order;
+    order->kernel = g_strdup(request->kernel);
+    order->output = options->output ? path_normalise(options->output, NULL) : NULL;
+    order->folder = g_strdup(settings->job_folder);
+    /* The launcher of the settings asks for a GPU, which a history has no use for. */
+    if (!order->launcher && options->command != COMMAND_LOG)
+        order->launcher = g_strdup(settings->launcher);
     cache_set_limit(settings->cache_mebibytes);
     Target target;
     g_auto(GStrv) old_flags = words_parse(options->old_flags ? options->old_flags : "", error);
@@ -227,6 +261,8 @@ Options *options_new(char **argv, GError **error)
 {
     g_autoptr(Options) options = g_new0(Options, 1);
     options->request = g_new0(Request, 1);
+    options->order = g_new0(Order, 1);
+    options->words = g_strdupv(argv);
     g_autoptr(GPtrArray) own = words_new();
     for (; *argv && !g_str_equal(*argv, "--"); argv++)
         words_add(own, *argv);
@@ -263,6 +299,9 @@ void options_free(Options *options)
     g_free(options->old_cuda);
     g_strfreev(options->limits);
     request_free(options->request);
+    order_free(options->order);
+    g_strfreev(options->breakpoints);
+    g_strfreev(options->words);
     g_clear_pointer(&options->settings, settings_free);
     g_free(options->output);
     g_free(options->theme);

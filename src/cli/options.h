@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/occupancy.h"
+#include "run/order.h"
 #include "settings/settings.h"
 #include "toolchain/request.h"
 
@@ -14,6 +15,10 @@ typedef enum {
     COMMAND_DIFF,
     COMMAND_LOG,
     COMMAND_EXPORT,
+    COMMAND_RUN,
+    COMMAND_CHECK,
+    COMMAND_PROFILE,
+    COMMAND_DEBUG,
     COMMAND_DOCTOR,
     COMMAND_COUNT,
 } Subcommand;
@@ -22,6 +27,9 @@ typedef enum {
 typedef struct {
     Subcommand command;
     Request *request; /* its file is NULL if none was named */
+    Order *order;
+    char **breakpoints;
+    char **words; /* the whole command line */
     Settings *settings;
     unsigned line;      /* from FILE:LINE, or 0 */
     const char *kernel; /* the request's */

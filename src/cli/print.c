@@ -1,6 +1,7 @@
 #include "cli/print.h"
 
 #include "base/drawing.h"
+#include "base/error.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -54,7 +55,8 @@ void say(const char *format, ...)
 
 ExitStatus report_trouble(const GError *error)
 {
-    say("%s", error->message);
+    if (!error_is_cancellation(error))
+        say("%s", error->message);
     return EXIT_TROUBLE;
 }
 

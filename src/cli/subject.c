@@ -32,10 +32,15 @@ void print_diagnostics(const Build *build)
     }
 }
 
+/* As soon as they are known: one may say that files are about to be sent. */
+static void print_notes(Recipe *recipe, void *unused G_GNUC_UNUSED)
+{
+    for (unsigned i = 0; i < recipe->notes->len; i++)
+        say("%s", (char *)recipe->notes->pdata[i]);
+}
+
 static void print_advice(const Build *build)
 {
-    for (unsigned i = 0; i < build->recipe->notes->len; i++)
-        say("%s", (char *)build->recipe->notes->pdata[i]);
     for (unsigned i = 0; i < build->templates->len; i++) {
         const Template *template = build->templates->pdata[i];
         say("%s is a template that nothing instantiates; add --instantiate '%s<%s>'",
@@ -56,7 +61,8 @@ static void narrow_to_header(const Listing *listing, GPtrArray *kernels)
 
 bool subject_build(const Options *options, const Request *request, Subject *subject)
 {
-    const Build *build = subject->build = build_run(&(Job){.request = request});
+    const Build *build = subject->build =
+        build_run(&(Job){.request = request, .observer.recipe = print_notes});
     print_diagnostics(build);
     if (!build->listing)
         return false;

@@ -40,7 +40,8 @@ static void take_build(Contender *contender, Build *build)
         g_set_error_literal(&contender->error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "cancelled");
         return;
     }
-    for (unsigned i = 0; build->recipe && !contender->revision && i < build->recipe->notes->len;
+    for (unsigned i = 0; build->recipe && (!contender->revision || build->recipe->server) &&
+                         i < build->recipe->notes->len;
          i++)
         words_add(contender->notes, build->recipe->notes->pdata[i]);
     const Diagnostic *cause = build_explain_no_sass(build);
@@ -51,6 +52,9 @@ static void take_build(Contender *contender, Build *build)
         fail(&contender->error, "%s%s%s",
              strstr(cause->message, contender->title) ? "" : contender->title,
              strstr(cause->message, contender->title) ? "" : ": ", cause->message);
+    else if (build->listing->is_cut_short)
+        fail(&contender->error, "the server cut the SASS of %s short, so it cannot be compared",
+             contender->title);
 }
 
 Contender *contender_of_build(Build *build, const char *title)

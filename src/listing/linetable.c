@@ -141,3 +141,10 @@ GHashTable *line_table_read(const Cubin *cubin, const char *section_name)
             return NULL;
     return g_steal_pointer(&table);
 }
+
+void line_table_write(GString *out, const GArray *rows, unsigned *next, uint64_t address)
+{
+    for (; *next < rows->len && g_array_index(rows, LineRow, *next).address <= address; ++*next)
+        g_string_append_printf(out, " //## File \".nv_debug_ptx_txt\", line %u\n",
+                               g_array_index(rows, LineRow, *next).line);
+}

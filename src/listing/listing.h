@@ -26,6 +26,7 @@ typedef struct {
     GPtrArray *modules; /* Module */
     GPtrArray *kernels; /* Kernel, in the order of the PTX, kernels before device functions */
     GStringChunk *strings;
+    bool is_cut_short; /* a server sent only part of the SASS */
 } Listing;
 
 /* Relative paths start at `directory`. */

@@ -57,6 +57,13 @@ static bool is_name_character(char character)
     return g_ascii_isalnum(character) || character == '_';
 }
 
+char *name_identifier(const char *symbol)
+{
+    char *name = name_short(symbol);
+    *strchrnul(name, '<') = '\0';
+    return name;
+}
+
 char *name_short(const char *symbol)
 {
     g_autofree char *qualified = name_qualified(symbol);

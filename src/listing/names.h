@@ -12,6 +12,9 @@ char *name_qualified(const char *symbol);
 /* Without namespaces and spaces either: "gemm<128,8>". */
 char *name_short(const char *symbol);
 
+/* Without template arguments too: "gemm". */
+char *name_identifier(const char *symbol);
+
 /* A short label for each symbol, no two alike. Of long template arguments only those that tell
  * instantiations apart are kept. */
 char **names_tell_apart(const char *const *symbols, unsigned count);

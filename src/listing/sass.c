@@ -20,6 +20,7 @@ typedef struct {
     GArray *chain;     /* Frame: the -gi comments since the last instruction, innermost first */
     uint32_t ptx_line;
     FrameId frame;
+    bool has_ptx_lines; /* else the source comments are all there is */
 } Reader;
 
 static void forget_place(Reader *reader)
@@ -51,7 +52,7 @@ static void read_place(Reader *reader, char *place)
     if (after_prefix(place, PTX_PSEUDO_FILE)) {
         reader->ptx_line = line < ptx->lines->len ? line : 0;
         reader->frame = ptx->has_places ? ptx_line(ptx, line)->frame : reader->frame;
-    } else if (!ptx->has_places) {
+    } else if (!ptx->has_places || !reader->has_ptx_lines) {
         Frame frame = {.file = file_index(reader, place), .line = line};
         g_array_append_val(reader->chain, frame);
     }
@@ -137,8 +138,10 @@ void sass_read(const char *text, GHashTable *kernels, Sources *sources, GStringC
     g_autoptr(GArray) chain = g_array_new(FALSE, FALSE, sizeof(Frame));
     g_autoptr(GString) squeezed = g_string_new("");
     g_autoptr(GString) line = g_string_new("");
-    Reader reader = {kernels,       sources, strings, files, squeezed, .function = function,
-                     .chain = chain};
+    Reader reader = {kernels,        sources,
+                     strings,        files,
+                     squeezed,       .function = function,
+                     .chain = chain, .has_ptx_lines = strstr(text, PTX_PSEUDO_FILE) != NULL};
     while (*text) {
         const char *end = strchrnul(text, '\n');
         g_string_append_len(g_string_truncate(line, 0), text, end - text);

@@ -33,6 +33,21 @@ static bool read_view(Settings *settings, const char *key, const char *value, GE
     return ok;
 }
 
+static char *path_from_home(const char *value)
+{
+    const char *below_home = after_prefix(value, "~/");
+    return path_normalise(below_home ? below_home : value, g_get_home_dir());
+}
+
+static bool read_run(Settings *settings, const char *key, const char *value, GError **error)
+{
+    if (g_str_equal(key, "launcher"))
+        return (settings->launcher = g_strdup(value));
+    if (g_str_equal(key, "folder"))
+        return (settings->job_folder = path_from_home(value));
+    return fail(error, "[run] has launcher and folder, but no '%s'", key);
+}
+
 static bool read_build(Settings *settings, const char *key, const char *value, GError **error)
 {
     Target target;
@@ -41,11 +56,8 @@ static bool read_build(Settings *settings, const char *key, const char *value, G
         return (settings->flags = words_parse(value, error)) != NULL;
     if (g_str_equal(key, "arch"))
         return target_parse(settings->arch = g_strdup(value), &target, error);
-    if (g_str_equal(key, "cuda")) {
-        const char *below_home = after_prefix(value, "~/");
-        settings->cuda = path_normalise(below_home ? below_home : value, g_get_home_dir());
-        return true;
-    }
+    if (g_str_equal(key, "cuda"))
+        return (settings->cuda = path_from_home(value));
     if (!g_str_equal(key, "cache-size"))
         return fail(error, "[build] has flags, arch, cuda and cache-size, but no '%s'", key);
     if (!g_ascii_string_to_unsigned(value, 10, 1, 1 << 20, &number, error))
@@ -61,8 +73,10 @@ static bool read_entry(const char *group, const char *key, const char *value, vo
         return read_view(settings, key, value, error);
     if (g_str_equal(group, "build"))
         return read_build(settings, key, value, error);
+    if (g_str_equal(group, "run"))
+        return read_run(settings, key, value, error);
     return g_str_equal(group, "keys") ||
-           fail(error, "the groups are [view], [build] and [keys], not [%s]", group);
+           fail(error, "the groups are [view], [build], [run] and [keys], not [%s]", group);
 }
 
 Settings *settings_load(GError **error)
@@ -84,5 +98,7 @@ void settings_free(Settings *settings)
     g_strfreev(settings->flags);
     g_free(settings->arch);
     g_free(settings->cuda);
+    g_free(settings->launcher);
+    g_free(settings->job_folder);
     g_free(settings);
 }

@@ -11,6 +11,7 @@ typedef struct {
     char **flags;
     char *arch;
     char *cuda;
+    char *launcher, *job_folder;
     unsigned cache_mebibytes;
 } Settings;
 

@@ -5,7 +5,8 @@
 static void add_nvcc_options(GPtrArray *words, const Recipe *recipe)
 {
     const Target *target = &recipe->target;
-    words_add_all(words, (char *[]){recipe->toolkit->compiler, "-cubin", NULL});
+    words_add_all(words,
+                  (char *[]){recipe->server ? "nvcc" : recipe->toolkit->compiler, "-cubin", NULL});
     if (g_str_equal(target->ptx, target->sass))
         words_add_printf(words, "-arch=sm_%s", target->sass);
     else
@@ -68,5 +69,7 @@ void recipe_digest(const Recipe *recipe, Digest *digest)
 
 char *recipe_toolkit_name(const Recipe *recipe)
 {
+    if (recipe->server)
+        return g_strdup_printf("%s on %s", recipe->server->name, recipe->server->host);
     return g_strdup_printf("%sCUDA %s", recipe->clang ? "clang, " : "", recipe->toolkit->version);
 }

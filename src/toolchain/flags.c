@@ -1,5 +1,6 @@
 #include "toolchain/flags.h"
 
+#include "base/path.h"
 #include "base/words.h"
 #include "toolchain/option.h"
 
@@ -14,12 +15,15 @@ typedef struct {
 
 void flags_init(Flags *flags)
 {
-    *flags = (Flags){.words = words_new(), .targets = g_array_new(FALSE, FALSE, sizeof(Target))};
+    *flags = (Flags){.words = words_new(),
+                     .inputs = words_new(),
+                     .targets = g_array_new(FALSE, FALSE, sizeof(Target))};
 }
 
 void flags_clear(Flags *flags)
 {
     g_clear_pointer(&flags->words, g_ptr_array_unref);
+    g_clear_pointer(&flags->inputs, g_ptr_array_unref);
     g_clear_pointer(&flags->targets, g_array_unref);
     g_clear_pointer(&flags->arch_word, g_free);
 }
@@ -107,6 +111,8 @@ bool flags_add(Flags *flags, char **words, const char *directory, bool anchors, 
         /* nvcc tries the host compiler in a folder of ours. */
         if (anchors || g_strcmp0(option->name, "-ccbin") == 0)
             option_anchor(option, directory);
+        if (option->role == ROLE_INPUT)
+            g_ptr_array_add(flags->inputs, path_resolve(option->words[0], directory));
         if (!take(flags, &named, option, error))
             return false;
     }

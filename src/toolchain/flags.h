@@ -5,10 +5,11 @@
 #include "toolchain/arch.h"
 
 typedef struct {
-    GPtrArray *words; /* for nvcc, without architectures and outputs */
-    GArray *targets;  /* Target; those of the last group that named any */
-    char *arch_word;  /* "native", "all" or "all-major" in place of targets */
-    bool debug;       /* -G */
+    GPtrArray *words;  /* for nvcc, without architectures and outputs */
+    GPtrArray *inputs; /* other sources, objects and libraries: only a whole program needs them */
+    GArray *targets;   /* Target; those of the last group that named any */
+    char *arch_word;   /* "native", "all" or "all-major" in place of targets */
+    bool debug;        /* -G */
     bool link_time_optimised;
 } Flags;
 

@@ -162,6 +162,9 @@ static bool choose_compiler(const Resolver *resolver, const Entry *entry, GError
 {
     Recipe *recipe = resolver->recipe;
     const Request *request = resolver->request;
+    if (request->remote && !recipe->artifact)
+        return (recipe->server = server_find_compiler(request->remote, request->compiler, error)) &&
+               (recipe->toolkit = toolkit_find(NULL, false, error));
     g_autofree char *built_with = entry_compiler(entry);
     const char *compiler = request->compiler             ? request->compiler
                            : resolver->project->compiler ? resolver->project->compiler
@@ -231,7 +234,7 @@ static bool resolve(const Resolver *resolver, GError **error)
         recipe->artifact = g_strdup(request->artifact);
     } else if (is_built) {
         recipe->artifact = g_strdup(request->file);
-    } else if (project->build) {
+    } else if (project->build && !request->remote) {
         recipe->build = g_strdup(project->build);
         recipe->artifact = g_strdup(project->artifact);
         set_string(&recipe->directory, project->folder);

@@ -3,6 +3,7 @@
 
 #include "toolchain/flags.h"
 #include "toolchain/request.h"
+#include "toolchain/server.h"
 #include "toolchain/toolkit.h"
 
 typedef enum {
@@ -24,6 +25,8 @@ typedef struct {
 typedef struct {
     int references;
     const Toolkit *toolkit;
+    const ServerCompiler
+        *server;       /* the compiler, where it is a server's; the toolkit then only reads */
     char *clang;       /* the compiler, where it is not the toolkit's nvcc */
     char *unit;        /* the file handed to the compiler */
     char **instances;  /* template kernels to instantiate after it */

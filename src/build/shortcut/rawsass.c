@@ -179,11 +179,8 @@ static void write_code(GString *out, const Writer *writer, const GArray *lines)
             g_string_append_printf(out, " .type %s,@function\n%s:\n", function, function);
         if (label)
             g_string_append_printf(out, "%s:\n", label);
-        for (; lines && next_line < lines->len &&
-               g_array_index(lines, LineRow, next_line).address <= address;
-             next_line++)
-            g_string_append_printf(out, " //## File \".nv_debug_ptx_txt\", line %u\n",
-                                   g_array_index(lines, LineRow, next_line).line);
+        if (lines)
+            line_table_write(out, lines, &next_line, address);
 
         char number[24];
         g_snprintf(number, sizeof number, " /*%04zx*/ ", address);

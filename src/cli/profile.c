@@ -1,0 +1,143 @@
+#include "base/words.h"
+#include "cli/bystander.h"
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/print.h"
+#include "run/heatreport.h"
+#include "run/profiler.h"
+
+enum { HOTTEST_TO_PRINT = 5 };
+
+static void print_instruction(const Heat *heat, uint32_t index)
+{
+    const Instruction *instruction = kernel_instruction(heat->kernel, index);
+    g_autofree char *columns = heat_columns(heat, heat_of_instruction(heat, index));
+    print(stdout, INK_PLAIN, "  %s  %04x  %s\n", columns, instruction->address, instruction->text);
+}
+
+static void print_heat(const Heat *heat, bool with_all_sass)
+{
+    print(stdout, INK_BOLD, "%s", heat->kernel->label);
+    if (heat->state == HEAT_STALE) {
+        print(stdout, INK_RED, "  stale: " WHY_STALE "\n");
+        return;
+    }
+    print(stdout, INK_PLAIN, "  %" G_GUINT64_FORMAT " samples a launch\n",
+          heat_count(heat, &heat->total, MEASURE_SAMPLES));
+    print(stdout, INK_DIM, "  " HEAT_HEADING "  line\n");
+    g_autoptr(GArray) lines = heat_rank_lines(heat, MEASURE_SAMPLES);
+    for (unsigned i = 0; i < lines->len; i++) {
+        const LineHeat *line = &g_array_index(lines, LineHeat, i);
+        g_autofree char *columns = heat_columns(heat, &line->tally),
+                        *place = heat_describe_line(heat, line);
+        print(stdout, INK_PLAIN, "  %s  %s\n", columns, place);
+    }
+    print(stdout, INK_DIM, "  " HEAT_HEADING "  %s\n",
+          with_all_sass ? "instruction" : "hottest instructions");
+    g_autoptr(GArray) hottest = heat_rank_instructions(heat, MEASURE_SAMPLES);
+    for (uint32_t i = 0;
+         i < (with_all_sass ? heat->kernel->length : MIN(hottest->len, HOTTEST_TO_PRINT)); i++)
+        print_instruction(heat, with_all_sass ? i : g_array_index(hottest, uint32_t, i));
+}
+
+/* Takes the object, and returns it. */
+static json_t *json_add_tally(json_t *object, const Heat *heat, const Tally *tally)
+{
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        json_object_set_new(object, measure_name(measure),
+                            json_integer((json_int_t)heat_count(heat, tally, measure)));
+    json_object_set_new(object, "stall", json_text(tally_main_stall(tally, heat->profile)));
+    return object;
+}
+
+static json_t *json_heat(const Heat *heat)
+{
+    const Sources *sources = heat->listing->sources;
+    json_t *lines = json_array(), *sass = json_array();
+    g_autoptr(GArray) ranked = heat_rank_lines(heat, MEASURE_SAMPLES);
+    for (unsigned i = 0; i < ranked->len; i++) {
+        const LineHeat *line = &g_array_index(ranked, LineHeat, i);
+        json_t *place =
+            json_pack("{so so}", "file",
+                      json_text(line->line ? sources_file(sources, line->file)->path : NULL),
+                      "line", line->line ? json_integer(line->line) : json_null());
+        json_array_append_new(lines, json_add_tally(place, heat, &line->tally));
+    }
+    for (uint32_t i = 0; heat->code && i < heat->kernel->length; i++) {
+        const Instruction *each = kernel_instruction(heat->kernel, i);
+        json_t *place =
+            json_pack("{si so so}", "address", each->address, "text", json_text(each->text),
+                      "source", json_chain(sources, each->frame));
+        json_array_append_new(sass, json_add_tally(place, heat, heat_of_instruction(heat, i)));
+    }
+    json_t *kernel =
+        json_pack("{so so so sb so so}", "name", json_text(heat->kernel->name), "symbol",
+                  json_text(heat->kernel->symbol), "label", json_text(heat->kernel->label), "stale",
+                  heat->state == HEAT_STALE, "lines", lines, "sass", sass);
+    return heat->code ? json_add_tally(kernel, heat, &heat->total) : kernel;
+}
+
+/* Of the kernels that the profile has. `fitting` receives how many are not stale. */
+static GPtrArray *lay_over(const Profile *profile, const Subject *subject, unsigned *fitting)
+{
+    GPtrArray *heats = g_ptr_array_new_with_free_func((GDestroyNotify)heat_free);
+    *fitting = 0;
+    for (unsigned i = 0; i < subject->kernels->len; i++) {
+        g_autoptr(Heat) heat =
+            heat_new(profile, subject->build->listing, subject->kernels->pdata[i]);
+        *fitting += heat->state == HEAT_FITS;
+        if (heat->state != HEAT_ABSENT)
+            g_ptr_array_add(heats, g_steal_pointer(&heat));
+    }
+    return heats;
+}
+
+/* Where the architecture was only a guess, the report knows better. */
+static bool follow_report(const Options *options, const Trial *trial, Subject *subject)
+{
+    unsigned gpu =
+        options->order->report && !options->request->arch ? profiler_report_gpu(trial) : 0;
+    if (!gpu || gpu == target_number(&trial->build->recipe->target))
+        return false;
+    say("the report is from a GPU of sm_%u, so building for that", gpu);
+    g_autoptr(Request) request = request_copy(options->request);
+    request->arch = g_strdup_printf("sm_%u", gpu);
+    return subject_build(options, request, subject);
+}
+
+ExitStatus command_profile(const Options *options)
+{
+    g_auto(Subject) subject = {0};
+    g_auto(Subject) second = {0};
+    if (!subject_build(options, options->request, &subject))
+        return EXIT_TROUBLE;
+    Trial trial = trial_for_shell(options, subject.build, true);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Profile) profile = profiler_run(&trial, &error);
+    if (!profile)
+        return report_trouble(error);
+    unsigned fitting;
+    g_autoptr(GPtrArray) heats = lay_over(profile, &subject, &fitting);
+    if (heats->len && !fitting && follow_report(options, &trial, &second)) {
+        g_ptr_array_unref(heats);
+        heats = lay_over(profile, &second, &fitting);
+    }
+    g_autoptr(json_t) list = json_array();
+    for (unsigned i = 0; i < heats->len; i++) {
+        if (i && !options->json)
+            putchar('\n');
+        if (options->json)
+            json_array_append_new(list, json_heat(heats->pdata[i]));
+        else
+            print_heat(heats->pdata[i], options->sass);
+    }
+    if (options->json)
+        json_print(json_pack("{so sO}", "arch",
+                             json_text((second.kernels ? &second : &subject)->build->listing->arch),
+                             "kernels", list));
+    fflush(stdout);
+    if (!fitting)
+        say(heats->len ? "the profile is stale; take it again, or match its --arch and flags"
+                       : "the profile has none of these kernels");
+    return fitting ? EXIT_OK : EXIT_TROUBLE;
+}

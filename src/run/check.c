@@ -1,0 +1,261 @@
+#include "run/check.h"
+
+#include "base/error.h"
+#include "base/path.h"
+#include "base/words.h"
+#include "listing/names.h"
+#include "run/identify.h"
+
+#include <string.h>
+
+#define ALL_TOOLS "memcheck,racecheck,initcheck,synccheck"
+/* Ahead of each tool's output. */
+#define TOOL_MARK SANITIZER_PREFIX "cupane: "
+
+enum { LOG_LIMIT = 64 * 1024 * 1024, LINE_LIMIT = 65536 };
+
+/* A function that was copied into a kernel is "$kernel$function", or "[clone kernel] function". */
+static char *owner_of(const char *function)
+{
+    const char *clone = after_prefix(function, "[clone ");
+    return *function == '$' ? g_strndup(function + 1, strcspn(function + 1, "$"))
+                            : g_strdup(clone ? clone : function);
+}
+
+/* How well the instruction at the fault's offset in this kernel fits it; 0 for not at all. Only
+ * the first frame's offset is an instruction's, and it counts from the start of the section. */
+static unsigned fit(const Fault *fault, const Kernel *kernel, const Sources *sources)
+{
+    const FaultFrame *frames = (const FaultFrame *)fault->frames->data;
+    int index = kernel_find_address(kernel, frames[0].offset);
+    if (index == NO_INSTRUCTION)
+        return 0;
+    FrameId id = kernel_instruction(kernel, (uint32_t)index)->frame;
+    const Frame *inner = sources_frame(sources, id);
+    bool has_line =
+        id && frames[0].file && inner->line == frames[0].line &&
+        g_str_equal(path_name(sources_file(sources, inner->file)->path), path_name(frames[0].file));
+    unsigned depth = 0;
+    for (FrameId at = id; at; at = sources_frame(sources, at)->caller)
+        depth++;
+    for (unsigned i = 0; i < fault->frames->len; i++) {
+        g_autofree char *owner = owner_of(frames[i].function);
+        if (identify_name(kernel, owner))
+            return has_line ? 3 + (depth == i + 1) : fault->frames->len == 1 ? 2 : 0;
+    }
+    /* racecheck names only the function that was inlined. */
+    return has_line && depth > 1 && g_str_equal(fault->tool, "racecheck");
+}
+
+void check_place(Fault *fault, const Listing *listing)
+{
+    unsigned best = 0;
+    fault->kernel = NULL;
+    for (unsigned i = 0; fault->frames->len && i < listing->kernels->len; i++) {
+        unsigned score = fit(fault, listing_kernel(listing, i), listing->sources);
+        if (score && score >= best)
+            fault->kernel = score > best ? listing_kernel(listing, i) : NULL;
+        best = MAX(best, score);
+    }
+    if (fault->kernel)
+        fault->instruction = (uint32_t)kernel_find_address(
+            fault->kernel, g_array_index(fault->frames, FaultFrame, 0).offset);
+}
+
+static void place_all(const Trial *trial, const Program *program, const Ending *ending,
+                      GPtrArray *faults)
+{
+    g_autoptr(GError) doubt = NULL;
+    g_autoptr(Listing) ran = NULL;
+    for (unsigned i = 0; i < faults->len; i++) {
+        Fault *fault = faults->pdata[i];
+        check_place(fault, trial->build->listing);
+        if (fault->kernel && !ran && !doubt)
+            ran = identify_program(trial, program, ending, &doubt);
+        if (!fault->kernel || (ran && identify_in_program(ran, fault->kernel)))
+            continue;
+        if (!doubt)
+            fail(&doubt,
+                 "the program's %s is not the code shown; build it again from this source with "
+                 "the same flags, or open the program itself",
+                 fault->kernel->label);
+        fault->kernel = NULL;
+    }
+    if (doubt)
+        trial_note(trial, "no instruction is named, and lines are the sanitizer's: %s",
+                   doubt->message);
+}
+
+/* Keeps the sanitizer's lines out of the program's output. */
+typedef struct {
+    const Trial *outer;
+    GString *line, *log;
+} Sieve;
+
+static void end_line(Sieve *sieve)
+{
+    const Trial *outer = sieve->outer;
+    const GString *line = sieve->line;
+    const char *own = memmem(line->str, line->len, SANITIZER_PREFIX, strlen(SANITIZER_PREFIX));
+    const char *tool = own ? after_prefix(own, TOOL_MARK) : NULL;
+    outer->print(line->str, own ? (size_t)(own - line->str) : line->len, false, outer->data);
+    if (own && own > line->str)
+        outer->print("\n", 1, false, outer->data);
+    if (tool)
+        trial_note(outer, "%.*s", (int)strcspn(tool, "\r\n"), tool);
+    if (own && sieve->log->len < LOG_LIMIT)
+        g_string_append(sieve->log, own);
+    g_string_truncate(sieve->line, 0);
+}
+
+static void sift(const char *bytes, size_t size, bool is_error, void *data)
+{
+    Sieve *sieve = data;
+    if (is_error)
+        sieve->outer->print(bytes, size, true, sieve->outer->data);
+    for (size_t i = 0; i < size && !is_error; i++) {
+        g_string_append_c(sieve->line, bytes[i]);
+        if (bytes[i] == '\n' || sieve->line->len > LINE_LIMIT)
+            end_line(sieve);
+    }
+}
+
+/* Every tool gets the same input. tee stays behind, lest it wait for input that nobody reads.
+ * After a bad access the kernel is dead, and what the other tools say is noise. */
+static char *commands_for(const Order *order, const Program *program, GError **error)
+{
+    g_auto(GStrv) tools = g_strsplit(order->tools ? order->tools : ALL_TOOLS, ",", -1);
+    g_autoptr(GPtrArray) words = words_new();
+    if (!order_add_words(words, order->tool_flags, "--tool-flags", error))
+        return NULL;
+    g_auto(GStrv) argv = words_to_strv(words);
+    g_autofree char *flags = words_quote(argv);
+    GString *script = g_string_new("");
+    g_string_printf(
+        script,
+        "check() {\n  echo \"" TOOL_MARK "$1\"\n"
+        "  \"$tool\" --tool \"$1\" --show-backtrace device --strip-paths no --demangle no "
+        "--error-exitcode 86 %s %s\n}\nexec 3<&0\n",
+        flags, program->command);
+    for (char **tool = tools; *tool; tool++) {
+        if (tool == tools)
+            g_string_append_printf(script,
+                                   tool[1] ? "{ tee \"$job/input\" <&3 2>/dev/null & } | check %s"
+                                           : "check %s",
+                                   *tool);
+        else
+            g_string_append_printf(script, "%scheck %s <\"$job/input\"",
+                                   g_str_equal(tool[-1], "memcheck") ? " && {\n" : "\n", *tool);
+    }
+    if (strstr(script->str, " && {\n"))
+        g_string_append(script, "\n}");
+    return g_string_free(script, FALSE);
+}
+
+static bool check_tools(const char *list, GError **error)
+{
+    return !list ||
+           g_regex_match_simple("^(?:(mem|race|init|sync)check(?!.*\\1check)(?:,(?!$)|$))+$", list,
+                                G_REGEX_RAW, 0) ||
+           fail(error, "--tool takes some of " ALL_TOOLS ", not '%s'", list);
+}
+
+/* Returns whether every tool that began gave its summary. */
+static bool read_log(SanitizerLog *log, const char *text)
+{
+    g_auto(GStrv) parts = g_strsplit(text, TOOL_MARK, -1);
+    bool is_complete = *parts && parts[1];
+    for (char **part = *parts ? parts + 1 : parts; *part; part++) {
+        g_autofree char *tool = g_strndup(*part, strcspn(*part, "\r\n"));
+        sanitizer_read(log, tool, *part);
+        is_complete &= log->is_complete;
+    }
+    return is_complete;
+}
+
+/* Once a kernel has died, every later call reports that. */
+static bool drop_consequences(GPtrArray *faults)
+{
+    bool is_on_device = false;
+    for (unsigned i = 0; i < faults->len; i++) {
+        const Fault *fault = faults->pdata[i];
+        is_on_device |= fault->frames->len > 0;
+        if (is_on_device && after_prefix(fault->message, "Program hit") &&
+            strstr(fault->message, "(error 719)"))
+            g_ptr_array_remove_index(faults, i--);
+    }
+    return is_on_device;
+}
+
+static void pass_phase(Phase phase, void *sieve)
+{
+    trial_enter(((Sieve *)sieve)->outer, phase);
+}
+
+GPtrArray *check_run(const Trial *trial, GError **error)
+{
+    g_auto(Program) program = {0};
+    if (!check_tools(trial->order->tools, error) ||
+        !launch_check_tool(trial, "compute-sanitizer", error) ||
+        !program_prepare(trial, FOR_MEASURING, &program, error))
+        return NULL;
+    g_autofree char *commands = commands_for(trial->order, &program, error);
+    g_autoptr(GString) line = g_string_new("");
+    g_autoptr(GString) text = g_string_new("");
+    Sieve sieve = {trial, line, text};
+    Trial sifted = {trial->order, trial->build, trial->cancel, trial->inherits_input,
+                    false,        pass_phase,   sift,          NULL,
+                    &sieve};
+    Ending ending;
+    if (!commands ||
+        !launch_run(&sifted, program.folder, "compute-sanitizer", commands, &ending, error))
+        return NULL;
+    end_line(&sieve);
+
+    g_auto(SanitizerLog) log = sanitizer_log_begin();
+    bool is_complete = read_log(&log, text->str);
+    bool is_on_device = drop_consequences(log.faults);
+    bool has_crashed = strstr(text->str, "didn't terminate successfully");
+    /* Without a fault in a kernel to prove that kernels ran, a GPU that cannot run them is the
+     * news. */
+    if (!is_on_device && !has_crashed &&
+        (ending.has_gpu ? log.faults->len : !is_complete || log.faults->len) &&
+        !program_check_gpu(trial, &ending, error))
+        return NULL;
+    for (unsigned i = 0; i < log.complaints->len; i++)
+        trial_note(trial, "compute-sanitizer: %s", (char *)log.complaints->pdata[i]);
+    if (!log.faults->len && (!is_complete || has_crashed || ending.status)) {
+        fail(error, has_crashed ? "the program crashed on the host; debug shows where"
+                    : is_complete
+                        ? "the program failed, so it may not have been checked to its end"
+                        : "compute-sanitizer did not see the program through, so nothing is known");
+        return NULL;
+    }
+    trial_enter(trial, PHASE_READING);
+    place_all(trial, &program, &ending, log.faults);
+    return g_steal_pointer(&log.faults);
+}
+
+char *fault_describe_place(const Fault *fault, const Listing *listing, const char *arrow)
+{
+    FrameId id =
+        fault->kernel ? kernel_instruction(fault->kernel, fault->instruction)->frame : NO_FRAME;
+    if (id)
+        return sources_describe(listing->sources, id, arrow);
+    g_autoptr(GPtrArray) places = words_new();
+    for (unsigned i = 0; i < fault->frames->len; i++) {
+        const FaultFrame *frame = &g_array_index(fault->frames, FaultFrame, i);
+        g_autofree char *name = name_short(frame->function);
+        if (frame->file)
+            words_add_printf(places, "%s:%u", path_name(frame->file), frame->line);
+        else
+            words_add_printf(places, "%s+0x%x", name, frame->offset);
+    }
+    return places->len ? words_join(places, arrow) : g_strdup("on the host");
+}
+
+char *fault_describe(const Fault *fault)
+{
+    return fault->count > 1 ? g_strdup_printf("%s (%u times)", fault->message, fault->count)
+                            : g_strdup(fault->message);
+}

@@ -1,0 +1,115 @@
+#include "run/debugger.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void place_clear(void *place)
+{
+    g_free(((SourcePlace *)place)->path);
+}
+
+GArray *source_places_new(void)
+{
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(SourcePlace));
+    g_array_set_clear_func(places, place_clear);
+    return places;
+}
+
+void source_places_add(GArray *places, const char *path, unsigned line)
+{
+    g_array_append_vals(places, &(SourcePlace){g_strdup(path), line}, 1);
+}
+
+/* Each stop overwrites a file with its backtrace. */
+static char *gdb_script(const Trial *trial, const Program *program, const GArray *breakpoints,
+                        GError **error)
+{
+    g_autofree char *input = trial->order->input ? launch_share(trial->order, program->folder,
+                                                                trial->order->input, error)
+                                                 : NULL;
+    if (trial->order->input && !input)
+        return NULL;
+    GString *script = g_string_new("set breakpoint pending on\n"
+                                   "define hook-stop\n"
+                                   "  if $_isvoid($_exitcode) && $_isvoid($_exitsignal)\n"
+                                   "    pipe with filename-display absolute -- backtrace "
+                                   "-frame-arguments none -frame-info location 32"
+                                   " | cat >\"$CUPANE_STOP\"\n"
+                                   "  end\n"
+                                   "end\n");
+    for (unsigned i = 0; i < breakpoints->len; i++) {
+        const SourcePlace *place = &g_array_index(breakpoints, SourcePlace, i);
+        char quote = strchr(place->path, '\'') ? '"' : '\'';
+        if (!strchr(place->path, quote) && !strchr(place->path, '\n'))
+            g_string_append_printf(script, "break -source %c%s%c -line %u\n", quote, place->path,
+                                   quote, place->line);
+    }
+    if (!breakpoints->len)
+        g_string_append(script, "set cuda break_on_launch application\n");
+    /* The shell that gdb starts the program with does the redirecting. */
+    if (input)
+        g_string_append_printf(script, "set exec-wrapper <%s env\n", input);
+    return g_string_free(script, FALSE);
+}
+
+Debugger *debugger_prepare(const Trial *trial, const GArray *breakpoints, GError **error)
+{
+    g_autoptr(Debugger) debugger = g_new0(Debugger, 1);
+    Program *program = &debugger->program;
+    g_autoptr(GPtrArray) words = words_new();
+    if (!order_add_words(words, trial->order->tool_flags, "--tool-flags", error) ||
+        !launch_check_tool(trial, "cuda-gdb", error) ||
+        !program_prepare(trial, FOR_DEBUGGING, program, error))
+        return NULL;
+    if (after_prefix(program->command, "/bin/sh -c")) {
+        fail(error, "cuda-gdb needs a program and its arguments, not a command for the shell");
+        return NULL;
+    }
+    g_autofree char *script = gdb_script(trial, program, breakpoints, error);
+    g_autofree char *path = g_build_filename(program->folder, "script.gdb", NULL);
+    g_autoptr(GBytes) content = script ? bytes_from_text(script) : NULL;
+    if (!content || !file_write(path, content, error))
+        return NULL;
+    g_auto(GStrv) argv = words_to_strv(words);
+    g_autofree char *flags = words_quote(argv);
+    g_autofree char *commands = g_strdup_printf(
+        "CUPANE_STOP=\"$job/stop\" \"$tool\" -q -x \"$job/script.gdb\" -ex run %s --args %s", flags,
+        program->command);
+    debugger->argv = launch_on_terminal(trial, program->folder, "cuda-gdb", commands, error);
+    return debugger->argv ? g_steal_pointer(&debugger) : NULL;
+}
+
+void debugger_free(Debugger *debugger)
+{
+    if (!debugger)
+        return;
+    program_clear(&debugger->program);
+    g_strfreev(debugger->argv);
+    g_free(debugger);
+}
+
+GArray *debugger_last_stop(const Debugger *debugger, const Trial *trial, GError **error)
+{
+    const char *folder = debugger->program.folder;
+    g_autofree char *path = g_build_filename(folder, "stop", NULL);
+    g_autoptr(GBytes) backtrace = file_read(path, SOURCE_SIZE_LIMIT, NULL);
+    g_autoptr(GRegex) pattern =
+        g_regex_new(" at (/.*):(\\d+)$", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_auto(GStrv) parts = g_regex_split(pattern, bytes_text(backtrace), 0);
+    g_autoptr(GArray) frames = source_places_new();
+    for (char **part = parts; *part && part[1] && part[2]; part += 3) {
+        g_autofree char *normal = path_normalise(part[1], NULL);
+        source_places_add(frames, normal, (unsigned)strtoul(part[2], NULL, 10));
+    }
+    Ending ending;
+    bool is_sound =
+        frames->len || (launch_read_ending(folder, "cuda-gdb", &ending, error) &&
+                        program_check_gpu(trial, &ending, error) &&
+                        (!ending.status || fail(error, "cuda-gdb failed; see what it printed")));
+    return is_sound ? g_steal_pointer(&frames) : NULL;
+}

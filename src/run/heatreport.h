@@ -1,0 +1,16 @@
+/* A profile as text, for the terminal and the viewer alike. */
+#pragma once
+
+#include "run/heat.h"
+
+#define WHY_STALE                                                                                  \
+    "it was taken from other code: another version of the source, other flags or another "         \
+    "architecture"
+#define HEAT_HEADING "samples  executed  excess  main stall      "
+
+/* The columns under HEAT_HEADING. */
+char *heat_columns(const Heat *heat, const Tally *tally);
+/* "43% of samples, mostly long scoreboard; executed 131k; excess 3.7M" */
+char *heat_describe(const Heat *heat, const Tally *tally);
+/* "k.cu:8  float far = in[i * stride];" */
+char *heat_describe_line(const Heat *heat, const LineHeat *line);

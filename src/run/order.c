@@ -1,0 +1,46 @@
+#include "run/order.h"
+
+#include "base/words.h"
+
+#include <string.h>
+
+#define EACH_TEXT(order)                                                                           \
+    {                                                                                              \
+        &(order)->program, &(order)->arguments, &(order)->input, &(order)->launcher,               \
+            &(order)->folder, &(order)->tools, &(order)->tool_flags, &(order)->report,             \
+            &(order)->output, &(order)->kernel                                                     \
+    }
+
+Order *order_copy(const Order *order)
+{
+    Order *copy = g_new(Order, 1);
+    *copy = *order;
+    char **texts[] = EACH_TEXT(copy);
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = g_strdup(*texts[i]);
+    return copy;
+}
+
+void order_free(Order *order)
+{
+    if (!order)
+        return;
+    char **texts[] = EACH_TEXT(order);
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(*texts[i]);
+    g_free(order);
+}
+
+bool order_has_launcher(const Order *order)
+{
+    return order->launcher && order->launcher[strspn(order->launcher, " \t")];
+}
+
+bool order_add_words(GPtrArray *words, const char *text, const char *what, GError **error)
+{
+    g_auto(GStrv) more = words_parse(text ? text : "", error);
+    if (!more)
+        g_prefix_error(error, "%s: ", what);
+    words_add_all(words, more);
+    return more != NULL;
+}

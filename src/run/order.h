@@ -1,0 +1,27 @@
+/* How the user wants the program run. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Paths are absolute. Any member may be NULL. */
+typedef struct {
+    char *program;   /* the user's own command, in place of a build */
+    char *arguments; /* split as a shell would */
+    char *input;     /* a file */
+    char *launcher;  /* like "srun -p gpu"; blank for this machine */
+    char *folder;    /* that the compute nodes can see */
+    char *tools;     /* of compute-sanitizer, separated by commas */
+    char *tool_flags;
+    char *report; /* a profile to read in place of taking one */
+    char *output; /* where to keep the profile that is taken */
+    char *kernel; /* a pattern: what to profile */
+} Order;
+
+Order *order_copy(const Order *order);
+void order_free(Order *order);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Order, order_free)
+
+bool order_has_launcher(const Order *order);
+/* Adds the words of one of its texts, which may be NULL. `what` names it in an error. */
+bool order_add_words(GPtrArray *words, const char *text, const char *what, GError **error);

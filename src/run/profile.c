@@ -1,0 +1,243 @@
+#include "run/profile.h"
+
+#include "base/error.h"
+#include "base/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What a column holds: one of these, or FIRST_STALL and a stall's index. */
+enum { IGNORED = -1, SOURCE = MEASURE_COUNT, FIRST_STALL };
+
+typedef struct {
+    Profile *profile;
+    GArray *roles; /* int, by column */
+    GHashTable *by_content;
+    ProfiledCode *open;
+    GString *content; /* its name and its code, without the addresses at which it was loaded */
+    bool has_counts;
+} Reader;
+
+typedef struct {
+    const char *start;
+    size_t length;
+} Field;
+
+/* Returns false at the end of the line. ncu quotes every field, and none has a quote or newline. */
+static bool next_field(const char **at, Field *field)
+{
+    const char *end = *at;
+    if (*end++ != '"')
+        return false;
+    while (*end && *end != '"' && *end != '\n')
+        end++;
+    *field = (Field){*at + 1, (size_t)(end - *at - 1)};
+    end += *end == '"';
+    *at = end + (*end == ',');
+    return true;
+}
+
+static bool field_is(Field field, const char *text)
+{
+    return field.length == strlen(text) && memcmp(field.start, text, field.length) == 0;
+}
+
+/* Thousands may be set apart, and "-" is none. */
+static uint64_t field_number(Field field)
+{
+    uint64_t number = 0;
+    for (size_t i = 0; i < field.length && field.start[i] != '.'; i++)
+        if (field.start[i] >= '0' && field.start[i] <= '9')
+            number = number * 10 + (uint64_t)(field.start[i] - '0');
+    return number;
+}
+
+static const char *readable_stall(const char *name)
+{
+    static const char *const names[][2] = {{"long_sb", "long scoreboard"},
+                                           {"short_sb", "short scoreboard"},
+                                           {"lg", "LG throttle"},
+                                           {"mio", "MIO throttle"},
+                                           {"math", "math throttle"},
+                                           {"tex", "texture throttle"},
+                                           {"imc", "constant miss"},
+                                           {"no_inst", "no instruction"},
+                                           {"not_selected", "not selected"},
+                                           {"branch_resolving", "branch resolving"},
+                                           {"wait", "fixed wait"},
+                                           {"selected", "issuing"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (g_str_equal(name, names[i][0]))
+            return names[i][1];
+    return name;
+}
+
+static int role_of(Reader *reader, Field field)
+{
+    static const struct {
+        const char *heading;
+        int role;
+    } known[] = {{"Source", SOURCE},
+                 {"# Samples", MEASURE_SAMPLES},
+                 {"Instructions Executed", MEASURE_EXECUTED},
+                 {"L2 Theoretical Sectors Global Excessive", MEASURE_EXCESS},
+                 {"L1 Wavefronts Shared Excessive", MEASURE_EXCESS}};
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
+        if (field_is(field, known[i].heading)) {
+            reader->has_counts |= known[i].role != SOURCE;
+            return known[i].role;
+        }
+    }
+    g_autofree char *heading = g_strndup(field.start, field.length);
+    if (!after_prefix(heading, "stall_") || strchr(heading, ' '))
+        return IGNORED;
+    GPtrArray *names = reader->profile->stall_names;
+    const char *name = readable_stall(after_prefix(heading, "stall_"));
+    unsigned index = names->len;
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &index) && index < STALL_LIMIT)
+        words_add(names, name);
+    return index < STALL_LIMIT ? FIRST_STALL + (int)index : IGNORED;
+}
+
+static void code_free(void *code)
+{
+    g_array_unref(((ProfiledCode *)code)->rows);
+    g_free(code);
+}
+
+static void close_table(Reader *reader)
+{
+    ProfiledCode *code = g_steal_pointer(&reader->open);
+    if (!code)
+        return;
+    ProfiledCode *same = g_hash_table_lookup(reader->by_content, reader->content->str);
+    if (!same && code->rows->len) {
+        g_ptr_array_add(reader->profile->codes, code);
+        g_hash_table_insert(reader->by_content, g_strdup(reader->content->str), code);
+        return;
+    }
+    for (unsigned i = 0; same && i < MIN(code->rows->len, same->rows->len); i++)
+        tally_add(&g_array_index(same->rows, ProfileRow, i).tally,
+                  &g_array_index(code->rows, ProfileRow, i).tally);
+    if (same)
+        same->tables++;
+    code_free(code);
+}
+
+static void open_table(Reader *reader, Field name)
+{
+    close_table(reader);
+    reader->open = g_new(ProfiledCode, 1);
+    *reader->open = (ProfiledCode){
+        g_string_chunk_insert_len(reader->profile->strings, name.start, (gssize)name.length), 0,
+        g_array_new(FALSE, FALSE, sizeof(ProfileRow)), 1};
+    g_string_assign(reader->content, reader->open->name);
+    g_array_set_size(reader->roles, 0);
+}
+
+static void add_content(GString *content, const char *text)
+{
+    enum { LONGEST_IMMEDIATE = 10 };
+    const char *number = g_strrstr(text, "0x");
+    bool is_address = number && strspn(number + 2, "0123456789abcdef") > LONGEST_IMMEDIATE;
+    g_string_append_len(g_string_append_c(content, '\n'), text, is_address ? number - text : -1);
+}
+
+static void read_row(Reader *reader, Field address, const char **at)
+{
+    ProfileRow row = {""};
+    Field field;
+    for (unsigned column = 0; column < reader->roles->len && next_field(at, &field); column++) {
+        int role = g_array_index(reader->roles, int, column);
+        if (role == SOURCE)
+            row.text = g_string_chunk_insert_len(reader->profile->strings, field.start,
+                                                 (gssize)field.length);
+        else if (role >= FIRST_STALL)
+            row.tally.stalls[role - FIRST_STALL] = (uint32_t)field_number(field);
+        else if (role != IGNORED)
+            row.tally.counts[role] += field_number(field);
+    }
+    if (!reader->open->rows->len)
+        reader->open->address = strtoull(address.start, NULL, 16);
+    g_array_append_val(reader->open->rows, row);
+    add_content(reader->content, row.text);
+}
+
+static void read_line(Reader *reader, const char **at)
+{
+    Field first, field;
+    if (!next_field(at, &first))
+        return;
+    if (field_is(first, "Kernel Name") && next_field(at, &field)) {
+        open_table(reader, field);
+    } else if (reader->open && field_is(first, "Address")) {
+        while (next_field(at, &field))
+            g_array_append_vals(reader->roles, &(int){role_of(reader, field)}, 1);
+    } else if (reader->open && after_prefix(first.start, "0x")) {
+        read_row(reader, first, at);
+    }
+}
+
+Profile *profile_read(const char *csv, GError **error)
+{
+    g_autoptr(Profile) profile = g_new(Profile, 1);
+    *profile = (Profile){1, g_ptr_array_new_with_free_func(code_free), words_new(),
+                         g_string_chunk_new(65536)};
+    g_autoptr(GArray) roles = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GHashTable) by_content = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) content = g_string_new("");
+    Reader reader = {profile, roles, by_content, .content = content};
+    for (const char *at = csv + (after_prefix(csv, "\uFEFF") ? strlen("\uFEFF") : 0); *at;
+         at += *at == '\n') {
+        read_line(&reader, &at);
+        at = strchrnul(at, '\n');
+    }
+    close_table(&reader);
+    if (!profile->codes->len)
+        fail(error, "it has no instructions; it should be a report of ncu, or what `ncu -i REPORT "
+                    "--page source --csv --print-source sass` prints");
+    else if (!reader.has_counts)
+        fail(error, "it has no counts for instructions; take it with ncu --section SourceCounters, "
+                    "or --set full");
+    else
+        return g_steal_pointer(&profile);
+    return NULL;
+}
+
+Profile *profile_ref(Profile *profile)
+{
+    if (profile)
+        g_atomic_int_inc(&profile->references);
+    return profile;
+}
+
+void profile_unref(Profile *profile)
+{
+    if (!profile || !g_atomic_int_dec_and_test(&profile->references))
+        return;
+    g_ptr_array_unref(profile->codes);
+    g_ptr_array_unref(profile->stall_names);
+    g_string_chunk_free(profile->strings);
+    g_free(profile);
+}
+
+void tally_add(Tally *sum, const Tally *more)
+{
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        sum->counts[measure] += more->counts[measure];
+    for (int i = 0; i < STALL_LIMIT; i++)
+        sum->stalls[i] += more->stalls[i];
+}
+
+const char *tally_main_stall(const Tally *tally, const Profile *profile)
+{
+    unsigned main = 0;
+    for (unsigned i = 1; i < profile->stall_names->len; i++)
+        main = tally->stalls[i] > tally->stalls[main] ? i : main;
+    return tally->stalls[main] ? profile->stall_names->pdata[main] : NULL;
+}
+
+const char *measure_name(Measure measure)
+{
+    return WORDS("samples", "executed", "excess")[measure];
+}

@@ -1,0 +1,232 @@
+#include "run/program.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/words.h"
+#include "toolchain/command.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+void program_clear(Program *program)
+{
+    g_clear_pointer(&program->folder, scratch_free);
+    g_clear_pointer(&program->command, g_free);
+    g_clear_pointer(&program->path, g_free);
+}
+
+static void add_nvcc_options(GPtrArray *words, const Recipe *recipe, Purpose purpose)
+{
+    const Target *target = &recipe->target;
+    words_add(words, recipe->toolkit->compiler);
+    words_add_printf(words, "-gencode=arch=compute_%s,code=sm_%s", target->ptx, target->sass);
+    if (purpose != FOR_MEASURING)
+        words_add_printf(words, "-gencode=arch=compute_%s,code=compute_%s", target->ptx,
+                         target->ptx);
+    if (!recipe->flags.debug)
+        words_add(words, purpose == FOR_DEBUGGING ? "-G" : "-lineinfo");
+}
+
+static void add_clang_options(GPtrArray *words, const Recipe *recipe, Purpose purpose)
+{
+    g_autofree char *root = toolkit_root(recipe->toolkit);
+    words_add_all(words, (char *[]){recipe->clang, "-Wno-unknown-cuda-version",
+                                    purpose == FOR_DEBUGGING ? "--cuda-noopt-device-debug"
+                                                             : "-gline-directives-only",
+                                    NULL});
+    words_add_printf(words, "--cuda-gpu-arch=sm_%s", recipe->target.sass);
+    words_add_printf(words, "--cuda-path=%s", root);
+}
+
+/* The node may not have the module loaded that makes libraries like cuBLAS found. */
+static void add_libraries(GPtrArray *words, const Recipe *recipe)
+{
+    g_autofree char *root = toolkit_root(recipe->toolkit);
+    g_autoptr(GPtrArray) folders = path_glob(root, "lib*/libcudart_static.a");
+    for (unsigned i = 0; i < folders->len; i++) {
+        g_autofree char *folder = g_path_get_dirname(folders->pdata[i]);
+        words_add_all(words, (char *[]){"-L", folder, "-Xlinker", NULL});
+        words_add_printf(words, "-rpath=%s", folder);
+    }
+    if (recipe->clang)
+        words_add_all(words, (char *[]){"-lcudart_static", "-ldl", "-lrt", "-pthread", NULL});
+}
+
+/* nvcc hands its words to a shell. The source itself is included by a stand-in with a safe name. */
+static bool check_words(const GPtrArray *words, const Recipe *recipe, GError **error)
+{
+    const char *unsafe = strpbrk(recipe->unit, "\"\n") ? recipe->unit : NULL;
+    for (unsigned i = 0; i < words->len && !recipe->clang; i++)
+        if (strstr(words->pdata[i], "$(") || strchr(words->pdata[i], '`'))
+            unsafe = words->pdata[i];
+    return !unsafe || fail(error,
+                           "nvcc cannot safely build a program with '%s'; rename it, or "
+                           "build your own and name it with --program",
+                           unsafe);
+}
+
+static GPtrArray *build_command(const Recipe *recipe, Purpose purpose, const char *source,
+                                const char *result)
+{
+    GPtrArray *words = words_new();
+    (recipe->clang ? add_clang_options : add_nvcc_options)(words, recipe, purpose);
+    words_add_all(words, (char *[]){(char *)source, "-o", (char *)result,
+                                    purpose == FOR_DEBUGGING ? "-g" : NULL, NULL});
+    g_autofree char *unit = path_resolve(recipe->unit, NULL);
+    for (unsigned i = 0; i < recipe->flags.inputs->len; i++)
+        if (!g_str_equal(recipe->flags.inputs->pdata[i], unit))
+            words_add(words, recipe->flags.inputs->pdata[i]);
+    for (unsigned i = 0; i < recipe->flags.words->len; i++)
+        words_add(words, recipe->flags.words->pdata[i]);
+    add_libraries(words, recipe);
+    return words;
+}
+
+static bool explain_failure(const char *log, GError **error)
+{
+    if (strstr(log, "reference to `main'"))
+        return fail(error, "this file has no main(); name the program's other sources after --, or "
+                           "your own executable with --program");
+    if (strstr(log, "undefined reference") || strstr(log, "Undefined reference"))
+        return fail(error, "the program does not link; name its other sources and its libraries "
+                           "after --, as in -- util.cu -lcublas, or use --program");
+    return fail(error, "the program does not build");
+}
+
+static bool build(const Trial *trial, Purpose purpose, const char *result, GError **error)
+{
+    const Recipe *recipe = trial->build->recipe;
+    g_autoptr(Scratch) scratch = scratch_new(error);
+    if (!scratch)
+        return false;
+    g_autofree char *source = g_build_filename(scratch, "program.cu", NULL);
+    g_autofree char *appendix = recipe_appendix(recipe);
+    g_autofree char *text = g_strdup_printf("#include \"%s\"\n%s", recipe->unit, appendix);
+    g_autoptr(GBytes) content = bytes_from_text(text);
+    g_autoptr(GPtrArray) words = build_command(recipe, purpose, source, result);
+    if (!check_words(words, recipe, error) || !file_write(source, content, error))
+        return false;
+
+    /* The recipe has taken these two among its flags. */
+    g_auto(GStrv) environment = g_environ_unsetenv(
+        g_environ_unsetenv(g_get_environ(), "NVCC_PREPEND_FLAGS"), "NVCC_APPEND_FLAGS");
+    environment = g_environ_setenv(g_environ_setenv(environment, "TMPDIR", scratch, TRUE), "LC_ALL",
+                                   "C", TRUE);
+    g_auto(GStrv) argv = words_to_strv(words);
+    g_auto(Output) output = {0};
+    trial_enter(trial, PHASE_BUILDING);
+    if (!process_run(&(Command){(const char *const *)argv, recipe->directory, environment},
+                     trial->cancel, &output, error))
+        return false;
+    if (output.succeeded)
+        return true;
+    g_autofree char *raw = g_strconcat(bytes_text(output.out), bytes_text(output.err), NULL);
+    g_autofree char *log = printable(raw);
+    trial->print(log, strlen(log), true, trial->data);
+    return explain_failure(log, error);
+}
+
+/* A command that needs a shell gets one; else the tools are better off without. */
+static char *own_command(const Trial *trial, Program *program, GError **error)
+{
+    const char *text = trial->order->program;
+    g_autoptr(GPtrArray) words = words_new();
+    if (!order_add_words(words, text, "--program", error) ||
+        (!words->len && !fail(error, "--program is blank")))
+        return NULL;
+    if (strpbrk(text, "|&;<>$*~`") || strchr(words->pdata[0], '=')) {
+        g_autofree char *script = g_strconcat(text, " \"$@\"", NULL);
+        return words_quote((char *[]){"/bin/sh", "-c",
+                                      trial->order->arguments ? script : (char *)text, "sh", NULL});
+    }
+    const char *name = words->pdata[0];
+    g_auto(GStrv) argv = words_to_strv(words);
+    if (!strchr(name, '/') && !file_is_program(name))
+        return words_quote(argv);
+    program->path = path_normalise(name, NULL);
+    if (!file_is_program(program->path)) {
+        fail(error, "%s is not a program that can be run", name);
+        return NULL;
+    }
+    g_autofree char *shared = launch_share(trial->order, program->folder, program->path, error);
+    g_autofree char *rest = words_quote(argv + 1);
+    return shared ? g_strjoin(" ", shared, rest, NULL) : NULL;
+}
+
+static char *find_command(const Trial *trial, Purpose purpose, Program *program, GError **error)
+{
+    const Recipe *recipe = trial->build->recipe;
+    if (trial->order->program)
+        return own_command(trial, program, error);
+    if (recipe->artifact && !file_is_program(recipe->artifact)) {
+        fail(error, "%s is not a program; name the one that uses it with --program",
+             path_for_display(recipe->artifact));
+        return NULL;
+    }
+    if (recipe->artifact) {
+        program->path = g_strdup(recipe->artifact);
+        return launch_share(trial->order, program->folder, program->path, error);
+    }
+    program->is_ours = true;
+    program->path = g_build_filename(program->folder, "program", NULL);
+    return build(trial, purpose, program->path, error) ? g_shell_quote(program->path) : NULL;
+}
+
+bool program_prepare(const Trial *trial, Purpose purpose, Program *program, GError **error)
+{
+    const Order *order = trial->order;
+    g_autoptr(GPtrArray) arguments = words_new();
+    if (trial->build->recipe->server)
+        return fail(
+            error,
+            "a Compiler Explorer server can run a program, but not check, profile or debug it");
+    if (!order_add_words(arguments, order->arguments, "the arguments", error) ||
+        (order->input && access(order->input, R_OK) != 0 &&
+         !fail(error, "cannot read %s: %s", path_for_display(order->input), g_strerror(errno))) ||
+        !(program->folder = launch_folder_new(order, error)))
+        return false;
+    g_autofree char *command = find_command(trial, purpose, program, error);
+    g_auto(GStrv) argv = words_to_strv(arguments);
+    g_autofree char *rest = words_quote(argv);
+    program->command = command ? g_strjoin(" ", command, rest, NULL) : NULL;
+    return command != NULL;
+}
+
+bool target_runs_on(const Target *target, unsigned gpu)
+{
+    unsigned number = target_number(target);
+    return g_str_has_suffix(target->sass, "a") ? number == gpu
+                                               : number / 10 == gpu / 10 && number <= gpu;
+}
+
+bool program_check_gpu(const Trial *trial, const Ending *ending, GError **error)
+{
+    const Target *target = &trial->build->recipe->target;
+    if (!ending->has_gpu)
+        return order_has_launcher(trial->order)
+                   ? fail(error,
+                          "the job had no GPU; ask the launcher for one, as with --gres=gpu:1")
+                   : fail(error, "this machine has no GPU; " HOW_TO_REACH_A_GPU);
+    return !ending->gpu || !*target->sass || target_runs_on(target, ending->gpu) ||
+           fail(error,
+                "the GPU is sm_%u, which does not run the sm_%s code shown; choose sm_%u with "
+                "--arch",
+                ending->gpu, target->sass, ending->gpu);
+}
+
+char *program_describe_status(int status)
+{
+    enum { NOT_FOUND = 127, SIGNALLED = 128 };
+    if (status == SIGNALLED + SIGKILL)
+        return g_strdup("the program was killed; it may have run out of memory or time");
+    if (status > SIGNALLED && status < SIGNALLED + SIGRTMIN)
+        return g_strdup_printf("the program crashed (%s); debug shows where",
+                               g_strsignal(status - SIGNALLED));
+    if (status == NOT_FOUND)
+        return g_strdup("the program, or a library that it needs, was not found where it ran");
+    return status ? g_strdup_printf("the program exited with status %d", status) : NULL;
+}

@@ -1,0 +1,21 @@
+/* A Compiler Explorer server: its compilers, and its HTTP, which is curl's job. */
+#pragma once
+
+#include "base/jsontext.h"
+
+#include <gio/gio.h>
+#include <stdbool.h>
+
+/* They are asked for once and live as long as the program. */
+typedef struct {
+    char *url, *host;
+    char *id, *name, *version;
+    bool can_execute;
+} ServerCompiler;
+
+/* Its releases of nvcc, the newest first. */
+const GPtrArray *server_compilers(const char *url, GError **error);
+/* By id or version; NULL is the newest. */
+const ServerCompiler *server_find_compiler(const char *url, const char *wanted, GError **error);
+json_t *server_compile(const ServerCompiler *compiler, const json_t *request, GCancellable *cancel,
+                       GError **error);
