@@ -249,6 +249,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/listing.c \
 	tests/unit/main.c \
 	tests/unit/names.c \
+	tests/unit/run.c \
 	tests/unit/screen.c \
 	tests/unit/shortcuts.c \
 	tests/unit/toolchain.c \
@@ -267,12 +268,16 @@ script_tests = \
 	tests/cli/git.test \
 	tests/cli/mapping.test \
 	tests/cli/project.test \
+	tests/cli/remote.test \
+	tests/cli/run.test \
+	tests/cli/slurm.test \
 	tests/cli/toolkits.test \
 	tests/screen/compare.test \
 	tests/screen/inspect.test \
 	tests/screen/live.test \
 	tests/screen/projects.test \
 	tests/screen/speed.test \
+	tests/screen/trials.test \
 	tests/screen/viewer.test
 TESTS = $(script_tests) $(check_PROGRAMS)
 TEST_LOG_COMPILER = bash
@@ -291,6 +296,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/large.c \
 	tests/bench/main.c \
 	tests/bench/measure.c \
+	tests/bench/profile.c \
 	tests/bench/project.c \
 	tests/bench/rebuild.c \
 	tests/bench/session.c \
@@ -320,5 +326,5 @@ lint-style:
 .PHONY: bench lint lint-style tally
 
 EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy $(demo_files) $(script_tests) \
-	tests/lib.sh tests/screen.sh tests/data tests/bench/data
+	tests/lib.sh tests/screen.sh tests/gpu.sh tests/data tests/bench/data
 CLEANFILES = embedded.inc $(EXTRA_PROGRAMS)

@@ -94,7 +94,8 @@ make_large_library() {
 
 run_one() {
     set -e
-    trap on_exit EXIT
+    background=() # processes that end with the test
+    trap 'on_exit; kill "${background[@]}" 2>/dev/null && wait "${background[@]}" || true' EXIT
     export HOME=$root/home TMPDIR=$root/tmp XDG_CACHE_HOME=$root/cache XDG_CONFIG_HOME=$root/config
     mkdir "$HOME" "$TMPDIR" "$root/work" "$root/bin"
     printf '[user]\nname = test\nemail = test@localhost\n[protocol "file"]\nallow = always\n' >"$HOME/.gitconfig"

@@ -58,7 +58,7 @@ void choose_kernel(Viewer *viewer)
         g_autoptr(GString) detail = g_string_new(kernel->is_entry ? "" : "function ");
         if (kernel_spill_bytes(kernel) > 0)
             g_string_append(detail, "spills ");
-        if (kernel->length)
+        if (kernel_instruction_count(kernel) != UNKNOWN_AMOUNT)
             g_string_append_printf(detail, "%6d instr", kernel_instruction_count(kernel));
         if (kernel->resources[RESOURCE_REGISTERS] != UNKNOWN_AMOUNT)
             g_string_append_printf(detail, " %4d regs", kernel->resources[RESOURCE_REGISTERS]);

@@ -129,7 +129,7 @@ void print_sass_listing(FILE *stream, const Listing *listing, const Kernel *kern
 {
     FrameId last = NO_FRAME;
     unsigned next_label = 0;
-    for (uint32_t i = 0; i < (uint32_t)MAX(kernel_instruction_count(kernel), 0); i++) {
+    for (uint32_t i = 0; i < kernel_listed_count(kernel); i++) {
         for (; next_label < kernel->labels->len; next_label++) {
             const Label *label = &g_array_index(kernel->labels, Label, next_label);
             if (label->instruction > i)

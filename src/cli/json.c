@@ -66,7 +66,7 @@ static void print_ptx(const Listing *listing, const Kernel *kernel, bool explain
 static void print_sass(Analysis *analysis, bool explains)
 {
     const Kernel *kernel = analysis->kernel;
-    for (uint32_t i = 0; i < (uint32_t)MAX(kernel_instruction_count(kernel), 0); i++) {
+    for (uint32_t i = 0; i < kernel_listed_count(kernel); i++) {
         const Instruction *each = kernel_instruction(kernel, i);
         printf("%s\n  ", i ? "," : "");
         json_t *object =

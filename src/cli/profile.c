@@ -6,7 +6,7 @@
 #include "run/heatreport.h"
 #include "run/profiler.h"
 
-enum { HOTTEST_TO_PRINT = 5 };
+enum { LINES_TO_PRINT = 15, HOTTEST_TO_PRINT = 5 };
 
 static void print_instruction(const Heat *heat, uint32_t index)
 {
@@ -26,12 +26,20 @@ static void print_heat(const Heat *heat, bool with_all_sass)
           heat_count(heat, &heat->total, MEASURE_SAMPLES));
     print(stdout, INK_DIM, "  " HEAT_HEADING "  line\n");
     g_autoptr(GArray) lines = heat_rank_lines(heat, MEASURE_SAMPLES);
+    unsigned left_out = 0;
     for (unsigned i = 0; i < lines->len; i++) {
         const LineHeat *line = &g_array_index(lines, LineHeat, i);
+        if (i >= LINES_TO_PRINT && !with_all_sass && !line->tally.counts[MEASURE_EXCESS]) {
+            left_out++;
+            continue;
+        }
         g_autofree char *columns = heat_columns(heat, &line->tally),
                         *place = heat_describe_line(heat, line);
         print(stdout, INK_PLAIN, "  %s  %s\n", columns, place);
     }
+    if (left_out)
+        print(stdout, INK_DIM, "  and %u cooler line%s; --sass has all\n", left_out,
+              plural(left_out));
     print(stdout, INK_DIM, "  " HEAT_HEADING "  %s\n",
           with_all_sass ? "instruction" : "hottest instructions");
     g_autoptr(GArray) hottest = heat_rank_instructions(heat, MEASURE_SAMPLES);

@@ -120,7 +120,7 @@ void kernel_diff_judge(KernelDiff *diff)
     compare_surroundings(diff);
     if (!diff->kernels[OLD]->length || !diff->kernels[NEW]->length)
         words_add(diff->reasons, "there is no SASS to compare");
-    else if (!diff->kernels[OLD]->code || !diff->kernels[NEW]->code)
+    else if (diff->listings[OLD]->lacks_cubin || diff->listings[NEW]->lacks_cubin)
         words_add(diff->reasons, "what cannot be known without the cubin");
     diff->verdict = !lines_up || diff->reasons->len ? VERDICT_CHANGED
                     : renames                       ? VERDICT_RENAMED_REGISTERS

@@ -264,11 +264,17 @@ FrameId kernel_first_frame(const Kernel *kernel, const Sources *sources)
     return sources_outermost_frame(sources, frame);
 }
 
-int kernel_instruction_count(const Kernel *kernel)
+uint32_t kernel_listed_count(const Kernel *kernel)
 {
     bool has_last_branch =
         kernel->length < kernel->instructions->len && branches_to_itself(kernel, kernel->length);
-    return kernel->length ? (int)kernel->length + has_last_branch : UNKNOWN_AMOUNT;
+    return kernel->length ? kernel->length + has_last_branch : 0;
+}
+
+int kernel_instruction_count(const Kernel *kernel)
+{
+    return kernel->length && !kernel->is_cut_short ? (int)kernel_listed_count(kernel)
+                                                   : UNKNOWN_AMOUNT;
 }
 
 int kernel_spill_bytes(const Kernel *kernel)

@@ -46,6 +46,7 @@ typedef struct {
     char *name;  /* demangled in full */
     char *label; /* short, and unique in its listing */
     bool is_entry;
+    bool is_cut_short; /* a server sent only the beginning of its SASS */
     const Module *module;
     int resources[RESOURCE_COUNT];
 
@@ -92,7 +93,9 @@ uint32_t kernel_first_line_in(const Kernel *kernel, uint32_t file);
 GArray *kernel_ptx_lines(const Kernel *kernel);
 /* Where its definition begins, or NO_FRAME. */
 FrameId kernel_first_frame(const Kernel *kernel, const Sources *sources);
-/* Without the NOPs at the end, or UNKNOWN_AMOUNT where there is no SASS. */
+/* How many instructions there are to show: all but the NOPs at the end. */
+uint32_t kernel_listed_count(const Kernel *kernel);
+/* The same, but UNKNOWN_AMOUNT where there is no SASS, or only a part of it. */
 int kernel_instruction_count(const Kernel *kernel);
 /* Stores and loads together, or UNKNOWN_AMOUNT. */
 int kernel_spill_bytes(const Kernel *kernel);

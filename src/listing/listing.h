@@ -27,6 +27,7 @@ typedef struct {
     GPtrArray *kernels; /* Kernel, in the order of the PTX, kernels before device functions */
     GStringChunk *strings;
     bool is_cut_short; /* a server sent only part of the SASS */
+    bool lacks_cubin;  /* or only its text */
 } Listing;
 
 /* Relative paths start at `directory`. */

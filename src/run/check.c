@@ -67,23 +67,23 @@ static void place_all(const Trial *trial, const Program *program, const Ending *
 {
     g_autoptr(GError) doubt = NULL;
     g_autoptr(Listing) ran = NULL;
+    unsigned unplaced = 0;
     for (unsigned i = 0; i < faults->len; i++) {
         Fault *fault = faults->pdata[i];
         check_place(fault, trial->build->listing);
         if (fault->kernel && !ran && !doubt)
             ran = identify_program(trial, program, ending, &doubt);
-        if (!fault->kernel || (ran && identify_in_program(ran, fault->kernel)))
-            continue;
-        if (!doubt)
-            fail(&doubt,
-                 "the program's %s is not the code shown; build it again from this source with "
-                 "the same flags, or open the program itself",
-                 fault->kernel->label);
-        fault->kernel = NULL;
+        if (fault->kernel && !(ran && identify_in_program(ran, fault->kernel)))
+            fault->kernel = NULL;
+        unplaced += fault->frames->len && !fault->kernel;
     }
-    if (doubt)
-        trial_note(trial, "no instruction is named, and lines are the sanitizer's: %s",
-                   doubt->message);
+    if (unplaced)
+        trial_note(trial,
+                   "for %u finding%s the line is the sanitizer's, and no instruction is named: %s",
+                   unplaced, plural(unplaced),
+                   doubt ? doubt->message
+                         : "the code that ran is from another file, or was built from other source "
+                           "or flags");
 }
 
 /* Keeps the sanitizer's lines out of the program's output. */
@@ -140,7 +140,8 @@ static char *commands_for(const Order *order, const Program *program, GError **e
     for (char **tool = tools; *tool; tool++) {
         if (tool == tools)
             g_string_append_printf(script,
-                                   tool[1] ? "{ tee \"$job/input\" <&3 2>/dev/null & } | check %s"
+                                   tool[1] ? ": >\"$job/input\"; { tee /dev/fd/4 4>&1 "
+                                             ">>\"$job/input\" <&3 2>/dev/null & } | check %s"
                                            : "check %s",
                                    *tool);
         else
@@ -173,7 +174,7 @@ static bool read_log(SanitizerLog *log, const char *text)
     return is_complete;
 }
 
-/* Once a kernel has died, every later call reports that. */
+/* Once a kernel has died, every later call reports that, as an error in the 700s. */
 static bool drop_consequences(GPtrArray *faults)
 {
     bool is_on_device = false;
@@ -181,7 +182,7 @@ static bool drop_consequences(GPtrArray *faults)
         const Fault *fault = faults->pdata[i];
         is_on_device |= fault->frames->len > 0;
         if (is_on_device && after_prefix(fault->message, "Program hit") &&
-            strstr(fault->message, "(error 719)"))
+            strstr(fault->message, "(error 7"))
             g_ptr_array_remove_index(faults, i--);
     }
     return is_on_device;
@@ -218,8 +219,7 @@ GPtrArray *check_run(const Trial *trial, GError **error)
     bool has_crashed = strstr(text->str, "didn't terminate successfully");
     /* Without a fault in a kernel to prove that kernels ran, a GPU that cannot run them is the
      * news. */
-    if (!is_on_device && !has_crashed &&
-        (ending.has_gpu ? log.faults->len : !is_complete || log.faults->len) &&
+    if (!is_on_device && (log.faults->len || (!ending.has_gpu && !is_complete)) &&
         !program_check_gpu(trial, &ending, error))
         return NULL;
     for (unsigned i = 0; i < log.complaints->len; i++)

@@ -40,7 +40,7 @@ static bool has_same_instruction(const ProfiledCode *code, const Kernel *kernel,
 
 static bool has_same_code(const ProfiledCode *code, const Kernel *kernel)
 {
-    uint32_t count = (uint32_t)kernel_instruction_count(kernel);
+    uint32_t count = kernel_listed_count(kernel);
     g_autoptr(GString) ours = g_string_new("");
     g_autoptr(GString) theirs = g_string_new("");
     bool is_same = code->rows->len >= count;

@@ -170,8 +170,9 @@ bool launch_run(const Trial *trial, const char *folder, const char *tool, const 
     g_autofree char *input = order->input ? launch_share(order, folder, order->input, error) : NULL;
     if (order->input && !input)
         return false;
-    g_autofree char *greeting =
-        g_strconcat("printf '" STARTED "' >&2", input ? "; exec <" : NULL, input, NULL);
+    /* With a trap the shell outlasts the program, which Slurm might lose track of as an orphan. */
+    g_autofree char *greeting = g_strconcat("trap exit TERM; printf '" STARTED "' >&2",
+                                            input ? "; exec <" : NULL, input, NULL);
     g_autoptr(GPtrArray) words = write_script(trial, folder, tool, greeting, commands, error);
     if (!words)
         return false;

@@ -213,7 +213,7 @@ bool program_check_gpu(const Trial *trial, const Ending *ending, GError **error)
                    : fail(error, "this machine has no GPU; " HOW_TO_REACH_A_GPU);
     return !ending->gpu || !*target->sass || target_runs_on(target, ending->gpu) ||
            fail(error,
-                "the GPU is sm_%u, which does not run the sm_%s code shown; choose sm_%u with "
+                "the GPU is sm_%u, so the sm_%s code shown is not what runs; choose sm_%u with "
                 "--arch",
                 ending->gpu, target->sass, ending->gpu);
 }

@@ -5,13 +5,12 @@
 
 char *tool_find(const Toolkit *toolkit, const char *name)
 {
+    g_autoptr(GPtrArray) found = find_cuda_programs(name);
+    if (found->len)
+        return g_strdup(found->pdata[0]);
     g_autofree char *beside =
         toolkit && toolkit->compiler ? g_path_get_dirname(toolkit->compiler) : NULL;
-    char *own = beside ? find_program_in(beside, name) : NULL;
-    if (own)
-        return own;
-    g_autoptr(GPtrArray) others = find_cuda_programs(name);
-    return others->len ? g_strdup(others->pdata[0]) : NULL;
+    return beside ? find_program_in(beside, name) : NULL;
 }
 
 bool tool_fail_missing(const char *name, const char *where, GError **error)

@@ -5,7 +5,7 @@
 
 #include <vterm.h>
 
-extern const char *cupane_path;
+extern const char *cupane_path, *data_folder;
 
 typedef struct {
     pid_t pid;
@@ -56,3 +56,4 @@ void bench_large(void);
 void bench_diff(void);
 void bench_analysis(void);
 void bench_project(void);
+void bench_profile(void);

@@ -6,13 +6,14 @@
 #include <stdio.h>
 #include <unistd.h>
 
-const char *cupane_path;
+const char *cupane_path, *data_folder;
 
 static const struct {
     const char *name;
     void (*run)(void);
-} parts[] = {{"viewer", bench_viewer}, {"rebuild", bench_rebuild}, {"large", bench_large},
-             {"diff", bench_diff},     {"project", bench_project}, {"analysis", bench_analysis}};
+} parts[] = {{"viewer", bench_viewer},  {"rebuild", bench_rebuild}, {"large", bench_large},
+             {"diff", bench_diff},      {"project", bench_project}, {"analysis", bench_analysis},
+             {"profile", bench_profile}};
 
 int main(int argc, char **argv)
 {
@@ -22,6 +23,7 @@ int main(int argc, char **argv)
         return 2;
     }
     cupane_path = argv[1];
+    data_folder = argv[2];
     setlinebuf(stdout);
     g_autofree char *data = g_strconcat(argv[2], "/.", NULL);
     time_command(WORDS("cp", "-R", "--no-preserve=mode", data, folder), 0);

@@ -66,7 +66,7 @@ int main(void)
     g_setenv("XDG_CONFIG_HOME", folder, TRUE);
     int failures = suite_base() + suite_listing() + suite_names() + suite_toolchain() +
                    suite_screen() + suite_view() + suite_diff() + suite_analysis() +
-                   suite_shortcuts();
+                   suite_shortcuts() + suite_run();
     scratch_free(folder);
     scratch_shut_down();
     return failures != 0;

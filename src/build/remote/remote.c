@@ -25,6 +25,12 @@ static bool make_listing(Build *build, Bundle *bundle, const Products *products,
     if (!listing_add_module(listing, products, error))
         return false;
     listing->is_cut_short = !is_whole;
+    listing->lacks_cubin = !products->cubin;
+    /* A whole kernel ends in a branch to itself. */
+    for (unsigned i = 0; !is_whole && i < listing->kernels->len; i++) {
+        Kernel *kernel = listing->kernels->pdata[i];
+        kernel->is_cut_short = kernel_listed_count(kernel) == kernel->length;
+    }
     listing_finish(listing, build->file, load_source, bundle);
     build->listing = g_steal_pointer(&listing);
     build->has_sass = products->sass != NULL;

@@ -1,0 +1,6 @@
+#pragma once
+
+__device__ inline float square(float x)
+{
+    return x * x;
+}
