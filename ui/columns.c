@@ -38,11 +38,11 @@ void paint_heat(const View *view, Pen *pen, Form form, int row)
     g_autofree char *amount =
         view->measure != MEASURE_SAMPLES
             ? count_abbreviate(heat_count(view_heat(view), tally, view->measure))
-        : share < 0.005 ? g_strdup("<1%")
+        : share < 0.005 ? g_strdup(" ")
                         : g_strdup_printf("%.0f%%", 100 * share);
     Style style = share >= hot_share ? STYLE_BAD : share >= warm_share ? STYLE_WARNING : STYLE_DIM;
     pen_printf(pen, style, "%4s%s ", amount,
-               share < 0.005 ? " " : drawing_level((guint64)(1000 * share), 500));
+               share < 0.005 ? "·" : drawing_level((guint64)(1000 * share), 500));
 }
 
 static void paint_pressure(const View *view, Pen *pen, const Instruction *instruction,
@@ -88,7 +88,7 @@ static void add_note(Pen *pen, Style style, char *note)
     pen_text(&right, style, owned);
 }
 
-void paint_row_notes(const View *view, Pen *pen, Form form, int row)
+void paint_row_notes(const View *view, Pen *pen, Form form, int row, const char *text)
 {
     if (!view->insight || (form == FORM_SOURCE && view->file == NO_FILE))
         return;
@@ -112,9 +112,12 @@ void paint_row_notes(const View *view, Pen *pen, Form form, int row)
     const Tally *tally = row_tally(view, form, row);
     if (view->measure != MEASURE_EXCESS && row_share(view, tally, MEASURE_EXCESS) >= warm_share)
         add_note(pen, STYLE_WARNING, g_strdup("excess"));
-    else if (row_share(view, tally, MEASURE_SAMPLES) >= hot_share &&
-             tally_main_stall(tally, view->profile))
-        add_note(pen, STYLE_DIM, g_strdup(tally_main_stall(tally, view->profile)));
+    /* The status line has this too, so it never hides code. */
+    const char *stall = row_share(view, tally, MEASURE_SAMPLES) >= warm_share
+                            ? tally_main_stall(tally, view->profile)
+                            : NULL;
+    if (stall && text_columns(text) + text_columns(stall) + 2 <= pen->end - pen->x)
+        add_note(pen, STYLE_DIM, g_strdup(stall));
     int depth = insight_spill_depth(view->insight, form, (uint32_t)view->file, index);
     if (depth >= 0)
         add_note(pen, STYLE_BAD, depth ? g_strdup_printf("spill L%d", depth) : g_strdup("spill"));

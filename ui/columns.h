@@ -11,7 +11,7 @@ void paint_heat(const View *view, Pen *pen, Form form, int row);
 /* Live registers, control codes and branches, ahead of a row of the SASS. */
 void paint_sass_columns(const View *view, Pen *pen, int row);
 /* Faults, stalls, spills, a line's peak and a loop's size, at the end of a row of any pane. */
-void paint_row_notes(const View *view, Pen *pen, Form form, int row);
+void paint_row_notes(const View *view, Pen *pen, Form form, int row, const char *text);
 /* Restyles the bytes of a row's text that name the traced register. */
 void style_traced(const View *view, Form form, int row, const char *text, uint8_t *styles);
 /* What the instruction under the cursor does. */

@@ -146,7 +146,7 @@ static void paint_row(Painter *painter, Form form, Rect body, int row)
         paint_sass_gutters(painter, &pen, row, tint);
         styles = syntax_of_assembly(text, false);
     }
-    paint_row_notes(view, &pen, form, row);
+    paint_row_notes(view, &pen, form, row, text);
     style_traced(view, form, row, text, styles);
     g_autofree bool *found = search_marks(text, painter->viewer->needle);
     pen_code(&pen, text, styles, found, STYLE_FOUND, scroll->left);
