@@ -43,6 +43,7 @@ libcore_a_SOURCES = \
 	src/base/scratch.c src/base/scratch.h \
 	src/base/task.c src/base/task.h \
 	src/base/text.c src/base/text.h \
+	src/base/tree.c src/base/tree.h \
 	src/base/walk.c src/base/walk.h \
 	src/base/words.c src/base/words.h \
 	src/build/advice.c src/build/advice.h \
@@ -76,7 +77,6 @@ libcore_a_SOURCES = \
 	src/build/stages.c src/build/stages.h \
 	src/build/store.c src/build/store.h \
 	src/build/survey.c src/build/survey.h \
-	src/build/tree.c src/build/tree.h \
 	src/build/watcher.c src/build/watcher.h \
 	src/cli/bystander.c src/cli/bystander.h \
 	src/cli/check.c \
@@ -106,6 +106,7 @@ libcore_a_SOURCES = \
 	src/compare/metric.c src/compare/metric.h \
 	src/compare/reach.c src/compare/reach.h \
 	src/compare/replay.c src/compare/replay.h \
+	src/compare/standin.c src/compare/standin.h \
 	src/diff/align.c src/diff/align.h \
 	src/diff/diff.c src/diff/diff.h \
 	src/diff/footprint.c src/diff/footprint.h \
@@ -239,10 +240,29 @@ embedded.inc: $(dist_theme_DATA) $(demo_files) Makefile
 	    echo "},"; \
 	done >$@.new && mv $@.new $@
 
+bashdir = $(datadir)/bash-completion/completions
+zshdir = $(datadir)/zsh/site-functions
+moduledir = $(datadir)/modulefiles/cupane
+dist_zsh_DATA = src/package/_cupane
+dist_doc_DATA = README NEWS COPYING
+
+# These two are installed under other names.
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(bashdir)' '$(DESTDIR)$(moduledir)'
+	$(INSTALL_DATA) '$(srcdir)/src/package/cupane.bash' '$(DESTDIR)$(bashdir)/cupane'
+	$(INSTALL_DATA) '$(srcdir)/src/package/modulefile' '$(DESTDIR)$(moduledir)/$(VERSION)'
+uninstall-local:
+	rm -f '$(DESTDIR)$(bashdir)/cupane' '$(DESTDIR)$(moduledir)/$(VERSION)'
+
+# It is built apart, against an older C library than this machine's.
+portable:
+	'$(srcdir)/bootstrap' portable
+
 dist_man_MANS = man/cupane.1 man/cupane.5 man/cupane-internals.7
 
 check_PROGRAMS = tests/unit/unit
 tests_unit_unit_SOURCES = \
+	tests/fuzz/targets.c tests/fuzz/targets.h \
 	tests/unit/analysis.c \
 	tests/unit/base.c \
 	tests/unit/diff.c \
@@ -265,17 +285,22 @@ script_tests = \
 	tests/cli/commands.test \
 	tests/cli/diagnostics.test \
 	tests/cli/diff.test \
+	tests/cli/faults.test \
 	tests/cli/git.test \
 	tests/cli/mapping.test \
+	tests/cli/package.test \
 	tests/cli/project.test \
 	tests/cli/remote.test \
 	tests/cli/run.test \
 	tests/cli/slurm.test \
 	tests/cli/toolkits.test \
 	tests/screen/compare.test \
+	tests/screen/hardship.test \
 	tests/screen/inspect.test \
 	tests/screen/live.test \
 	tests/screen/projects.test \
+	tests/screen/scarcity.test \
+	tests/screen/soak.test \
 	tests/screen/speed.test \
 	tests/screen/trials.test \
 	tests/screen/viewer.test
@@ -288,7 +313,10 @@ tally:
 	@cat $(TEST_LOGS) | awk '/^ok |^\[ +OK \]/ { passed++ } /^not ok |^\[ +FAILED +\]/ { failed++ } \
 	    END { printf "%d passed, %d failed\n", passed, failed }'
 
-EXTRA_PROGRAMS = tests/bench/bench
+EXTRA_PROGRAMS = tests/bench/bench tests/fuzz/fuzz
+tests_fuzz_fuzz_SOURCES = tests/fuzz/main.c tests/fuzz/targets.c tests/fuzz/targets.h
+tests_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
+
 tests_bench_bench_SOURCES = \
 	tests/bench/analysis.c \
 	tests/bench/bench.h \
@@ -311,20 +339,22 @@ bench: cupane tests/bench/bench
 CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 all_sources = $(cupane_SOURCES) $(libcore_a_SOURCES) $(libui_a_SOURCES) \
-	$(tests_unit_unit_SOURCES) $(tests_bench_bench_SOURCES)
+	$(tests_unit_unit_SOURCES) $(tests_bench_bench_SOURCES) tests/fuzz/main.c
 tidy_targets = $(patsubst %.c,%.tidy,$(filter %.c,$(all_sources)))
 
 # Left out of shellcheck: "$" in single quotes, which jq needs, and optional arguments.
 lint: lint-style $(tidy_targets)
 lint-style:
 	cd $(srcdir) && $(CLANG_FORMAT) --dry-run --Werror $(all_sources)
-	cd $(srcdir) && shellcheck -x -e SC2016,SC2119,SC2120 bootstrap .ci/run tests/*.sh $(script_tests)
+	cd $(srcdir) && shellcheck -x -e SC2016,SC2119,SC2120 bootstrap .ci/run src/package/pack \
+	    src/package/cupane.bash tests/fuzz/run tests/*.sh $(script_tests)
 %.tidy: %.c $(BUILT_SOURCES)
 	$(CLANG_TIDY) --quiet $< -- $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) \
 	    $(CMOCKA_CFLAGS) $(VTERM_CFLAGS) -std=c11 2>/dev/null
 
-.PHONY: bench lint lint-style tally
+.PHONY: bench lint lint-style portable tally
 
 EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy $(demo_files) $(script_tests) \
-	tests/lib.sh tests/screen.sh tests/gpu.sh tests/data tests/bench/data
+	tests/lib.sh tests/screen.sh tests/gpu.sh tests/data tests/bench/data tests/fuzz/run tests/fuzz/found \
+	src/package/cupane.bash src/package/modulefile src/package/pack
 CLEANFILES = embedded.inc $(EXTRA_PROGRAMS)

@@ -1,7 +1,7 @@
 AC_INIT([cupane], [0.1])
 AC_CONFIG_SRCDIR([src/main.c])
 AC_CONFIG_AUX_DIR([.build-aux])
-AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Werror -Wno-portability])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Werror -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC

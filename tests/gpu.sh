@@ -47,7 +47,6 @@ int main(int argc, char **argv)
 END
 }
 
-has_ended() { [[ ! -e /proc/$1 ]] || grep -qs '^State:.Z' "/proc/$1/status"; }
 no_job_files() { [[ -z $(ls -A "$HOME/.cache/cupane/jobs") ]]; }
 
 # serve REPLY [STATUS]: a Compiler Explorer on loopback, at $server. tests/data/remote has the replies

@@ -64,6 +64,25 @@ helpers() { grep -lsz "^TMPDIR=$TMPDIR/cupane" /proc/[0-9]*/environ | cut -d/ -f
 has_helpers() { [[ -n $(helpers) ]]; }
 left_nothing() { [[ -z $(helpers)$(ls -A "$TMPDIR") ]]; }
 
+has_ended() { [[ ! -e /proc/$1 ]] || grep -qs '^State:.Z' "/proc/$1/status"; }
+
+# Changes if anything below a folder does.
+fingerprint() { find "$1" -printf '%p %s %m %T@\n' | sort | cksum; }
+
+# kernel_storing VALUE [LINES BEFORE]
+kernel_storing() { printf '%b__global__ void k(int *p) {\n    *p = %s;\n}\n' "${2:-}" "$1"; }
+
+# with_cicc SCRIPT: makes ./toolkit, the real one with a script for its front end, which is $real.
+with_cicc() {
+    mkdir -p toolkit
+    printf '#!/bin/sh\nreal=$CICC_PATH/cicc\n%s\n' "$1" >toolkit/cicc
+    [[ -e toolkit/nvcc ]] || cat >toolkit/nvcc <<END
+#!/bin/sh
+{ $(tool nvcc) "\$@" 2>&1 >&3 | sed -E 's,^#[$] "?([$]CICC_PATH/)?cicc"? ,#$ $PWD/toolkit/cicc ,' >&2; } 3>&1
+END
+    chmod +x toolkit/{cicc,nvcc}
+}
+
 settings() {
     mkdir -p "$XDG_CONFIG_HOME/cupane"
     printf '%s\n' "$@" >"$XDG_CONFIG_HOME/cupane/settings"

@@ -52,8 +52,12 @@ void choose_kernel(Viewer *viewer)
     static const PickerType type = {
         .title = "Kernels", .if_empty = "there is none yet", .choose = open_kernel};
     const Listing *listing = viewer->view->listing;
+    if (!listing) {
+        viewer_say(viewer, "the kernels are not known until the file has built");
+        return;
+    }
     GPtrArray *items = items_new();
-    for (unsigned i = 0; listing && i < listing->kernels->len; i++) {
+    for (unsigned i = 0; i < listing->kernels->len; i++) {
         const Kernel *kernel = listing_kernel(listing, i);
         g_autoptr(GString) detail = g_string_new(kernel->is_entry ? "" : "function ");
         if (kernel_spill_bytes(kernel) > 0)

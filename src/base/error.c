@@ -13,3 +13,9 @@ bool error_is_cancellation(const GError *error)
 {
     return g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
+
+bool blames_room(const char *message)
+{
+    return g_regex_match_simple("No space left|quota exceeded|error while writing", message,
+                                G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}

@@ -12,7 +12,12 @@
 #include <unistd.h>
 
 enum { OUT, ERR, STREAM_COUNT };
-enum { DATA_LIMIT = 1024 * MIB, MESSAGE_LIMIT = 16 * MIB, TIDYING_TIME_MS = 2000 };
+enum {
+    DATA_LIMIT = 1024 * MIB,
+    MESSAGE_LIMIT = 16 * MIB,
+    TIDYING_TIME_MS = 2000,
+    BUILD_TIME_LIMIT_S = 1800
+};
 
 typedef struct {
     const Command *command;
@@ -81,7 +86,9 @@ static bool read_some(Process *process, int stream, GError **error)
         close(process->pipes[stream]);
         process->pipes[stream] = -1;
     }
-    size_t limit = stream == OUT || process->command->has_data_on_err ? DATA_LIMIT : MESSAGE_LIMIT;
+    bool is_data =
+        stream == OUT ? !process->command->has_no_data : process->command->has_data_on_err;
+    size_t limit = is_data ? DATA_LIMIT : MESSAGE_LIMIT;
     return process->streams[stream]->len <= limit ||
            fail(error, "%s printed more than %zu MiB and was stopped", process->name, limit / MIB);
 }
@@ -97,8 +104,11 @@ static bool read_to_end(Process *process, int time_limit_ms, GCancellable *cance
         for (int i = 0; i < STREAM_COUNT; i++)
             polled[i] = (GPollFD){.fd = process->pipes[i], .events = G_IO_IN};
         int left_ms = (int)((deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND);
-        if (g_poll(polled, G_N_ELEMENTS(polled), time_limit_ms ? MAX(left_ms, 0) : -1) == 0)
-            ok = fail(error, "%s did not answer within %d s", process->name, time_limit_ms / 1000);
+        if ((time_limit_ms && left_ms < 0) ||
+            g_poll(polled, G_N_ELEMENTS(polled), time_limit_ms ? left_ms : -1) == 0)
+            ok = fail(error, "%s did not finish within %d s%s", process->name, time_limit_ms / 1000,
+                      process->command->time_limit_ms ? ""
+                                                      : "; CUPANE_BUILD_TIMEOUT sets that limit");
         ok = ok && !g_cancellable_set_error_if_cancelled(cancel, error);
         for (int i = 0; ok && i < STREAM_COUNT; i++)
             ok = !polled[i].revents || read_some(process, i, error);
@@ -123,6 +133,17 @@ static int reap(Process *process)
     return status;
 }
 
+static int time_limit_of(const Command *command)
+{
+    if (command->time_limit_ms || command->is_ended_gently)
+        return command->time_limit_ms;
+    guint64 seconds = BUILD_TIME_LIMIT_S;
+    const char *chosen = g_getenv("CUPANE_BUILD_TIMEOUT");
+    if (chosen)
+        g_ascii_string_to_unsigned(chosen, 10, 0, G_MAXINT / 1000, &seconds, NULL);
+    return (int)seconds * 1000;
+}
+
 bool process_run(const Command *command, GCancellable *cancel, Output *output, GError **error)
 {
     Process process = {0};
@@ -130,7 +151,7 @@ bool process_run(const Command *command, GCancellable *cancel, Output *output, G
         return false;
     bool complete = (!command->supervise || command->supervise(process.pid, command->supervisor) ||
                      fail(error, "dropped")) &&
-                    read_to_end(&process, command->time_limit_ms, cancel, error);
+                    read_to_end(&process, time_limit_of(command), cancel, error);
     if (!complete && command->is_ended_gently) {
         kill(-process.pid, SIGTERM);
         read_to_end(&process, TIDYING_TIME_MS, NULL, NULL);

@@ -8,8 +8,9 @@ typedef struct {
     const char *const *argv;
     const char *directory; /* NULL: the current one */
     char **environment;    /* NULL: ours; else its PATH finds the program */
-    int time_limit_ms;     /* 0: none */
+    int time_limit_ms;     /* 0: that of any compiler, or none if it is ended gently */
     bool has_data_on_err;  /* so as much of it is taken as of the standard output */
+    bool has_no_data;      /* so as little is taken of the standard output as of the errors */
     bool is_ended_gently;  /* when cancelled it gets SIGTERM, and time to tidy up */
     /* Optional: called once it runs, before its output is read. False kills it. */
     bool (*supervise)(GPid pid, void *supervisor);

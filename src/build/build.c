@@ -99,6 +99,9 @@ Build *build_run(const Job *job)
     g_autoptr(GError) error = NULL;
     if (!run(job, build, &error))
         diagnostics_add(build->diagnostics, SEVERITY_ERROR, NULL, 0, error->message);
+    if (!build->listing && blames_room(build_first_error(build)->message))
+        diagnostics_add(build->diagnostics, SEVERITY_NOTE, NULL, 0,
+                        "set TMPDIR to a folder with room to write");
     build->templates = build->listing ? advice_idle_templates(build->listing) : g_ptr_array_new();
     build->duration = g_get_monotonic_time() - began_at;
     if (!job->shortcuts || g_cancellable_is_cancelled(job->cancel))

@@ -108,6 +108,8 @@ static bool make(Attempt *attempt, GError **error)
     manifest->products_key =
         run.succeeded ? store_products_key(attempt->toolchain, run.text) : g_strdup("");
     set_inputs(attempt, manifest->inputs);
+    if (!check_sizes(manifest->inputs, job->tree, error))
+        return false;
     if (strstr(run.log, "null character") && !check_encodings(manifest->inputs, job->tree, error))
         return false;
     if (!run.succeeded || !attempt->is_steady)
@@ -195,8 +197,7 @@ static bool is_worth_keeping(const Build *build)
     if (build->listing)
         return build->has_sass;
     const Diagnostic *first = build_first_error(build);
-    return first->text && !strstr(first->message, "No space") &&
-           !strstr(first->message, "memory") && !strstr(first->message, "error while writing");
+    return first->text && !blames_room(first->message) && !strstr(first->message, "memory");
 }
 
 static bool attempt_build(Attempt *attempt, GError **error)

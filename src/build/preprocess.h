@@ -1,7 +1,7 @@
 /* The first stage: runs the preprocessor and learns which files it read and where it looked. */
 #pragma once
 
-#include "build/tree.h"
+#include "base/tree.h"
 #include "toolchain/plan.h"
 
 typedef struct {

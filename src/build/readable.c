@@ -48,6 +48,17 @@ bool check_readable(const char *path, const Request *request, Tree *tree, GError
            check_encoding(path, tree, error);
 }
 
+bool check_sizes(const Inputs *inputs, Tree *tree, GError **error)
+{
+    for (unsigned i = 0; i < inputs->all->len; i++) {
+        const Input *input = inputs_at(inputs, i);
+        if (input->kind < INPUT_SYSTEM && input->stamp && !input->hash &&
+            !check_encoding(input->path, tree, error))
+            return false;
+    }
+    return true;
+}
+
 bool check_encodings(const Inputs *inputs, Tree *tree, GError **error)
 {
     for (unsigned i = 0; i < inputs->all->len; i++)

@@ -21,7 +21,8 @@ static Scratch *run_step(const Work *work, char **step, const char *const *more,
     words_add_all(words, (char *const *)more);
     g_auto(GStrv) argv = words_to_strv(words);
     g_auto(GStrv) environment = plan_environment(work->plan, scratch);
-    Command command = {(const char *const *)argv, work->recipe->directory, environment, 0};
+    Command command = {(const char *const *)argv, work->recipe->directory, environment,
+                       .has_no_data = true};
     if (!process_run(&command, work->job->cancel, output, error) ||
         (output->signal &&
          !fail(error, "%s crashed: %s", path_name(argv[0]), g_strsignal(output->signal))))

@@ -100,6 +100,8 @@ static GArray *entries_for(Options *options)
              "compare with another architecture"),
         TEXT(FOR(DIFF) | FOR(VIEW), "old-cuda", 0, &options->old_cuda, "DIR",
              "compare with another toolkit"),
+        TEXT(FOR(DIFF), "as", 0, &options->as, "FILE",
+             "diff: build two files as if each were this one"),
         {FOR(DIFF) | FOR(STATS),
          {"fail-on", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->limits,
           "exit with 1 only if a limit is broken", "LIMIT"}},
@@ -213,6 +215,14 @@ static bool take_operands(Options *options, char **words, GError **error)
         *paths[i] = relative ? path_resolve_folders(relative, NULL) : NULL;
     }
     words += (options->command != COMMAND_VIEW);
+    if (options->as) {
+        if (g_strv_length(words) != 2 || options->index || options_have_variant(options))
+            return fail(error, "usage: cupane diff --as FILE OLD NEW");
+        request->file = path_resolve_folders(options->as, NULL);
+        options->old_file = path_normalise(words[0], NULL);
+        options->new_file = path_normalise(words[1], NULL);
+        return true;
+    }
     words += take_other_side(options, words);
     if (options->range && options->index)
         return fail(error, "compare with either a revision or --index");
@@ -294,6 +304,8 @@ void options_free(Options *options)
     g_free(options->range);
     g_free(options->block);
     g_free(options->old_file);
+    g_free(options->new_file);
+    g_free(options->as);
     g_free(options->old_flags);
     g_free(options->old_arch);
     g_free(options->old_cuda);

@@ -40,6 +40,7 @@ typedef struct {
     char *range; /* of diff, log or --diff */
     gboolean index;
     char *old_file, *old_flags, *old_arch, *old_cuda;
+    char *as, *new_file; /* the request's file, if the two sides only stand in for it */
     char **limits;
     int max_count;
 

@@ -3,9 +3,22 @@
 #include "base/path.h"
 #include "base/words.h"
 
+static Contender *stand_in(const Request *request, const char *age, const char *source)
+{
+    g_autofree char *title = g_strjoin(" ", age, path_for_display(request->file), NULL);
+    Contender *contender = contender_new(request, NULL, title);
+    contender->stand_in = g_strdup(source);
+    return contender;
+}
+
 void sides_from_options(const Options *options, const Request *request,
                         Contender *sides[SIDE_COUNT])
 {
+    if (options->as) {
+        sides[OLD] = stand_in(request, "the old", options->old_file);
+        sides[NEW] = stand_in(request, "the new", options->new_file);
+        return;
+    }
     g_autoptr(Request) other = request_copy(request);
     if (options->old_arch)
         set_string(&other->arch, options->old_arch);

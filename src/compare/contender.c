@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "compare/standin.h"
 #include "git/commits.h"
 #include "git/revision.h"
 #include "toolchain/command.h"
@@ -70,6 +71,7 @@ void contender_free(Contender *contender)
         return;
     request_free(contender->request);
     g_free(contender->revision);
+    g_free(contender->stand_in);
     g_free(contender->title);
     build_unref(contender->build);
     g_clear_error(&contender->error);
@@ -132,7 +134,14 @@ void contender_build(Contender *contender, Repository *repository, GCancellable 
         return;
     contender->request->is_lazy = false;
     if (!contender->revision) {
-        take_build(contender, build_run(&(Job){.request = contender->request, .cancel = cancel}));
+        g_autoptr(StandIn) stand_in =
+            contender->stand_in ? stand_in_new(contender->request->file, contender->stand_in,
+                                               contender->title, &contender->error)
+                                : NULL;
+        if (!contender->error)
+            take_build(contender, build_run(&(Job){.request = contender->request,
+                                                   .tree = stand_in ? &stand_in->tree : NULL,
+                                                   .cancel = cancel}));
         return;
     }
     g_autoptr(Repository) opened =

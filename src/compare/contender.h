@@ -10,6 +10,7 @@
 typedef struct {
     Request *request;
     char *revision; /* anything git accepts, or INDEX_REVISION; NULL for the working tree */
+    char *stand_in; /* in place of a revision: a file with the text that the request's is to have */
     char *title;    /* for people */
 
     /* The outcome: a build that has SASS, or else an error. */

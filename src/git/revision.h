@@ -2,7 +2,7 @@
  * it. A file that it lacks, and that git does not track today, is lent by the working tree. */
 #pragma once
 
-#include "build/tree.h"
+#include "base/tree.h"
 #include "git/objects.h"
 
 typedef struct {

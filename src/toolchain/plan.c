@@ -255,7 +255,7 @@ static bool explain_refusal(const Recipe *recipe, const Output *output, GError *
                     "CUDA %s has no %s; choose another toolkit with --cuda%s%s, or one of: %s",
                     recipe->toolkit->version, name, other ? " " : "", other ? other : "", list);
     }
-    if (strstr(complaint, "host compiler properties"))
+    if (strstr(complaint, "host compiler properties") && !blames_room(complaint))
         return fail(error,
                     "%s\nnvcc needs a working g++; install one, or name one with -- -ccbin PATH",
                     complaint);

@@ -17,7 +17,7 @@ struct Standby {
     Scratch *folder;
     Parker park;
     void *data;
-    bool is_background;
+    bool is_background, has_no_data;
 
     GThread *thread;
     GCancellable *stop;
@@ -95,8 +95,9 @@ static void *keep(void *data)
     Standby *standby = data;
     if (standby->is_background)
         guest_lower_priority();
-    Command command = {(const char *const *)standby->argv, standby->directory, standby->environment,
-                       .supervise = supervise, .supervisor = standby};
+    Command command = {
+        (const char *const *)standby->argv,  standby->directory,     standby->environment,
+        .has_no_data = standby->has_no_data, .supervise = supervise, .supervisor = standby};
     bool is_complete = process_run(&command, standby->stop, &standby->output, NULL);
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&standby->lock);
     standby->is_complete = is_complete && !standby->output.signal;
@@ -115,6 +116,7 @@ Standby *standby_start(const Command *command, Scratch *folder, Parker park, voi
                          park,
                          data,
                          is_background,
+                         command->has_no_data,
                          .stop = g_cancellable_new()};
     g_mutex_init(&standby->lock);
     g_cond_init(&standby->changed);
