@@ -297,6 +297,7 @@ script_tests = \
 	tests/screen/compare.test \
 	tests/screen/hardship.test \
 	tests/screen/inspect.test \
+	tests/screen/install.test \
 	tests/screen/live.test \
 	tests/screen/projects.test \
 	tests/screen/scarcity.test \

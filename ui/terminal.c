@@ -75,6 +75,8 @@ bool terminal_start(bool with_mouse, GError **error)
     /* Exported, these would pin the size. */
     g_unsetenv("LINES");
     g_unsetenv("COLUMNS");
+    /* An ncurses that was built elsewhere looks only there, which the empty item stands for. */
+    g_setenv("TERMINFO_DIRS", ":/etc/terminfo:/lib/terminfo:/usr/share/terminfo", FALSE);
     const char *name = find_description();
     screen = name ? newterm(name, stdout, stdin) : NULL;
     if (!screen)
