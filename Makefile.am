@@ -322,6 +322,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/analysis.c \
 	tests/bench/bench.h \
 	tests/bench/diff.c \
+	tests/bench/growth.c \
 	tests/bench/large.c \
 	tests/bench/main.c \
 	tests/bench/measure.c \

@@ -1,5 +1,6 @@
 #include "ui/terminal.h"
 
+#include "base/path.h"
 #include "base/words.h"
 #include "ui/mouse.h"
 #include "ui/pacing.h"
@@ -70,13 +71,23 @@ static const char *find_description(void)
     return NULL;
 }
 
+/* The ncurses of the portable tarball cannot read the system's folders, so it brings its own. The
+ * empty item keeps those for other programs. */
+static void use_bundled_descriptions(void)
+{
+    g_autofree char *program = path_resolve("/proc/self/exe", NULL);
+    g_autofree char *folder = path_normalise("../../lib/cupane/terminfo", program);
+    g_autofree char *list = g_strconcat(folder, ":", g_getenv("TERMINFO_DIRS"), NULL);
+    if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+        g_setenv("TERMINFO_DIRS", list, TRUE);
+}
+
 bool terminal_start(bool with_mouse, GError **error)
 {
     /* Exported, these would pin the size. */
     g_unsetenv("LINES");
     g_unsetenv("COLUMNS");
-    /* An ncurses that was built elsewhere looks only there, which the empty item stands for. */
-    g_setenv("TERMINFO_DIRS", ":/etc/terminfo:/lib/terminfo:/usr/share/terminfo", FALSE);
+    use_bundled_descriptions();
     const char *name = find_description();
     screen = name ? newterm(name, stdout, stdin) : NULL;
     if (!screen)

@@ -57,3 +57,4 @@ void bench_diff(void);
 void bench_analysis(void);
 void bench_project(void);
 void bench_profile(void);
+void bench_growth(void);

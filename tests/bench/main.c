@@ -11,9 +11,9 @@ const char *cupane_path, *data_folder;
 static const struct {
     const char *name;
     void (*run)(void);
-} parts[] = {{"viewer", bench_viewer},  {"rebuild", bench_rebuild}, {"large", bench_large},
-             {"diff", bench_diff},      {"project", bench_project}, {"analysis", bench_analysis},
-             {"profile", bench_profile}};
+} parts[] = {{"viewer", bench_viewer},   {"rebuild", bench_rebuild}, {"large", bench_large},
+             {"diff", bench_diff},       {"project", bench_project}, {"analysis", bench_analysis},
+             {"profile", bench_profile}, {"growth", bench_growth}};
 
 int main(int argc, char **argv)
 {
