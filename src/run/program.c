@@ -111,11 +111,9 @@ static bool build(const Trial *trial, Purpose purpose, const char *result, GErro
     if (!check_words(words, recipe, error) || !file_write(source, content, error))
         return false;
 
-    /* The recipe has taken these two among its flags. */
-    g_auto(GStrv) environment = g_environ_unsetenv(
-        g_environ_unsetenv(g_get_environ(), "NVCC_PREPEND_FLAGS"), "NVCC_APPEND_FLAGS");
-    environment = g_environ_setenv(g_environ_setenv(environment, "TMPDIR", scratch, TRUE), "LC_ALL",
-                                   "C", TRUE);
+    g_auto(GStrv) environment =
+        g_environ_setenv(recipe_environment(recipe), "TMPDIR", scratch, TRUE);
+    environment = g_environ_setenv(environment, "LC_ALL", "C", TRUE);
     g_auto(GStrv) argv = words_to_strv(words);
     g_auto(Output) output = {0};
     trial_enter(trial, PHASE_BUILDING);

@@ -1,5 +1,6 @@
 #include "toolchain/command.h"
 
+#include "base/file.h"
 #include "base/words.h"
 
 static void add_nvcc_options(GPtrArray *words, const Recipe *recipe)
@@ -48,6 +49,22 @@ char *recipe_command(const Recipe *recipe)
     words_add(words, recipe->unit);
     g_auto(GStrv) argv = words_to_strv(words);
     return words_quote(argv);
+}
+
+char **recipe_environment(const Recipe *recipe)
+{
+    /* These are among the recipe's flags already. */
+    char **environment = g_environ_unsetenv(
+        g_environ_unsetenv(g_get_environ(), "NVCC_PREPEND_FLAGS"), "NVCC_APPEND_FLAGS");
+    /* nvcc runs a gcc that lies beside it, as conda's does, but asks the one on PATH for its
+     * version. */
+    g_autofree char *folder = g_path_get_dirname(recipe->toolkit->compiler);
+    g_autofree char *profile = g_build_filename(folder, "nvcc.profile", NULL),
+                    *own_gcc = g_build_filename(folder, "gcc", NULL);
+    g_autofree char *path = g_strjoin(":", folder, g_getenv("PATH"), NULL);
+    bool has_own_gcc =
+        !recipe->clang && g_file_test(profile, G_FILE_TEST_EXISTS) && file_is_program(own_gcc);
+    return has_own_gcc ? g_environ_setenv(environment, "PATH", path, TRUE) : environment;
 }
 
 char *recipe_appendix(const Recipe *recipe)

@@ -8,6 +8,8 @@
 GPtrArray *recipe_arguments(const Recipe *recipe);
 /* A shell command that makes the same cubin, or shows the same code. */
 char *recipe_command(const Recipe *recipe);
+/* Ours, as the compiler is to have it. */
+char **recipe_environment(const Recipe *recipe);
 /* Source that follows the unit, to instantiate templates; may be "". */
 char *recipe_appendix(const Recipe *recipe);
 /* Adds all of a recipe that can change the code. */

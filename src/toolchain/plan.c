@@ -353,9 +353,9 @@ Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
     plan->references = 1;
     plan->toolkit_includes = words_new();
     plan->programs = words_new();
-    plan->environment = g_environ_unsetenv(g_get_environ(), "NVCC_PREPEND_FLAGS");
-    plan->environment = g_environ_unsetenv(plan->environment, "NVCC_APPEND_FLAGS");
-    set_variable(plan, "PATH", g_getenv("PATH"));
+    plan->environment = recipe_environment(recipe);
+    g_autofree char *path = g_strdup(g_environ_getenv(plan->environment, "PATH"));
+    set_variable(plan, "PATH", path);
     set_variable(plan, "LD_LIBRARY_PATH", g_getenv("LD_LIBRARY_PATH"));
     words_add(plan->programs, recipe->toolkit->compiler);
     return (recipe->clang ? plan_clang : plan_nvcc)(plan, recipe, keeps_functions, cancel, error)

@@ -79,7 +79,7 @@ void bench_growth(void)
         void (*write)(GString *text, int count, int variant);
         int count;
     } shapes[] = {{"kernels", many_kernels, 200},
-                  {"loops in a kernel", many_loops, 200},
+                  {"loops in a kernel", many_loops, 100},
                   {"headers", many_headers, 200},
                   {"words on a line", long_line, 100000}};
     printf("%-32s %22s %22s\n", "from the cache, ms and MB", "show --json", "diff");
