@@ -86,6 +86,7 @@ libcore_a_SOURCES = \
 	src/cli/diff.c \
 	src/cli/doctor.c \
 	src/cli/export.c \
+	src/cli/grammar.c src/cli/grammar.h \
 	src/cli/hunks.c src/cli/hunks.h \
 	src/cli/interleave.c src/cli/interleave.h \
 	src/cli/json.c src/cli/json.h \
@@ -142,6 +143,7 @@ libcore_a_SOURCES = \
 	src/run/check.c src/run/check.h \
 	src/run/debugger.c src/run/debugger.h \
 	src/run/execute.c src/run/execute.h \
+	src/run/fault.c src/run/fault.h \
 	src/run/heat.c src/run/heat.h \
 	src/run/heatreport.c src/run/heatreport.h \
 	src/run/identify.c src/run/identify.h \
@@ -204,6 +206,7 @@ libui_a_SOURCES = \
 	ui/navigate.c ui/navigate.h \
 	ui/pacing.c ui/pacing.h \
 	ui/pager.c ui/pager.h \
+	ui/panel.c ui/panel.h \
 	ui/panes.c ui/panes.h \
 	ui/pen.c ui/pen.h \
 	ui/picker.c ui/picker.h \

@@ -47,17 +47,10 @@ static void open_kernel(Viewer *viewer, const char *symbol)
     view_open_kernel(viewer->view, kernel);
 }
 
-void choose_kernel(Viewer *viewer)
+static void list_kernels(GPtrArray *items, const Viewer *viewer)
 {
-    static const PickerType type = {
-        .title = "Kernels", .if_empty = "there is none yet", .choose = open_kernel};
     const Listing *listing = viewer->view->listing;
-    if (!listing) {
-        viewer_say(viewer, "the kernels are not known until the file has built");
-        return;
-    }
-    GPtrArray *items = items_new();
-    for (unsigned i = 0; i < listing->kernels->len; i++) {
+    for (unsigned i = 0; listing && i < listing->kernels->len; i++) {
         const Kernel *kernel = listing_kernel(listing, i);
         g_autoptr(GString) detail = g_string_new(kernel->is_entry ? "" : "function ");
         if (kernel_spill_bytes(kernel) > 0)
@@ -74,7 +67,15 @@ void choose_kernel(Viewer *viewer)
         const Template *template = build->templates->pdata[i];
         items_add(items, template->name, NULL, "a template, not instantiated");
     }
-    picker_open(viewer, &type, items);
+}
+
+void choose_kernel(Viewer *viewer)
+{
+    static const PickerType type = {.title = "Kernels",
+                                    .if_empty = "there is none yet",
+                                    .choose = open_kernel,
+                                    .list = list_kernels};
+    picker_open(viewer, &type, NULL);
 }
 
 static void open_source(Viewer *viewer, const char *path)
@@ -84,12 +85,9 @@ static void open_source(Viewer *viewer, const char *path)
         view_open_file(viewer->view, (uint32_t)file);
 }
 
-void choose_source(Viewer *viewer)
+static void list_sources(GPtrArray *items, const Viewer *viewer)
 {
-    static const PickerType type = {
-        .title = "Source files", .if_empty = "there is none yet", .choose = open_source};
     const View *view = viewer->view;
-    GPtrArray *items = items_new();
     for (int own = 1; view->listing && own >= 0; own--) {
         for (unsigned i = 0; i < view->listing->sources->files->len; i++) {
             const SourceFile *file = sources_file(view->listing->sources, i);
@@ -100,7 +98,15 @@ void choose_source(Viewer *viewer)
                     ->is_current = (int)i == view->file;
         }
     }
-    picker_open(viewer, &type, items);
+}
+
+void choose_source(Viewer *viewer)
+{
+    static const PickerType type = {.title = "Source files",
+                                    .if_empty = "there is none yet",
+                                    .choose = open_source,
+                                    .list = list_sources};
+    picker_open(viewer, &type, NULL);
 }
 
 void find_architectures(GPtrArray *items, const Request *request, GCancellable *cancel)

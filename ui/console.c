@@ -5,6 +5,7 @@
 #include "ui/bars.h"
 #include "ui/clipboard.h"
 #include "ui/pager.h"
+#include "ui/panel.h"
 #include "ui/places.h"
 
 enum { LEAST_ROWS = 3, ROW_LIMIT = 10 };
@@ -112,31 +113,25 @@ bool console_handle(Viewer *viewer, Rect rect, const Event *event)
 {
     Console *console = viewer->console;
     Scroll *scroll = &console->scroll;
-    if (event->kind == EVENT_WHEEL) {
-        scroll_window(scroll, event->rows);
-        return true;
-    }
-    bool is_click = event->kind != EVENT_KEY;
-    if (is_click)
-        scroll_to(scroll, scroll->top + MAX(event->y - rect.y - 1, 0));
+    Action action = panel_take_mouse(scroll, rect, event);
     const TranscriptLine *line =
         scroll->count ? transcript_line(&console->transcript, scroll->cursor) : NULL;
-    if (is_click || event->action == ACTION_FOLLOW) {
+    if (action == ACTION_FOLLOW) {
         console->has_focus = !line || !line->fault;
         if (!console->has_focus)
             console_go_to_fault(viewer, line->fault);
-    } else if (event->action == ACTION_ZOOM) {
+    } else if (action == ACTION_ZOOM) {
         pager_open(viewer, console->title, lines_of(&console->transcript, " "), NULL);
-    } else if (event->action == ACTION_YANK || event->action == ACTION_YANK_ALL) {
+    } else if (action == ACTION_YANK || action == ACTION_YANK_ALL) {
         g_autoptr(GPtrArray) lines = lines_of(&console->transcript, "");
         g_autofree char *all = words_join(lines, "\n");
-        clipboard_copy(viewer, line && event->action == ACTION_YANK ? line->text : all);
-    } else if (event->action == ACTION_NEXT_PANE || event->action == ACTION_PREVIOUS_PANE) {
+        clipboard_copy(viewer, line && action == ACTION_YANK ? line->text : all);
+    } else if (action == ACTION_NEXT_PANE || action == ACTION_PREVIOUS_PANE) {
         console->has_focus = false;
-    } else if (event->action == ACTION_CANCEL || event->action == ACTION_CLOSE) {
+    } else if (action == ACTION_CANCEL || action == ACTION_CLOSE) {
         console->is_open = console->has_focus = false;
     } else {
-        return scroll_act(scroll, event->action, event->count);
+        return event->kind != EVENT_KEY || scroll_act(scroll, action, event->count);
     }
     return true;
 }

@@ -21,20 +21,8 @@ static void wrap(Pager *pager, int width)
 {
     pager->width = width;
     g_ptr_array_set_size(pager->wrapped, 0);
-    for (unsigned i = 0; i < pager->lines->len; i++) {
-        g_autofree char *line = printable(pager->lines->pdata[i]);
-        const char *at = line, *indent = "";
-        do {
-            long room = MAX(width - 2 - (int)strlen(indent), 1);
-            const char *end =
-                g_utf8_strlen(at, -1) > room ? g_utf8_offset_to_pointer(at, room) : at + strlen(at);
-            const char *space = *end ? memrchr(at, ' ', end - at) : NULL;
-            end = space && space > at + room / 2 ? space + 1 : end;
-            words_add_printf(pager->wrapped, "%s%.*s", indent, (int)(end - at), at);
-            at = end;
-            indent = "      ";
-        } while (*at);
-    }
+    for (unsigned i = 0; i < pager->lines->len; i++)
+        wrap_text(pager->wrapped, pager->lines->pdata[i], width - 2, "      ");
     pager->scroll.count = (int)pager->wrapped->len;
 }
 

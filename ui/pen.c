@@ -2,6 +2,7 @@
 
 #include "base/drawing.h"
 #include "base/text.h"
+#include "base/words.h"
 
 #include <curses.h>
 #include <string.h>
@@ -178,15 +179,32 @@ int text_columns(const char *text)
     return counter.column;
 }
 
+void wrap_text(GPtrArray *rows, const char *text, int columns, const char *indent)
+{
+    g_autofree char *safe = printable(text);
+    const char *at = safe, *lead = "";
+    do {
+        int room = MAX(columns - (int)strlen(lead), 1), used = 0;
+        const char *end = at;
+        for (; *end && *end != '\n' &&
+               (end == at || used + MAX(width_of(g_utf8_get_char(end)), 0) <= room);
+             end = g_utf8_next_char(end))
+            used += MAX(width_of(g_utf8_get_char(end)), 0);
+        const char *space = *end && *end != '\n' ? memrchr(at, ' ', end - at + 1) : NULL;
+        end = space && space > at + (end - at) / 2 ? space : end;
+        words_add_printf(rows, "%s%.*s", lead, (int)(end - at), at);
+        at = end + (*end == ' ' || *end == '\n');
+        lead = indent;
+    } while (*at);
+}
+
 void draw_paragraph(Rect rect, Style style, const char *text)
 {
-    g_auto(GStrv) words = g_strsplit_set(text, " \n", -1);
-    int row = 1;
-    Pen pen = pen_begin(rect, row, STYLE_TEXT);
-    for (char **word = words; *word; word++) {
-        if (pen.x > rect.x && pen.x + text_columns(*word) + 2 > pen.end)
-            pen = pen_begin(rect, ++row, STYLE_TEXT);
-        pen_printf(&pen, style, " %s", *word);
+    g_autoptr(GPtrArray) rows = words_new();
+    wrap_text(rows, text, rect.width - 2, "");
+    for (unsigned i = 0; i < rows->len; i++) {
+        Pen pen = pen_begin(rect, (int)i + 1, STYLE_TEXT);
+        pen_printf(&pen, style, " %s", (char *)rows->pdata[i]);
     }
 }
 

@@ -31,7 +31,9 @@ Pen pen_split_right(Pen *pen, int columns);
 Pen pen_split_left(Pen *pen, int columns);
 
 int text_columns(const char *text);
-/* Wraps at spaces, from the second row on. */
+/* Adds rows of at most so many columns, broken at spaces; all but the first begin with `indent`. */
+void wrap_text(GPtrArray *rows, const char *text, int columns, const char *indent);
+/* Wrapped, from the second row on. */
 void draw_paragraph(Rect rect, Style style, const char *text);
 /* Draws a frame with a title, and returns the cleared room inside. */
 Rect draw_frame(Rect rect, const char *title);

@@ -223,10 +223,23 @@ static void finding_free(void *data)
     g_free(finding);
 }
 
+static void list_if_empty(Layer *layer)
+{
+    Picker *picker = (Picker *)layer;
+    if (!picker->type->list || picker->items->len)
+        return;
+    g_autoptr(GPtrArray) items = items_new();
+    picker->type->list(items, layer->viewer);
+    take_items(picker, items);
+}
+
 void picker_open(Viewer *viewer, const PickerType *type, GPtrArray *items)
 {
-    static const LayerType layer_type = {
-        .paint = paint, .handle = handle, .clear = clear, .takes_text = true};
+    static const LayerType layer_type = {.paint = paint,
+                                         .handle = handle,
+                                         .built = list_if_empty,
+                                         .clear = clear,
+                                         .takes_text = true};
     static const TaskSteps steps = {find, found, finding_free};
     g_autoptr(GPtrArray) given = items;
     Picker *picker = viewer_push(viewer, &layer_type, sizeof *picker);
@@ -235,6 +248,7 @@ void picker_open(Viewer *viewer, const PickerType *type, GPtrArray *items)
     picker->matches = g_array_new(FALSE, FALSE, sizeof(Candidate));
     editline_init(&picker->query, "");
     take_items(picker, given);
+    list_if_empty(&picker->layer);
     if (type->find) {
         Finding *finding = g_new(Finding, 1);
         *finding = (Finding){picker, type, request_copy(viewer->request), items_new()};

@@ -22,6 +22,8 @@ typedef struct {
     void (*find)(GPtrArray *items, const Request *request, GCancellable *cancel);
     /* Optional: the label of an item for the query itself, which is then always offered. */
     const char *typed_label;
+    /* Optional: adds items from the listing; at once, and after a build if there were none. */
+    void (*list)(GPtrArray *items, const Viewer *viewer);
 } PickerType;
 
 /* Takes the items, which may be NULL. */

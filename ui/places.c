@@ -62,9 +62,14 @@ static void choose(Viewer *viewer, const char *value)
 void places_open(Viewer *viewer, const char *title, GPtrArray *items)
 {
     /* Only one list is ever open. */
-    static PickerType type = {.if_empty = "there is none", .choose = choose};
+    static PickerType type = {.choose = choose};
     type.title = title;
-    picker_open(viewer, &type, items);
+    if (items->len) {
+        picker_open(viewer, &type, items);
+    } else {
+        viewer_say(viewer, "%s: none in this kernel", title);
+        g_ptr_array_unref(items);
+    }
 }
 
 void offer_code(Viewer *viewer, const char *title, Form form, const GArray *indices)

@@ -8,6 +8,7 @@
 #include "ui/jumps.h"
 #include "ui/navigate.h"
 #include "ui/pager.h"
+#include "ui/panel.h"
 
 enum { ROW_LIMIT = 8 };
 
@@ -105,28 +106,22 @@ static void go_there(Problems *problems, Viewer *viewer, const Diagnostic *diagn
 bool problems_handle(Problems *problems, Viewer *viewer, Rect rect, const Event *event)
 {
     Scroll *scroll = &problems->scroll;
-    if (event->kind == EVENT_WHEEL) {
-        scroll_window(scroll, event->rows);
-        return true;
-    }
-    bool is_click = event->kind != EVENT_KEY;
-    if (is_click)
-        scroll_to(scroll, scroll->top + MAX(event->y - rect.y - 1, 0));
+    Action action = panel_take_mouse(scroll, rect, event);
     const Diagnostic *diagnostic = diagnostic_at(viewer, scroll->cursor);
     g_autofree char *text = diagnostic_format(diagnostic);
-    if (is_click || event->action == ACTION_FOLLOW)
+    if (action == ACTION_FOLLOW)
         go_there(problems, viewer, diagnostic);
-    else if (event->action == ACTION_ZOOM)
+    else if (action == ACTION_ZOOM)
         show_in_full(viewer, diagnostic);
-    else if (event->action == ACTION_EDIT && diagnostic->path)
+    else if (action == ACTION_EDIT && diagnostic->path)
         editor_open(viewer, diagnostic->path, diagnostic->text, diagnostic->line);
-    else if (event->action == ACTION_YANK)
+    else if (action == ACTION_YANK)
         clipboard_copy(viewer, text);
-    else if (event->action == ACTION_NEXT_PANE || event->action == ACTION_PREVIOUS_PANE)
+    else if (action == ACTION_NEXT_PANE || action == ACTION_PREVIOUS_PANE)
         problems->has_focus = false;
-    else if (event->action == ACTION_CANCEL)
+    else if (action == ACTION_CANCEL)
         problems_close(problems);
     else
-        return scroll_act(scroll, event->action, event->count);
+        return event->kind != EVENT_KEY || scroll_act(scroll, action, event->count);
     return true;
 }

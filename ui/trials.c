@@ -10,12 +10,13 @@
 #include "ui/breakpoints.h"
 #include "ui/console.h"
 #include "ui/hotspots.h"
+#include "ui/pen.h"
 #include "ui/places.h"
 #include "ui/prompt.h"
 
 #include <string.h>
 
-enum { TICK_MS = 100, PENDING_LIMIT = 256 * 1024 };
+enum { TICK_MS = 100, LEAST_WIDTH = 40, PENDING_LIMIT = 256 * 1024 };
 
 typedef struct Session {
     Viewer *viewer;
@@ -92,10 +93,13 @@ static void work(void *data, GCancellable *cancel)
 static void conclude(Viewer *viewer, Style style, const char *text)
 {
     Console *console = viewer->console;
-    transcript_add(&console->transcript, style, text, NULL);
+    g_autoptr(GPtrArray) rows = words_new();
+    wrap_text(rows, text, MAX(terminal_screen().width - 2, LEAST_WIDTH), "  ");
+    for (unsigned i = 0; i < rows->len; i++)
+        transcript_add(&console->transcript, style, rows->pdata[i], NULL);
     console->is_busy = false;
     console_follow(console);
-    viewer_explain(viewer, text);
+    viewer_explain(viewer, console->is_open ? NULL : text);
 }
 
 static void show_faults(Session *session)
@@ -150,11 +154,11 @@ static void come_back(Viewer *viewer, void *debugger)
     g_autofree char *text =
         place ? g_strdup_printf("last stopped at %s:%u", path_name(place->path), place->line)
               : NULL;
+    viewer->console->is_open = !frames;
     conclude(viewer, frames ? STYLE_TEXT : STYLE_BAD,
              text     ? text
              : frames ? "it did not stop in this code"
                       : error->message);
-    viewer->console->is_open = !frames;
 }
 
 static void leave(Viewer *viewer)

@@ -11,7 +11,7 @@
 #include "listing/linetable.h"
 #include "listing/names.h"
 #include "listing/ptxcopy.h"
-#include "run/check.h"
+#include "run/fault.h"
 #include "run/heat.h"
 
 #define KERNEL_PTX ".file 1 \"/k.cu\"\n.entry k()\n{\n.loc 1 2 3\nmov.u32 %r1, 1;\nret;\n}\n"
@@ -128,7 +128,7 @@ static void read_sanitizer(GBytes *input)
     g_auto(SanitizerLog) log = sanitizer_log_begin();
     sanitizer_read(&log, "racecheck", bytes_text(input));
     for (unsigned i = 0; i < log.faults->len; i++) {
-        check_place(log.faults->pdata[i], listing);
+        fault_place(log.faults->pdata[i], listing);
         g_free(fault_describe_place(log.faults->pdata[i], listing, " "));
     }
 }

@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "base/words.h"
 #include "tests/unit/unit.h"
 #include "ui/colour.h"
@@ -5,6 +6,8 @@
 #include "ui/layout.h"
 #include "ui/search.h"
 #include "ui/syntax.h"
+
+#include <string.h>
 
 static void check_layout(int width, int height, const Arrangement *arrangement)
 {
@@ -114,7 +117,25 @@ TEST(syntax_colours)
                 sass[22] == STYLE_NUMBER);
 }
 
-SUITE(screen, cmocka_unit_test(panes_fill_every_size_exactly),
+#define GROUP_ENTRY(title) ".El\n.Ss " title "\n.Bl -tag -width \"Space Ctrl-F PgDn\" -compact\n",
+#define KEY_ENTRY(id, name, keys, help) ".It Ic \"\\&" keys "\"\n" help " [" name "]\n",
+
+TEST(the_manual_has_just_the_keys_of_the_table)
+{
+    g_autofree char *path = g_build_filename(g_getenv("TESTS_DIR"), "..", "man", "cupane.1", NULL);
+    g_autoptr(GBytes) manual = file_read(path, MIB, NULL);
+    const char *at = strstr(strstr(bytes_text(manual), ".Sh KEYS"), ".Ss ");
+    const char *const entries[] = {ACTIONS(GROUP_ENTRY, KEY_ENTRY) ".El\n.Sh "};
+    for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {
+        const char *entry = entries[i] + (i ? 0 : strlen(".El\n"));
+        if (!g_str_has_prefix(at, entry))
+            fail_msg("man/cupane.1 should go on with:\n%s", entry);
+        at += strlen(entry);
+    }
+}
+
+SUITE(screen, cmocka_unit_test(the_manual_has_just_the_keys_of_the_table),
+      cmocka_unit_test(panes_fill_every_size_exactly),
       cmocka_unit_test(no_default_key_is_bound_twice),
       cmocka_unit_test(every_theme_is_readable_at_every_depth),
       cmocka_unit_test(colours_go_to_the_nearest),
