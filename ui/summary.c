@@ -55,7 +55,7 @@ static void add_target(Strip *strip, const Viewer *viewer, bool is_brief)
     const LiveState *state = live_state(viewer->live);
     const Recipe *recipe = state->good && !view->is_preview ? state->good->recipe : state->recipe;
     unsigned index;
-    if (view->kernel && g_ptr_array_find(view->listing->kernels, view->kernel, &index))
+    if (view->listing && g_ptr_array_find(view->listing->kernels, view->kernel, &index))
         strip_add(strip, STYLE_TEXT, " (%u/%u)", index + 1, view->listing->kernels->len);
     if (!recipe)
         return;

@@ -14,6 +14,14 @@ bool error_is_cancellation(const GError *error)
     return g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
+void error_add_remedy(GError **error, const char *remedy)
+{
+    if (!error || !*error)
+        return;
+    g_autofree char *cause = (*error)->message;
+    (*error)->message = g_strjoin("; ", cause, remedy, NULL);
+}
+
 bool blames_room(const char *message)
 {
     return g_regex_match_simple("No space left|quota exceeded|error while writing", message,

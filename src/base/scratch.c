@@ -91,10 +91,9 @@ Scratch *scratch_new_in(const char *parent, GError **error)
 
 Scratch *scratch_new(GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-    Scratch *scratch = scratch_new_in(g_get_tmp_dir(), &cause);
+    Scratch *scratch = scratch_new_in(g_get_tmp_dir(), error);
     if (!scratch)
-        fail(error, "%s; set TMPDIR to a folder with room to write", cause->message);
+        error_add_remedy(error, "set TMPDIR to a folder with room to write");
     return scratch;
 }
 

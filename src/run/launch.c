@@ -33,10 +33,9 @@ Scratch *launch_folder_new(const Order *order, GError **error)
             ? g_build_filename(g_get_home_dir(), ".cache", "cupane", CACHE_JOBS, NULL)
             : g_build_filename(cache, CACHE_JOBS, NULL);
     g_mkdir_with_parents(parent, 0700);
-    g_autoptr(GError) cause = NULL;
-    Scratch *folder = scratch_new_in(parent, &cause);
+    Scratch *folder = scratch_new_in(parent, error);
     if (!folder)
-        fail(error, "%s; name another as folder under [run] in your settings", cause->message);
+        error_add_remedy(error, "name another as folder under [run] in your settings");
     return folder;
 }
 
