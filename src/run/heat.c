@@ -6,15 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Leaves out what ncu and nvdisasm spell differently, and stops at the first symbol: ncu has a
- * number there. Returns where it stopped. */
+/* Leaves out what ncu and nvdisasm spell differently, such as where a descriptor stands, and stops
+ * at the first symbol: ncu has a number there. Returns where it stopped. */
 static const char *normalise(GString *out, const char *text)
 {
     g_string_truncate(out, 0);
     while (*text && *text != '`' && !after_prefix(text, "32@") && !after_prefix(text, "(*")) {
         if (after_prefix(text, ".reuse"))
             text += strlen(".reuse");
-        else if (after_prefix(text, " desc[UR") && strstr(text, "]["))
+        else if (after_prefix(text, " desc[UR") && strchr(text, ']'))
             text = strchr(text, ']') + 1;
         else if (strchr(" ,+;", *text++) == NULL)
             g_string_append_c(out, text[-1]);

@@ -56,6 +56,22 @@ TEST(a_profile_fits_only_the_very_instructions)
     assert_int_equal(state_after(listing, "NOP", "EXIT"), HEAT_STALE);
 }
 
+TEST(ncu_may_put_a_descriptor_elsewhere)
+{
+    g_auto(Products) products = {
+        .ptx = bytes_from_text(".entry k()\n{\n}\n"),
+        .sass = bytes_from_text(
+            " .section .text.k,\n /*0000*/ UTMALDG.2D [UR48], [UR6], desc[UR60];\n")};
+    g_autoptr(Listing) listing = listing_from(&products);
+    g_autoptr(Profile) profile =
+        profile_read("\"Kernel Name\",\"k\"\n\"Address\",\"Source\",\"# Samples\"\n"
+                     "\"0x100\",\"  UTMALDG.2D desc[UR60], [UR48], [UR6]\",\"1,024\"\n",
+                     NULL);
+    g_autoptr(Heat) heat = heat_new(profile, listing, listing_kernel(listing, 0));
+    assert_int_equal(heat->state, HEAT_FITS);
+    assert_int_equal(heat_count(heat, &heat->total, MEASURE_SAMPLES), 1024);
+}
+
 TEST(counts_take_four_characters)
 {
     assert_owned_string(count_abbreviate(9999), "9999");
@@ -80,7 +96,8 @@ TEST(output_is_the_same_in_pieces_of_any_size)
     }
 }
 
-SUITE(run, cmocka_unit_test(both_spellings_of_a_place_are_read),
+SUITE(run, cmocka_unit_test(ncu_may_put_a_descriptor_elsewhere),
+      cmocka_unit_test(both_spellings_of_a_place_are_read),
       cmocka_unit_test(a_profile_fits_only_the_very_instructions),
       cmocka_unit_test(counts_take_four_characters),
       cmocka_unit_test(output_is_the_same_in_pieces_of_any_size))
