@@ -231,10 +231,16 @@ void tally_add(Tally *sum, const Tally *more)
 
 const char *tally_main_stall(const Tally *tally, const Profile *profile)
 {
-    unsigned main = 0;
-    for (unsigned i = 1; i < profile->stall_names->len; i++)
-        main = tally->stalls[i] > tally->stalls[main] ? i : main;
-    return tally->stalls[main] ? profile->stall_names->pdata[main] : NULL;
+    unsigned most = 0;
+    uint64_t explained = 0;
+    for (unsigned i = 0; i < profile->stall_names->len; i++) {
+        most = tally->stalls[i] > tally->stalls[most] ? i : most;
+        explained += tally->stalls[i];
+    }
+    /* ncu has no column for some reasons, such as a wait for wgmma. */
+    if (tally->counts[MEASURE_SAMPLES] > explained + tally->stalls[most])
+        return "not recorded";
+    return tally->stalls[most] ? profile->stall_names->pdata[most] : NULL;
 }
 
 const char *measure_name(Measure measure)

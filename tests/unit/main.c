@@ -60,13 +60,14 @@ void assert_owned_string(char *actual, const char *expected)
 
 int main(void)
 {
+    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
     folder = scratch_new(NULL);
     g_assert(folder && g_getenv("TESTS_DIR"));
     g_setenv("XDG_CACHE_HOME", folder, TRUE);
     g_setenv("XDG_CONFIG_HOME", folder, TRUE);
     int failures = suite_base() + suite_listing() + suite_names() + suite_toolchain() +
                    suite_screen() + suite_view() + suite_diff() + suite_analysis() +
-                   suite_shortcuts() + suite_run();
+                   suite_shortcuts() + suite_run() + suite_fuzz();
     scratch_free(folder);
     scratch_shut_down();
     return failures != 0;

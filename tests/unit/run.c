@@ -70,6 +70,7 @@ TEST(ncu_may_put_a_descriptor_elsewhere)
     g_autoptr(Heat) heat = heat_new(profile, listing, listing_kernel(listing, 0));
     assert_int_equal(heat->state, HEAT_FITS);
     assert_int_equal(heat_count(heat, &heat->total, MEASURE_SAMPLES), 1024);
+    assert_string_equal(tally_main_stall(&heat->total, profile), "not recorded");
 }
 
 TEST(counts_take_four_characters)

@@ -29,6 +29,7 @@ int suite_diff(void);
 int suite_analysis(void);
 int suite_shortcuts(void);
 int suite_run(void);
+int suite_fuzz(void);
 
 /* Compiles a file of tests/data with the real toolkit. `flags` is split as a shell would. */
 Listing *compile_data(const char *name, const char *flags);
