@@ -68,7 +68,7 @@ TEST(a_child_that_hangs_crashes_or_floods_is_an_error)
     const struct {
         const char *script, *message;
         int time_limit_ms;
-    } cases[] = {{"sleep 60 & wait", "did not answer", 50},
+    } cases[] = {{"sleep 60 & wait", "did not finish", 50},
                  {"kill -SEGV $$", "sh crashed", 0},
                  {"yes >&2", "printed more than", 0},
                  {"echo why >&2; false", "why", 0}};
