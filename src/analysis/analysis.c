@@ -77,7 +77,8 @@ void mix_add(Mix *mix, const Instruction *instruction)
 Mix analysis_mix(Analysis *analysis, const CodeLoop *loop)
 {
     Mix mix = {0};
-    for (uint32_t i = 0; i < kernel_listed_count(analysis->kernel); i++)
+    uint32_t end = loop ? loop->end : kernel_listed_count(analysis->kernel);
+    for (uint32_t i = loop ? loop->first : 0; i < end; i++)
         if (!loop || loop_contains(analysis_loops(analysis), loop, i))
             mix_add(&mix, kernel_instruction(analysis->kernel, i));
     return mix;

@@ -121,7 +121,9 @@ Loops *loops_new(const Flow *flow)
         if (is_header)
             g_ptr_array_add(loops->all, own);
         for (CodeLoop *loop = own; loop; loop = loop->parent) {
-            loop->size++;
+            if (!loop->size++)
+                loop->first = i;
+            loop->end = i + 1;
             own->depth += is_header;
         }
     }

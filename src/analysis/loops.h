@@ -6,7 +6,8 @@
 
 typedef struct CodeLoop {
     uint32_t header;
-    uint32_t size; /* in instructions, with the loops inside */
+    uint32_t size;       /* in instructions, with the loops inside */
+    uint32_t first, end; /* all of them lie between these, perhaps among others */
     unsigned depth;
     bool is_innermost;
     struct CodeLoop *parent;
