@@ -67,6 +67,7 @@ libcore_a_SOURCES = \
 	src/build/remote/reply.c src/build/remote/reply.h \
 	src/build/shortcut/compiler.c \
 	src/build/shortcut/disassembler.c \
+	src/build/shortcut/forecast.c src/build/shortcut/forecast.h \
 	src/build/shortcut/glance.c \
 	src/build/shortcut/moves.c src/build/shortcut/moves.h \
 	src/build/shortcut/rawsass.c src/build/shortcut/rawsass.h \

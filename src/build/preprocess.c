@@ -113,14 +113,19 @@ static void read_log(Preprocessed *result, const char *text, const Recipe *recip
     result->log = g_string_free(log, FALSE);
 }
 
-/* A header is included, as it expects to be; so is a unit that instantiations follow. */
-static bool add_source(GPtrArray *words, const Recipe *recipe, const char *scratch, GError **error)
+bool preprocess_wraps(const Recipe *recipe)
 {
     g_autofree char *appendix = recipe_appendix(recipe);
-    if (!*appendix && !is_header_name(recipe->unit)) {
+    return *appendix || is_header_name(recipe->unit);
+}
+
+static bool add_source(GPtrArray *words, const Recipe *recipe, const char *scratch, GError **error)
+{
+    if (!preprocess_wraps(recipe)) {
         words_add(words, recipe->unit);
         return true;
     }
+    g_autofree char *appendix = recipe_appendix(recipe);
     g_autofree char *path = g_build_filename(scratch, WRAPPER_NAME, NULL);
     g_autoptr(GBytes) content = bytes_from_text(appendix);
     words_add_all(words, (char *[]){"-include", recipe->unit, path, NULL});

@@ -121,5 +121,7 @@ char *shortcuts_describe(unsigned taken)
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         if (taken & 1U << i)
             words_add(names, all[i]->name);
+    if (taken & TAKEN_WITH_FORECAST)
+        words_add(names, "a forecast that the preprocessor confirmed");
     return words_join(names, ", ");
 }

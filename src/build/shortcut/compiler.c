@@ -1,11 +1,13 @@
 /* cicc spends most of its time on headers that no edit touches, and reads its input front to back.
  * So one is started on the text up to where the next edit is expected, and stopped there. That
  * text ends in a long run of spaces, which makes any moment of stopping as good as another. If the
- * next build begins with the same text, its rest is written behind the spaces already read. */
+ * next build begins with the same text, its rest is written behind the spaces already read.
+ * It need not wait for the preprocessor: it can go on with a forecast of the text, and its work is
+ * taken if the real text turns out the same. */
 #include "base/file.h"
 #include "base/words.h"
 #include "build/marker.h"
-#include "build/shortcut/shortcut.h"
+#include "build/shortcut/forecast.h"
 #include "build/shortcut/standby.h"
 #include "build/stages.h"
 
@@ -13,7 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { PADDING_BYTES = 4 * MIB, POLL_MICROSECONDS = 700, EDITS_TO_REMEMBER = 4 };
+enum { PADDING_BYTES = 4 * MIB, EDITS_TO_REMEMBER = 4, MISS_LIMIT = 2 };
 
 typedef struct {
     Standby *standby;
@@ -23,6 +25,13 @@ typedef struct {
     GBytes *last;                    /* the text of the last build, which begins with that */
     size_t edits[EDITS_TO_REMEMBER]; /* where the latest ones began */
     unsigned edit_count;
+    char *descriptor_info; /* the file in /proc that tells the position */
+
+    Forecast *forecast;
+    GThread *forecaster; /* has the state to itself, from the start of a build until it is joined */
+    GCancellable *too_late;
+    GBytes *fed;     /* the forecast text, once the standby has gone on with it */
+    unsigned misses; /* wrong ones in a row */
 } State;
 
 static char *find_descriptor_info(GPid pid, const char *input)
@@ -45,34 +54,29 @@ static size_t read_position(const char *info)
     return after_prefix(text, "pos:") ? g_ascii_strtoull(text + strlen("pos:"), NULL, 10) : 0;
 }
 
+static bool has_reached_padding(GPid pid, void *data)
+{
+    State *state = data;
+    if (!state->descriptor_info || !read_position(state->descriptor_info)) {
+        g_free(state->descriptor_info);
+        state->descriptor_info = find_descriptor_info(pid, state->input);
+    }
+    return state->descriptor_info && read_position(state->descriptor_info) > state->length;
+}
+
 static bool park(GPid pid, void *data, GCancellable *stop)
 {
-    enum { PATIENCE_SECONDS = 120 };
     State *state = data;
-    gint64 deadline = g_get_monotonic_time() + PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
-    g_autofree char *info = NULL;
-    while (!info || read_position(info) <= state->length) {
-        if (g_cancellable_is_cancelled(stop) || !process_is_running(pid) ||
-            g_get_monotonic_time() > deadline)
-            return false;
-        g_usleep(POLL_MICROSECONDS);
-        if (!info || !read_position(info)) {
-            g_free(info);
-            info = find_descriptor_info(pid, state->input);
-        }
-    }
-    if (!process_stop(pid))
+    if (!process_await(pid, has_reached_padding, state, stop) || !process_stop(pid))
         return false;
-    state->position = read_position(info);
+    state->position = read_position(state->descriptor_info);
     return state->position > state->length && state->position < state->length + PADDING_BYTES;
 }
 
-static bool serves(State *state, const Work *work, size_t length)
+static bool can_go_on_with(State *state, GBytes *text)
 {
-    return standby_is_alive(state->standby) && state->length == length &&
-           g_str_equal(state->toolchain, work->toolchain) &&
-           g_bytes_get_size(work->preprocessed) > length &&
-           memcmp(bytes_text(state->last), bytes_text(work->preprocessed), length + 1) == 0;
+    return standby_is_alive(state->standby) && g_bytes_get_size(text) > state->length &&
+           memcmp(bytes_text(state->last), bytes_text(text), state->length + 1) == 0;
 }
 
 static bool write_rest(const State *state, GBytes *text)
@@ -85,20 +89,70 @@ static bool write_rest(const State *state, GBytes *text)
     return descriptor >= 0 && close(descriptor) == 0 && ok;
 }
 
+static bool feed(State *state, GBytes *text, GCancellable *cancel)
+{
+    if (!can_go_on_with(state, text) || !standby_claim(state->standby, cancel) ||
+        !write_rest(state, text))
+        return false;
+    standby_release(state->standby);
+    return true;
+}
+
+static void *feed_forecast(void *data)
+{
+    State *state = data;
+    g_autoptr(Forecast) forecast = g_steal_pointer(&state->forecast);
+    g_autoptr(GBytes) text = forecast_finish(forecast, state->too_late);
+    if (text && feed(state, text, state->too_late))
+        state->fed = g_steal_pointer(&text);
+    return NULL;
+}
+
+static void stop_forecasting(State *state)
+{
+    if (!state->forecaster)
+        return;
+    g_cancellable_cancel(state->too_late);
+    g_thread_join(g_steal_pointer(&state->forecaster));
+    g_clear_object(&state->too_late);
+}
+
+static void begin(void *data, const Recipe *recipe G_GNUC_UNUSED)
+{
+    State *state = data;
+    stop_forecasting(state);
+    if (!state->forecast)
+        return;
+    state->too_late = g_cancellable_new();
+    state->forecaster = g_thread_new("forecast", feed_forecast, state);
+}
+
+static void drop_standby(State *state)
+{
+    g_clear_pointer(&state->standby, standby_free);
+    g_clear_pointer(&state->fed, g_bytes_unref);
+    g_clear_pointer(&state->descriptor_info, g_free);
+}
+
 static bool take(void *data, Work *work)
 {
     State *state = data;
-    if (!serves(state, work, state->length)) {
-        g_clear_pointer(&state->standby, standby_free);
+    bool has_forecast_this_save = state->forecaster != NULL;
+    stop_forecasting(state);
+    GCancellable *cancel = work->job->cancel;
+    bool was_right = state->fed && g_bytes_equal(state->fed, work->preprocessed);
+    if (state->fed && has_forecast_this_save)
+        state->misses = was_right ? 0 : state->misses + 1;
+    bool is_fed = g_strcmp0(state->toolchain, work->toolchain) == 0 &&
+                  (was_right || feed(state, work->preprocessed, cancel));
+    if (!is_fed && g_cancellable_is_cancelled(cancel))
         return false;
-    }
-    if (!standby_claim(state->standby, work->job->cancel))
-        return false;
-    g_autoptr(Standby) standby = g_steal_pointer(&state->standby);
     g_auto(Output) output = {0};
-    return write_rest(state, work->preprocessed) &&
-           standby_finish(standby, work->job->cancel, &output) &&
-           stages_take_ptx(work, &output, standby_folder(standby), NULL);
+    bool ok = is_fed && standby_finish(state->standby, cancel, &output) &&
+              stages_take_ptx(work, &output, standby_folder(state->standby), NULL);
+    work->shortcuts_taken |= ok && was_right ? TAKEN_WITH_FORECAST : 0;
+    drop_standby(state);
+    return ok;
 }
 
 /* The end of the line before the last change of file that comes no later than `offset`. */
@@ -134,7 +188,7 @@ static size_t choose_cut(State *state, const Work *work)
     const char *text = bytes_text(work->preprocessed);
     size_t size = g_bytes_get_size(work->preprocessed);
     if (g_strcmp0(state->toolchain, work->toolchain) != 0)
-        state->edit_count = 0;
+        state->edit_count = state->misses = 0;
     else if (!g_bytes_equal(state->last, work->preprocessed))
         state->edits[state->edit_count++ % EDITS_TO_REMEMBER] =
             common_length(bytes_text(state->last), text);
@@ -146,7 +200,7 @@ static size_t choose_cut(State *state, const Work *work)
 
 static void start(State *state, const Work *work, size_t length)
 {
-    g_clear_pointer(&state->standby, standby_free);
+    drop_standby(state);
     g_autoptr(Scratch) folder = length && !work->recipe->clang ? scratch_new(NULL) : NULL;
     if (!folder)
         return;
@@ -170,9 +224,14 @@ static void start(State *state, const Work *work, size_t length)
 static void prepare(void *data, const Work *work)
 {
     State *state = data;
+    stop_forecasting(state);
     size_t length = choose_cut(state, work);
-    if (!serves(state, work, length))
+    if (length != state->length || g_strcmp0(state->toolchain, work->toolchain) != 0 ||
+        !can_go_on_with(state, work->preprocessed))
         start(state, work, length);
+    forecast_free(state->forecast);
+    state->forecast =
+        state->standby && state->misses < MISS_LIMIT ? forecast_start(work, length) : NULL;
     set_string(&state->toolchain, work->toolchain);
     g_bytes_unref(state->last);
     state->last = g_bytes_ref(work->preprocessed);
@@ -181,11 +240,13 @@ static void prepare(void *data, const Work *work)
 static void clear(void *data)
 {
     State *state = data;
-    standby_free(state->standby);
+    stop_forecasting(state);
+    forecast_free(state->forecast);
+    drop_standby(state);
     g_free(state->toolchain);
     g_free(state->input);
     g_bytes_unref(state->last);
 }
 
 const Shortcut shortcut_warm_compiler = {
-    "a compiler started ahead", STAGE_COMPILING, sizeof(State), NULL, take, prepare, clear};
+    "a compiler started ahead", STAGE_COMPILING, sizeof(State), begin, take, prepare, clear};

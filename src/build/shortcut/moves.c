@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "build/marker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -114,4 +115,58 @@ GBytes *move_log(const char *log, Moves *moves)
         g_string_append_printf(out, "%s%s", at, line[1] ? "\n" : "");
     }
     return g_string_free_to_bytes(g_steal_pointer(&out));
+}
+
+/* Walks the lines of preprocessed text that are neither blank nor markers. */
+typedef struct {
+    const char *at, *end; /* the present line */
+    Marker marker;        /* the last one */
+    unsigned line;
+} Cursor;
+
+static bool advance(Cursor *cursor)
+{
+    for (;; cursor->line++) {
+        cursor->at = cursor->end + (*cursor->end == '\n');
+        if (!*cursor->at)
+            return false;
+        cursor->end = strchrnul(cursor->at, '\n');
+        if (marker_read(cursor->at, &cursor->marker))
+            cursor->line = cursor->marker.line - 2;
+        else if (cursor->at + strspn(cursor->at, " \t") != cursor->end)
+            break;
+    }
+    cursor->line++;
+    return true;
+}
+
+Moves *moves_between(const char *old_text, const char *new_text, const char *directory)
+{
+    g_autoptr(GHashTable) moves = moves_new();
+    /* Both begin with a marker, which says nothing that later ones do not repeat. */
+    Cursor before = {.end = strchrnul(old_text, '\n')}, after = {.end = strchrnul(new_text, '\n')};
+    const char *file = NULL;
+    GArray *lines = NULL;
+    while (advance(&before)) {
+        if (!advance(&after) || before.end - before.at != after.end - after.at ||
+            memcmp(before.at, after.at, before.end - before.at) != 0 || !before.marker.name ||
+            before.marker.name_length != after.marker.name_length ||
+            before.marker.is_system != after.marker.is_system ||
+            memcmp(before.marker.name, after.marker.name, before.marker.name_length) != 0)
+            return NULL;
+        /* These give the line of their caller, long after the preprocessor has run. */
+        if (!before.marker.is_system &&
+            (memmem(before.at, before.end - before.at, "source_location",
+                    strlen("source_location")) ||
+             memmem(before.at, before.end - before.at, "__builtin_LINE", strlen("__builtin_LINE"))))
+            return NULL;
+        if (before.marker.name != file) {
+            file = before.marker.name;
+            g_autofree char *name = marker_file(&before.marker);
+            lines = moves_of_file(moves, name, directory);
+        }
+        if (!moves_record(lines, before.line, after.line))
+            return NULL;
+    }
+    return advance(&after) ? NULL : g_steal_pointer(&moves);
 }

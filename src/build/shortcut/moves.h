@@ -11,6 +11,8 @@ Moves *moves_new(void);
 GArray *moves_of_file(Moves *moves, const char *name, const char *directory);
 /* False if the line has gone elsewhere already. */
 bool moves_record(GArray *lines, unsigned before, unsigned after);
+/* NULL unless two preprocessed texts differ only in their line numbers. */
+Moves *moves_between(const char *old_text, const char *new_text, const char *directory);
 
 /* Both return NULL if they meet a line that they cannot place. */
 GBytes *move_ptx(const char *ptx, Moves *moves);

@@ -4,6 +4,9 @@
 
 #include "build/build.h"
 
+/* In shortcuts_taken, above the bit that each shortcut has. */
+enum { TAKEN_WITH_FORECAST = 1 << 8 };
+
 /* One pass through the stages. */
 typedef struct {
     const Job *job;

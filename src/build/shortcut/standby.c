@@ -52,6 +52,20 @@ bool process_is_running(GPid pid)
     return wait_for_state(pid, WNOHANG, &state) && state.si_pid == 0;
 }
 
+bool process_await(GPid pid, bool (*has_arrived)(GPid pid, void *data), void *data,
+                   GCancellable *stop)
+{
+    enum { PATIENCE_SECONDS = 120, POLL_MICROSECONDS = 700 };
+    gint64 deadline = g_get_monotonic_time() + PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
+    while (!has_arrived(pid, data)) {
+        if (g_cancellable_is_cancelled(stop) || !process_is_running(pid) ||
+            g_get_monotonic_time() > deadline)
+            return false;
+        g_usleep(POLL_MICROSECONDS);
+    }
+    return true;
+}
+
 static bool is_modest(GPid pid)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
@@ -175,10 +189,17 @@ bool standby_claim(Standby *standby, GCancellable *cancel)
     return true;
 }
 
-bool standby_finish(Standby *standby, GCancellable *cancel, Output *output)
+void standby_release(Standby *standby)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&standby->lock);
-    enter(standby, RELEASED);
+    if (standby->phase == CLAIMED)
+        enter(standby, RELEASED);
+}
+
+bool standby_finish(Standby *standby, GCancellable *cancel, Output *output)
+{
+    standby_release(standby);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&standby->lock);
     wait_while(standby, RELEASED, cancel);
     if (standby->phase != GONE || !standby->is_complete)
         return false;

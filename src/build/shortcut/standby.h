@@ -21,9 +21,13 @@ const char *standby_folder(const Standby *standby);
 bool standby_is_alive(Standby *standby);
 /* Waits until it is parked, and keeps it from being dropped. Its input may then be put in place. */
 bool standby_claim(Standby *standby, GCancellable *cancel);
-/* After a claim: lets it run to its end. False if it did not end by itself. */
+/* After a claim: lets it run on. */
+void standby_release(Standby *standby);
+/* The same, and waits for its end. False if it did not end by itself. */
 bool standby_finish(Standby *standby, GCancellable *cancel, Output *output);
 
-/* For parkers. Both are false if the process has ended. */
+/* For parkers. All are false if the process has ended. */
+bool process_await(GPid pid, bool (*has_arrived)(GPid pid, void *data), void *data,
+                   GCancellable *stop);
 bool process_stop(GPid pid);
 bool process_is_running(GPid pid);
