@@ -270,6 +270,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/analysis.c \
 	tests/unit/base.c \
 	tests/unit/diff.c \
+	tests/unit/forecast.c \
 	tests/unit/fuzz.c \
 	tests/unit/listing.c \
 	tests/unit/main.c \

@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "base/process.h"
 #include "base/scratch.h"
 #include "cli/commands.h"
@@ -8,6 +9,7 @@
 #include <errno.h>
 #include <glib-unix.h>
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 
 /* Whichever thread comes first decides how the program ends. */
@@ -51,6 +53,8 @@ static ExitStatus view(const Options *options)
 {
     g_autoptr(GError) error = NULL;
     int signal_number = 0;
+    /* Left to itself, glibc keeps the texts of past builds in a heap for each thread. */
+    mallopt(M_MMAP_THRESHOLD, MIB);
     if (options->demo && !(options->request->file = demo_create(&error)))
         return report_trouble(error);
     if (!viewer_run(options, &signal_number, &error))

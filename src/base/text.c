@@ -18,7 +18,7 @@ Text *text_new(GBytes *content)
     text->storage = g_utf8_make_valid(bytes_text(content), (gssize)g_bytes_get_size(content));
     text->lines = g_ptr_array_new();
 
-    char *line = text->storage + (after_prefix(text->storage, "\uFEFF") ? strlen("\uFEFF") : 0);
+    char *line = (char *)after_byte_order_mark(text->storage);
     while (*line) {
         g_ptr_array_add(text->lines, line);
         char *end = line + strcspn(line, "\r\n");

@@ -87,6 +87,12 @@ char *replace_all(const char *text, const char *from, const char *to)
     return g_strjoinv(to, parts);
 }
 
+const char *after_byte_order_mark(const char *text)
+{
+    const char *rest = after_prefix(text, "\uFEFF");
+    return rest ? rest : text;
+}
+
 size_t common_length(const char *a, const char *b)
 {
     size_t length = 0;

@@ -25,6 +25,8 @@ char *words_quote(char *const *words);
 bool word_in(const char *word, const char *const *list);
 /* What follows `prefix` in `text`, or NULL if it starts otherwise. */
 const char *after_prefix(const char *text, const char *prefix);
+/* All of `text` if it has none. */
+const char *after_byte_order_mark(const char *text);
 /* How many bytes two strings begin with alike. */
 size_t common_length(const char *a, const char *b);
 /* Replaces an owned string with a copy of `value`. */

@@ -187,8 +187,7 @@ Profile *profile_read(const char *csv, GError **error)
     g_autoptr(GHashTable) by_content = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) content = g_string_new("");
     Reader reader = {profile, roles, by_content, .content = content};
-    for (const char *at = csv + (after_prefix(csv, "\uFEFF") ? strlen("\uFEFF") : 0); *at;
-         at += *at == '\n') {
+    for (const char *at = after_byte_order_mark(csv); *at; at += *at == '\n') {
         read_line(&reader, &at);
         at = strchrnul(at, '\n');
     }

@@ -213,7 +213,7 @@ GPtrArray *database_entries(const Database *database, const char *file, GError *
     const char *const *hints =
         file ? WORDS(plain_name(file), plain_name(real)) : WORDS(".cu\"", "-x");
     const char *text = bytes_text(database->content);
-    text += after_prefix(text, "\uFEFF") ? strlen("\uFEFF") : 0;
+    text = after_byte_order_mark(text);
     const char *at = text + strspn(text, SPACE);
     bool is_array = *at == '[';
     for (char separator = '['; is_array && *at == separator; separator = ',') {

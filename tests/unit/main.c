@@ -67,7 +67,7 @@ int main(void)
     g_setenv("XDG_CONFIG_HOME", folder, TRUE);
     int failures = suite_base() + suite_listing() + suite_names() + suite_toolchain() +
                    suite_screen() + suite_view() + suite_diff() + suite_analysis() +
-                   suite_shortcuts() + suite_run() + suite_fuzz();
+                   suite_shortcuts() + suite_forecast() + suite_run() + suite_fuzz();
     scratch_free(folder);
     scratch_shut_down();
     return failures != 0;

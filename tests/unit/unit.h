@@ -28,6 +28,7 @@ int suite_view(void);
 int suite_diff(void);
 int suite_analysis(void);
 int suite_shortcuts(void);
+int suite_forecast(void);
 int suite_run(void);
 int suite_fuzz(void);
 

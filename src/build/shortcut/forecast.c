@@ -145,7 +145,7 @@ static GBytes *preprocess_tail(Forecast *forecast, GCancellable *cancel)
     const char *tail = source ? after_prefix(bytes_text(source), forecast->head) : NULL;
     g_autofree char *directive = g_strdup_printf("#line %u \"%.*s\"\n", resume->line,
                                                  (int)resume->name_length, resume->name);
-    if (!tail || !write_part(folder, TAIL, directive, tail))
+    if (!tail || !write_part(folder, TAIL, directive, after_byte_order_mark(tail)))
         return NULL;
     standby_release(forecast->standby);
     open_gate(forecast);
