@@ -168,6 +168,10 @@ libcore_a_SOURCES = \
 	src/toolchain/option.c src/toolchain/option.h \
 	src/toolchain/places.c src/toolchain/places.h \
 	src/toolchain/plan.c src/toolchain/plan.h \
+	src/toolchain/planner/clang.c \
+	src/toolchain/planner/hostflags.c \
+	src/toolchain/planner/nvcc.c \
+	src/toolchain/planner/planner.h \
 	src/toolchain/project.c src/toolchain/project.h \
 	src/toolchain/recipe.c src/toolchain/recipe.h \
 	src/toolchain/request.c src/toolchain/request.h \

@@ -1,0 +1,57 @@
+#include "base/file.h"
+#include "base/path.h"
+#include "base/words.h"
+#include "toolchain/command.h"
+#include "toolchain/planner/planner.h"
+
+#include <string.h>
+
+/* The driver's arguments, with another mode in place of -c and then more words. */
+static char **clang_step(const Recipe *recipe, const char *mode, const char *const *more)
+{
+    g_autoptr(GPtrArray) words = recipe_arguments(recipe);
+    set_string((char **)&words->pdata[1], mode);
+    words_add_all(words, (char *const *)more);
+    return words_to_strv(words);
+}
+
+/* clang preprocesses and compiles by itself; only how it would call ptxas has to be asked. */
+bool plan_clang(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
+                GError **error)
+{
+    words_add(plan->programs, recipe->clang);
+    g_autofree char *root = toolkit_root(recipe->toolkit);
+    g_ptr_array_add(plan->toolkit_includes, path_resolve("include", root));
+    g_auto(GStrv) preprocess = clang_step(recipe, "-E", NULL);
+    plan->preprocess = adapt_preprocess(preprocess, recipe);
+    /* Its mode for preprocessed CUDA compiles for the host, so the text passes through once more.
+     */
+    plan->compile = clang_step(recipe, "-S",
+                               WORDS("-nocudainc", "-undef", (PLAN_SCRATCH "/" PLAN_PREPROCESSED),
+                                     "-o", (PLAN_SCRATCH "/" PLAN_PTX)));
+    plan->warnings = g_strdup("");
+
+    g_autoptr(GPtrArray) words = recipe_arguments(recipe);
+    words_add_all(words,
+                  (char *[]){"-###", "/dev/null", "-o", (PLAN_SCRATCH "/" PLAN_CUBIN), NULL});
+    g_auto(Output) output = {0};
+    if (!plan_ask_driver(plan, words, cancel, &output, error))
+        return false;
+    g_auto(GStrv) lines = g_strsplit(bytes_text(output.err), "\n", -1);
+    for (char **line = lines; *line && output.succeeded; line++) {
+        if (!after_prefix(*line, " \"") || !strstr(*line, "ptxas\" "))
+            continue;
+        g_autoptr(GPtrArray) step = words_new();
+        g_auto(GStrv) parsed = words_parse(*line, NULL);
+        for (char **word = parsed; word && *word; word++)
+            words_add(step, g_str_has_suffix(*word, ".s") ? PLAN_SCRATCH "/" PLAN_PTX : *word);
+        if (keeps_functions)
+            words_add(step, "-c");
+        plan->assemble = words_to_strv(step);
+        words_add(plan->programs, plan->assemble[0]);
+        return true;
+    }
+    const char *complaint = strstr(bytes_text(output.err), "error: ");
+    return fail(error, "%s makes no GPU code: %s", path_name(recipe->clang),
+                complaint ? complaint : bytes_text(output.err));
+}

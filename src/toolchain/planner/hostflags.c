@@ -1,0 +1,82 @@
+/* The command line of the preprocessor. */
+#include "base/path.h"
+#include "base/words.h"
+#include "toolchain/planner/planner.h"
+
+#include <stdlib.h>
+
+static const char *const folder_options[] = {"-I", "-isystem", "-iquote", "-idirafter", NULL};
+static const char *const file_options[] = {"-include", "-imacros", NULL};
+
+const char *plan_include_value(char *const *words, bool *is_folder)
+{
+    *is_folder = word_in(words[0], folder_options);
+    return *is_folder || word_in(words[0], file_options) ? words[1] : NULL;
+}
+
+char **split_joined_folders(char **words)
+{
+    g_autoptr(GPtrArray) split = words_new();
+    for (; *words; words++) {
+        const char *value = NULL;
+        for (const char *const *option = folder_options; *option && !value; option++)
+            if ((value = after_prefix(*words, *option)))
+                words_add(split, *option);
+        if (!value || *value)
+            words_add(split, value ? value : *words);
+    }
+    return words_to_strv(split);
+}
+
+/* The host compiler's ways to write files of its own, and how many words each takes. */
+static unsigned output_option_length(const char *word)
+{
+    if (word_in(word, WORDS("-o", "-MF", "-MT", "-MQ")))
+        return 2;
+    return after_prefix(word, "-M") || after_prefix(word, "-Wp,-M") ||
+           after_prefix(word, "-save-temps") || g_str_equal(word, PLAN_STAND_IN);
+}
+
+/* Libraries such as CUB name their namespaces after the whole list. */
+static void add_architecture_list(GPtrArray *words, const GArray *targets)
+{
+    g_autoptr(GString) list = g_string_new("");
+    for (unsigned previous = 0, next = 0;; previous = next) {
+        next = G_MAXUINT;
+        for (unsigned i = 0; i < targets->len; i++) {
+            unsigned number = (unsigned)strtoul(g_array_index(targets, Target, i).ptx, NULL, 10);
+            if (number > previous)
+                next = MIN(next, number);
+        }
+        if (next == G_MAXUINT)
+            break;
+        g_string_append_printf(list, "%s%u0", previous ? "," : "", next);
+    }
+    words_add_printf(words, "-D__CUDA_ARCH_LIST__=%s", list->str);
+}
+
+char **adapt_preprocess(char **command, const Recipe *recipe)
+{
+    g_auto(GStrv) split = split_joined_folders(command);
+    g_autoptr(GPtrArray) words = words_new();
+    for (char **word = split; *word; word++) {
+        bool is_folder;
+        const char *value = plan_include_value(word, &is_folder);
+        unsigned dropped = output_option_length(*word);
+        if (value) {
+            g_autofree char *path = is_folder ? path_resolve(value, recipe->directory)
+                                              : path_resolve_folders(value, recipe->directory);
+            words_add(words, *word++);
+            /* A forced include that is not here is looked for like any header. */
+            words_add(words, is_folder || g_file_test(path, G_FILE_TEST_EXISTS) ? path : value);
+        } else if (dropped) {
+            word += dropped == 2 && word[1];
+        } else if (after_prefix(*word, "-D__CUDA_ARCH_LIST__=") &&
+                   target_find(recipe->flags.targets, &recipe->target)) {
+            add_architecture_list(words, recipe->flags.targets);
+        } else {
+            words_add(words, *word);
+        }
+    }
+    return words_to_strv(words);
+}

@@ -1,0 +1,192 @@
+/* A plan from what nvcc --dryrun prints. */
+#include "base/file.h"
+#include "base/path.h"
+#include "base/scratch.h"
+#include "base/words.h"
+#include "toolchain/command.h"
+#include "toolchain/places.h"
+#include "toolchain/planner/planner.h"
+
+#include <string.h>
+
+#define ARMOUR "@cupane"
+
+/* Even a dry run passes flags to a shell, to probe the host compiler. So nvcc sees no character
+ * that a shell would act on. In macros and forwarded flags nvcc itself gives quotes a meaning. */
+static char *armour(const char *word, const char *previous)
+{
+    const char *option = word[0] == '-' ? word : previous;
+    bool keeps_quotes = after_prefix(option, "-D") || after_prefix(option, "--define-macro") ||
+                        after_prefix(option, "-X") || strstr(option, "-options");
+    GString *result = g_string_new("");
+    for (const char *at = word; *at; at++) {
+        if (strchr("$`;&|<>()*?#~\n", *at) || (!keeps_quotes && strchr("\"\\'", *at)))
+            g_string_append_printf(result, ARMOUR "%02x", *at);
+        else
+            g_string_append_c(result, *at);
+    }
+    return g_string_free(result, FALSE);
+}
+
+static char *unarmour(const char *word)
+{
+    GString *result = g_string_new("");
+    while (*word) {
+        const char *code = after_prefix(word, ARMOUR);
+        if (code && g_ascii_isxdigit(code[0]) && g_ascii_isxdigit(code[1])) {
+            g_string_append_c(
+                result, (char)(g_ascii_xdigit_value(code[0]) * 16 + g_ascii_xdigit_value(code[1])));
+            word = code + 2;
+        } else {
+            g_string_append_c(result, *word++);
+        }
+    }
+    return g_string_free(result, FALSE);
+}
+
+static void add_toolkit_includes(Plan *plan, const char *flags)
+{
+    g_auto(GStrv) parsed = words_parse(flags, NULL);
+    g_auto(GStrv) words = parsed ? split_joined_folders(parsed) : NULL;
+    for (char **word = words; word && *word; word++)
+        if (g_path_is_absolute(*word))
+            g_ptr_array_add(plan->toolkit_includes, path_resolve(*word, NULL));
+}
+
+static char *find_program(const Plan *plan, const char *word, const char *directory)
+{
+    const char *after_variable = after_prefix(word, "$CICC_PATH");
+    if (after_variable)
+        return g_strconcat(g_environ_getenv(plan->environment, "CICC_PATH"), after_variable, NULL);
+    if (strchr(word, '/'))
+        return path_normalise(word, directory);
+    const char *path = g_environ_getenv(plan->environment, "PATH");
+    g_auto(GStrv) folders = g_strsplit(path ? path : "", ":", -1);
+    for (char **folder = folders; *folder; folder++) {
+        g_autofree char *program = g_build_filename(*folder, word, NULL);
+        if (!g_path_is_absolute(program))
+            continue;
+        /* One that appears earlier on the path later on is another compiler. */
+        words_add_once(plan->programs, program);
+        if (file_is_program(program))
+            return g_steal_pointer(&program);
+    }
+    return g_strdup(word);
+}
+
+static bool add_step(Plan *plan, const Recipe *recipe, const char *line, GError **error)
+{
+    g_auto(GStrv) words = words_parse(line, error);
+    if (!words || !*words)
+        return words != NULL;
+    for (char **word = words; *word; word++) {
+        g_autofree char *plain = unarmour(*word);
+        set_string(word, plain);
+    }
+    const char *name = path_name(words[0]);
+    char ***step = g_str_equal(name, "cicc")                   ? &plan->compile
+                   : g_str_equal(name, "ptxas")                ? &plan->assemble
+                   : word_in("-E", (const char *const *)words) ? &plan->preprocess
+                                                               : NULL;
+    if (!step && g_str_equal(name, "rm"))
+        return true;
+    if (!step || *step)
+        return fail(error, "with these flags nvcc runs a step that cupane cannot follow: %s", name);
+
+    g_autofree char *program = find_program(plan, words[0], recipe->directory);
+    words_add_once(plan->programs, program);
+    set_string(&words[0], program);
+    if (step == &plan->preprocess) {
+        *step = adapt_preprocess(words, recipe);
+        return true;
+    }
+    for (char **word = words; *word; word++)
+        if (g_str_equal(*word, PLAN_STAND_IN))
+            set_string(word, recipe->unit);
+    *step = g_steal_pointer(&words);
+    return true;
+}
+
+static bool read_dry_run(Plan *plan, const Recipe *recipe, const char *text, GError **error)
+{
+    g_autoptr(GString) warnings = g_string_new("");
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **each = lines; *each; each++) {
+        const char *line = after_prefix(*each, "#$ ");
+        size_t name_length = line ? strspn(line, G_CSET_A_2_Z "_") : 0;
+        if (!line) {
+            if (**each)
+                g_string_append_printf(warnings, "%s\n", *each);
+        } else if (name_length && line[name_length] == '=') {
+            g_autofree char *name = g_strndup(line, name_length);
+            const char *value = line + name_length + 1;
+            plan_set_variable(plan, name, value);
+            if (g_str_has_suffix(name, "INCLUDES"))
+                add_toolkit_includes(plan, value);
+        } else if (!add_step(plan, recipe, line, error)) {
+            return false;
+        }
+    }
+    plan->warnings = unarmour(warnings->str);
+    if (!plan->preprocess || !plan->compile || !plan->assemble)
+        return fail(error, "with these flags nvcc makes no GPU code");
+    return true;
+}
+
+static char *find_toolkit_with(const char *arch)
+{
+    g_autoptr(GPtrArray) compilers = find_cuda_programs("nvcc");
+    for (unsigned i = 0; i < compilers->len; i++) {
+        g_auto(GStrv) names = toolkit_architectures(&(Toolkit){.compiler = compilers->pdata[i]});
+        if (word_in(arch, (const char *const *)names))
+            return g_strdup(compilers->pdata[i]);
+    }
+    return NULL;
+}
+
+static bool explain_refusal(const Recipe *recipe, const Output *output, GError **error)
+{
+    g_autoptr(GString) said = g_string_new("");
+    g_auto(GStrv) lines = g_strsplit(bytes_text(output->err), "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (**line && !after_prefix(*line, "#$ "))
+            g_string_append_printf(said, "%s%s", said->len ? "\n" : "", *line);
+    g_autofree char *complaint = unarmour(said->str);
+
+    g_auto(GStrv) names = toolkit_architectures(recipe->toolkit);
+    g_autofree char *name = target_name(&recipe->target);
+    if (*names && !word_in(name, (const char *const *)names)) {
+        g_autofree char *list = g_strjoinv(" ", names);
+        g_autofree char *other = find_toolkit_with(name);
+        return fail(error,
+                    "CUDA %s has no %s; choose another toolkit with --cuda%s%s, or one of: %s",
+                    recipe->toolkit->version, name, other ? " " : "", other ? other : "", list);
+    }
+    if (strstr(complaint, "host compiler properties") && !blames_room(complaint))
+        return fail(error,
+                    "%s\nnvcc needs a working g++; install one, or name one with -- -ccbin PATH",
+                    complaint);
+    if (output->signal)
+        return fail(error, "nvcc crashed: %s", g_strsignal(output->signal));
+    return fail(error, "%s", *complaint ? complaint : "nvcc failed without a message");
+}
+
+bool plan_nvcc(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
+               GError **error)
+{
+    words_add_printf(plan->programs, "%s.profile", recipe->toolkit->compiler);
+    g_autoptr(GPtrArray) plain = recipe_arguments(recipe);
+    g_autoptr(GPtrArray) words = words_new();
+    words_add(words, plain->pdata[0]);
+    for (unsigned i = 1; i < plain->len; i++)
+        g_ptr_array_add(words, armour(plain->pdata[i], plain->pdata[i - 1]));
+    if (keeps_functions)
+        words_add_all(words, (char *[]){"--keep-device-functions", "-Xptxas=-c", NULL});
+    words_add_all(
+        words, (char *[]){"--dryrun", "--keep", "--keep-dir", PLAN_SCRATCH, PLAN_STAND_IN, NULL});
+    words_add(words, "--output-file=" PLAN_SCRATCH "/" PLAN_CUBIN);
+    g_auto(Output) output = {0};
+    return plan_ask_driver(plan, words, cancel, &output, error) &&
+           (output.succeeded ? read_dry_run(plan, recipe, bytes_text(output.err), error)
+                             : explain_refusal(recipe, &output, error));
+}
