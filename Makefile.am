@@ -207,6 +207,7 @@ libui_a_SOURCES = \
 	ui/links.c ui/links.h \
 	ui/live.c ui/live.h \
 	ui/log.c ui/log.h \
+	ui/loop.c ui/loop.h \
 	ui/mouse.c ui/mouse.h \
 	ui/navigate.c ui/navigate.h \
 	ui/pacing.c ui/pacing.h \

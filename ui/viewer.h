@@ -1,4 +1,4 @@
-/* The viewer's event loop, and what its layers share. A layer is a screen, or a list or prompt
+/* The viewer, and what its layers share. A layer is a screen, or a list or prompt
  * laid over one; the top layer gets the input. */
 #pragma once
 
@@ -10,6 +10,7 @@
 
 typedef struct Viewer Viewer;
 typedef struct Layer Layer;
+typedef struct Loop Loop;
 
 typedef struct {
     void (*paint)(Layer *layer, Rect screen);
@@ -48,7 +49,8 @@ struct Viewer {
     struct Console *console;
     struct Session *session; /* the trial that is going on, or NULL */
     GCancellable *running;   /* of that */
-    struct Loop *loop;
+    Loop *loop;
+    unsigned clock; /* repaints while a build runs */
 };
 
 /* Returns false, before or after using the terminal, if there is nothing to show. If a signal

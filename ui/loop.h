@@ -1,0 +1,11 @@
+/* The event loop: gives keys to the top layer, paints the layers, and lends the terminal. */
+#pragma once
+
+#include "ui/viewer.h"
+
+/* Listens to keys and signals from now on. */
+Loop *loop_new(Viewer *viewer);
+/* Until no layer is left or a signal comes, whose number is given. False if the viewer gave up. */
+bool loop_run(Loop *loop, int *signal_number, GError **error);
+void loop_free(Loop *loop);
+void loop_close_all(Loop *loop);
