@@ -37,7 +37,7 @@ static int nesting_change(const char *line)
 /* Finds the last return to the unit before `offset` that is outside any #if. */
 static bool split(Forecast *forecast, const char *source, size_t offset)
 {
-    const char *text = bytes_text(forecast->last), *at = source, *head_end = NULL;
+    const char *text = bytes_text(forecast->last), *at = source, *head_end = source;
     Marker unit, marker;
     if (!marker_read(text, &unit))
         return false;
@@ -49,7 +49,7 @@ static bool split(Forecast *forecast, const char *source, size_t offset)
                        memcmp(marker.name, unit.name, unit.name_length) == 0;
         bool returns = is_unit && was_elsewhere;
         was_elsewhere = !is_unit;
-        if (head_end && marker.start > text + offset + 1)
+        if (forecast->resume.start && marker.start > text + offset + 1)
             break;
         for (; returns && line < marker.line && strchr(at, '\n'); line++) {
             nesting += nesting_change(at);
@@ -60,8 +60,8 @@ static bool split(Forecast *forecast, const char *source, size_t offset)
             forecast->resume = marker;
         }
     }
-    forecast->head = head_end ? g_strndup(source, head_end - source) : NULL;
-    return head_end != NULL;
+    forecast->head = g_strndup(source, head_end - source);
+    return forecast->resume.start != NULL;
 }
 
 /* A pipe can be opened for writing only once its reader has come. */
