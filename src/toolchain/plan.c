@@ -1,5 +1,6 @@
 #include "toolchain/plan.h"
 
+#include "base/file.h"
 #include "base/scratch.h"
 #include "base/words.h"
 #include "toolchain/command.h"
@@ -19,6 +20,14 @@ void plan_set_variable(Plan *plan, const char *name, const char *value)
         plan->environment = g_environ_setenv(plan->environment, name, joined, TRUE);
 }
 
+/* On a full disk nvcc may blame the host compiler instead. */
+static bool check_room(const char *scratch, GError **error)
+{
+    g_autofree char *path = g_build_filename(scratch, "probe", NULL);
+    g_autoptr(GBytes) filler = g_bytes_new_take(g_malloc0(MIB), MIB);
+    return file_write(path, filler, error);
+}
+
 /* In an empty folder, because the compiler's driver starts programs of its own. */
 bool plan_ask_driver(const Plan *plan, GPtrArray *words, GCancellable *cancel, Output *output,
                      GError **error)
@@ -29,7 +38,7 @@ bool plan_ask_driver(const Plan *plan, GPtrArray *words, GCancellable *cancel, O
     g_auto(GStrv) argv = words_to_strv(words);
     g_auto(GStrv) environment = plan_environment(plan, scratch);
     return process_run(&(Command){(const char *const *)argv, scratch, environment}, cancel, output,
-                       error);
+                       error) && (output->succeeded || check_room(scratch, error));
 }
 
 Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel, GError **error)
