@@ -79,8 +79,8 @@ static gboolean paint(void *data)
 {
     Loop *loop = data;
     const GPtrArray *layers = loop->viewer->layers;
-    loop->painter = 0;
     g_ptr_array_set_size(loop->closed, 0);
+    loop->painter = 0;
     if (!layers->len || loop->is_away)
         return G_SOURCE_REMOVE;
     if (!terminal_is_ready()) {
@@ -262,17 +262,19 @@ bool loop_run(Loop *loop, int *signal_number, GError **error)
     g_main_loop_run(loop->main);
     loop_close_all(loop);
     g_ptr_array_set_size(loop->closed, 0);
+    g_clear_handle_id(&loop->input, g_source_remove);
+    for (size_t i = 0; i < G_N_ELEMENTS(loop->signals); i++)
+        g_source_remove(loop->signals[i].source);
     *signal_number = loop->signal_number;
     return !loop->failure || fail(error, "%s", loop->failure);
 }
 
 void loop_free(Loop *loop)
 {
+    if (!loop)
+        return;
     end_absence(loop);
-    g_clear_handle_id(&loop->input, g_source_remove);
     g_clear_handle_id(&loop->painter, g_source_remove);
-    for (size_t i = 0; i < G_N_ELEMENTS(loop->signals); i++)
-        g_source_remove(loop->signals[i].source);
     g_ptr_array_unref(loop->closed);
     g_main_loop_unref(loop->main);
     g_free(loop->failure);

@@ -113,7 +113,6 @@ static bool run(Viewer *viewer, int *signal_number, GError **error)
     trials_reset(viewer);
     live_free(viewer->live);
     g_clear_handle_id(&viewer->clock, g_source_remove);
-    loop_free(viewer->loop);
     return ok;
 }
 
@@ -139,6 +138,7 @@ bool viewer_run(const Options *options, int *signal_number, GError **error)
               run(&viewer, signal_number, error);
     terminal_stop();
     task_wait_for_all(EXIT_WAIT_MS);
+    loop_free(viewer.loop);
 
     g_clear_pointer(&viewer.view, view_free);
     g_free(viewer.message);
