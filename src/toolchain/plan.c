@@ -38,7 +38,8 @@ bool plan_ask_driver(const Plan *plan, GPtrArray *words, GCancellable *cancel, O
     g_auto(GStrv) argv = words_to_strv(words);
     g_auto(GStrv) environment = plan_environment(plan, scratch);
     return process_run(&(Command){(const char *const *)argv, scratch, environment}, cancel, output,
-                       error) && (output->succeeded || check_room(scratch, error));
+                       error) &&
+           (output->succeeded || check_room(scratch, error));
 }
 
 Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel, GError **error)

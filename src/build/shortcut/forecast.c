@@ -73,7 +73,8 @@ static bool has_reached_gate(GPid pid G_GNUC_UNUSED, void *data)
 
 static bool park(GPid pid, void *data, GCancellable *stop)
 {
-    return process_await(pid, has_reached_gate, data, stop);
+    /* Stopped, it cannot end between the opening of the gate and its release. */
+    return process_await(pid, has_reached_gate, data, stop) && process_stop(pid);
 }
 
 static void open_gate(Forecast *forecast)
@@ -147,7 +148,6 @@ static GBytes *preprocess_tail(Forecast *forecast, GCancellable *cancel)
                                                  (int)resume->name_length, resume->name);
     if (!tail || !write_part(folder, TAIL, directive, after_byte_order_mark(tail)))
         return NULL;
-    standby_release(forecast->standby);
     open_gate(forecast);
     g_auto(Output) output = {0};
     g_autofree char *path = g_build_filename(folder, TEXT, NULL);
