@@ -16,7 +16,8 @@ enum { ESCAPE_DELAY_MS = 25 };
 
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGQUIT};
 static struct sigaction earlier_handlers[G_N_ELEMENTS(crash_signals)];
-static struct sigaction curses_stop_handler;
+static struct sigaction curses_stop_handler, stop_handler;
+static pid_t owner;
 static SCREEN *screen;
 static int cursor_x = -1, cursor_y;
 
@@ -33,6 +34,23 @@ static void on_crash(int number)
     mouse_use_long_reports(false);
     endwin();
     raise(number);
+}
+
+/* A child that is just being started still has our handlers, and must not paint. */
+static void on_stop(int number)
+{
+    if (getpid() == owner)
+        curses_stop_handler.sa_handler(number);
+}
+
+static void guard_stop_handler(void)
+{
+    owner = getpid();
+    sigaction(SIGTSTP, NULL, &curses_stop_handler);
+    stop_handler = curses_stop_handler;
+    if (stop_handler.sa_handler != SIG_IGN && stop_handler.sa_handler != SIG_DFL)
+        stop_handler.sa_handler = on_stop;
+    sigaction(SIGTSTP, &stop_handler, NULL);
 }
 
 bool terminal_check(GError **error)
@@ -97,6 +115,7 @@ bool terminal_start(bool with_mouse, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(crash_signals); i++)
         sigaction(crash_signals[i], &(struct sigaction){.sa_handler = on_crash},
                   &earlier_handlers[i]);
+    guard_stop_handler();
     raw();
     noecho();
     nonl();
@@ -212,12 +231,12 @@ void terminal_leave(void)
     mouse_use_long_reports(false);
     endwin();
     /* Else, stopping the other program would have curses paint over it. */
-    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &curses_stop_handler);
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
 }
 
 void terminal_return(void)
 {
-    sigaction(SIGTSTP, &curses_stop_handler, NULL);
+    sigaction(SIGTSTP, &stop_handler, NULL);
     refresh();
     mouse_use_long_reports(true);
     terminal_resize();
