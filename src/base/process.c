@@ -193,10 +193,10 @@ GBytes *process_capture(const Command *command, GCancellable *cancel, GError **e
     return NULL;
 }
 
-static bool has_exited(GPid pid)
+bool process_is_running(GPid pid)
 {
     siginfo_t ending = {0};
-    return waitid(P_PID, pid, &ending, WEXITED | WNOWAIT | WNOHANG) != 0 || ending.si_pid;
+    return waitid(P_PID, pid, &ending, WEXITED | WNOWAIT | WNOHANG) == 0 && !ending.si_pid;
 }
 
 void process_kill_all(void)
@@ -210,7 +210,7 @@ void process_kill_all(void)
     gint64 deadline = g_get_monotonic_time() + TIDYING_TIME_MS * G_TIME_SPAN_MILLISECOND;
     for (GSList *item = running; item; item = item->next) {
         const Process *process = item->data;
-        while (process->command->is_ended_gently && !has_exited(process->pid) &&
+        while (process->command->is_ended_gently && process_is_running(process->pid) &&
                g_get_monotonic_time() < deadline)
             g_usleep(10 * G_TIME_SPAN_MILLISECOND);
         kill(-process->pid, SIGKILL);

@@ -37,6 +37,9 @@ bool process_run(const Command *command, GCancellable *cancel, Output *output, G
 /* The standard output of a command that must succeed; else its complaint becomes the error. */
 GBytes *process_capture(const Command *command, GCancellable *cancel, GError **error);
 
+/* Of a child. Leaves its exit status for whoever reaps it. */
+bool process_is_running(GPid pid);
+
 /* A GSpawnChildSetupFunc for a child that shares the terminal: it is hung up on if cupane ends. */
 void process_end_with_parent(void *unused);
 

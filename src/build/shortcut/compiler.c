@@ -214,11 +214,7 @@ static void start(State *state, const Work *work, size_t length)
     if (!file_write(state->input, content, NULL))
         return;
     g_autoptr(GPtrArray) words = plan_command(work->plan->compile, folder);
-    g_auto(GStrv) argv = words_to_strv(words);
-    g_auto(GStrv) environment = plan_environment(work->plan, folder);
-    Command command = {(const char *const *)argv, work->recipe->directory, environment,
-                       .has_no_data = true};
-    state->standby = standby_start(&command, g_steal_pointer(&folder), park, state, true);
+    state->standby = standby_start_step(work, words, g_steal_pointer(&folder), park, state);
 }
 
 static void prepare(void *data, const Work *work)

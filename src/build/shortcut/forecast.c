@@ -115,11 +115,7 @@ Forecast *forecast_start(const Work *work, size_t offset)
     g_ptr_array_add(words, g_build_filename(folder, HEAD, NULL));
     words_add(words, "-o");
     g_ptr_array_add(words, g_build_filename(folder, TEXT, NULL));
-    g_auto(GStrv) argv = words_to_strv(words);
-    g_auto(GStrv) environment = plan_environment(work->plan, folder);
-    Command command = {(const char *const *)argv, work->recipe->directory, environment,
-                       .has_no_data = true};
-    forecast->standby = standby_start(&command, g_steal_pointer(&folder), park, forecast, true);
+    forecast->standby = standby_start_step(work, words, g_steal_pointer(&folder), park, forecast);
     return g_steal_pointer(&forecast);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/guest.h"
+#include "base/words.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -44,12 +45,6 @@ bool process_stop(GPid pid)
     siginfo_t state;
     return kill(pid, SIGSTOP) == 0 && wait_for_state(pid, WSTOPPED, &state) &&
            state.si_code == CLD_STOPPED;
-}
-
-bool process_is_running(GPid pid)
-{
-    siginfo_t state;
-    return wait_for_state(pid, WNOHANG, &state) && state.si_pid == 0;
 }
 
 bool process_await(GPid pid, bool (*has_arrived)(GPid pid, void *data), void *data,
@@ -136,6 +131,16 @@ Standby *standby_start(const Command *command, Scratch *folder, Parker park, voi
     g_cond_init(&standby->changed);
     standby->thread = g_thread_new("standby", keep, standby);
     return standby;
+}
+
+Standby *standby_start_step(const Work *work, const GPtrArray *words, Scratch *folder, Parker park,
+                            void *data)
+{
+    g_auto(GStrv) argv = words_to_strv(words);
+    g_auto(GStrv) environment = plan_environment(work->plan, folder);
+    Command command = {(const char *const *)argv, work->recipe->directory, environment,
+                       .has_no_data = true};
+    return standby_start(&command, folder, park, data, true);
 }
 
 void standby_free(Standby *standby)

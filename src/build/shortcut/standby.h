@@ -4,6 +4,7 @@
 
 #include "base/process.h"
 #include "base/scratch.h"
+#include "build/shortcut/shortcut.h"
 
 typedef struct Standby Standby;
 
@@ -13,6 +14,9 @@ typedef bool (*Parker)(GPid pid, void *data, GCancellable *stop);
 /* Copies the command and takes the folder. `data` must outlive the standby. */
 Standby *standby_start(const Command *command, Scratch *folder, Parker park, void *data,
                        bool is_background);
+/* The same in the background, for a command of the work's plan. */
+Standby *standby_start_step(const Work *work, const GPtrArray *words, Scratch *folder, Parker park,
+                            void *data);
 void standby_free(Standby *standby);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Standby, standby_free)
 
@@ -26,8 +30,7 @@ void standby_release(Standby *standby);
 /* The same, and waits for its end. False if it did not end by itself. */
 bool standby_finish(Standby *standby, GCancellable *cancel, Output *output);
 
-/* For parkers. All are false if the process has ended. */
+/* For parkers. Both are false if the process has ended. */
 bool process_await(GPid pid, bool (*has_arrived)(GPid pid, void *data), void *data,
                    GCancellable *stop);
 bool process_stop(GPid pid);
-bool process_is_running(GPid pid);
