@@ -31,11 +31,6 @@ const Demand *insight_demand(Insight *insight, Launch launch)
     return insight->has_demand ? &insight->demand : NULL;
 }
 
-static void *place(uint32_t file, uint32_t index)
-{
-    return GSIZE_TO_POINTER((size_t)file << 32 | index);
-}
-
 static void raise_to(GHashTable *table, void *key, unsigned value)
 {
     if (value > GPOINTER_TO_UINT(g_hash_table_lookup(table, key)))
@@ -45,7 +40,8 @@ static void raise_to(GHashTable *table, void *key, unsigned value)
 static void raise_chain_to(GHashTable *table, const Sources *sources, FrameId id, unsigned value)
 {
     for (; id; id = sources_frame(sources, id)->caller)
-        raise_to(table, place(sources_frame(sources, id)->file, sources_frame(sources, id)->line),
+        raise_to(table,
+                 place_key(sources_frame(sources, id)->file, sources_frame(sources, id)->line),
                  value);
 }
 
@@ -60,14 +56,14 @@ static void tables_raise(GHashTable *tables[FORM_COUNT], const Analysis *analysi
 {
     const Instruction *instruction = kernel_instruction(analysis->kernel, index);
     raise_chain_to(tables[FORM_SOURCE], analysis->listing->sources, instruction->frame, value);
-    raise_to(tables[FORM_PTX], place(0, instruction->ptx_line), value);
-    raise_to(tables[FORM_SASS], place(0, index), value);
+    raise_to(tables[FORM_PTX], place_key(0, instruction->ptx_line), value);
+    raise_to(tables[FORM_SASS], place_key(0, index), value);
 }
 
 static int tables_find(GHashTable *tables[FORM_COUNT], Form form, uint32_t file, uint32_t index)
 {
     return GPOINTER_TO_INT(
-        g_hash_table_lookup(tables[form], place(form == FORM_SOURCE ? file : 0, index)));
+        g_hash_table_lookup(tables[form], place_key(form == FORM_SOURCE ? file : 0, index)));
 }
 
 int insight_spill_depth(Insight *insight, Form form, uint32_t file, uint32_t index)
@@ -124,5 +120,5 @@ unsigned insight_line_peak(Insight *insight, uint32_t file, uint32_t line)
             raise_chain_to(insight->peaks, analysis->listing->sources,
                            kernel_instruction(analysis->kernel, i)->frame, analysis->live[i]);
     }
-    return GPOINTER_TO_UINT(g_hash_table_lookup(insight->peaks, place(file, line)));
+    return GPOINTER_TO_UINT(g_hash_table_lookup(insight->peaks, place_key(file, line)));
 }

@@ -55,3 +55,9 @@ FrameId sources_resting_frame(const Sources *sources, FrameId id);
 FrameId sources_outermost_frame(const Sources *sources, FrameId id);
 /* "gemm.cuh:17 <- main.cu:40", joined by `arrow`. */
 char *sources_describe(const Sources *sources, FrameId id, const char *arrow);
+
+/* A line of a file, as the key of a hash table. */
+static inline void *place_key(uint32_t file, uint32_t line)
+{
+    return GSIZE_TO_POINTER((size_t)file << 32 | line);
+}

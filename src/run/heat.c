@@ -50,11 +50,6 @@ static bool has_same_code(const ProfiledCode *code, const Kernel *kernel)
     return is_same;
 }
 
-static void *place(uint32_t file, uint32_t line)
-{
-    return GSIZE_TO_POINTER((size_t)file << 32 | line);
-}
-
 static void add_at(GHashTable *tallies, void *key, const Tally *tally)
 {
     Tally *sum = g_hash_table_lookup(tallies, key);
@@ -83,11 +78,11 @@ static void spread(Heat *heat)
         const Tally *tally = heat_of_instruction(heat, i);
         tally_add(&heat->total, tally);
         if (instruction->ptx_line)
-            add_at(heat->ptx, place(0, instruction->ptx_line), tally);
+            add_at(heat->ptx, place_key(0, instruction->ptx_line), tally);
         for (FrameId id = instruction->frame; id; id = sources_frame(sources, id)->caller) {
             const Frame *frame = sources_frame(sources, id);
             if (!comes_again(sources, frame))
-                add_at(heat->source, place(frame->file, frame->line), tally);
+                add_at(heat->source, place_key(frame->file, frame->line), tally);
         }
     }
 }
@@ -139,12 +134,12 @@ const Tally *heat_of_instruction(const Heat *heat, uint32_t index)
 
 const Tally *heat_of_ptx_line(const Heat *heat, uint32_t number)
 {
-    return heat->code ? g_hash_table_lookup(heat->ptx, place(0, number)) : NULL;
+    return heat->code ? g_hash_table_lookup(heat->ptx, place_key(0, number)) : NULL;
 }
 
 const Tally *heat_of_source_line(const Heat *heat, uint32_t file, uint32_t line)
 {
-    return heat->code ? g_hash_table_lookup(heat->source, place(file, line)) : NULL;
+    return heat->code ? g_hash_table_lookup(heat->source, place_key(file, line)) : NULL;
 }
 
 uint64_t heat_count(const Heat *heat, const Tally *tally, Measure measure)
@@ -198,7 +193,7 @@ GArray *heat_rank_lines(const Heat *heat, Measure measure)
     for (uint32_t i = 0; heat->code && i < heat->kernel->length; i++) {
         const Frame *frame = sources_frame(
             sources, sources_resting_frame(sources, kernel_instruction(heat->kernel, i)->frame));
-        void *key = place(frame->file, frame->line);
+        void *key = place_key(frame->file, frame->line);
         if (!g_hash_table_contains(positions, key)) {
             g_hash_table_insert(positions, key, GUINT_TO_POINTER(lines->len));
             g_array_append_vals(lines, &(LineHeat){frame->file, frame->line}, 1);
