@@ -118,11 +118,10 @@ bool stages_run(Work *work, Shortcuts *shortcuts, GError **error)
     if (work->has_failed || products->sass)
         return true;
 
-    g_autoptr(Preview) preview G_GNUC_UNUSED =
-        ptx_has_entry(products->ptx) ? preview_start(work, shortcuts) : NULL;
+    bool has_kernel = ptx_has_entry(products->ptx);
+    g_autoptr(Preview) preview G_GNUC_UNUSED = has_kernel ? preview_start(work, shortcuts) : NULL;
     job_enter(work->job, STAGE_ASSEMBLING);
-    if (!(ptx_has_entry(products->ptx) ? stages_assemble(work, NULL, error)
-                                       : keep_functions(work, error)))
+    if (!(has_kernel ? stages_assemble(work, NULL, error) : keep_functions(work, error)))
         return false;
     if (work->has_failed)
         return true;

@@ -131,9 +131,11 @@ static ExitStatus compare(const Options *options, Contender *const sides[SIDE_CO
         print_heading(sides);
         print_summary(kernels);
         for (unsigned i = 0; effects && i < kernels->len; i++) {
-            g_autoptr(GPtrArray) lines = effects_report(effects, kernels->pdata[i]);
-            if (((KernelDiff *)kernels->pdata[i])->verdict == VERDICT_CHANGED)
-                print_report(kernel_diff_subject(kernels->pdata[i])->label, lines);
+            const KernelDiff *pair = kernels->pdata[i];
+            if (pair->verdict != VERDICT_CHANGED)
+                continue;
+            g_autoptr(GPtrArray) lines = effects_report(effects, pair);
+            print_report(kernel_diff_subject(pair)->label, lines);
         }
         Form form = options->source ? FORM_SOURCE : options->ptx ? FORM_PTX : FORM_SASS;
         for (unsigned i = 0; i < kernels->len && !options->summary; i++)
