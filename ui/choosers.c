@@ -111,7 +111,7 @@ void choose_source(Viewer *viewer)
 
 void find_architectures(GPtrArray *items, const Request *request, GCancellable *cancel)
 {
-    g_autoptr(Recipe) recipe = recipe_new(request, NULL, NULL);
+    g_autoptr(Recipe) recipe = recipe_new(request, NULL, NULL, NULL);
     if (recipe && recipe->artifact &&
         extract_targets(recipe->toolkit, recipe->artifact, recipe->flags.targets, cancel, NULL))
         choose_target(recipe, request->arch, request->settings_arch, NULL);

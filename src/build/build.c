@@ -77,7 +77,7 @@ static bool run(const Job *job, Build *build, GError **error)
                     tree->name);
     if (!check_readable(build->file, job->request, tree, error))
         return false;
-    build->recipe = recipe_new(job->request, &build->question, error);
+    build->recipe = recipe_new(job->request, tree, &build->question, error);
     build->is_hopeless = !build->recipe && build->question.kind == ASK_NOTHING;
     if (!build->recipe)
         return false;
@@ -118,7 +118,7 @@ Build *build_prepare(const Request *request, GError **error)
                      .templates = g_ptr_array_new(),
                      .file = g_strdup(request->file)};
     if (!check_readable(request->file, request, NULL, error) ||
-        !(build->recipe = recipe_new(request, NULL, error)))
+        !(build->recipe = recipe_new(request, NULL, NULL, error)))
         return NULL;
     if (build->recipe->build && !own_build_run(&job, build, error))
         return NULL;

@@ -93,7 +93,7 @@ History *history_new(const Request *request, const char *range, unsigned limit,
 {
     g_autoptr(Repository) repository = repository_open(request->file, cancel, error);
     g_autoptr(GPtrArray) commits = repository ? repository_commits(repository, range, error) : NULL;
-    g_autoptr(Recipe) recipe = commits ? recipe_new(request, NULL, error) : NULL;
+    g_autoptr(Recipe) recipe = commits ? recipe_new(request, NULL, NULL, error) : NULL;
     if (recipe && recipe->artifact) {
         fail(error, "the history takes a source that cupane compiles itself");
         return NULL;

@@ -243,7 +243,8 @@ static bool resolve(const Resolver *resolver, GError **error)
                             : resolve_source(resolver, error);
 }
 
-Recipe *recipe_new(const Request *request, Question *question, GError **error)
+Recipe *recipe_new(const Request *request, Tree *tree G_GNUC_UNUSED, Question *question,
+                   GError **error)
 {
     /* A built file needs nothing of the project that it happens to lie in. */
     g_autoptr(Project) project =

@@ -1,6 +1,7 @@
 /* A request with everything looked up: which compiler, which flags, which architecture. */
 #pragma once
 
+#include "base/tree.h"
 #include "toolchain/flags.h"
 #include "toolchain/request.h"
 #include "toolchain/server.h"
@@ -55,7 +56,7 @@ typedef struct {
 void question_clear(Question *question);
 
 /* `question` (optional) is filled in if that is why it fails. */
-Recipe *recipe_new(const Request *request, Question *question, GError **error);
+Recipe *recipe_new(const Request *request, Tree *tree, Question *question, GError **error);
 Recipe *recipe_ref(Recipe *recipe);
 void recipe_unref(Recipe *recipe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_unref)

@@ -27,12 +27,12 @@ static void compare_with_oracle(const char *oracle, const Multiprocessor *machin
     }
 }
 
-TEST(occupancy_is_the_toolkits)
+TOOLKIT_TEST(occupancy_is_the_toolkits)
 {
     g_autoptr(Request) request = g_new0(Request, 1);
     request->file = g_build_filename(g_getenv("TESTS_DIR"), "data", "occupancy.cu", NULL);
     request->arch = g_strdup("sm_80");
-    g_autoptr(Recipe) recipe = recipe_new(request, &(Question){0}, NULL);
+    g_autoptr(Recipe) recipe = recipe_new(request, NULL, &(Question){0}, NULL);
     g_autoptr(Scratch) folder = scratch_new(NULL);
     g_autofree char *oracle = g_build_filename(folder, "oracle", NULL);
     g_autoptr(GBytes) said =
@@ -165,7 +165,7 @@ static char *explain_all(const Listing *listing, const Kernel *kernel)
     return g_string_free(all, FALSE);
 }
 
-TEST(constants_are_named_and_waits_lead_to_the_load)
+TOOLKIT_TEST(constants_are_named_and_waits_lead_to_the_load)
 {
     for (const char *const *flags = WORDS("-arch=sm_75", "-arch=sm_90"); *flags; flags++) {
         g_autoptr(Listing) listing = compile_data("waste.cu", *flags);
@@ -186,10 +186,3 @@ TEST(constants_are_named_and_waits_lead_to_the_load)
             kernel_instruction(kernel, g_array_index(awaited, uint32_t, 0))->text, "LDG.E.128"));
     }
 }
-
-SUITE(analysis, cmocka_unit_test(occupancy_is_the_toolkits), cmocka_unit_test(launches_are_read),
-      cmocka_unit_test(operands_of_the_newest_architectures_have_their_widths),
-      cmocka_unit_test(values_are_followed_through_branches_guards_and_wide_operands),
-      cmocka_unit_test(a_branch_back_from_a_rare_path_is_no_loop),
-      cmocka_unit_test(ptx_results_are_told_from_inputs),
-      cmocka_unit_test(constants_are_named_and_waits_lead_to_the_load))

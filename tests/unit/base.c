@@ -80,8 +80,3 @@ TEST(a_child_that_hangs_crashes_or_floods_is_an_error)
         assert_non_null(strstr(error->message, cases[i].message));
     }
 }
-
-SUITE(base, cmocka_unit_test(lines_end_as_the_compiler_ends_them),
-      cmocka_unit_test(control_characters_are_spelt_out), cmocka_unit_test(quoted_words_parse_back),
-      cmocka_unit_test(paths), cmocka_unit_test(includes_are_found_without_preprocessing),
-      cmocka_unit_test(a_child_that_hangs_crashes_or_floods_is_an_error))

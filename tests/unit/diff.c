@@ -206,7 +206,7 @@ static void check_mutations(const char *file, const char *flags, GRand *random)
     }
 }
 
-TEST(every_mutation_is_noticed_in_its_kernel_alone)
+TOOLKIT_TEST(every_mutation_is_noticed_in_its_kernel_alone)
 {
     GRand *random = g_rand_new_with_seed(4);
     check_mutations("hidden.cu", "-DV=0", random);
@@ -238,9 +238,3 @@ TEST(alignment_matches_equal_keys_in_order)
     }
     g_rand_free(random);
 }
-
-SUITE(diff, cmocka_unit_test(only_a_consistent_renaming_counts_as_one),
-      cmocka_unit_test(addresses_and_label_numbers_are_not_changes_but_targets_are),
-      cmocka_unit_test(the_changed_operand_is_picked_out), cmocka_unit_test(wide_operands),
-      cmocka_unit_test(every_mutation_is_noticed_in_its_kernel_alone),
-      cmocka_unit_test(alignment_matches_equal_keys_in_order))

@@ -24,7 +24,7 @@ static void check(const char *before, const char *after, bool is_foreseen)
     write_in(folder, "k \"1\".cu", before);
     g_autoptr(Request) request = g_new(Request, 1);
     *request = (Request){g_build_filename(folder, "k \"1\".cu", NULL), .arch = g_strdup("sm_80")};
-    g_autoptr(Recipe) recipe = recipe_new(request, &(Question){0}, NULL);
+    g_autoptr(Recipe) recipe = recipe_new(request, NULL, &(Question){0}, NULL);
     g_autoptr(Plan) plan = plan_new(recipe, false, NULL, NULL);
     Work work = {.recipe = recipe, .plan = plan};
     g_autoptr(GBytes) last = work.preprocessed = preprocessed(&work);
@@ -40,7 +40,7 @@ static void check(const char *before, const char *after, bool is_foreseen)
 
 #define TOP "#include <cassert>\n#include \"h.cuh\"\n"
 
-TEST(a_forecast_has_the_bytes_of_the_real_text)
+TOOLKIT_TEST(a_forecast_has_the_bytes_of_the_real_text)
 {
     check("int a;\n", "int b;", true);
     check("\xef\xbb\xbfint a;\r\n", "\xef\xbb\xbfint b;\r\n", true);
@@ -50,12 +50,9 @@ TEST(a_forecast_has_the_bytes_of_the_real_text)
     check("#if 1\n" TOP "#endif\nint a;\n", "#if 1\n" TOP "#endif\nint b;\n", true);
 }
 
-TEST(there_is_none_where_it_would_not_help)
+TOOLKIT_TEST(there_is_none_where_it_would_not_help)
 {
     check(TOP "int a;\n", TOP "// remark\n\nint a;\n", false);
     check(TOP "int a;\n", "#define a b\n" TOP "int a;\n", false);
     check(TOP "int a;\n", TOP "#error\n", false);
 }
-
-SUITE(forecast, cmocka_unit_test(a_forecast_has_the_bytes_of_the_real_text),
-      cmocka_unit_test(there_is_none_where_it_would_not_help))

@@ -35,7 +35,7 @@ static void damage_and_read(const char *target, GBytes *whole, GRand *random)
     }
 }
 
-TEST(damaged_output_of_the_real_tools_is_survived)
+TOOLKIT_TEST(damaged_output_of_the_real_tools_is_survived)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(Listing) listing = compile_data("inline.cu", "");
@@ -51,6 +51,3 @@ TEST(damaged_output_of_the_real_tools_is_survived)
         damage_and_read(files[i][0], content, random);
     }
 }
-
-SUITE(fuzz, cmocka_unit_test(what_once_broke_a_reader_does_no_more),
-      cmocka_unit_test(damaged_output_of_the_real_tools_is_survived))

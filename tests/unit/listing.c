@@ -52,7 +52,7 @@ TEST(ptx_lines_get_their_whole_chain)
     assert_string_equal(sources_file(sources, 1)->path, "/h.h");
 }
 
-TEST(a_line_costs_what_is_inlined_there)
+TOOLKIT_TEST(a_line_costs_what_is_inlined_there)
 {
     g_autoptr(Listing) listing = compile_data("inline.cu", "");
     const Kernel *kernel = kernel_labelled(listing, "twice");
@@ -75,7 +75,7 @@ static GBytes *damage(GBytes *original, GRand *random)
                                           : (size_t)g_rand_int_range(random, 0, (int)copy->len));
 }
 
-TEST(damaged_products_are_refused_or_read_safely)
+TOOLKIT_TEST(damaged_products_are_refused_or_read_safely)
 {
     g_autoptr(Listing) good = compile_data("noinline.cu", "");
     const Module *module = good->modules->pdata[0];
@@ -117,8 +117,3 @@ TEST(diagnostics_of_every_shape)
     for (unsigned i = 0; i < list->len; i++)
         assert_owned_string(diagnostic_format(list->pdata[i]), expected[i]);
 }
-
-SUITE(listing, cmocka_unit_test(ptx_lines_get_their_whole_chain),
-      cmocka_unit_test(a_line_costs_what_is_inlined_there),
-      cmocka_unit_test(damaged_products_are_refused_or_read_safely),
-      cmocka_unit_test(diagnostics_of_every_shape))

@@ -4,7 +4,22 @@
 #include "base/words.h"
 #include "tests/unit/unit.h"
 
+typedef struct {
+    const char *file, *name;
+    CMUnitTestFunction run;
+    bool needs_toolkit;
+} Test;
+
+static GArray *registered;
 static Scratch *folder;
+
+void register_test(const char *file, const char *name, CMUnitTestFunction test, bool needs_toolkit)
+{
+    if (!registered)
+        registered = g_array_new(FALSE, FALSE, sizeof(Test));
+    Test entry = {.file = file, .name = name, .run = test, .needs_toolkit = needs_toolkit};
+    g_array_append_val(registered, entry);
+}
 
 static Listing *compile(const char *path, const char *flags)
 {
@@ -58,16 +73,41 @@ void assert_owned_string(char *actual, const char *expected)
     assert_string_equal(owned, expected);
 }
 
-int main(void)
+/* Each name is a part of a test's name, or the name of its file. None chooses all. */
+static bool is_chosen(const Test *test, char **names)
 {
+    for (char **name = names; *name; name++)
+        if (strstr(test->name, *name) || g_str_equal(path_name(test->file), *name))
+            return true;
+    return *names == NULL;
+}
+
+/* unit [--quick] [NAME...] */
+int main(int argc G_GNUC_UNUSED, char **argv)
+{
+    bool is_quick = g_strcmp0(argv[1], "--quick") == 0;
+    char **names = argv + 1 + is_quick;
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(struct CMUnitTest));
+    for (unsigned i = 0; i < registered->len; i++) {
+        const Test *test = &g_array_index(registered, Test, i);
+        struct CMUnitTest entry = {.name = test->name, .test_func = test->run};
+        if (is_chosen(test, names) && !(is_quick && test->needs_toolkit))
+            g_array_append_val(chosen, entry);
+    }
+    if (!chosen->len) {
+        g_printerr("no test has such a name\n");
+        return 2;
+    }
+
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
     folder = scratch_new(NULL);
     g_assert(folder && g_getenv("TESTS_DIR"));
     g_setenv("XDG_CACHE_HOME", folder, TRUE);
     g_setenv("XDG_CONFIG_HOME", folder, TRUE);
-    int failures = suite_base() + suite_listing() + suite_names() + suite_toolchain() +
-                   suite_screen() + suite_view() + suite_diff() + suite_analysis() +
-                   suite_shortcuts() + suite_forecast() + suite_run() + suite_fuzz();
+    /* With no toolkit to find, a quick test that needs one fails. */
+    if (is_quick)
+        g_setenv("CUPANE_CUDA_PATH", folder, TRUE);
+    int failures = _cmocka_run_group_tests("unit", (void *)chosen->data, chosen->len, NULL, NULL);
     scratch_free(folder);
     scratch_shut_down();
     return failures != 0;

@@ -50,8 +50,3 @@ TEST(assembly_is_made_readable)
         assert_string_equal(text->str, cases[i][1]);
     }
 }
-
-SUITE(names, cmocka_unit_test(labels_are_as_short_as_tells_them_apart),
-      cmocka_unit_test(long_instantiations_keep_only_what_differs),
-      cmocka_unit_test(symbols_of_four_thousand_characters_demangle),
-      cmocka_unit_test(assembly_is_made_readable))

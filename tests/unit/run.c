@@ -42,7 +42,7 @@ static HeatState state_after(const Listing *listing, const char *from, const cha
     return heat->state;
 }
 
-TEST(a_profile_fits_only_the_very_instructions)
+TOOLKIT_TEST(a_profile_fits_only_the_very_instructions)
 {
     g_autoptr(Listing) listing = compile_data("gpu/strided.cu", "-arch=sm_90");
     assert_int_equal(state_after(listing, "0x7f754b", "0x7e0000"), HEAT_FITS);
@@ -96,9 +96,3 @@ TEST(output_is_the_same_in_pieces_of_any_size)
         transcript_clear(&transcript);
     }
 }
-
-SUITE(run, cmocka_unit_test(ncu_may_put_a_descriptor_elsewhere),
-      cmocka_unit_test(both_spellings_of_a_place_are_read),
-      cmocka_unit_test(a_profile_fits_only_the_very_instructions),
-      cmocka_unit_test(counts_take_four_characters),
-      cmocka_unit_test(output_is_the_same_in_pieces_of_any_size))

@@ -133,10 +133,3 @@ TEST(the_manual_has_just_the_keys_of_the_table)
         at += strlen(entry);
     }
 }
-
-SUITE(screen, cmocka_unit_test(the_manual_has_just_the_keys_of_the_table),
-      cmocka_unit_test(panes_fill_every_size_exactly),
-      cmocka_unit_test(no_default_key_is_bound_twice),
-      cmocka_unit_test(every_theme_is_readable_at_every_depth),
-      cmocka_unit_test(colours_go_to_the_nearest),
-      cmocka_unit_test(fuzzy_search_prefers_runs_and_word_starts), cmocka_unit_test(syntax_colours))

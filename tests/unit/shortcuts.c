@@ -125,7 +125,7 @@ static void assert_same(const Build *build, const Build *plain)
 static void compare_builds(Trial *trial, bool should_compile)
 {
     save(trial);
-    g_autoptr(Recipe) recipe = recipe_new(trial->request, &(Question){0}, NULL);
+    g_autoptr(Recipe) recipe = recipe_new(trial->request, NULL, &(Question){0}, NULL);
     g_autoptr(Listing) glance = shortcuts_glance(trial->warm, recipe);
     g_autoptr(Build) warm = run_build(trial, trial->warm, NULL);
     g_autoptr(Build) plain = run_build(trial, trial->plain, NULL);
@@ -201,7 +201,7 @@ static void run_trial(const char *cuda, const char *arch, int passes)
     assert_true(trial.glances > 0);
 }
 
-TEST(edits_give_what_a_plain_build_gives)
+TOOLKIT_TEST(edits_give_what_a_plain_build_gives)
 {
     run_trial(NULL, "sm_90", PASSES);
     if (g_strcmp0(g_getenv("CI"), "true") == 0) {
@@ -209,5 +209,3 @@ TEST(edits_give_what_a_plain_build_gives)
         run_trial(g_getenv("CUPANE_TEST_CUDA_12"), "sm_80", PASSES);
     }
 }
-
-SUITE(shortcuts, cmocka_unit_test(edits_give_what_a_plain_build_gives))

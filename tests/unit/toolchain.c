@@ -63,7 +63,3 @@ TEST(slurm_gpu_names)
         assert_owned_string(words_join(names, " "), cases[i][1]);
     }
 }
-
-SUITE(toolchain, cmocka_unit_test(slurm_gpu_names),
-      cmocka_unit_test(flags_lose_their_outputs_and_architectures),
-      cmocka_unit_test(architectures_as_people_write_them))

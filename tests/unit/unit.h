@@ -1,4 +1,4 @@
-/* What the unit tests share. Each file lists its tests with SUITE; main.c runs them all. */
+/* What the unit tests share. TEST defines one and registers it; main.c runs them. */
 #pragma once
 
 #include "build/build.h"
@@ -11,26 +11,19 @@
 
 #include <cmocka.h>
 
-#define TEST(name) static void name(void **state G_GNUC_UNUSED)
-#define SUITE(name, ...)                                                                           \
-    int suite_##name(void)                                                                         \
-    {                                                                                              \
-        const struct CMUnitTest tests[] = {__VA_ARGS__};                                           \
-        return cmocka_run_group_tests_name(#name, tests, NULL, NULL);                              \
-    }
+void register_test(const char *file, const char *name, CMUnitTestFunction test, bool needs_toolkit);
 
-int suite_base(void);
-int suite_listing(void);
-int suite_names(void);
-int suite_toolchain(void);
-int suite_screen(void);
-int suite_view(void);
-int suite_diff(void);
-int suite_analysis(void);
-int suite_shortcuts(void);
-int suite_forecast(void);
-int suite_run(void);
-int suite_fuzz(void);
+#define DEFINE_TEST(name, needs_toolkit)                                                           \
+    static void name(void **state);                                                                \
+    __attribute__((constructor)) static void register_##name(void)                                 \
+    {                                                                                              \
+        register_test(__FILE__, #name, name, needs_toolkit);                                       \
+    }                                                                                              \
+    static void name(void **state G_GNUC_UNUSED)
+
+/* A test of the quick tier: it runs no compiler. */
+#define TEST(name) DEFINE_TEST(name, false)
+#define TOOLKIT_TEST(name) DEFINE_TEST(name, true)
 
 /* Compiles a file of tests/data with the real toolkit. `flags` is split as a shell would. */
 Listing *compile_data(const char *name, const char *flags);

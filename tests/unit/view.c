@@ -45,7 +45,7 @@ static void check_links_back(View *view, Form form, int row)
     }
 }
 
-TEST(links_agree_in_all_six_directions)
+TOOLKIT_TEST(links_agree_in_all_six_directions)
 {
     const char *cases[][2] = {{"inline.cu", "twice"},
                               {"noinline.cu", "divides"},
@@ -62,7 +62,7 @@ TEST(links_agree_in_all_six_directions)
     }
 }
 
-TEST(a_pane_scrolls_only_when_nothing_linked_shows)
+TOOLKIT_TEST(a_pane_scrolls_only_when_nothing_linked_shows)
 {
     g_autoptr(Listing) listing = compile_data("loop.cu", "");
     g_autoptr(View) view = view_of(listing, "total", 30);
@@ -73,7 +73,7 @@ TEST(a_pane_scrolls_only_when_nothing_linked_shows)
     assert_true(sass->top > 0 && pane_links(&view->panes[FORM_SASS], sass->cursor));
 }
 
-TEST(calls_are_followed_and_returned_from)
+TOOLKIT_TEST(calls_are_followed_and_returned_from)
 {
     g_autoptr(Listing) listing = compile_data("noinline.cu", "");
     g_autoptr(View) view = view_of(listing, "calls", 30);
@@ -90,7 +90,7 @@ TEST(calls_are_followed_and_returned_from)
     assert_cursor_on(view, ".func");
 }
 
-TEST(an_indirect_branch_goes_to_its_first_target)
+TOOLKIT_TEST(an_indirect_branch_goes_to_its_first_target)
 {
     g_autoptr(Listing) listing = compile_data("switch.cu", "");
     g_autoptr(View) view = view_of(listing, "dispatch", 30);
@@ -102,7 +102,7 @@ TEST(an_indirect_branch_goes_to_its_first_target)
                      kernel_find_label(view->kernel, targets, strcspn(targets, ",\"")));
 }
 
-TEST(the_cursor_survives_an_edit_and_a_rename)
+TOOLKIT_TEST(the_cursor_survives_an_edit_and_a_rename)
 {
     g_autoptr(Listing) before =
         compile_text("__global__ void other(int *p) { *p = 1; }\n"
@@ -160,7 +160,7 @@ static void do_something(View *view, GRand *random, Listing *const listings[2])
     }
 }
 
-TEST(random_use_keeps_every_cursor_on_a_row)
+TOOLKIT_TEST(random_use_keeps_every_cursor_on_a_row)
 {
     g_autoptr(Listing) first = compile_data("inline.cu", "");
     g_autoptr(Listing) second = compile_data("inline.cu", "-G");
@@ -176,10 +176,3 @@ TEST(random_use_keeps_every_cursor_on_a_row)
     }
     g_rand_free(random);
 }
-
-SUITE(view, cmocka_unit_test(links_agree_in_all_six_directions),
-      cmocka_unit_test(a_pane_scrolls_only_when_nothing_linked_shows),
-      cmocka_unit_test(calls_are_followed_and_returned_from),
-      cmocka_unit_test(an_indirect_branch_goes_to_its_first_target),
-      cmocka_unit_test(the_cursor_survives_an_edit_and_a_rename),
-      cmocka_unit_test(random_use_keeps_every_cursor_on_a_row))
