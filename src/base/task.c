@@ -9,6 +9,11 @@ typedef struct {
 
 static int unfinished;
 
+GThread *thread_start(const char *name, GThreadFunc run, void *data)
+{
+    return g_thread_try_new(name, run, data, NULL);
+}
+
 static Task *task_new(const TaskSteps *steps, void *data, GCancellable *cancel)
 {
     Task *task = g_new(Task, 1);
@@ -42,7 +47,9 @@ static void *work(void *pointer)
 void task_start(const TaskSteps *steps, void *data, GCancellable *cancel)
 {
     Task *task = task_new(steps, data, cancel);
-    task->thread = g_thread_new("task", work, task);
+    task->thread = thread_start("task", work, task);
+    if (!task->thread)
+        work(task);
 }
 
 void task_post(const TaskSteps *steps, void *data, GCancellable *cancel)

@@ -9,7 +9,11 @@ typedef struct {
     void (*destroy)(void *data);                    /* always called, last */
 } TaskSteps;
 
-/* `cancel` may be NULL. */
+/* NULL if the account's limits allow no more threads: the caller then does the work itself, or
+ * does without. */
+GThread *thread_start(const char *name, GThreadFunc run, void *data);
+
+/* `cancel` may be NULL. If no thread can be had, the work is done before this returns. */
 void task_start(const TaskSteps *steps, void *data, GCancellable *cancel);
 /* From a task: has the main context call `steps->done` and `steps->destroy`, in posting order. */
 void task_post(const TaskSteps *steps, void *data, GCancellable *cancel);
