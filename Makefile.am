@@ -39,6 +39,7 @@ libcore_a_SOURCES = \
 	src/base/jsontext.c src/base/jsontext.h \
 	src/base/keyfile.c src/base/keyfile.h \
 	src/base/path.c src/base/path.h \
+	src/base/pool.c src/base/pool.h \
 	src/base/process.c src/base/process.h \
 	src/base/scratch.c src/base/scratch.h \
 	src/base/task.c src/base/task.h \
@@ -47,6 +48,7 @@ libcore_a_SOURCES = \
 	src/base/walk.c src/base/walk.h \
 	src/base/words.c src/base/words.h \
 	src/build/advice.c src/build/advice.h \
+	src/build/architectures.c src/build/architectures.h \
 	src/build/artifact.c src/build/artifact.h \
 	src/build/build.c src/build/build.h \
 	src/build/compile.c src/build/compile.h \
