@@ -51,6 +51,7 @@ libcore_a_SOURCES = \
 	src/build/architectures.c src/build/architectures.h \
 	src/build/artifact.c src/build/artifact.h \
 	src/build/build.c src/build/build.h \
+	src/build/caveats.c src/build/caveats.h \
 	src/build/compile.c src/build/compile.h \
 	src/build/disassemble.c src/build/disassemble.h \
 	src/build/extract.c src/build/extract.h \

@@ -1,18 +1,10 @@
 #include "analysis/occupancy.h"
 
 #include "analysis/attributes.h"
-#include "listing/token.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum {
-    PARTITIONS = 4,
-    REGISTERS_PER_PARTITION = 16384,
-    REGISTER_STEP = 8,
-    ALL_BARRIERS = 16,
-    KIB = 1024
-};
+enum { PARTITIONS = 4, REGISTERS_PER_PARTITION = 16384, REGISTER_STEP = 8, KIB = 1024 };
 
 static const Multiprocessor machines[] = {
     {70, 64, 32, 0, 96},    {72, 64, 32, 0, 96},    {75, 32, 16, 0, 64},    {80, 64, 32, 0, 164},
@@ -36,33 +28,41 @@ bool launch_parse(const char *text, Launch *launch, GError **error)
         G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     uint64_t threads = g_regex_match(pattern, text, 0, &match), shared = 0;
+    bool has_shared = false;
     for (int part = X; threads && part <= UNIT; part++) {
         g_autofree char *found = g_match_info_fetch(match, part);
-        if (found && *found && part <= Z)
+        if (!found || !*found)
+            continue;
+        has_shared = part >= SHARED;
+        if (part <= Z)
             threads *= strtoul(found, NULL, 10);
-        else if (found && *found)
+        else
             shared = part == SHARED ? strtoul(found, NULL, 10) : shared * KIB;
     }
     if (!threads || threads > LARGEST_BLOCK)
         return fail(error, "write a block of 1 to 1024 threads, then any dynamic shared memory: "
                            "256, 16x16 or 128,48K");
-    *launch = (Launch){(unsigned)threads, (unsigned)shared};
+    *launch = (Launch){.block_size = (unsigned)threads,
+                       .dynamic_shared = (unsigned)shared,
+                       .knows_dynamic_shared = has_shared};
     return true;
 }
 
-/* Not every toolkit records the number. A barrier named by a register could be any. */
-static unsigned count_barriers(const Kernel *kernel)
+Launch launch_complete(Launch launch, Launch fallback)
 {
-    unsigned count = 0;
-    for (uint32_t i = 0; i < kernel->length; i++) {
-        const char *text = kernel_instruction(kernel, i)->text, *name = strstr(text, "BAR.");
-        const char *operand = name && token_is(scan_opcode(text), "BAR") ? strchr(name, ' ') : NULL;
-        if (operand)
-            count =
-                MAX(count, g_ascii_isdigit(operand[1]) ? (unsigned)strtoul(operand, NULL, 16) + 1
-                                                       : ALL_BARRIERS);
+    if (!launch.block_size)
+        launch.block_size = fallback.block_size;
+    if (!launch.knows_dynamic_shared) {
+        launch.dynamic_shared = fallback.dynamic_shared;
+        launch.knows_dynamic_shared = fallback.knows_dynamic_shared;
     }
-    return count;
+    return launch;
+}
+
+bool launch_lacks_shared_size(const Kernel *kernel, Launch launch)
+{
+    return kernel->uses_dynamic_shared &&
+           !launch_complete(launch, kernel->launch).knows_dynamic_shared;
 }
 
 bool demand_of(const Kernel *kernel, Launch launch, Demand *demand)
@@ -74,14 +74,17 @@ bool demand_of(const Kernel *kernel, Launch launch, Demand *demand)
     if (!machine || !kernel->is_entry || registers == UNKNOWN_AMOUNT || shared == UNKNOWN_AMOUNT)
         return false;
     unsigned bound = kernel_launch_bound(kernel);
-    *demand = (Demand){machine,
-                       (unsigned)registers,
-                       (unsigned)shared + launch.dynamic_shared,
-                       machine->barriers ? count_barriers(kernel) : 0,
-                       launch.block_size ? launch.block_size
-                       : bound           ? bound
-                                         : ASSUMED_BLOCK,
-                       bound};
+    launch = launch_complete(launch, kernel->launch);
+    launch = launch_complete(launch, (Launch){.block_size = bound ? bound : ASSUMED_BLOCK});
+    *demand = (Demand){.machine = machine,
+                       .registers = (unsigned)registers,
+                       .shared = (unsigned)shared + launch.dynamic_shared,
+                       .barriers = kernel->barriers,
+                       .block_size = launch.block_size,
+                       .bound = bound,
+                       .is_partial = kernel->bounds[RESOURCE_REGISTERS] != EXACTLY ||
+                                     kernel->bounds[RESOURCE_SHARED_BYTES] != EXACTLY ||
+                                     launch_lacks_shared_size(kernel, launch)};
     return true;
 }
 
@@ -114,8 +117,18 @@ Occupancy occupancy_of(const Demand *demand)
     for (size_t i = 1; i < G_N_ELEMENTS(limits); i++)
         least = limits[i].blocks < limits[least].blocks ? i : least;
     unsigned blocks = limits[least].blocks;
-    return (Occupancy){blocks, blocks * warps, 100.0 * blocks * warps / machine->warps,
-                       limits[least].name};
+    return (Occupancy){.blocks = blocks,
+                       .warps = blocks * warps,
+                       .percent = 100.0 * blocks * warps / machine->warps,
+                       .limit = limits[least].name,
+                       .bound = demand->is_partial && blocks ? AT_MOST : EXACTLY};
+}
+
+int occupancy_percent(const Demand *demand)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    return (int)strtol(g_ascii_formatd(digits, sizeof digits, "%.0f", occupancy_of(demand).percent),
+                       NULL, 10);
 }
 
 unsigned occupancy_next_step(const Demand *demand)

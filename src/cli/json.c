@@ -1,6 +1,8 @@
 #include "cli/json.h"
 
+#include "build/caveats.h"
 #include "cli/jsonanalysis.h"
+
 #include <string.h>
 
 json_t *json_amount(int amount)
@@ -8,17 +10,52 @@ json_t *json_amount(int amount)
     return amount == UNKNOWN_AMOUNT ? json_null() : json_integer(amount);
 }
 
+json_t *json_inexact(const Metrics *metrics)
+{
+    json_t *names = json_array();
+    for (Metric metric = 0; metric < ALL_METRICS; metric++)
+        if (metric_info(metric)->json_key && metrics->bounds[metric] != EXACTLY)
+            json_array_append_new(names, json_string(metric_info(metric)->json_key));
+    return names;
+}
+
 json_t *json_kernel(const Kernel *kernel)
 {
-    static const char *const keys[RESOURCE_COUNT] = {"registers", "shared_bytes", "stack_bytes",
-                                                     "spill_store_bytes", "spill_load_bytes"};
-    json_t *object =
-        json_pack("{so so so sb so}", "name", json_text(kernel->name), "symbol",
-                  json_text(kernel->symbol), "label", json_text(kernel->label), "entry",
-                  kernel->is_entry, "instructions", json_amount(kernel_instruction_count(kernel)));
-    for (int i = 0; i < RESOURCE_COUNT; i++)
-        json_object_set_new(object, keys[i], json_amount(kernel->resources[i]));
+    return json_kernel_at_launch(kernel, (Launch){0});
+}
+
+json_t *json_kernel_at_launch(const Kernel *kernel, Launch launch)
+{
+    const Module *module = kernel->module;
+    json_t *object = json_pack("{so so so sb so so}", "name", json_text(kernel->name), "symbol",
+                               json_text(kernel->symbol), "label", json_text(kernel->label),
+                               "entry", kernel->is_entry, "arch", json_text(module->arch), "file",
+                               json_text(module->unit));
+    Metrics metrics = metrics_at_launch(kernel, launch);
+    /* The dynamic part has a member of its own. */
+    metrics.values[METRIC_SHARED] = kernel->resources[RESOURCE_SHARED_BYTES];
+    for (Metric metric = 0; metric < ALL_METRICS; metric++) {
+        const char *key = metric_info(metric)->json_key;
+        if (key)
+            json_object_set_new(object, key,
+                                metric == METRIC_OCCUPANCY ? json_occupancy(kernel, launch)
+                                                           : json_amount(metrics.values[metric]));
+    }
+    launch = launch_complete(launch, kernel->launch);
+    json_object_set_new(object, "dynamic_shared_bytes",
+                        launch.knows_dynamic_shared ? json_integer(launch.dynamic_shared)
+                                                    : json_null());
+    json_object_set_new(object, "inexact", json_inexact(&metrics));
     return object;
+}
+
+json_t *json_caveats(const Build *build)
+{
+    g_autoptr(GPtrArray) caveats = caveats_of(build);
+    json_t *keys = json_array();
+    for (unsigned i = 0; i < caveats->len; i++)
+        json_array_append_new(keys, json_string(((const Caveat *)caveats->pdata[i])->key));
+    return keys;
 }
 
 /* ASCII only, so that no character in a user's text can reach a terminal as a command. */
@@ -90,7 +127,7 @@ void json_print_listing(const Subject *subject, Launch launch, unsigned forms)
     fputs(listing->is_cut_short ? ", \"truncated\": true, \"kernels\": [" : ", \"kernels\": [",
           stdout);
     for (unsigned i = 0; i < kernels->len; i++) {
-        g_autoptr(json_t) summary = json_kernel(kernels->pdata[i]);
+        g_autoptr(json_t) summary = json_kernel_at_launch(kernels->pdata[i], launch);
         g_autoptr(Analysis) analysis = subject_analyse(subject, i);
         json_add_kernel_analysis(summary, analysis, launch, subject->build->diagnostics);
         printf("%s\n {", i ? "," : "");

@@ -5,13 +5,13 @@
 #include "base/words.h"
 #include "listing/control.h"
 
-static json_t *json_occupancy(const Kernel *kernel, Launch launch)
+json_t *json_occupancy(const Kernel *kernel, Launch launch)
 {
     Demand demand;
     if (!demand_of(kernel, launch, &demand))
         return json_null();
     Occupancy occupancy = occupancy_of(&demand);
-    int step = (int)occupancy_next_step(&demand);
+    int step = demand.is_partial ? 0 : (int)occupancy_next_step(&demand);
     return json_pack("{si si si sf ss so}", "block_size", demand.block_size, "blocks",
                      occupancy.blocks, "warps", occupancy.warps, "percent", occupancy.percent,
                      "limit", occupancy.limit, "next_step_registers",

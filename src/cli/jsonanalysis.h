@@ -5,6 +5,7 @@
 #include "analysis/occupancy.h"
 #include "cli/json.h"
 
+json_t *json_occupancy(const Kernel *kernel, Launch launch);
 void json_add_kernel_analysis(json_t *kernel, Analysis *analysis, Launch launch,
                               const GPtrArray *diagnostics);
 void json_add_instruction_analysis(json_t *instruction, Analysis *analysis, uint32_t index);

@@ -10,6 +10,13 @@
 /* From sm_90 on, a linked kernel's shared section begins with room for the system. */
 enum { RESERVED_SHARED_BYTES = 1024, FIRST_SM_WITH_RESERVED_SHARED = 90 };
 
+enum { ALL_BARRIERS = 16 };
+
+const char *bound_sign(Bound bound)
+{
+    return g_get_charset(NULL) ? WORDS("", "≥", "≤")[bound] : WORDS("", ">=", "<=")[bound];
+}
+
 static void read_cubin(Kernel *kernel, const Cubin *cubin)
 {
     kernel->code = cubin_section(cubin, ".text.", kernel->symbol);
@@ -182,6 +189,21 @@ static void count_costs(Kernel *kernel, const Sources *sources)
     g_array_set_size(kernel->costs, kept);
 }
 
+/* Not every toolkit records the number. A barrier named by a register could be any. */
+static unsigned count_barriers(const Kernel *kernel)
+{
+    unsigned count = 0;
+    for (uint32_t i = 0; i < kernel->length; i++) {
+        const char *text = kernel_instruction(kernel, i)->text, *name = strstr(text, "BAR.");
+        const char *operand = name && token_is(scan_opcode(text), "BAR") ? strchr(name, ' ') : NULL;
+        if (operand)
+            count =
+                MAX(count, g_ascii_isdigit(operand[1]) ? (unsigned)strtoul(operand, NULL, 16) + 1
+                                                       : ALL_BARRIERS);
+    }
+    return count;
+}
+
 void kernel_finish(Kernel *kernel, const Sources *sources)
 {
     for (unsigned i = 0; i < kernel->labels->len; i++) {
@@ -189,6 +211,7 @@ void kernel_finish(Kernel *kernel, const Sources *sources)
         g_hash_table_insert(kernel->label_targets, (char *)label->name, label);
     }
     find_padding(kernel);
+    kernel->barriers = count_barriers(kernel);
     find_ptx_functions(kernel);
     count_costs(kernel, sources);
 }

@@ -6,6 +6,18 @@
 
 enum { UNKNOWN_AMOUNT = -1 };
 
+/* How the true amount relates to a figure. */
+typedef enum { EXACTLY, AT_LEAST, AT_MOST } Bound;
+
+/* What goes before the figure: "", "≥" or "≤", in ASCII where the locale needs that. */
+const char *bound_sign(Bound bound);
+
+typedef struct {
+    unsigned block_size; /* 0: not known */
+    unsigned dynamic_shared;
+    bool knows_dynamic_shared;
+} Launch;
+
 typedef enum {
     RESOURCE_REGISTERS,
     RESOURCE_SHARED_BYTES,
@@ -39,6 +51,8 @@ typedef struct {
 typedef struct {
     Ptx *ptx;
     Cubin *cubin; /* NULL while there is only PTX */
+    const char *arch;
+    const char *unit; /* the file that was compiled, or that holds the code */
 } Module;
 
 typedef struct {
@@ -49,6 +63,10 @@ typedef struct {
     bool is_cut_short; /* a server sent only the beginning of its SASS */
     const Module *module;
     int resources[RESOURCE_COUNT];
+    Bound bounds[RESOURCE_COUNT];
+    unsigned barriers;
+    bool uses_dynamic_shared; /* which its resources leave out */
+    Launch launch;            /* as far as the compiler recorded it */
 
     GPtrArray *ptx_functions; /* its own first, then those whose code was copied into it */
     GArray *instructions;     /* Instruction */

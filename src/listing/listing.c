@@ -75,6 +75,7 @@ static void add_kernels(Listing *listing, const Module *module, GHashTable *adde
 bool listing_add_module(Listing *listing, const Products *products, GError **error)
 {
     Module *module = g_new0(Module, 1);
+    module->arch = listing->arch;
     module->ptx = ptx_new(products->ptx, listing->sources);
     g_ptr_array_add(listing->modules, module);
     if (products->cubin && !(module->cubin = cubin_new(products->cubin, error)))
@@ -95,9 +96,17 @@ static int entries_first(const void *a, const void *b)
     return (*(Kernel *const *)b)->is_entry - (*(Kernel *const *)a)->is_entry;
 }
 
+void listing_set_unit(Listing *listing, const char *path)
+{
+    for (unsigned i = 0; i < listing->modules->len; i++)
+        ((Module *)listing->modules->pdata[i])->unit =
+            g_string_chunk_insert_const(listing->strings, path);
+}
+
 void listing_finish(Listing *listing, const char *main_file, SourceLoader load, void *data)
 {
     listing->main_file = sources_add_file(listing->sources, main_file);
+    listing_set_unit(listing, main_file);
     g_ptr_array_sort(listing->kernels, entries_first);
     unsigned count = listing->kernels->len;
     g_autofree const char **symbols = g_new(const char *, count + 1);

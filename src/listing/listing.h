@@ -37,6 +37,8 @@ bool listing_add_module(Listing *listing, const Products *products, GError **err
 /* Fills in a file's text and whether it is the project's. May be NULL. */
 typedef void (*SourceLoader)(SourceFile *file, void *data);
 void listing_finish(Listing *listing, const char *main_file, SourceLoader load, void *data);
+/* Where that is not the main file, as for a header. */
+void listing_set_unit(Listing *listing, const char *path);
 
 Listing *listing_ref(Listing *listing);
 void listing_unref(Listing *listing);

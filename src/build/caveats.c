@@ -1,0 +1,32 @@
+#include "build/caveats.h"
+
+#include "base/words.h"
+
+static const Caveat debug = {"debug", "-G: not optimised"};
+static const Caveat native = {"native-without-gpu", "-arch=native: no GPU here"};
+static const Caveat lto = {"before-lto", "before LTO: not the final code"};
+
+GPtrArray *caveats_of(const Build *build)
+{
+    GPtrArray *caveats = g_ptr_array_new();
+    const Recipe *recipe = build->recipe;
+    if (!recipe)
+        return caveats;
+    if (recipe->flags.debug)
+        g_ptr_array_add(caveats, (void *)&debug);
+    if (g_strcmp0(recipe->flags.arch_word, "native") == 0 && recipe->arch_origin != ARCH_FROM_GPU &&
+        recipe->arch_origin != ARCH_CHOSEN)
+        g_ptr_array_add(caveats, (void *)&native);
+    if (recipe->flags.link_time_optimised)
+        g_ptr_array_add(caveats, (void *)&lto);
+    return caveats;
+}
+
+char *caveats_describe(const Build *build)
+{
+    g_autoptr(GPtrArray) caveats = caveats_of(build);
+    g_autoptr(GPtrArray) marks = words_new();
+    for (unsigned i = 0; i < caveats->len; i++)
+        words_add(marks, ((const Caveat *)caveats->pdata[i])->mark);
+    return words_join(marks, ", ");
+}
