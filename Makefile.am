@@ -137,6 +137,7 @@ libcore_a_SOURCES = \
 	src/listing/listing.c src/listing/listing.h \
 	src/listing/loc.c src/listing/loc.h \
 	src/listing/names.c src/listing/names.h \
+	src/listing/nearest.c src/listing/nearest.h \
 	src/listing/pattern.c src/listing/pattern.h \
 	src/listing/ptx.c src/listing/ptx.h \
 	src/listing/ptxcopy.c src/listing/ptxcopy.h \

@@ -1,5 +1,6 @@
 #include "ui/links.h"
 
+#include "listing/nearest.h"
 #include "ui/rows.h"
 
 void view_selection(const View *view, int *first, int *last)
@@ -45,17 +46,6 @@ static void reveal(Pane *pane)
     scroll_jump(&pane->scroll, linked_row(pane, shows_one ? index : 0));
 }
 
-static bool body_spans(const Kernel *kernel, uint32_t file, uint32_t line)
-{
-    bool before = false, after = false;
-    for (unsigned i = 0; i < kernel->costs->len; i++) {
-        const LineCost *cost = &g_array_index(kernel->costs, LineCost, i);
-        before |= cost->is_outermost && cost->file == file && cost->line <= line;
-        after |= cost->is_outermost && cost->file == file && cost->line >= line;
-    }
-    return before && after;
-}
-
 static bool has_line(const Kernel *kernel, uint32_t file, uint32_t line)
 {
     return kernel_line_cost(kernel, file, line) != NULL;
@@ -79,9 +69,10 @@ static bool is_sibling(const View *view, const Kernel *other)
     return ours && ours == kernel_first_frame(other, view->listing->sources);
 }
 
-const Kernel *view_kernel_at(const View *view, uint32_t line)
+/* The kernel that the cursor selects on a line with code, or NULL. */
+static const Kernel *kernel_at(const View *view, uint32_t line)
 {
-    const Kernel *kernel = view->file == NO_FILE ? NULL : first_that(view, line, has_line);
+    const Kernel *kernel = first_that(view, line, has_line);
     return kernel && view->kernel && is_sibling(view, kernel) ? view->kernel : kernel;
 }
 
@@ -128,8 +119,8 @@ static void link_frames(View *view, Form form, const bool *wanted)
 static void sync_from_source(View *view, int first, int last)
 {
     uint32_t line = row_index(view, FORM_SOURCE, view_scroll(view)->cursor);
-    const Kernel *kernel = view_kernel_at(view, line);
-    kernel = kernel ? kernel : first_that(view, line, body_spans);
+    const Kernel *kernel = kernel_at(view, line);
+    kernel = kernel ? kernel : first_that(view, line, kernel_spans_line);
     if (kernel && kernel != view->kernel && view->anchor == NO_ROW)
         view_set_kernel(view, kernel);
 

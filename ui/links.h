@@ -15,7 +15,5 @@ void view_selection(const View *view, int *first, int *last);
 bool pane_links(const Pane *pane, int row);
 /* How many linked rows come before this one. */
 int pane_linked_before(const Pane *pane, int row);
-/* The kernel that the cursor would select on a line of the source pane, or NULL. */
-const Kernel *view_kernel_at(const View *view, uint32_t line);
 /* For each frame, whether its chain passes through those lines of a file. */
 bool *frames_through(const Sources *sources, uint32_t file, uint32_t first, uint32_t last);

@@ -1,6 +1,7 @@
 #include "ui/navigate.h"
 
 #include "base/words.h"
+#include "listing/nearest.h"
 #include "ui/jumps.h"
 #include "ui/links.h"
 #include "ui/rows.h"
@@ -234,17 +235,31 @@ static bool follow_operands(View *view, const char *text, bool continues)
     return false;
 }
 
+/* Goes to the line's code, in another instantiation if the one in view has none. */
+static const char *follow_source(View *view, uint32_t line)
+{
+    if (!view->kernel || view->file == NO_FILE)
+        return "this line has no code";
+    uint32_t file = (uint32_t)view->file;
+    bool is_linked = view->panes[FORM_SASS].linked->len || view->panes[FORM_PTX].linked->len;
+    const Kernel *kernel =
+        is_linked ? view->kernel : kernel_nearest(view->listing->kernels, file, line);
+    if (!is_linked && !(kernel && kernel_line_cost(kernel, file, line)))
+        return "this line has no code";
+    jumps_remember(view);
+    if (kernel != view->kernel) {
+        view_set_kernel(view, kernel);
+        view_sync(view);
+    }
+    view_focus(view, view->panes[FORM_SASS].linked->len ? FORM_SASS : FORM_PTX);
+    return NULL;
+}
+
 const char *view_follow(View *view)
 {
     int cursor = view_scroll(view)->cursor;
-    if (view->focus == FORM_SOURCE) {
-        Form form = view->panes[FORM_SASS].linked->len ? FORM_SASS : FORM_PTX;
-        if (!view->panes[form].linked->len)
-            return "this line has no code";
-        jumps_remember(view);
-        view_focus(view, form);
-        return NULL;
-    }
+    if (view->focus == FORM_SOURCE)
+        return follow_source(view, (uint32_t)cursor + 1);
     const Instruction *instruction =
         view->focus == FORM_SASS ? row_instruction(view, cursor) : NULL;
     if (instruction && token_is(scan_opcode(instruction->text), "RET"))

@@ -80,8 +80,7 @@ static void paint_source_gutters(const Painter *painter, Pen *pen, int row, Styl
     uint32_t line = (uint32_t)row + 1;
     pen_printf(pen, tint, "%*u", MAX(digits(text_line_count(view->text), 10), 3), line);
     pen_text(pen, STYLE_BAD, breakpoints_mark(view, line) ? "●" : " ");
-    /* Lines of other kernels show their cost too, dimly. */
-    const Kernel *kernel = view_kernel_at(view, line);
+    const Kernel *kernel = view->kernel;
     const LineCost *cost = kernel ? kernel_line_cost(kernel, (uint32_t)view->file, line) : NULL;
     if (cost && cost->instructions) {
         Pen right = pen_split_right(pen, digits(cost->instructions, 10) + 2);
@@ -152,16 +151,21 @@ static void paint_row(Painter *painter, Form form, Rect body, int row)
     pen_code(&pen, text, styles, found, STYLE_FOUND, scroll->left);
 }
 
+static char *why_no_source(const View *view)
+{
+    if (view->text)
+        return g_strdup("The file is empty.");
+    if (is_artifact(view->path))
+        return g_strdup("Built code shows its source where it has line information (-lineinfo).");
+    return g_strdup_printf("%s cannot be read.", view->path);
+}
+
 static char *why_empty(const Viewer *viewer, Form form)
 {
     const View *view = viewer->view;
     const LiveState *state = live_state(viewer->live);
     if (form == FORM_SOURCE)
-        return g_strdup(
-            view->text ? "The file is empty."
-            : is_artifact(view->path)
-                ? "Built code shows its source where it has line information (-lineinfo)."
-                : "This file cannot be read.");
+        return why_no_source(view);
     if (!view->listing)
         return g_strdup(state->is_building ? "Building…" : "The build failed.");
     if (!view->kernel)

@@ -1,6 +1,7 @@
 #include "ui/view.h"
 
 #include "base/task.h"
+#include "listing/nearest.h"
 #include "ui/links.h"
 #include "ui/rows.h"
 
@@ -181,6 +182,19 @@ static void follow_cursor(View *view, Form form, KernelDiff *pair, uint32_t inde
                        : before.cursor);
 }
 
+/* The kernel to show when the one in view has no successor. NULL if there are none. */
+static const Kernel *kernel_for_cursor(const View *view)
+{
+    const Listing *listing = view->listing;
+    int file = view->path ? sources_find_file(listing->sources, view->path) : NO_FILE;
+    uint32_t line = (uint32_t)view->panes[FORM_SOURCE].scroll.cursor + 1;
+    const Kernel *nearest =
+        file == NO_FILE ? NULL : kernel_nearest(listing->kernels, (uint32_t)file, line);
+    if (nearest || !listing->kernels->len)
+        return nearest;
+    return listing_kernel(listing, 0);
+}
+
 /* `last` is the kernel of the last whole listing that the one in view stands for. */
 static void carry_kernel_over(View *view, const Kernel *last)
 {
@@ -196,9 +210,7 @@ static void carry_kernel_over(View *view, const Kernel *last)
                              ? listing_find_symbol(view->listing, view->kernel->symbol)
                              : NULL;
     const Kernel *successor = same ? same : pair ? pair->kernels[NEW] : NULL;
-    view_set_kernel(view, successor || !view->listing->kernels->len
-                              ? successor
-                              : listing_kernel(view->listing, 0));
+    view_set_kernel(view, successor ? successor : kernel_for_cursor(view));
     if (!successor)
         return;
     follow_cursor(view, FORM_PTX, view->is_preview ? NULL : pair, ptx_index, ptx);

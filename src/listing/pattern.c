@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "listing/names.h"
+#include "listing/nearest.h"
 
 #include <string.h>
 
@@ -65,11 +66,9 @@ GPtrArray *pattern_select(const char *pattern, const Listing *listing, GError **
     return NULL;
 }
 
-static int rank(const Listing *listing, const Kernel *kernel, unsigned line)
+static int rank(const Listing *listing, const Kernel *kernel)
 {
     FrameId first = kernel_first_frame(kernel, listing->sources);
-    if (kernel_line_cost(kernel, listing->main_file, line))
-        return 3;
     if (first && sources_frame(listing->sources, first)->file == listing->main_file)
         return 2;
     return kernel_first_line_in(kernel, listing->main_file) != 0;
@@ -82,8 +81,11 @@ const Kernel *pattern_first_kernel(const Listing *listing, const char *pattern, 
         return best;
     g_autoptr(GPtrArray) matches = pattern_select(pattern, listing, NULL);
     const GPtrArray *kernels = matches ? matches : listing->kernels;
+    best = line ? kernel_nearest(kernels, listing->main_file, line) : NULL;
+    if (best)
+        return best;
     for (unsigned i = 0; i < kernels->len; i++)
-        if (!best || rank(listing, kernels->pdata[i], line) > rank(listing, best, line))
+        if (!best || rank(listing, kernels->pdata[i]) > rank(listing, best))
             best = kernels->pdata[i];
     return best;
 }

@@ -21,6 +21,6 @@ void selection_offer(Selection *selection, const void *item, Match match);
 
 /* The kernels that a pattern selects. Fails, naming those there are, if it selects none. */
 GPtrArray *pattern_select(const char *pattern, const Listing *listing, GError **error);
-/* Of those that match (or of all, if none does): the one with code on that line of the opened file,
- * else the first defined there, else the first with code from it. NULL if there are none. */
+/* Of those that match (or of all, if none does): the one nearest to that line of the opened file.
+ * For line 0, the first defined there, else the first with code from it. NULL if there are none. */
 const Kernel *pattern_first_kernel(const Listing *listing, const char *pattern, unsigned line);
