@@ -7,6 +7,12 @@ LDADD = libui.a libcore.a $(CORE_LIBS) $(CURSES_LIBS)
 
 bin_PROGRAMS = cupane
 cupane_SOURCES = src/main.c
+if THREAD_SANITIZER
+cupane_SOURCES += tests/threads/annotate.c
+cupane_LDFLAGS = $$(sed -n 's/^WRAP([a-z *]*, \([a-z_]*\).*/-Wl,--wrap=g_\1/p' \
+	$(srcdir)/tests/threads/annotate.c)
+endif
+ARFLAGS = cr
 
 noinst_LIBRARIES = libcore.a libui.a
 libcore_a_SOURCES = \
@@ -324,6 +330,19 @@ TESTS = $(script_tests) $(check_PROGRAMS)
 TEST_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export CUPANE='$(abs_builddir)/cupane' TESTS_DIR='$(abs_srcdir)/tests';
 
+# For a build with ThreadSanitizer: the viewer's tests, but not those that limit its memory.
+check-threads:
+	$(MAKE) check VERBOSE=1 check_PROGRAMS= \
+	    TESTS='$(filter-out %/scarcity.test %/install.test,$(filter tests/screen/%,$(script_tests)))'
+
+# The unit tests that need no toolkit.
+check-quick: tests/unit/unit
+	$(AM_TESTS_ENVIRONMENT) tests/unit/unit --quick
+
+# NAME is a part of the name of any test, or of several.
+check-one: cupane tests/unit/unit
+	$(AM_TESTS_ENVIRONMENT) '$(srcdir)/tests/by-name' '$(NAME)'
+
 # The harness counts files; this counts the tests in them.
 tally:
 	@cat $(TEST_LOGS) | awk '/^ok |^\[ +OK \]/ { passed++ } /^not ok |^\[ +FAILED +\]/ { failed++ } \
@@ -355,7 +374,10 @@ bench: cupane tests/bench/bench
 
 CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
-all_sources = $(cupane_SOURCES) $(libcore_a_SOURCES) $(libui_a_SOURCES) \
+# How far clang-tidy's analyser follows the paths of one function. Most of its time goes to the
+# few that it never finishes.
+TIDY_STEPS = 12000
+all_sources = src/main.c tests/threads/annotate.c $(libcore_a_SOURCES) $(libui_a_SOURCES) \
 	$(tests_unit_unit_SOURCES) $(tests_bench_bench_SOURCES) tests/fuzz/main.c
 tidy_targets = $(patsubst %.c,%.tidy,$(filter %.c,$(all_sources)))
 
@@ -364,14 +386,16 @@ lint: lint-style $(tidy_targets)
 lint-style:
 	cd $(srcdir) && $(CLANG_FORMAT) --dry-run --Werror $(all_sources)
 	cd $(srcdir) && shellcheck -x -e SC2016,SC2119,SC2120 bootstrap .ci/run src/package/pack \
-	    src/package/cupane.bash tests/fuzz/run tests/*.sh $(script_tests)
+	    src/package/cupane.bash tests/by-name tests/fuzz/run tests/*.sh $(script_tests)
 %.tidy: %.c $(BUILT_SOURCES)
 	$(CLANG_TIDY) --quiet $< -- $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) \
-	    $(CMOCKA_CFLAGS) $(VTERM_CFLAGS) -std=c11 2>/dev/null
+	    $(CMOCKA_CFLAGS) $(VTERM_CFLAGS) -std=c11 \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STEPS) 2>/dev/null
 
-.PHONY: bench lint lint-style portable tally
+.PHONY: bench check-one check-quick check-threads lint lint-style portable tally
 
 EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy $(demo_files) $(script_tests) \
 	tests/lib.sh tests/screen.sh tests/gpu.sh tests/data tests/bench/data tests/fuzz/run tests/fuzz/found \
+	tests/by-name tests/threads/threads.supp \
 	src/package/cupane.bash src/package/modulefile src/package/pack
 CLEANFILES = embedded.inc $(EXTRA_PROGRAMS)

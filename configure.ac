@@ -31,6 +31,10 @@ AC_ARG_ENABLE([strict],
     [AS_HELP_STRING([--enable-strict], [make warnings errors, and build with ASan and UBSan])])
 AS_IF([test "$enable_strict" = yes],
     [STRICT_CFLAGS="-Werror -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])
+AC_ARG_ENABLE([thread-sanitizer],
+    [AS_HELP_STRING([--enable-thread-sanitizer], [build with ThreadSanitizer])])
+AS_IF([test "$enable_thread_sanitizer" = yes], [STRICT_CFLAGS="-Werror -fsanitize=thread"])
+AM_CONDITIONAL([THREAD_SANITIZER], [test "$enable_thread_sanitizer" = yes])
 AC_SUBST([STRICT_CFLAGS])
 
 AC_CONFIG_HEADERS([config.h])

@@ -1,11 +1,14 @@
 # shellcheck shell=bash
 # What every test script sources. A script defines functions named test_*, then calls run_tests.
 # Each runs in an empty folder, with a home, cache and temporary folder of its own.
-# To run some by hand: CUPANE=/path/to/cupane bash tests/cli/mapping.test [NAME...]
+# To run some: make check-one NAME=part_of_a_name
 
 : "${CUPANE:?must name the program under test}"
 TESTS_DIR=${TESTS_DIR:-$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)}
 export LC_ALL=C.UTF-8 LSAN_OPTIONS=suppressions=$TESTS_DIR/data/leaks.supp:print_suppressions=0
+export TSAN_OPTIONS=suppressions=$TESTS_DIR/threads/threads.supp:halt_on_error=1 G_SLICE=always-malloc
+# A build without sanitizers, for the tests that limit or measure memory.
+: "${CUPANE_PLAIN:=$CUPANE}"
 unset NVCC_APPEND_FLAGS NVCC_PREPEND_FLAGS NO_COLOR TMUX VISUAL EDITOR COLORFGBG "${!GIT_@}"
 
 fail() {
