@@ -173,7 +173,9 @@ static void place_cursor(Browser *browser)
     Viewer *viewer = browser->layer.viewer;
     const Listing *listing = viewer->view->listing;
     const char *pattern = viewer->options->kernel;
-    const Kernel *kernel = pattern_first_kernel(listing, pattern, 0);
+    unsigned line = (unsigned)viewer->view->panes[FORM_SOURCE].scroll.cursor + 1;
+    const Kernel *kernel =
+        pattern_first_kernel(listing, pattern, browser->has_been_placed ? line : 0);
     if (!kernel || browser->has_shown_code)
         return;
     browser->has_shown_code = true;

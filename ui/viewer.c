@@ -44,7 +44,9 @@ static const char *find_focus(unsigned *line, void *data)
 {
     const Viewer *viewer = data;
     const View *view = viewer->view;
-    *line = view->listing ? 0 : (unsigned)view->panes[FORM_SOURCE].scroll.cursor + 1;
+    unsigned row = (unsigned)view->panes[FORM_SOURCE].scroll.cursor;
+    bool is_placed = row > 0 || viewer->options->line;
+    *line = is_placed && !view->listing ? row + 1 : 0;
     return viewer->wanted_kernel ? viewer->wanted_kernel
            : view->kernel        ? view->kernel->symbol
                                  : viewer->options->kernel;
