@@ -63,20 +63,38 @@ static int highest_version_first(const void *a, const void *b)
     return strverscmp(*(char *const *)b, *(char *const *)a);
 }
 
-GPtrArray *path_glob(const char *folder, const char *pattern)
+char *path_pattern(const char *folder, const char *pattern)
 {
-    g_autoptr(GString) full = g_string_new("");
+    GString *full = g_string_new("");
     for (; *folder; folder++)
         g_string_append_printf(full, strchr("*?[\\", *folder) ? "\\%c" : "%c", *folder);
     g_string_append_printf(full, "/%s", pattern);
+    return g_string_free(full, FALSE);
+}
+
+static GPtrArray *find_matches(const char *pattern)
+{
     GPtrArray *paths = words_new();
     glob_t matches;
-    if (glob(full->str, GLOB_NOSORT, NULL, &matches) == 0) {
+    if (glob(pattern, GLOB_NOSORT, NULL, &matches) == 0) {
         words_add_all(paths, matches.gl_pathv);
         globfree(&matches);
     }
     g_ptr_array_sort(paths, highest_version_first);
     return paths;
+}
+
+GPtrArray *path_glob(const char *folder, const char *pattern)
+{
+    g_autofree char *full = path_pattern(folder, pattern);
+    return find_matches(full);
+}
+
+char *path_pattern_stamp(const char *pattern)
+{
+    g_autoptr(GPtrArray) paths = find_matches(pattern);
+    words_add(paths, pattern);
+    return words_join(paths, "\n");
 }
 
 const char *path_below(const char *path, const char *directory)

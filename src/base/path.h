@@ -16,6 +16,10 @@ char *path_resolve_folders(const char *path, const char *directory);
 /* What matches a shell pattern below a folder, whose own name is no pattern; in version order,
  * highest first. */
 GPtrArray *path_glob(const char *folder, const char *pattern);
+/* The two as one shell pattern. */
+char *path_pattern(const char *folder, const char *pattern);
+/* A string that changes whenever a shell pattern's matches do. */
+char *path_pattern_stamp(const char *pattern);
 
 /* The part of `path` below `directory` ("" for the directory itself), or NULL. */
 const char *path_below(const char *path, const char *directory);

@@ -24,7 +24,8 @@ typedef struct {
     bool no_cache, no_database;
     bool trusts; /* agrees to whatever the project's files would run */
     bool needs_exact_cubin;
-    bool is_lazy; /* without a pattern, list a large library and disassemble nothing */
+    bool is_unlinked; /* built only to be linked with another unit */
+    bool is_lazy;     /* without a pattern, list a large library and disassemble nothing */
 } Request;
 
 Request *request_copy(const Request *request);
