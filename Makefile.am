@@ -142,8 +142,11 @@ libcore_a_SOURCES = \
 	src/listing/linetable.c src/listing/linetable.h \
 	src/listing/listing.c src/listing/listing.h \
 	src/listing/loc.c src/listing/loc.h \
+	src/listing/makers.c src/listing/makers.h \
 	src/listing/names.c src/listing/names.h \
 	src/listing/nearest.c src/listing/nearest.h \
+	src/listing/origins.c src/listing/origins.h \
+	src/listing/pairing.c src/listing/pairing.h \
 	src/listing/pattern.c src/listing/pattern.h \
 	src/listing/ptx.c src/listing/ptx.h \
 	src/listing/ptxcopy.c src/listing/ptxcopy.h \

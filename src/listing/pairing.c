@@ -1,0 +1,265 @@
+/* ptxas moves, copies and joins blocks, so order holds only along straight code. Both the SASS and
+ * the PTX are cut into runs at labels, branches and fences, and runs are paired. */
+#include "listing/pairing.h"
+
+#include "base/words.h"
+#include "listing/token.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A run of PTX that has makers. */
+typedef struct {
+    GArray *lines; /* uint32_t: of each maker */
+    bool is_taken;
+} PtxRun;
+
+/* A run of SASS that has instructions to pair. */
+typedef struct {
+    uint32_t first, end;
+    GArray *members; /* uint32_t: their indices */
+    PtxRun *guess;
+} SassRun;
+
+typedef struct {
+    const Kernel *kernel;
+    const Ptx *ptx;
+    const Makers *makers;
+    GPtrArray *ptx_runs;
+    GHashTable *run_of_line;
+    uint32_t *paired;
+} Pairing;
+
+static const Makers ptx_branches = {.ptx = WORDS("bra", "brx", "call", "ret", "exit")};
+static const Makers ptx_anything = {.ptx = WORDS(NULL), .quality = LINES_COMMON};
+
+static void ptx_run_free(void *run)
+{
+    g_array_unref(((PtxRun *)run)->lines);
+    g_free(run);
+}
+
+static void sass_run_clear(void *run)
+{
+    g_array_unref(((SassRun *)run)->members);
+}
+
+/* The PTX line of an instruction that is a fence, if nothing else is on that line; else 0. */
+static uint32_t fence_line(const Pairing *pairing, uint32_t index)
+{
+    if (index >= pairing->kernel->length)
+        return 0;
+    const Instruction *instruction = kernel_instruction(pairing->kernel, index);
+    const Makers *makers = makers_of(instruction->text);
+    if (!makers || makers->quality != LINES_FENCE)
+        return 0;
+    uint32_t line = ptx_line(pairing->ptx, instruction->ptx_line)->statement;
+    bool is_alone = makers_count(&ptx_anything, pairing->ptx, line) == 1;
+    return is_alone && makers_count(makers, pairing->ptx, line) ? line : 0;
+}
+
+static void add_ptx_run(Pairing *pairing, uint32_t first, uint32_t end)
+{
+    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t line = first; line < end; line++)
+        for (unsigned count = makers_count(pairing->makers, pairing->ptx, line); count; count--)
+            g_array_append_val(lines, line);
+    if (!lines->len)
+        return;
+    PtxRun *run = g_new(PtxRun, 1);
+    *run = (PtxRun){.lines = g_steal_pointer(&lines)};
+    g_ptr_array_add(pairing->ptx_runs, run);
+    for (uint32_t line = first; line < end; line++)
+        g_hash_table_insert(pairing->run_of_line, GUINT_TO_POINTER(line), run);
+}
+
+static void find_ptx_runs(Pairing *pairing)
+{
+    const Kernel *kernel = pairing->kernel;
+    g_autoptr(GHashTable) fences = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; i < kernel->length; i++)
+        g_hash_table_add(fences, GUINT_TO_POINTER(fence_line(pairing, i)));
+    for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
+        const PtxFunction *function = kernel->ptx_functions->pdata[i];
+        uint32_t first = function->first;
+        for (uint32_t line = first + 1; line <= function->last + 1; line++) {
+            if (line > function->last || ptx_line(pairing->ptx, line)->kind == PTX_LABEL ||
+                g_hash_table_contains(fences, GUINT_TO_POINTER(line)) ||
+                makers_count(&ptx_branches, pairing->ptx, line - 1)) {
+                add_ptx_run(pairing, first, line);
+                first = line;
+            }
+        }
+    }
+}
+
+static bool is_branch(const Instruction *instruction)
+{
+    Token opcode = scan_opcode(instruction->text);
+    g_autofree char *name = g_strndup(opcode.start, opcode.length);
+    return word_in(name, WORDS("BRA", "BRX", "BRXU", "JMP", "JMX", "CALL", "RET", "EXIT"));
+}
+
+static void add_sass_run(const Pairing *pairing, GArray *runs, uint32_t first, uint32_t end)
+{
+    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t i = first; i < end; i++)
+        if (makers_of(kernel_instruction(pairing->kernel, i)->text) == pairing->makers)
+            g_array_append_val(members, i);
+    if (!members->len)
+        return;
+    SassRun run = {.first = first, .end = end, .members = g_steal_pointer(&members)};
+    g_array_append_val(runs, run);
+}
+
+static bool has_label(const Kernel *kernel, uint32_t index)
+{
+    for (unsigned i = 0; i < kernel->labels->len; i++)
+        if (g_array_index(kernel->labels, Label, i).instruction == index)
+            return true;
+    return false;
+}
+
+static GArray *find_sass_runs(const Pairing *pairing)
+{
+    const Kernel *kernel = pairing->kernel;
+    GArray *runs = g_array_new(FALSE, FALSE, sizeof(SassRun));
+    g_array_set_clear_func(runs, sass_run_clear);
+    uint32_t first = 0;
+    for (uint32_t i = 1; i <= kernel->length; i++) {
+        if (i == kernel->length || has_label(kernel, i) || fence_line(pairing, i) ||
+            is_branch(kernel_instruction(kernel, i - 1))) {
+            add_sass_run(pairing, runs, first, i);
+            first = i;
+        }
+    }
+    return runs;
+}
+
+static PtxRun *run_at(const Pairing *pairing, uint32_t line)
+{
+    return g_hash_table_lookup(pairing->run_of_line, GUINT_TO_POINTER(line));
+}
+
+/* HGMMA.64x8x16 comes from an m64n8k16. */
+static bool has_same_shape(const char *sass, const char *ptx)
+{
+    const char *shape = strstr(sass, ".64x");
+    if (!shape)
+        return true;
+    g_autofree char *name = g_strdup_printf("m64n%luk", strtoul(shape + strlen(".64x"), NULL, 10));
+    return strstr(ptx, name) != NULL;
+}
+
+/* Whether a run of SASS has the very instructions of one run of PTX, or of two in a row. */
+static bool fits(const Pairing *pairing, const SassRun *run, const PtxRun *head, const PtxRun *tail)
+{
+    if (!head || run->members->len != head->lines->len + (tail ? tail->lines->len : 0))
+        return false;
+    for (unsigned i = 0; i < run->members->len; i++) {
+        uint32_t line = i < head->lines->len
+                            ? g_array_index(head->lines, uint32_t, i)
+                            : g_array_index(tail->lines, uint32_t, i - head->lines->len);
+        uint32_t index = g_array_index(run->members, uint32_t, i);
+        if (!has_same_shape(kernel_instruction(pairing->kernel, index)->text,
+                            ptx_line(pairing->ptx, line)->text))
+            return false;
+    }
+    return true;
+}
+
+/* Pairs a run of PTX with the members from `offset` on. */
+static void take(Pairing *pairing, const SassRun *run, unsigned offset, PtxRun *ptx)
+{
+    ptx->is_taken = true;
+    for (unsigned i = 0; i < ptx->lines->len; i++)
+        pairing->paired[g_array_index(run->members, uint32_t, offset + i)] =
+            g_array_index(ptx->lines, uint32_t, i);
+}
+
+/* What follows a fence in the SASS follows it in the PTX, and likewise what leads up to one. */
+static bool pair_by_fences(Pairing *pairing, const SassRun *run)
+{
+    const Kernel *kernel = pairing->kernel;
+    PtxRun *head = run_at(pairing, fence_line(pairing, run->first));
+    bool runs_on = !is_branch(kernel_instruction(kernel, run->end - 1));
+    uint32_t closing = runs_on ? fence_line(pairing, run->end) : 0;
+    bool follows_on = closing && !has_label(kernel, run->end) &&
+                      !makers_count(&ptx_branches, pairing->ptx, closing - 1);
+    PtxRun *tail = follows_on ? run_at(pairing, closing - 1) : NULL;
+    if (fits(pairing, run, head, NULL)) {
+        take(pairing, run, 0, head);
+    } else if (fits(pairing, run, tail, NULL)) {
+        take(pairing, run, 0, tail);
+    } else if (head != tail && fits(pairing, run, head, tail)) {
+        take(pairing, run, 0, head);
+        take(pairing, run, head->lines->len, tail);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* The one free run of PTX that fits, of those that the run's other instructions come from. */
+static PtxRun *guess_by_neighbours(const Pairing *pairing, const SassRun *run)
+{
+    PtxRun *found = NULL;
+    for (uint32_t i = MAX(run->first, 1); i < run->end; i++) {
+        uint32_t line = kernel_instruction(pairing->kernel, i)->ptx_line;
+        PtxRun *named = run_at(pairing, line);
+        bool is_inherited = line == kernel_instruction(pairing->kernel, i - 1)->ptx_line;
+        if (is_inherited || !fits(pairing, run, named, NULL) || named->is_taken)
+            continue;
+        if (found && found != named)
+            return NULL;
+        found = named;
+    }
+    return found;
+}
+
+/* Neighbours may have been moved here from afar, so they count only if every run then has a
+ * partner of its own. A last run on either side needs none. */
+static void pair_by_neighbours(Pairing *pairing, const GPtrArray *runs)
+{
+    g_autoptr(GPtrArray) free_runs = g_ptr_array_new();
+    for (unsigned i = 0; i < pairing->ptx_runs->len; i++)
+        if (!((PtxRun *)pairing->ptx_runs->pdata[i])->is_taken)
+            g_ptr_array_add(free_runs, pairing->ptx_runs->pdata[i]);
+    if (free_runs->len != runs->len)
+        return;
+    SassRun *last = NULL;
+    for (unsigned i = 0; i < runs->len; i++) {
+        SassRun *run = runs->pdata[i];
+        run->guess = guess_by_neighbours(pairing, run);
+        if (!run->guess && !last)
+            last = run;
+        else if (!g_ptr_array_remove(free_runs, run->guess))
+            return;
+    }
+    if (last && !fits(pairing, last, free_runs->pdata[0], NULL))
+        return;
+    if (last)
+        last->guess = free_runs->pdata[0];
+    for (unsigned i = 0; i < runs->len; i++)
+        take(pairing, runs->pdata[i], 0, ((SassRun *)runs->pdata[i])->guess);
+}
+
+uint32_t *pair_in_order(const Kernel *kernel, const Makers *makers)
+{
+    g_autoptr(GPtrArray) ptx_runs = g_ptr_array_new_with_free_func(ptx_run_free);
+    g_autoptr(GHashTable) run_of_line = g_hash_table_new(NULL, NULL);
+    Pairing pairing = {.kernel = kernel,
+                       .ptx = kernel->module->ptx,
+                       .makers = makers,
+                       .ptx_runs = ptx_runs,
+                       .run_of_line = run_of_line,
+                       .paired = g_new0(uint32_t, kernel->length)};
+    find_ptx_runs(&pairing);
+    g_autoptr(GArray) runs = find_sass_runs(&pairing);
+    g_autoptr(GPtrArray) unpaired = g_ptr_array_new();
+    for (unsigned i = 0; i < runs->len; i++)
+        if (!pair_by_fences(&pairing, &g_array_index(runs, SassRun, i)))
+            g_ptr_array_add(unpaired, &g_array_index(runs, SassRun, i));
+    pair_by_neighbours(&pairing, unpaired);
+    return pairing.paired;
+}
