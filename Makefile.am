@@ -56,7 +56,9 @@ libcore_a_SOURCES = \
 	src/build/advice.c src/build/advice.h \
 	src/build/architectures.c src/build/architectures.h \
 	src/build/artifact.c src/build/artifact.h \
+	src/build/assemble.c src/build/assemble.h \
 	src/build/build.c src/build/build.h \
+	src/build/builtsource.c src/build/builtsource.h \
 	src/build/caveats.c src/build/caveats.h \
 	src/build/compile.c src/build/compile.h \
 	src/build/disassemble.c src/build/disassemble.h \

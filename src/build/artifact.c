@@ -2,45 +2,20 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "base/scratch.h"
 #include "base/words.h"
+#include "build/assemble.h"
+#include "build/builtsource.h"
 #include "build/disassemble.h"
 #include "build/extract.h"
 #include "build/ownbuild.h"
 #include "listing/pattern.h"
 #include "toolchain/choice.h"
-#include "toolchain/places.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
 /* Above this much code, only the kernels asked for are disassembled. */
 enum { LARGE_CODE_BYTES = 2 * MIB };
-
-static bool assemble(const Recipe *recipe, Products *products, GCancellable *cancel, GError **error)
-{
-    g_autofree char *beside =
-        g_path_get_dirname(recipe->toolkit->compiler ? recipe->toolkit->compiler : "/");
-    g_autofree char *own = find_program_in(beside, "ptxas");
-    g_autoptr(GPtrArray) others = find_cuda_programs("ptxas");
-    if (!own && !others->len)
-        return fail(error, "ptxas was not found; it comes with nvcc, so see cupane doctor");
-    g_autoptr(Scratch) scratch = scratch_new(error);
-    g_autofree char *input = scratch ? g_build_filename(scratch, "unit.ptx", NULL) : NULL;
-    g_autofree char *result = scratch ? g_build_filename(scratch, "unit.cubin", NULL) : NULL;
-    g_autofree char *arch = target_name(&recipe->target);
-    Command command = {
-        WORDS(own ? own : others->pdata[0], "-v", "-lineinfo", "-arch", arch, input, "-o", result),
-        scratch};
-    g_auto(Output) output = {0};
-    if (!scratch || !file_write(input, products->ptx, error) ||
-        !process_run(&command, cancel, &output, error))
-        return false;
-    products->log = g_steal_pointer(&output.err);
-    products->cubin = output.succeeded ? file_read(result, PRODUCT_SIZE_LIMIT, NULL) : NULL;
-    return true;
-}
 
 static bool is_large(const Listing *listing)
 {
@@ -63,6 +38,9 @@ static bool disassemble_modules(const Job *job, Build *build, GPtrArray *modules
     build->has_sass = true;
     for (unsigned i = 0; i < modules->len; i++) {
         Products *products = modules->pdata[i];
+        build->has_sass &= products->cubin != NULL;
+        if (!products->cubin)
+            continue;
         g_autofree char *functions =
             wanted ? disassembler_functions(wanted, all->modules->pdata[i]) : NULL;
         const Module *module = all->modules->pdata[i];
@@ -74,37 +52,6 @@ static bool disassemble_modules(const Job *job, Build *build, GPtrArray *modules
         build->has_sass &= products->sass != NULL;
     }
     return true;
-}
-
-typedef struct {
-    Build *build;
-    gint64 built_at;
-} Loader;
-
-static gint64 modified_at(const char *path)
-{
-    GStatBuf status;
-    return g_stat(path, &status) == 0
-               ? status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000
-               : 0;
-}
-
-static void load_source(SourceFile *file, void *data)
-{
-    const Loader *loader = data;
-    if (g_str_equal(file->path, loader->build->recipe->artifact))
-        return;
-    g_autoptr(GBytes) content = file_read(file->path, SOURCE_SIZE_LIMIT, NULL);
-    file->text = content ? text_new(content) : NULL;
-    file->in_project = !g_regex_match_simple("^/usr/(include|lib)/|/targets/[^/]+/include/|/cuda[^/"
-                                             "]*/include/|/site-packages/(triton|torch/include)/",
-                                             file->path, G_REGEX_RAW, 0);
-    /* Nothing in the code records what its source was. */
-    if (file->in_project && modified_at(file->path) > loader->built_at) {
-        g_autofree char *message = g_strdup_printf(
-            "%s is newer than the code, so its lines may have moved", path_for_display(file->path));
-        diagnostics_add(loader->build->diagnostics, SEVERITY_WARNING, NULL, 0, message);
-    }
 }
 
 static bool make_listing(Build *build, const GPtrArray *modules, GError **error)
@@ -122,8 +69,7 @@ static bool make_listing(Build *build, const GPtrArray *modules, GError **error)
     if (lacks_ptx)
         words_add(recipe->notes, "this code comes without its PTX, so of inlined code only the "
                                  "innermost line is certain");
-    listing_finish(listing, build->file, load_source,
-                   &(Loader){build, modified_at(recipe->artifact)});
+    built_source_load(listing, build);
     for (unsigned i = 0; i < modules->len; i++)
         diagnostics_read(build->diagnostics, bytes_text(((Products *)modules->pdata[i])->log), NULL,
                          recipe->directory);
@@ -131,11 +77,18 @@ static bool make_listing(Build *build, const GPtrArray *modules, GError **error)
     return true;
 }
 
-static bool check_target(const Recipe *recipe, GError **error)
+static bool check_target(Recipe *recipe, GError **error)
 {
     const GArray *targets = recipe->flags.targets;
     if (target_find(targets, &recipe->target) || g_str_has_suffix(recipe->artifact, ".ptx"))
         return true;
+    /* cuobjdump -lelf calls sm_100f sm_100, and so may the user. */
+    Target family = recipe->target;
+    g_strlcat(family.sass, "f", sizeof family.sass);
+    if (target_find(targets, &family)) {
+        recipe->target = *target_find(targets, &family);
+        return true;
+    }
     g_autoptr(GString) list = g_string_new("");
     for (unsigned i = 0; i < targets->len; i++)
         g_string_append_printf(list, " sm_%s", g_array_index(targets, Target, i).sass);
@@ -155,11 +108,8 @@ static bool load(const Job *job, Build *build, const char *path, GError **error)
         extract_modules(recipe->toolkit, path, &recipe->target, job->cancel, error);
     for (unsigned i = 0; modules && i < modules->len; i++) {
         Products *products = modules->pdata[i];
-        if (!products->cubin && !assemble(recipe, products, job->cancel, error))
+        if (!products->cubin && !assemble_ptx(recipe, products, job->cancel, error))
             return false;
-        if (!products->cubin)
-            return fail(error, "%s does not assemble: %.1000s", path_for_display(recipe->artifact),
-                        bytes_text(products->log));
     }
     return modules && disassemble_modules(job, build, modules, error) &&
            make_listing(build, modules, error);

@@ -6,7 +6,7 @@
 #include "base/words.h"
 #include "toolchain/toolkit.h"
 
-static void add_warning(Products *products, const char *reason)
+void products_explain_no_sass(Products *products, const char *reason)
 {
     g_autofree char *line = g_strdelimit(g_strdup(reason), "\n", ' ');
     g_autofree char *log =
@@ -67,7 +67,7 @@ bool disassemble(char **programs, Products *products, const char *functions, GCa
                                       WORDS("-gp", ptx_has_places(products->ptx) ? NULL : "-gi"),
                                       functions, cancel, &refusal);
     if (g_error_matches(refusal, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED)) {
-        add_warning(products, refusal->message);
+        products_explain_no_sass(products, refusal->message);
     } else if (refusal) {
         g_propagate_error(error, g_steal_pointer(&refusal));
         return false;

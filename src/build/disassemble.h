@@ -13,3 +13,5 @@ GBytes *disassembler_run(char **programs, GBytes *cubin, const char *const *opti
  * the source and the PTX are still worth showing. */
 bool disassemble(char **programs, Products *products, const char *functions, GCancellable *cancel,
                  GError **error);
+/* Adds the warning that there is no SASS to the log. */
+void products_explain_no_sass(Products *products, const char *reason);

@@ -15,6 +15,20 @@ static void products_free(void *products)
     g_free(products);
 }
 
+/* PTX saved from NVRTC or from a program's memory ends as a C string does, which ptxas refuses. */
+static GBytes *without_terminator(GBytes *ptx)
+{
+    const char *text = bytes_text(ptx);
+    size_t length = strlen(text), end = g_bytes_get_size(ptx);
+    while (end > length && (!text[end - 1] || g_ascii_isspace(text[end - 1])))
+        end--;
+    if (end > length || length == g_bytes_get_size(ptx))
+        return ptx;
+    GBytes *trimmed = bytes_from_text(text);
+    g_bytes_unref(ptx);
+    return trimmed;
+}
+
 static void add_module(GPtrArray *modules, GBytes *cubin, GBytes *ptx)
 {
     Products *products = g_new0(Products, 1);
@@ -39,9 +53,21 @@ static bool add_target(GArray *targets, const char *name)
 
 static char *target_of_ptx(GBytes *text)
 {
-    const char *name = strstr(bytes_text(text), ".target");
-    name = name ? name + strlen(".target") + strspn(name + strlen(".target"), " \t") : NULL;
-    return name ? g_strndup(name, strcspn(name, " ,\r\n")) : NULL;
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^[^/\n]*\\.target\\s+(\\w+)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(pattern, bytes_text(text), 0, &match) ? g_match_info_fetch(match, 1)
+                                                               : NULL;
+}
+
+/* Only the command line that a cubin records tells sm_100f from sm_100. */
+static char *target_of_cubin(const Cubin *cubin)
+{
+    g_autofree char *family = g_strdup_printf("-arch sm_%uf", cubin->sm);
+    const CubinSection *tools = cubin_section(cubin, ".note.nv.tkinfo", "");
+    if (tools && tools->data && memmem(tools->data, tools->size, family, strlen(family)))
+        return g_strdup_printf("%uf", cubin->sm);
+    return g_strdup_printf("%u%s", cubin->sm, cubin->is_specific ? "a" : "");
 }
 
 bool extract_targets(const Toolkit *toolkit, const char *path, GArray *targets,
@@ -61,9 +87,7 @@ bool extract_targets(const Toolkit *toolkit, const char *path, GArray *targets,
     g_autoptr(Cubin) cubin = content && !is_ptx(path) ? cubin_new(content, error) : NULL;
     if (!content || (!cubin && !is_ptx(path)))
         return false;
-    g_autofree char *name = cubin
-                                ? g_strdup_printf("%u%s", cubin->sm, cubin->is_specific ? "a" : "")
-                                : target_of_ptx(content);
+    g_autofree char *name = cubin ? target_of_cubin(cubin) : target_of_ptx(content);
     return add_target(targets, name) ||
            fail(error, "%s names no .target, so it is not PTX", path_for_display(path));
 }
@@ -94,8 +118,9 @@ static GBytes *ptx_by_name(const GPtrArray *texts, const Member *cubin)
     GBytes *found = NULL;
     for (unsigned i = 0; i < texts->len; i++) {
         const Member *text = texts->pdata[i];
-        if (common_length(text->name, cubin->name) >
-            (size_t)(path_extension(cubin->name) - cubin->name)) {
+        if (common_length(text->name, cubin->name) >=
+                (size_t)(path_extension(cubin->name) - cubin->name) &&
+            g_str_equal(text->arch, cubin->arch)) {
             if (found)
                 return NULL;
             found = text->content;
@@ -140,7 +165,7 @@ GPtrArray *extract_modules(const Toolkit *toolkit, const char *path, const Targe
     if (!content)
         return NULL;
     if (is_ptx(path))
-        add_module(modules, NULL, content);
+        add_module(modules, NULL, without_terminator(content));
     else
         add_lone_cubin(modules, path, content);
     return g_steal_pointer(&modules);

@@ -50,21 +50,56 @@ static void add_member(GPtrArray *members, const char *name, const char *arch, b
     g_ptr_array_add(members, member);
 }
 
-static bool run_dumper(const Toolkit *toolkit, const char *const *arguments, const char *directory,
-                       GCancellable *cancel, Output *output, GError **error)
+/* `options` is two words, or NULL. */
+static bool run_dumper(const Toolkit *toolkit, const char *path, const char *const *options,
+                       const char *directory, GCancellable *cancel, Output *output, GError **error)
 {
     if (!toolkit->dumper)
         return fail(error, "cuobjdump was not found; install it with `conda install -c conda-forge "
                            "cuda-cuobjdump` or cupane's ./bootstrap");
-    Command command = {WORDS(toolkit->dumper, arguments[0], arguments[1], arguments[2]), directory,
-                       .has_data_on_err = true};
+    Command command = {options ? WORDS(toolkit->dumper, options[0], options[1], path)
+                               : WORDS(toolkit->dumper, path),
+                       directory, .has_data_on_err = true};
     if (!process_run(&command, cancel, output, error))
         return false;
     const char *complaint = bytes_text(output->err);
     if (strstr(complaint, "does not contain device code"))
-        return fail(error, "%s has no GPU code", path_for_display(arguments[2]));
-    return output->succeeded || fail(error, "cuobjdump cannot read %s: %.300s",
-                                     path_for_display(arguments[2]), complaint);
+        return fail(error, "%s has no GPU code", path_for_display(path));
+    return output->succeeded ||
+           fail(error, "cuobjdump cannot read %s: %.300s", path_for_display(path), complaint);
+}
+
+static bool may_be_of_family(const GPtrArray *members)
+{
+    for (unsigned i = 0; i < members->len; i++) {
+        const Member *member = members->pdata[i];
+        if (!member->is_ptx && g_regex_match_simple("^sm_[0-9]{3}$", member->arch, 0, 0))
+            return true;
+    }
+    return false;
+}
+
+/* The list calls a cubin for sm_100f sm_100. The headers, in the same order, have it right. */
+static bool find_families(const Toolkit *toolkit, const char *path, GPtrArray *members,
+                          GCancellable *cancel, GError **error)
+{
+    g_auto(Output) output = {0};
+    if (!run_dumper(toolkit, path, NULL, NULL, cancel, &output, error))
+        return false;
+    g_autoptr(GRegex) pattern = g_regex_new("^Fatbin elf code:\n=+\narch = (\\w+)$",
+                                            G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(pattern, bytes_text(output.out), 0, &match);
+    for (unsigned i = 0; i < members->len && g_match_info_matches(match); i++) {
+        Member *member = members->pdata[i];
+        if (member->is_ptx)
+            continue;
+        g_autofree char *arch = g_match_info_fetch(match, 1);
+        if (g_strcmp0(after_prefix(arch, member->arch), "f") == 0)
+            set_string(&member->arch, arch);
+        g_match_info_next(match, NULL);
+    }
+    return true;
 }
 
 GPtrArray *fatbin_list(const Toolkit *toolkit, const char *path, GCancellable *cancel,
@@ -73,7 +108,7 @@ GPtrArray *fatbin_list(const Toolkit *toolkit, const char *path, GCancellable *c
     GPtrArray *members = recall(path, "list", NULL);
     g_auto(Output) output = {0};
     if (members ||
-        !run_dumper(toolkit, WORDS("-lelf", "-lptx", path), NULL, cancel, &output, error))
+        !run_dumper(toolkit, path, WORDS("-lelf", "-lptx"), NULL, cancel, &output, error))
         return members;
     members = g_ptr_array_new_with_free_func(member_free);
     g_autoptr(GRegex) pattern =
@@ -84,6 +119,10 @@ GPtrArray *fatbin_list(const Toolkit *toolkit, const char *path, GCancellable *c
          g_match_info_next(match, NULL)) {
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
         add_member(members, parts[2], parts[3], *parts[1] == 'P');
+    }
+    if (may_be_of_family(members) && !find_families(toolkit, path, members, cancel, error)) {
+        g_ptr_array_unref(members);
+        return NULL;
     }
     return recall(path, "list", members);
 }
@@ -116,19 +155,17 @@ static GHashTable *divert_namesakes(const GPtrArray *members, const char *scratc
     return diverted;
 }
 
-static bool extract(const Toolkit *toolkit, const char *path, const char *arch, GPtrArray *members,
-                    GCancellable *cancel, GError **error)
+static bool extract(const Toolkit *toolkit, const char *path, const char *ending,
+                    GPtrArray *members, GCancellable *cancel, GError **error)
 {
     bool is_ptx = ((Member *)members->pdata[0])->is_ptx;
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch)
         return false;
     g_autoptr(GHashTable) diverted = divert_namesakes(members, scratch);
-    g_autofree char *pattern =
-        arch ? g_strconcat(".", arch, is_ptx ? ".ptx" : ".cubin", NULL) : g_strdup("all");
     g_auto(Output) output = {0};
-    if (!run_dumper(toolkit, WORDS(is_ptx ? "-xptx" : "-xelf", pattern, path), scratch, cancel,
-                    &output, error))
+    if (!run_dumper(toolkit, path, WORDS(is_ptx ? "-xptx" : "-xelf", *ending ? ending : "all"),
+                    scratch, cancel, &output, error))
         return false;
 
     const char *at = bytes_text(output.err), *end = at + g_bytes_get_size(output.err);
@@ -147,6 +184,17 @@ static bool extract(const Toolkit *toolkit, const char *path, const char *arch, 
     return true;
 }
 
+/* How the names of an architecture's members end, like ".sm_80.cubin"; NULL if it has none. */
+static const char *find_ending(const GPtrArray *members, const char *arch, bool is_ptx)
+{
+    for (unsigned i = 0; i < members->len; i++) {
+        const Member *member = members->pdata[i];
+        if (member->is_ptx == is_ptx && g_str_equal(member->arch, arch))
+            return g_strrstr(member->name, ".sm_");
+    }
+    return NULL;
+}
+
 GPtrArray *fatbin_extract(const Toolkit *toolkit, const char *path, const char *arch, bool is_ptx,
                           GCancellable *cancel, GError **error)
 {
@@ -156,12 +204,17 @@ GPtrArray *fatbin_extract(const Toolkit *toolkit, const char *path, const char *
     if (!all)
         return g_steal_pointer(&members);
     members = g_ptr_array_new_with_free_func(member_free);
-    for (unsigned i = 0; i < all->len; i++) {
+    const char *ending = arch ? find_ending(all, arch, is_ptx) : "";
+    for (unsigned i = 0; ending && i < all->len; i++) {
         const Member *member = all->pdata[i];
-        if (member->is_ptx == is_ptx && (!arch || g_str_equal(member->arch, arch)))
+        if (member->is_ptx == is_ptx && g_str_has_suffix(member->name, ending))
             add_member(members, member->name, member->arch, is_ptx);
     }
-    if (members->len && !extract(toolkit, path, arch, members, cancel, error))
+    if (members->len && !extract(toolkit, path, ending, members, cancel, error))
         return NULL;
+    /* sm_100 and sm_100f come out together. */
+    for (unsigned i = members->len; arch && i-- > 0;)
+        if (!g_str_equal(((Member *)members->pdata[i])->arch, arch))
+            g_ptr_array_remove_index(members, i);
     return recall(path, question, g_steal_pointer(&members));
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     char *name; /* like "k.sm_80.cubin"; two sources of one name give two members of one name */
-    char *arch;
+    char *arch; /* the name may lack its "f" */
     bool is_ptx;
     GBytes *content; /* once extracted */
 } Member;
