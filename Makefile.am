@@ -173,14 +173,18 @@ libcore_a_SOURCES = \
 	src/run/trial.c src/run/trial.h \
 	src/settings/settings.c src/settings/settings.h \
 	src/toolchain/arch.c src/toolchain/arch.h \
+	src/toolchain/builtflags.c src/toolchain/builtflags.h \
 	src/toolchain/choice.c src/toolchain/choice.h \
 	src/toolchain/command.c src/toolchain/command.h \
 	src/toolchain/database.c src/toolchain/database.h \
 	src/toolchain/filetype.c src/toolchain/filetype.h \
 	src/toolchain/flags.c src/toolchain/flags.h \
+	src/toolchain/forward.c src/toolchain/forward.h \
 	src/toolchain/includers.c src/toolchain/includers.h \
 	src/toolchain/includes.c src/toolchain/includes.h \
 	src/toolchain/option.c src/toolchain/option.h \
+	src/toolchain/optionfile.c src/toolchain/optionfile.h \
+	src/toolchain/optiontable.c src/toolchain/optiontable.h \
 	src/toolchain/places.c src/toolchain/places.h \
 	src/toolchain/plan.c src/toolchain/plan.h \
 	src/toolchain/planner/clang.c \
@@ -192,6 +196,7 @@ libcore_a_SOURCES = \
 	src/toolchain/request.c src/toolchain/request.h \
 	src/toolchain/server.c src/toolchain/server.h \
 	src/toolchain/slurm.c src/toolchain/slurm.h \
+	src/toolchain/stray.c src/toolchain/stray.h \
 	src/toolchain/toolkit.c src/toolchain/toolkit.h \
 	src/toolchain/trust.c src/toolchain/trust.h \
 	src/toolchain/unit.c src/toolchain/unit.h

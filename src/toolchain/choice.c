@@ -5,11 +5,25 @@
 
 #include <string.h>
 
+static void add_target(GArray *targets, const Target *target)
+{
+    if (!target_find(targets, target))
+        g_array_append_val(targets, *target);
+}
+
 static void expand_arch_word(Recipe *recipe)
 {
-    const char *word = recipe->flags.arch_word;
-    if (!word || !after_prefix(word, "all"))
+    Flags *flags = &recipe->flags;
+    const char *word = flags->arch_word;
+    Target native;
+    if (!word)
         return;
+    if (g_str_equal(word, "native")) {
+        flags->lacks_native_gpu = !local_gpu_target(&native);
+        if (!flags->lacks_native_gpu && flags->targets->len)
+            add_target(flags->targets, &native);
+        return;
+    }
     g_auto(GStrv) names = toolkit_architectures(recipe->toolkit);
     for (char **name = names; *name; name++) {
         Target target;
@@ -17,7 +31,7 @@ static void expand_arch_word(Recipe *recipe)
         bool wanted =
             g_str_equal(word, "all") ? g_ascii_isdigit(last) : last == '0' || name == names;
         if (wanted && target_parse(*name, &target, NULL))
-            g_array_append_val(recipe->flags.targets, target);
+            add_target(flags->targets, &target);
     }
 }
 
@@ -55,6 +69,7 @@ bool choose_target(Recipe *recipe, const char *chosen, const char *from_settings
     Target *target = &recipe->target;
     if (chosen) {
         recipe->arch_origin = ARCH_CHOSEN;
+        recipe->flags.lacks_native_gpu = false;
         if (!target_parse(chosen, target, error))
             return false;
         *target = target_find(named, target) ? *target_find(named, target) : *target;

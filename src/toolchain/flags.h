@@ -3,6 +3,7 @@
 #pragma once
 
 #include "toolchain/arch.h"
+#include "toolchain/option.h"
 
 typedef struct {
     GPtrArray *words;  /* for nvcc, without architectures and outputs */
@@ -11,11 +12,25 @@ typedef struct {
     char *arch_word;   /* "native", "all" or "all-major" in place of targets */
     bool debug;        /* -G */
     bool link_time_optimised;
+    bool relocatable;      /* -rdc=true */
+    bool lacks_native_gpu; /* -arch=native with no GPU here, so the architecture is a guess */
+    GPtrArray *options;    /* Option: all that apply, from which the members above are made */
+    GPtrArray *files;      /* every option file that was read or looked for */
+    GPtrArray *notes;      /* what the user should know */
 } Flags;
 
 void flags_init(Flags *flags);
 void flags_clear(Flags *flags);
 
-/* Adds one group of words. Option files are read relative to `directory`; with `anchors`, other
- * relative paths are made absolute from there. */
+/* Where one group of words comes from. */
+typedef struct {
+    const char *directory; /* option files are read relative to it */
+    Tree *tree;
+    bool anchors;     /* other relative paths are made absolute from the directory */
+    bool is_recorded; /* by a build system, so it has no slips of the hand, and names its outputs */
+} FlagSource;
+
+/* Adds one group. In it, "--without FLAG" takes that flag away from those before it. */
+bool flags_read(Flags *flags, char **words, const FlagSource *source, GError **error);
+/* The same for typed words, with option files from the disk. */
 bool flags_add(Flags *flags, char **words, const char *directory, bool anchors, GError **error);

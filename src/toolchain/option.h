@@ -1,13 +1,15 @@
 /* Splits a compiler's command line into options, each with its value. */
 #pragma once
 
-#include "base/error.h"
+#include "toolchain/optionfile.h"
 
 typedef enum {
-    ROLE_OTHER,  /* not known here; handed on as it is */
-    ROLE_PLAIN,  /* shapes the code and can run nothing */
-    ROLE_OUTPUT, /* says what to make, or where */
-    ROLE_INPUT,  /* a file to compile or link */
+    ROLE_OTHER,   /* not known here; handed on as it is */
+    ROLE_PLAIN,   /* shapes the code and can run nothing */
+    ROLE_OUTPUT,  /* says what to make, or where */
+    ROLE_WRITER,  /* would have another tool write a file */
+    ROLE_WITHOUT, /* ours: takes an earlier flag away */
+    ROLE_INPUT,   /* a file to compile or link */
     ROLE_FORWARD,
     ROLE_OPTIONS_FILE,
     ROLE_ARCH,
@@ -24,11 +26,24 @@ typedef struct {
     const char *name; /* the short spelling; NULL if unknown */
     char *value;      /* NULL if it takes none */
     char **words;     /* as it was written */
+    char **arguments; /* of ROLE_FORWARD: the words as the other tool gets them */
 } Option;
 
-/* An array of Option, with option files read in, relative to `directory`. */
+void option_free(void *pointer);
+/* An array of Option. Option files of every tool are read in, so no compiler need open one. */
+GPtrArray *options_read(char **words, const OptionFiles *files, GError **error);
+/* The same with files from the disk, relative to `directory`. */
 GPtrArray *options_parse(char **words, const char *directory, GError **error);
+/* `name` is the short spelling. */
+bool option_is(const Option *option, const char *name);
+/* Whether `pattern`, a flag with or without its value, names the option. */
+bool option_matches(const Option *option, const char *pattern);
+bool option_is_known(const char *word);
+/* Whether a compiler takes a file of this name as a source, an object or a library. */
+bool is_input_name(const char *word);
 /* If the option names paths, makes them absolute. */
 void option_anchor(Option *option, const char *directory);
 /* The absolute folders that -I and -isystem name. */
+GPtrArray *options_folders(char **words, const OptionFiles *files);
+/* The same with option files from the disk. */
 GPtrArray *options_include_folders(char **words, const char *directory);

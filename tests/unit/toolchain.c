@@ -22,7 +22,7 @@ TEST(flags_lose_their_outputs_and_architectures)
 {
     const char *cases[][2] = {
         {"-O3 -c k.cu -o k.o -MD -MT k.o -MF k.d -x cu -I inc -DA=1", "-O3 -I inc -DA=1"},
-        {"-Xptxas -c -Xcompiler -o -dc --keep-dir=x", "-Xptxas -c -Xcompiler -o -rdc=true"},
+        {"-Xptxas -c -Xcompiler -c -dc --keep-dir=x", "-Xptxas -c -Xcompiler -c -rdc=true"},
         {"--generate-code=arch=compute_80,code=[compute_80,sm_80] -gencode "
          "arch=compute_90a,code=sm_90a",
          "80>80 90a>90a"},

@@ -15,9 +15,7 @@
  * that a shell would act on. In macros and forwarded flags nvcc itself gives quotes a meaning. */
 static char *armour(const char *word, const char *previous)
 {
-    const char *option = word[0] == '-' ? word : previous;
-    bool keeps_quotes = after_prefix(option, "-D") || after_prefix(option, "--define-macro") ||
-                        after_prefix(option, "-X") || strstr(option, "-options");
+    bool keeps_quotes = nvcc_keeps_quotes(word, previous);
     GString *result = g_string_new("");
     for (const char *at = word; *at; at++) {
         if (strchr("$`;&|<>()*?#~\n", *at) || (!keeps_quotes && strchr("\"\\'", *at)))
