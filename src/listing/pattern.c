@@ -48,21 +48,62 @@ void selection_offer(Selection *selection, const void *item, Match match)
     selection->best = MAX(selection->best, match);
 }
 
-GPtrArray *pattern_select(const char *pattern, const Listing *listing, GError **error)
+/* Marks the items that one pattern selects. */
+static void mark_matches(const char *pattern, const GPtrArray *items, Matcher match_item,
+                         bool *is_selected)
 {
-    Selection selection = selection_begin();
-    g_autoptr(GPtrArray) selected = selection.items;
-    g_autoptr(GString) known = g_string_new("");
-    for (unsigned i = 0; i < listing->kernels->len; i++) {
-        const Kernel *kernel = listing_kernel(listing, i);
-        selection_offer(&selection, kernel, pattern_match(pattern, kernel->symbol, kernel->label));
-        if (i <= NAMES_TO_SUGGEST)
-            g_string_append_printf(known, "%s%s", i ? ", " : "",
-                                   i < NAMES_TO_SUGGEST ? kernel->label : "...");
+    g_autofree Match *matches = g_new(Match, items->len);
+    Match best = MATCH_PART;
+    for (unsigned i = 0; i < items->len; i++) {
+        matches[i] = match_item(pattern, items->pdata[i]);
+        best = MAX(best, matches[i]);
     }
-    if (selected->len || !listing->kernels->len)
-        return g_steal_pointer(&selected);
-    fail(error, "no kernel matches '%s'; there are: %s", pattern, known->str);
+    for (unsigned i = 0; i < items->len; i++)
+        is_selected[i] |= matches[i] == best;
+}
+
+GPtrArray *pattern_filter(const char *patterns, const GPtrArray *items, Matcher match_item)
+{
+    g_autofree bool *is_selected = g_new0(bool, items->len);
+    g_auto(GStrv) each = g_strsplit(patterns ? patterns : "", "\n", -1);
+    for (char **pattern = each; *pattern; pattern++)
+        mark_matches(*pattern, items, match_item, is_selected);
+    GPtrArray *selected = g_ptr_array_new();
+    for (unsigned i = 0; i < items->len; i++)
+        if (is_selected[i] || !*each)
+            g_ptr_array_add(selected, items->pdata[i]);
+    return selected;
+}
+
+char *pattern_find_unmatched(const char *patterns, const GPtrArray *items, Matcher match_item)
+{
+    g_auto(GStrv) each = g_strsplit(patterns ? patterns : "", "\n", -1);
+    for (char **pattern = each; *pattern; pattern++) {
+        bool has_match = false;
+        for (unsigned i = 0; i < items->len && !has_match; i++)
+            has_match = match_item(*pattern, items->pdata[i]) != MATCH_NONE;
+        if (!has_match)
+            return g_strdup(*pattern);
+    }
+    return NULL;
+}
+
+static Match match_kernel(const char *pattern, const void *item)
+{
+    const Kernel *kernel = item;
+    return pattern_match(pattern, kernel->symbol, kernel->label);
+}
+
+GPtrArray *pattern_select(const char *patterns, const Listing *listing, GError **error)
+{
+    g_autofree char *unmatched = pattern_find_unmatched(patterns, listing->kernels, match_kernel);
+    if (!unmatched || !listing->kernels->len)
+        return pattern_filter(patterns, listing->kernels, match_kernel);
+    g_autoptr(GString) known = g_string_new("");
+    for (unsigned i = 0; i < listing->kernels->len && i <= NAMES_TO_SUGGEST; i++)
+        g_string_append_printf(known, "%s%s", i ? ", " : "",
+                               i < NAMES_TO_SUGGEST ? listing_kernel(listing, i)->label : "...");
+    fail(error, "no kernel matches '%s'; there are: %s", unmatched, known->str);
     return NULL;
 }
 
@@ -79,8 +120,8 @@ const Kernel *pattern_first_kernel(const Listing *listing, const char *pattern, 
     const Kernel *best = pattern ? listing_find_symbol(listing, pattern) : NULL;
     if (best)
         return best;
-    g_autoptr(GPtrArray) matches = pattern_select(pattern, listing, NULL);
-    const GPtrArray *kernels = matches ? matches : listing->kernels;
+    g_autoptr(GPtrArray) matches = pattern_filter(pattern, listing->kernels, match_kernel);
+    const GPtrArray *kernels = matches->len ? matches : listing->kernels;
     best = line ? kernel_nearest(kernels, listing->main_file, line) : NULL;
     if (best)
         return best;

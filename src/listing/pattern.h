@@ -19,8 +19,17 @@ typedef struct {
 Selection selection_begin(void);
 void selection_offer(Selection *selection, const void *item, Match match);
 
-/* The kernels that a pattern selects. Fails, naming those there are, if it selects none. */
-GPtrArray *pattern_select(const char *pattern, const Listing *listing, GError **error);
+/* How well one pattern matches an item that stands for a kernel. */
+typedef Match (*Matcher)(const char *pattern, const void *item);
+
+/* `patterns` has one on each line, or is NULL for everything. Returns the items that any of them
+ * selects. A pattern that matches an item as a whole selects none that it matches only in part. */
+GPtrArray *pattern_filter(const char *patterns, const GPtrArray *items, Matcher match_item);
+/* The first of the patterns that matches no item, or NULL. */
+char *pattern_find_unmatched(const char *patterns, const GPtrArray *items, Matcher match_item);
+
+/* The kernels that the patterns select. Fails, naming those there are, if one selects none. */
+GPtrArray *pattern_select(const char *patterns, const Listing *listing, GError **error);
 /* Of those that match (or of all, if none does): the one nearest to that line of the opened file.
  * For line 0, the first defined there, else the first with code from it. NULL if there are none. */
 const Kernel *pattern_first_kernel(const Listing *listing, const char *pattern, unsigned line);
