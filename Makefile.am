@@ -66,6 +66,7 @@ libcore_a_SOURCES = \
 	src/build/fatbin.c src/build/fatbin.h \
 	src/build/inputs.c src/build/inputs.h \
 	src/build/job.c src/build/job.h \
+	src/build/lookups.c src/build/lookups.h \
 	src/build/marker.c src/build/marker.h \
 	src/build/mirror.c src/build/mirror.h \
 	src/build/ownbuild.c src/build/ownbuild.h \
@@ -76,13 +77,13 @@ libcore_a_SOURCES = \
 	src/build/remote/bundle.c src/build/remote/bundle.h \
 	src/build/remote/remote.c src/build/remote/remote.h \
 	src/build/remote/reply.c src/build/remote/reply.h \
+	src/build/searchpath.c src/build/searchpath.h \
 	src/build/shortcut/compiler.c \
 	src/build/shortcut/disassembler.c \
 	src/build/shortcut/forecast.c src/build/shortcut/forecast.h \
 	src/build/shortcut/glance.c \
 	src/build/shortcut/moves.c src/build/shortcut/moves.h \
 	src/build/shortcut/rawsass.c src/build/shortcut/rawsass.h \
-	src/build/shortcut/reline.c \
 	src/build/shortcut/shortcut.h \
 	src/build/shortcut/standby.c src/build/shortcut/standby.h \
 	src/build/shortcuts.c src/build/shortcuts.h \

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 
 /* Changes whenever an entry's meaning does. Other versions age out like any unused entry. */
-#define CACHE_VERSION "v1"
+#define CACHE_VERSION "v2"
 
 typedef struct {
     char *path;

@@ -1,6 +1,7 @@
 #include "base/tree.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 char *tree_stamp(Tree *tree, const char *path, gint64 *changed_at)
 {
@@ -23,4 +24,17 @@ bool tree_has_file(Tree *tree, const char *path)
 {
     g_autofree char *stamp = tree_stamp(tree, path, NULL);
     return stamp && !g_str_equal(stamp, FOLDER_STAMP);
+}
+
+char *tree_resolve(Tree *tree, const char *path)
+{
+    if (!tree || !tree->resolve)
+        return path_resolve(path, NULL);
+    g_autofree char *real = tree->resolve(tree, path);
+    if (real)
+        return g_strdup(*real ? real : "/");
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *real_parent = tree_resolve(tree, parent);
+    g_autofree char *joined = g_build_filename(real_parent, path_name(path), NULL);
+    return path_tidy(joined);
 }

@@ -14,8 +14,12 @@ struct Tree {
     GBytes *(*read)(Tree *tree, const char *path, GError **error);
     /* Where it has a file of the working tree, which may have been moved since; or NULL. */
     char *(*locate)(Tree *tree, const char *path);
+    /* An absolute path without links, or NULL if nothing is there. Optional: the disk's links. */
+    char *(*resolve)(Tree *tree, const char *path);
 };
 
 char *tree_stamp(Tree *tree, const char *path, gint64 *changed_at);
 GBytes *tree_read(Tree *tree, const char *path, GError **error);
 bool tree_has_file(Tree *tree, const char *path);
+/* As path_resolve, for an absolute path. */
+char *tree_resolve(Tree *tree, const char *path);

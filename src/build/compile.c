@@ -48,8 +48,7 @@ static Work work_of(Attempt *attempt)
 static bool find_products(Attempt *attempt)
 {
     return !attempt->build->recipe->no_cache &&
-           store_find_products(attempt->manifest.products_key,
-                               attempt->job->request->needs_exact_cubin, &attempt->products);
+           store_find_products(attempt->manifest.products_key, &attempt->products);
 }
 
 static void set_inputs(Attempt *attempt, Inputs *inputs)

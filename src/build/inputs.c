@@ -41,28 +41,38 @@ void inputs_unref(Inputs *inputs)
 
 static bool is_hashed(InputKind kind)
 {
-    return kind == INPUT_PROJECT || kind == INPUT_LIBRARY;
+    return kind == INPUT_PROJECT || kind == INPUT_LIBRARY || kind == INPUT_PROBE;
 }
 
 static char *take_stamp(Tree *tree, const char *path, InputKind kind)
 {
+    if (kind == INPUT_LINK)
+        return tree_resolve(tree, path);
     gint64 changed_at = 0;
     bool is_system = kind == INPUT_SYSTEM || kind == INPUT_STAMPED || kind == INPUT_SYSTEM_PROBE;
     g_autofree char *stamp = tree_stamp(is_system ? NULL : tree, path, &changed_at);
     if (!stamp || g_str_equal(stamp, FOLDER_STAMP))
         return g_steal_pointer(&stamp);
-    if (kind == INPUT_PROBE || kind == INPUT_SYSTEM_PROBE)
+    if (kind == INPUT_SYSTEM_PROBE)
         return g_strdup("file");
     bool is_settled = changed_at < g_get_real_time() - settling_time;
     return is_settled || !is_hashed(kind) ? g_steal_pointer(&stamp) : g_strdup("");
+}
+
+/* gcc names a system header by where its links lead, so only the probe knows the way there. */
+static uint64_t hash_input(const Input *input, Tree *tree, GBytes *content)
+{
+    if (!content)
+        return 0;
+    g_autofree char *real = input->kind == INPUT_PROBE ? tree_resolve(tree, input->path) : NULL;
+    return real ? hash_combine(hash_bytes(content), hash_text(real)) : hash_bytes(content);
 }
 
 GBytes *inputs_add(Inputs *inputs, Tree *tree, const char *path, InputKind kind)
 {
     Input input = {g_strdup(path), kind, take_stamp(tree, path, kind), 0};
     GBytes *content = input.stamp && is_hashed(kind) ? tree_read(tree, path, NULL) : NULL;
-    if (content)
-        input.hash = hash_bytes(content);
+    input.hash = hash_input(&input, tree, content);
     g_array_append_val(inputs->all, input);
     return content;
 }
@@ -73,7 +83,7 @@ bool input_is_current(const Input *input, Tree *tree, char **stamp)
     bool is_current = g_strcmp0(now, input->stamp) == 0 && (!now || *now);
     if (!is_current && now && input->stamp && is_hashed(input->kind)) {
         g_autoptr(GBytes) content = tree_read(tree, input->path, NULL);
-        is_current = (content ? hash_bytes(content) : 0) == input->hash;
+        is_current = hash_input(input, tree, content) == input->hash;
     }
     if (is_current && stamp)
         *stamp = g_steal_pointer(&now);
@@ -106,7 +116,7 @@ bool inputs_load_source(const Inputs *inputs, Tree *tree, SourceFile *file)
     file->in_project = !input || input->kind == INPUT_PROJECT;
     g_autoptr(GBytes) content = tree_read(input && !is_hashed(input->kind) ? NULL : tree,
                                           input ? input->path : file->path, NULL);
-    if (input && is_hashed(input->kind) && (content ? hash_bytes(content) : 0) != input->hash)
+    if (input && is_hashed(input->kind) && hash_input(input, tree, content) != input->hash)
         return false;
     file->text = content ? text_new(content) : NULL;
     return true;

@@ -6,12 +6,13 @@
 #include "listing/sources.h"
 
 typedef enum {
-    INPUT_PROJECT, /* the user's own */
-    INPUT_LIBRARY, /* reached through -isystem */
-    INPUT_SYSTEM,  /* the toolkit's or the host compiler's; known by its stamp alone */
-    INPUT_STAMPED, /* the same, but the user's: settings, a database, a built file */
-    INPUT_PROBE,   /* only whether it exists matters */
-    INPUT_SYSTEM_PROBE,
+    INPUT_PROJECT,      /* the user's own */
+    INPUT_LIBRARY,      /* reached through -isystem */
+    INPUT_SYSTEM,       /* the toolkit's or the host compiler's; known by its stamp alone */
+    INPUT_STAMPED,      /* the same, but the user's: settings, a database, a built file */
+    INPUT_PROBE,        /* a place where a header may have been looked for */
+    INPUT_SYSTEM_PROBE, /* the same in the toolchain; only whether it exists matters */
+    INPUT_LINK,         /* a folder; its stamp is where its links lead */
 } InputKind;
 
 typedef struct {
@@ -23,8 +24,8 @@ typedef struct {
 
 typedef struct {
     int references;
-    GArray *all; /* Input, the user's files first */
-    bool depends_on_time;
+    GArray *all;        /* Input, the user's files first */
+    bool is_incomplete; /* the clock or something unknown counts too, so it cannot be recalled */
 } Inputs;
 
 Inputs *inputs_new(void);

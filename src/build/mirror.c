@@ -3,10 +3,12 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "build/lookups.h"
 #include "build/marker.h"
-#include "toolchain/includes.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 
 struct Mirror {
     Tree *tree;
@@ -69,6 +71,15 @@ static void make_folder(const Mirror *mirror, const char *folder)
     g_mkdir_with_parents(copy, 0700);
 }
 
+/* #pragma once tells copies apart by their times, and __TIMESTAMP__ shows them. Git keeps none, so
+ * a copy gets that of the working file. */
+static void lend_time(const char *path, const char *copy)
+{
+    struct stat status = {0};
+    stat(path, &status);
+    utimensat(AT_FDCWD, copy, (struct timespec[]){status.st_mtim, status.st_mtim}, 0);
+}
+
 static bool copy_file(Mirror *mirror, const char *path, GError **error)
 {
     g_autoptr(GBytes) content = tree_read(mirror->tree, path, error);
@@ -89,7 +100,10 @@ static bool copy_file(Mirror *mirror, const char *path, GError **error)
         const Include *include = &g_array_index(includes, Include, i);
         want_header(mirror, include->is_quoted ? folder : NULL, include->name);
     }
-    return file_write(copy, content, error);
+    if (!file_write(copy, content, error))
+        return false;
+    lend_time(path, copy);
+    return true;
 }
 
 static bool copy_pending(Mirror *mirror, GError **error)
@@ -140,28 +154,30 @@ void mirror_restore_paths(Mirror *mirror, Output *output)
     Marker marker;
     for (const char *at = bytes_text(output->out); marker_find(at, &marker); at = marker.end) {
         g_autofree char *path = marker.enters ? marker_file(&marker) : NULL;
-        if (path && !path_below(path, mirror->prefix))
+        if (path && *path != '<' && !path_below(path, mirror->prefix))
             words_add_once(mirror->direct, path);
     }
     bytes_replace(&output->out, mirror->prefix, "");
     bytes_replace(&output->err, mirror->prefix, "");
 }
 
-static bool was_copied(const Mirror *mirror, const char *path)
+static void want_looked_up(const char *folder, const Include *include, void *data)
 {
-    g_autofree char *tidy = path_tidy(path);
-    return g_hash_table_contains(mirror->copied, tidy);
+    Mirror *mirror = data;
+    bool is_beside = include->is_quoted && path_below(folder, mirror->tree->root);
+    want_header(mirror, is_beside ? folder : NULL, include->name);
 }
 
 /* An absolute #include, CPATH or a link from outside can lead past the mirror. */
 static bool check_direct_read(Mirror *mirror, const char *path, GError **error)
 {
     g_autofree char *real = path_resolve(path, NULL);
-    if (!path_below(real, mirror->tree->root))
+    const char *root = mirror->tree->root;
+    if (!path_below(real, root) && !path_below(path, root))
         return true;
-    g_autoptr(GBytes) theirs = tree_read(mirror->tree, real, NULL);
-    g_autoptr(GBytes) ours = tree_read(NULL, real, NULL);
-    if (theirs && ours && g_bytes_equal(theirs, ours))
+    g_autoptr(GBytes) theirs = tree_read(mirror->tree, path, NULL);
+    g_autoptr(GBytes) ours = tree_read(NULL, path, NULL);
+    if (theirs && ours ? g_bytes_equal(theirs, ours) : theirs == ours)
         return true;
     return fail(error,
                 "%s differs in %s, but is included by a path that always leads to the working "
@@ -173,10 +189,6 @@ bool mirror_complete(Mirror *mirror, const Preprocessed *run, bool *has_grown, G
 {
     for (unsigned i = 0; i < run->entered->len; i++) {
         const Entered *entered = &g_array_index(run->entered, Entered, i);
-        if (run->missing && was_copied(mirror, entered->path)) {
-            g_autofree char *folder = g_path_get_dirname(entered->path);
-            want_header(mirror, folder, run->missing);
-        }
         /* The tree may have a header of that name in a place that is searched earlier. */
         g_autofree char *beside = g_strconcat(mirror->prefix, entered->includer_folder, NULL);
         const char *folder =
@@ -187,15 +199,16 @@ bool mirror_complete(Mirror *mirror, const Preprocessed *run, bool *has_grown, G
                 want_header(mirror, folder, name);
         }
     }
-    if (run->missing)
-        want_header(mirror, NULL, run->missing);
+    lookups_each(run, mirror->tree, want_looked_up, mirror);
 
     unsigned before = g_hash_table_size(mirror->copied);
     if (!copy_pending(mirror, error))
         return false;
     *has_grown = g_hash_table_size(mirror->copied) > before;
-    for (unsigned i = 0; !*has_grown && i < mirror->direct->len; i++)
-        if (!check_direct_read(mirror, mirror->direct->pdata[i], error))
+    for (unsigned i = 0; !*has_grown && i < mirror->direct->len; i++) {
+        g_autofree char *path = preprocess_absolute(mirror->direct->pdata[i], run->directory);
+        if (!check_direct_read(mirror, path, error))
             return false;
+    }
     return true;
 }

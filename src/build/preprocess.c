@@ -7,6 +7,7 @@
 #include "base/words.h"
 #include "build/marker.h"
 #include "build/mirror.h"
+#include "build/searchpath.h"
 #include "listing/diagnostics.h"
 #include "toolchain/command.h"
 #include "toolchain/filetype.h"
@@ -29,14 +30,15 @@ void preprocessed_clear(Preprocessed *result)
     g_clear_pointer(&result->entered, g_array_unref);
     g_clear_pointer(&result->folders, g_ptr_array_unref);
     g_clear_pointer(&result->absent_folders, g_ptr_array_unref);
+    g_clear_pointer(&result->toolchain_folders, g_ptr_array_unref);
+    g_clear_pointer(&result->command, g_strfreev);
     g_clear_pointer(&result->missing, g_free);
     result->quote_folders = 0;
 }
 
-static char *absolute(const char *path, const Recipe *recipe)
+char *preprocess_absolute(const char *path, const char *directory)
 {
-    return g_path_is_absolute(path) ? g_strdup(path)
-                                    : g_build_filename(recipe->directory, path, NULL);
+    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(directory, path, NULL);
 }
 
 static void read_markers(Preprocessed *result, const Recipe *recipe)
@@ -57,7 +59,7 @@ static void read_markers(Preprocessed *result, const Recipe *recipe)
         if (!marker.enters)
             continue;
         g_autofree char *name = marker_file(&marker);
-        g_autofree char *path = absolute(name, recipe);
+        g_autofree char *path = preprocess_absolute(name, recipe->directory);
         const char *includer_folder = folders->pdata[folders->len - 1];
         g_ptr_array_add(folders, g_path_get_dirname(path));
         if (*name == '<' || g_hash_table_contains(seen, path))
@@ -94,12 +96,12 @@ static void read_log(Preprocessed *result, const char *text, const Recipe *recip
         const char *absent = after_prefix(line, "ignoring nonexistent directory \"");
         if (absent && *absent) {
             line[strlen(line) - 1] = '\0';
-            g_ptr_array_add(result->absent_folders, absolute(absent, recipe));
+            g_ptr_array_add(result->absent_folders, preprocess_absolute(absent, recipe->directory));
         } else if (g_str_has_suffix(line, "search starts here:")) {
             in_list = true;
             result->quote_folders = result->folders->len;
         } else if (in_list && *line == ' ') {
-            g_ptr_array_add(result->folders, absolute(line + 1, recipe));
+            g_ptr_array_add(result->folders, preprocess_absolute(line + 1, recipe->directory));
         } else if (in_list) {
             in_list = false;
         } else if (!after_prefix(line, "ignoring duplicate") &&
@@ -132,10 +134,12 @@ static bool add_source(GPtrArray *words, const Recipe *recipe, const char *scrat
     return file_write(path, content, error);
 }
 
-static bool run_once(const Recipe *recipe, const Plan *plan, Mirror *mirror, const char *scratch,
-                     GCancellable *cancel, Preprocessed *result, GError **error)
+static bool run_once(const Recipe *recipe, const Plan *plan, Tree *tree, Mirror *mirror,
+                     const char *scratch, GCancellable *cancel, Preprocessed *result,
+                     GError **error)
 {
-    g_autoptr(GPtrArray) words = plan_command(plan->preprocess, scratch);
+    g_autoptr(GPtrArray) words = search_path_command(recipe, plan, tree, scratch);
+    g_auto(GStrv) resolved = words_to_strv(words);
     words_add(words, "-Wp,-v");
     if (!add_source(words, recipe, scratch, error))
         return false;
@@ -157,9 +161,12 @@ static bool run_once(const Recipe *recipe, const Plan *plan, Mirror *mirror, con
     bytes_replace(&output.err, wrapper, INSTANTIATION_FILE);
     preprocessed_clear(result);
     result->succeeded = output.succeeded;
+    result->command = g_steal_pointer(&resolved);
+    result->directory = recipe->directory;
     result->text = g_steal_pointer(&output.out);
     read_markers(result, recipe);
     read_log(result, bytes_text(output.err), recipe);
+    search_path_classify(result, plan, tree);
     return true;
 }
 
@@ -172,7 +179,7 @@ bool preprocess(const Recipe *recipe, const Plan *plan, Tree *tree, GCancellable
     g_autoptr(Mirror) mirror = tree ? mirror_new(tree, scratch) : NULL;
     bool has_grown = false;
     do {
-        if (!run_once(recipe, plan, mirror, scratch, cancel, result, error) ||
+        if (!run_once(recipe, plan, tree, mirror, scratch, cancel, result, error) ||
             (mirror && !mirror_complete(mirror, result, &has_grown, error)))
             return false;
     } while (has_grown);

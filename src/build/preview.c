@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/guest.h"
+#include "base/task.h"
 #include "base/words.h"
 #include "build/compile.h"
 #include "build/stages.h"
@@ -81,14 +82,15 @@ Preview *preview_start(const Work *work, Shortcuts *shortcuts)
     preview->job.cancel = g_cancellable_new();
     preview->work.job = &preview->job;
     preview->work.products = &preview->products;
-    preview->thread = g_thread_new("preview", run, preview);
+    preview->thread = thread_start("preview", run, preview);
     return preview;
 }
 
 void preview_free(Preview *preview)
 {
     g_cancellable_cancel(preview->job.cancel);
-    g_thread_join(preview->thread);
+    if (preview->thread)
+        g_thread_join(preview->thread);
     g_object_unref(preview->job.cancel);
     products_clear(&preview->products);
     g_free(preview);

@@ -3,8 +3,8 @@
 #include "base/words.h"
 #include "toolchain/command.h"
 
-static const Shortcut *const all[] = {&shortcut_reline, &shortcut_warm_compiler,
-                                      &shortcut_warm_disassembler, &shortcut_glance};
+static const Shortcut *const all[] = {&shortcut_warm_compiler, &shortcut_warm_disassembler,
+                                      &shortcut_glance};
 
 struct Shortcuts {
     int references;

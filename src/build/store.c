@@ -11,7 +11,7 @@
 
 #define INPUT_TYPE "(ayymayt)"
 #define MANIFEST_TYPE "(a" INPUT_TYPE "ayay)"
-#define PRODUCTS_TYPE "(baay)"
+#define PRODUCTS_TYPE "aay"
 
 /* Older versions of a file are still found by their preprocessed text. */
 enum { MANIFESTS_TO_TRY = 256 };
@@ -23,37 +23,35 @@ void manifest_clear(Manifest *manifest)
     g_clear_pointer(&manifest->products_key, g_free);
 }
 
-static bool can_change_code(const char *variable)
+/* The variables that the stages after the preprocessor heed. */
+static const char *const compiler_variables[] = {"PATH",   "LD_*",  "SOURCE_DATE_EPOCH", "NVCC*",
+                                                 "*NVVM*", "CICC*", "CUDAFE*",           "PTXAS*",
+                                                 "OCG*",   "CCC_*", "COMPILER_PATH",     NULL};
+
+/* A host compiler may be a wrapper that heeds any variable. These, which differ from one shell to
+ * the next, are taken to mean nothing to it. */
+static const char *const session_variables[] = {
+    "_",       "PWD",   "OLDPWD",  "SHLVL",    "*TERM*",   "TMUX*",  "STY",
+    "WINDOW*", "LINES", "COLUMNS", "*COLOR*",  "DISPLAY",  "SSH_*",  "XDG_*",
+    "DBUS_*",  "KRB5*", "GIT_*",   "VSCODE_*", "CUPANE_*", "TMPDIR", NULL};
+
+static bool is_among(const char *variable, const char *const *patterns)
 {
-    static const char *const patterns[] = {"PATH=*",
-                                           "CPATH=*",
-                                           "*INCLUDE_PATH=*",
-                                           "*INCLUDES=*",
-                                           "COMPILER_PATH=*",
-                                           "GCC_*",
-                                           "LD_*",
-                                           "SOURCE_DATE_EPOCH=*",
-                                           "NVCC*",
-                                           "*NVVM*=*",
-                                           "CICC*",
-                                           "CUDAFE*",
-                                           "PTXAS*",
-                                           "OCG*",
-                                           "CCC_*"};
-    g_autofree char *name = g_strndup(variable, strcspn(variable, "=") + 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
-        if (g_pattern_match_simple(patterns[i], name))
+    g_autofree char *name = g_strndup(variable, strcspn(variable, "="));
+    for (; *patterns; patterns++)
+        if (g_pattern_match_simple(*patterns, name))
             return true;
     return false;
 }
 
-static Digest *digest_surroundings(const Recipe *recipe)
+static Digest *digest_surroundings(const Recipe *recipe, bool covers_preprocessor)
 {
     Digest *digest = digest_new();
     g_auto(GStrv) environment = g_get_environ();
     qsort(environment, g_strv_length(environment), sizeof(char *), words_compare);
     for (char **variable = environment; *variable; variable++)
-        if (can_change_code(*variable))
+        if (covers_preprocessor ? !is_among(*variable, session_variables)
+                                : is_among(*variable, compiler_variables))
             digest_add_text(digest, *variable);
     for (char **program = recipe->toolkit->disassemblers; *program; program++)
         digest_add_file(digest, *program);
@@ -63,7 +61,7 @@ static Digest *digest_surroundings(const Recipe *recipe)
 
 static char *manifest_folder(const Recipe *recipe)
 {
-    g_autoptr(Digest) digest = digest_surroundings(recipe);
+    g_autoptr(Digest) digest = digest_surroundings(recipe, true);
     recipe_digest(recipe, digest);
     g_autofree char *hex = digest_hex(digest);
     return g_strconcat("manifests/", hex, NULL);
@@ -77,7 +75,7 @@ static char *manifest_prefix(const char *folder, const Inputs *inputs)
 
 void store_put_manifest(const Recipe *recipe, const Manifest *manifest)
 {
-    if (manifest->inputs->depends_on_time)
+    if (manifest->inputs->is_incomplete)
         return;
     g_autoptr(Digest) digest = digest_new();
     GVariantBuilder inputs;
@@ -148,7 +146,7 @@ bool store_find_manifest(const Recipe *recipe, Tree *tree, Manifest *manifest)
 
 char *store_toolchain_key(const Recipe *recipe, const Plan *plan)
 {
-    g_autoptr(Digest) digest = digest_surroundings(recipe);
+    g_autoptr(Digest) digest = digest_surroundings(recipe, false);
     plan_digest(plan, digest);
     return digest_hex(digest);
 }
@@ -163,18 +161,12 @@ char *store_products_key(const char *toolchain_key, GBytes *preprocessed)
 }
 
 /* Each part is stored with a NUL after it; one that is absent, as nothing. */
-bool store_find_products(const char *key, bool needs_exact_cubin, Products *products)
+bool store_find_products(const char *key, Products *products)
 {
-    g_autoptr(GVariant) entry = cache_get(key, PRODUCTS_TYPE);
+    g_autoptr(GVariant) stored = cache_get(key, PRODUCTS_TYPE);
     GBytes **parts[] = {&products->ptx, &products->cubin, &products->sass, &products->log};
-    gboolean is_stale = FALSE;
-    g_autoptr(GVariant) stored = NULL;
-    if (entry)
-        g_variant_get(entry, "(b@aay)", &is_stale, &stored);
-    if (!entry || g_variant_n_children(stored) != G_N_ELEMENTS(parts) ||
-        (is_stale && needs_exact_cubin))
+    if (!stored || g_variant_n_children(stored) != G_N_ELEMENTS(parts))
         return false;
-    products->has_stale_cubin_lines = is_stale;
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_autoptr(GVariant) part = g_variant_get_child_value(stored, i);
         size_t size = g_variant_get_size(part);
@@ -192,6 +184,5 @@ void store_put_products(const char *key, const Products *products)
         values[i] = g_variant_new_from_data(G_VARIANT_TYPE_BYTESTRING, bytes_text(parts[i]),
                                             parts[i] ? g_bytes_get_size(parts[i]) + 1 : 0, TRUE,
                                             NULL, NULL);
-    cache_put(key, g_variant_new("(b@aay)", products->has_stale_cubin_lines,
-                                 g_variant_new_array(NULL, values, G_N_ELEMENTS(values))));
+    cache_put(key, g_variant_new_array(NULL, values, G_N_ELEMENTS(values)));
 }

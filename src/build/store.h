@@ -22,5 +22,5 @@ void store_put_manifest(const Recipe *recipe, const Manifest *manifest);
 /* A hash of all but the source that goes into the products. */
 char *store_toolchain_key(const Recipe *recipe, const Plan *plan);
 char *store_products_key(const char *toolchain_key, GBytes *preprocessed);
-bool store_find_products(const char *key, bool needs_exact_cubin, Products *products);
+bool store_find_products(const char *key, Products *products);
 void store_put_products(const char *key, const Products *products);

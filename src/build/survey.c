@@ -3,7 +3,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "toolchain/includes.h"
+#include "build/lookups.h"
+#include "build/searchpath.h"
 
 #include <string.h>
 #include <time.h>
@@ -15,7 +16,6 @@ struct Survey {
 
     const Preprocessed *run;
     Inputs *inputs;
-    GPtrArray *system_folders;
     GHashTable *recorded; /* path -> 1 + its index in inputs */
 };
 
@@ -35,7 +35,6 @@ Survey *survey_begin(Tree *tree, const char *unit, const Inputs *earlier)
         .tree = tree,
         .began_at = now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000,
         .stamps_before = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-        .system_folders = words_new(),
         .recorded = g_hash_table_new(g_str_hash, g_str_equal),
     };
     note_stamp(survey, unit);
@@ -49,45 +48,7 @@ void survey_free(Survey *survey)
 {
     g_hash_table_unref(survey->stamps_before);
     g_hash_table_unref(survey->recorded);
-    g_ptr_array_unref(survey->system_folders);
     g_free(survey);
-}
-
-static bool is_named_by_command(const Plan *plan, const char *folder)
-{
-    bool is_folder;
-    for (char **word = plan->preprocess; *word; word++)
-        if (g_strcmp0(plan_include_value(word, &is_folder), folder) == 0)
-            return true;
-    return false;
-}
-
-static bool is_below_any(const char *path, const GPtrArray *folders)
-{
-    for (unsigned i = 0; i < folders->len; i++)
-        if (path_below(path, folders->pdata[i]))
-            return true;
-    return false;
-}
-
-static bool is_named_by_environment(const char *folder)
-{
-    for (const char *const *name = WORDS("CPATH", "CPLUS_INCLUDE_PATH"); *name; name++)
-        if (g_getenv(*name) && strstr(g_getenv(*name), folder))
-            return true;
-    return false;
-}
-
-static void find_system_folders(Survey *survey, const Plan *plan, const GPtrArray *folders)
-{
-    for (unsigned i = 0; i < folders->len; i++) {
-        const char *folder = folders->pdata[i];
-        g_autofree char *real = path_resolve(folder, NULL);
-        bool is_users = is_named_by_command(plan, folder) || is_named_by_environment(folder) ||
-                        (survey->tree && path_below(folder, survey->tree->root));
-        if (!is_users || is_below_any(real, plan->toolkit_includes))
-            words_add(survey->system_folders, folder);
-    }
 }
 
 static const Input *record(Survey *survey, const char *path, InputKind kind, GBytes **content)
@@ -108,7 +69,7 @@ static const Input *record(Survey *survey, const char *path, InputKind kind, GBy
 static bool probe(Survey *survey, const char *folder, const char *name)
 {
     InputKind kind =
-        is_below_any(folder, survey->system_folders) ? INPUT_SYSTEM_PROBE : INPUT_PROBE;
+        search_path_in_toolchain(survey->run, folder) ? INPUT_SYSTEM_PROBE : INPUT_PROBE;
     for (const char *end = strchrnul(name, '/');; end = strchrnul(end + 1, '/')) {
         g_autofree char *part = g_strndup(name, end - name);
         g_autofree char *path = g_build_filename(folder, part, NULL);
@@ -118,10 +79,12 @@ static bool probe(Survey *survey, const char *folder, const char *name)
     }
 }
 
-static void probe_search(Survey *survey, const char *includer_folder, const Include *include)
+static void probe_search(const char *includer_folder, const Include *include, void *data)
 {
+    Survey *survey = data;
     if (g_path_is_absolute(include->name)) {
-        probe(survey, "/", include->name + 1);
+        if (!search_path_in_toolchain(survey->run, include->name))
+            probe(survey, "/", include->name + 1);
         return;
     }
     if (include->is_quoted && probe(survey, includer_folder, include->name) && !include->is_next)
@@ -140,11 +103,10 @@ static void probe_earlier_places(Survey *survey, const Entered *entered)
         const char *name = path_below(entered->path, folders->pdata[i]);
         if (!name || !*name)
             continue;
-        if (!is_below_any(entered->includer_folder, survey->system_folders))
+        if (!search_path_in_toolchain(survey->run, entered->includer_folder))
             probe(survey, entered->includer_folder, name);
         for (unsigned earlier = 0; earlier < i; earlier++)
             probe(survey, folders->pdata[earlier], name);
-        return;
     }
 }
 
@@ -155,30 +117,98 @@ static bool is_unchanged(const Survey *survey, const char *path)
     void *before;
     if (g_hash_table_lookup_extended(survey->stamps_before, path, NULL, &before))
         return g_strcmp0(before, stamp) == 0;
-    return stamp && changed_at < survey->began_at;
+    return changed_at < survey->began_at;
 }
 
-static bool reads_the_clock(GBytes *content)
+static bool reads_the_clock(const char *text)
 {
-    const char *text = bytes_text(content);
     return strstr(text, "__TIME") || strstr(text, "__DATE__");
 }
 
-static bool record_own_files(Survey *survey, GPtrArray *includes)
+/* Whether a word of the command can bring in files that leave no line marker, or hide markers. */
+static bool has_unseen_inputs(const char *word)
+{
+    static const char *const patterns[] = {"@*",         "-P",
+                                           "-B*",        "*-specs*",
+                                           "-wrapper",   "--config*",
+                                           "-Wp,*",      "-Xpreprocessor",
+                                           "-Xclang",    "-fplugin*",
+                                           "-fpch*",     "-include-pch",
+                                           "-fmodule*",  "-ivfsoverlay*",
+                                           "-remap",     "--include*",
+                                           "--imacros*", "-include?*",
+                                           "-imacros?*", "-I-"};
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
+        if (g_pattern_match_simple(patterns[i], word))
+            return true;
+    return reads_the_clock(word);
+}
+
+static void record_entered(Survey *survey)
+{
+    const GArray *all = survey->run->entered;
+    for (unsigned i = 0; i < all->len; i++) {
+        const Entered *entered = &g_array_index(all, Entered, i);
+        if (i > 0 && search_path_in_toolchain(survey->run, entered->path))
+            continue;
+        g_autoptr(GBytes) content = NULL;
+        const Input *input = record(survey, entered->path,
+                                    entered->is_system ? INPUT_LIBRARY : INPUT_PROJECT, &content);
+        survey->inputs->is_incomplete |= !input->stamp || reads_the_clock(bytes_text(content));
+    }
+    for (unsigned i = 0; i < all->len; i++) {
+        const Input *input =
+            record(survey, g_array_index(all, Entered, i).path, INPUT_SYSTEM, NULL);
+        if (input->kind != INPUT_SYSTEM)
+            continue;
+        /* The stamp may be that of a later version than the run read. */
+        gint64 changed_at = 0;
+        g_free(file_stamp(input->path, &changed_at));
+        survey->inputs->is_incomplete |= changed_at >= survey->began_at;
+    }
+}
+
+/* False if a link has been moved since the run. */
+static bool record_command(Survey *survey, const Recipe *recipe, const Plan *plan)
 {
     bool is_steady = true;
-    for (unsigned i = 0; i < survey->run->entered->len; i++) {
-        const Entered *entered = &g_array_index(survey->run->entered, Entered, i);
-        g_autoptr(GBytes) content = NULL;
-        if (i == 0 || !is_below_any(entered->path, survey->system_folders)) {
-            record(survey, entered->path, entered->is_system ? INPUT_LIBRARY : INPUT_PROJECT,
-                   &content);
-            is_steady = is_steady && is_unchanged(survey, entered->path);
-            survey->inputs->depends_on_time |= reads_the_clock(content);
+    for (unsigned i = 0; plan->preprocess[i]; i++) {
+        const char *word = survey->run->command[i];
+        survey->inputs->is_incomplete |= has_unseen_inputs(word);
+        g_autofree char *folder = NULL;
+        g_free(search_path_value(recipe, plan, survey->tree, i, &folder));
+        if (!folder)
+            continue;
+        inputs_add(survey->inputs, survey->tree, folder, INPUT_LINK);
+        g_autofree char *now = search_path_value(recipe, plan, survey->tree, i, NULL);
+        is_steady &= g_str_equal(now, word);
+        /* clang takes a precompiled header in place of a forced one. */
+        for (const char *const *end = WORDS(".gch", ".pch"); recipe->clang && *end; end++) {
+            g_autofree char *path = g_strconcat(word, *end, NULL);
+            if (g_path_is_absolute(path) && record(survey, path, INPUT_STAMPED, NULL)->stamp)
+                survey->inputs->is_incomplete = true;
         }
-        g_ptr_array_add(includes, includes_scan(content));
     }
     return is_steady;
+}
+
+/* With #pragma once, gcc takes two files for one if their contents and their times agree. */
+static bool has_twin_headers(const Survey *survey)
+{
+    g_autoptr(GHashTable) seen =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
+    for (unsigned i = 0; i < survey->inputs->all->len; i++) {
+        const Input *input = inputs_at(survey->inputs, i);
+        g_autoptr(GBytes) content = input->hash ? tree_read(survey->tree, input->path, NULL) : NULL;
+        if (!strstr(bytes_text(content), "once"))
+            continue;
+        g_autofree char *real = tree_resolve(survey->tree, input->path);
+        const char *twin = g_hash_table_lookup(seen, content);
+        if (twin && !g_str_equal(twin, real))
+            return true;
+        g_hash_table_insert(seen, g_steal_pointer(&content), g_steal_pointer(&real));
+    }
+    return false;
 }
 
 Inputs *survey_finish(Survey *survey, const Recipe *recipe, const Plan *plan,
@@ -186,35 +216,24 @@ Inputs *survey_finish(Survey *survey, const Recipe *recipe, const Plan *plan,
 {
     survey->run = run;
     survey->inputs = inputs_new();
-    find_system_folders(survey, plan, run->folders);
-    find_system_folders(survey, plan, run->absent_folders);
-    g_autoptr(GPtrArray) includes = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    *is_steady = record_own_files(survey, includes);
-
-    for (unsigned i = 0; i < run->entered->len; i++)
-        record(survey, g_array_index(run->entered, Entered, i).path, INPUT_SYSTEM, NULL);
+    record_entered(survey);
     for (unsigned i = 0; i < plan->programs->len; i++)
         record(survey, plan->programs->pdata[i], INPUT_SYSTEM, NULL);
     for (unsigned i = 0; i < recipe->settings->len; i++)
         record(survey, recipe->settings->pdata[i], INPUT_STAMPED, NULL);
+    *is_steady = record_command(survey, recipe, plan);
+
     for (unsigned i = 0; i < run->absent_folders->len; i++)
         probe(survey, run->absent_folders->pdata[i], "");
+    for (unsigned i = 1; i < run->entered->len; i++)
+        probe_earlier_places(survey, &g_array_index(run->entered, Entered, i));
+    bool knows_all_names = lookups_each(run, survey->tree, probe_search, survey);
+    survey->inputs->is_incomplete |= !knows_all_names || has_twin_headers(survey);
 
-    for (unsigned i = 0; i < run->entered->len; i++) {
-        const Entered *entered = &g_array_index(run->entered, Entered, i);
-        const GArray *named = includes->pdata[i];
-        g_autofree char *folder = g_path_get_dirname(entered->path);
-        for (unsigned j = 0; j < named->len; j++)
-            probe_search(survey, folder, &g_array_index(named, Include, j));
-        if (run->missing && !is_below_any(folder, survey->system_folders))
-            probe_search(survey, folder, &(Include){run->missing, .is_quoted = true});
-        if (i > 0)
-            probe_earlier_places(survey, entered);
-    }
     /* A header that appeared since the run is recorded as present although the run missed it. */
     for (unsigned i = 0; i < survey->inputs->all->len; i++) {
         const Input *input = inputs_at(survey->inputs, i);
-        if (input->kind == INPUT_PROBE && input->stamp)
+        if (input->kind < INPUT_SYSTEM || (input->kind == INPUT_PROBE && input->stamp))
             *is_steady = *is_steady && is_unchanged(survey, input->path);
     }
     return survey->inputs;

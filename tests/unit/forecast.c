@@ -46,13 +46,14 @@ TOOLKIT_TEST(a_forecast_has_the_bytes_of_the_real_text)
     check("\xef\xbb\xbfint a;\r\n", "\xef\xbb\xbfint b;\r\n", true);
     check(TOP "int a;\n", TOP "\n\n\n\n\n\n\n\n\n\nvoid f() { assert(TWICE(__LINE__)); }\n\n",
           true);
+    check(TOP "int a;\n", TOP "// remark\n\nint a;\n", true);
     check("int a;\n", "int a;\n" TOP TOP, true);
     check("#if 1\n" TOP "#endif\nint a;\n", "#if 1\n" TOP "#endif\nint b;\n", true);
 }
 
 TOOLKIT_TEST(there_is_none_where_it_would_not_help)
 {
-    check(TOP "int a;\n", TOP "// remark\n\nint a;\n", false);
+    check(TOP "int a;\n", TOP "int a; // remark\n", false);
     check(TOP "int a;\n", "#define a b\n" TOP "int a;\n", false);
     check(TOP "int a;\n", TOP "#error\n", false);
 }

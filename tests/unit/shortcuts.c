@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { SEED = 5, PASSES = 2, ALL_SHORTCUTS = 7 | TAKEN_WITH_FORECAST };
+enum { SEED = 5, PASSES = 2, ALL_SHORTCUTS = 3 | TAKEN_WITH_FORECAST };
 
 /* Edits go in at the marks. */
 static const char main_text[] =

@@ -5,6 +5,7 @@
  * It need not wait for the preprocessor: it can go on with a forecast of the text, and its work is
  * taken if the real text turns out the same. */
 #include "base/file.h"
+#include "base/task.h"
 #include "base/words.h"
 #include "build/marker.h"
 #include "build/shortcut/forecast.h"
@@ -124,7 +125,9 @@ static void begin(void *data, const Recipe *recipe G_GNUC_UNUSED)
     if (!state->forecast)
         return;
     state->too_late = g_cancellable_new();
-    state->forecaster = g_thread_new("forecast", feed_forecast, state);
+    state->forecaster = thread_start("forecast", feed_forecast, state);
+    if (!state->forecaster)
+        g_clear_object(&state->too_late);
 }
 
 static void drop_standby(State *state)
@@ -198,10 +201,28 @@ static size_t choose_cut(State *state, const Work *work)
     return state->edit_count ? cut_before(text, earliest) : guess_cut(text, size);
 }
 
+/* A raw string can hold what looks like a line marker, and padding there would be data. */
+static bool is_in_raw_string(const char *text, size_t offset)
+{
+    enum { DELIMITER_LIMIT = 16 };
+    for (const char *at = text; (at = strstr(at, "R\"")) && at < text + offset; at++) {
+        size_t length = strcspn(at + 2, "() \\\n");
+        if (length > DELIMITER_LIMIT || at[2 + length] != '(')
+            continue;
+        g_autofree char *closer = g_strdup_printf(")%.*s\"", (int)length, at + 2);
+        const char *end = strstr(at, closer);
+        if (end && end >= text + offset)
+            return true;
+    }
+    return false;
+}
+
 static void start(State *state, const Work *work, size_t length)
 {
     drop_standby(state);
-    g_autoptr(Scratch) folder = length && !work->recipe->clang ? scratch_new(NULL) : NULL;
+    if (!length || work->recipe->clang || is_in_raw_string(bytes_text(work->preprocessed), length))
+        return;
+    g_autoptr(Scratch) folder = scratch_new(NULL);
     if (!folder)
         return;
     GString *padded = g_string_set_size(g_string_new(NULL), length + PADDING_BYTES);

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/words.h"
 #include "build/marker.h"
-#include "build/shortcut/moves.h"
+#include "build/searchpath.h"
 #include "build/shortcut/standby.h"
 
 #include <fcntl.h>
@@ -109,14 +109,14 @@ Forecast *forecast_start(const Work *work, size_t offset)
         !write_part(folder, HEAD, forecast->head, "#include \"" GATE "\"\n#include \"" TAIL "\"\n"))
         return NULL;
 
-    g_autoptr(GPtrArray) words = plan_command(work->plan->preprocess, folder);
+    g_autoptr(GPtrArray) words = search_path_command(work->recipe, work->plan, NULL, folder);
     words_add(words, "-iquote");
     g_ptr_array_add(words, g_path_get_dirname(forecast->unit));
     g_ptr_array_add(words, g_build_filename(folder, HEAD, NULL));
     words_add(words, "-o");
     g_ptr_array_add(words, g_build_filename(folder, TEXT, NULL));
     forecast->standby = standby_start_step(work, words, g_steal_pointer(&folder), park, forecast);
-    return g_steal_pointer(&forecast);
+    return forecast->standby ? g_steal_pointer(&forecast) : NULL;
 }
 
 void forecast_free(Forecast *forecast)
@@ -165,7 +165,5 @@ GBytes *forecast_finish(Forecast *forecast, GCancellable *cancel)
     const char *last = bytes_text(forecast->last);
     g_autoptr(GString) text = g_string_new_len(last, forecast->resume.end - last);
     g_string_append_len(text, directive.end, end + 1 - directive.end);
-    size_t same = forecast->resume.start - 1 - last;
-    g_autoptr(GHashTable) moves = moves_between(last + same, text->str + same, NULL);
-    return moves ? NULL : g_string_free_to_bytes(g_steal_pointer(&text));
+    return g_str_equal(text->str, last) ? NULL : g_string_free_to_bytes(g_steal_pointer(&text));
 }

@@ -12,6 +12,6 @@ Forecast *forecast_start(const Work *work, size_t offset);
 void forecast_free(Forecast *forecast);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Forecast, forecast_free)
 
-/* Once: the text for the files as they are now. NULL if it cannot tell, or if the code is as it was
- * and has at most moved to other lines. */
+/* Once: the text for the files as they are now. NULL if it cannot tell, or if the text is as it
+ * was. */
 GBytes *forecast_finish(Forecast *forecast, GCancellable *cancel);

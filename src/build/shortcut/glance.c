@@ -62,12 +62,16 @@ static bool has_same_code(const Text *old_text, const Text *new_text, GArray *li
     g_autoptr(GString) new_code = g_string_new("");
     Cursor before = {old_text, .code = old_code}, after = {new_text, .code = new_code};
     while (advance(&before)) {
+        /* In a raw string, comments and blank lines are data. */
+        if (strstr(old_code->str, "R\"") &&
+            g_regex_match_simple("\\b(u8|[uUL])?R\"", old_code->str, 0, 0))
+            return false;
         /* What follows a #line is numbered from there. */
         if (!advance(&after) || !g_str_equal(old_code->str, new_code->str) ||
-            !moves_record(lines, before.line, after.line) ||
             (*old_code->str == '#' &&
              g_regex_match_simple("^#\\s*(line\\b|[0-9])", old_code->str, 0, 0)))
             return false;
+        moves_record(lines, before.line, after.line);
     }
     return !advance(&after);
 }
@@ -100,7 +104,7 @@ static bool find_moves(const Sources *built, Sources *saved, Moves *moves)
             before->in_project ? file_read(before->path, SOURCE_SIZE_LIMIT, NULL) : NULL;
         after->text = content ? text_new(content) : text_ref(before->text);
         after->in_project = before->in_project;
-        GArray *lines = moves_of_file(moves, before->path, NULL);
+        GArray *lines = moves_of_file(moves, before->path);
         if (!content || text_equal(before->text, after->text))
             continue;
         if (!has_same_code(before->text, after->text, lines))

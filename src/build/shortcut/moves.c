@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "base/words.h"
-#include "build/marker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,9 +17,9 @@ static GArray *lines_of(Moves *moves, const char *path)
     return key ? g_hash_table_lookup(moves, key) : NULL;
 }
 
-GArray *moves_of_file(Moves *moves, const char *name, const char *directory)
+GArray *moves_of_file(Moves *moves, const char *name)
 {
-    g_autofree char *path = path_normalise(name, directory);
+    g_autofree char *path = path_normalise(name, NULL);
     GArray *lines = g_hash_table_lookup(moves, path);
     if (!lines)
         g_hash_table_insert(moves, g_steal_pointer(&path),
@@ -28,18 +27,11 @@ GArray *moves_of_file(Moves *moves, const char *name, const char *directory)
     return lines;
 }
 
-bool moves_record(GArray *lines, unsigned before, unsigned after)
+void moves_record(GArray *lines, unsigned before, unsigned after)
 {
-    enum { LINE_LIMIT = 1 << 24 };
-    if (before >= LINE_LIMIT)
-        return false;
     if (before >= lines->len)
         g_array_set_size(lines, before + 1);
-    unsigned *known = &g_array_index(lines, unsigned, before);
-    /* The markers around a system header's macro can split a line in different ways. */
-    bool agrees = !*known || *known == after;
-    *known = after;
-    return agrees;
+    g_array_index(lines, unsigned, before) = after;
 }
 
 /* Copies the number at `*at` as the line that it has become. */
@@ -93,80 +85,4 @@ GBytes *move_ptx(const char *ptx, Moves *moves)
                 return NULL;
         }
     }
-}
-
-GBytes *move_log(const char *log, Moves *moves)
-{
-    g_autoptr(GString) out = g_string_new("");
-    g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        const char *at = *line, *close = **line == '/' ? strstr(at, "): ") : NULL;
-        const char *open = close ? memrchr(at, '(', close - at) : NULL;
-        if (strstr(at, "at line ") ||
-            (!open && (strstr(at, "): warning") || strstr(at, ": warning: "))))
-            return NULL;
-        if (open) {
-            g_autofree char *path = g_strndup(at, open - at);
-            g_string_append_printf(out, "%s(", path);
-            at = open + 1;
-            if (!move_line(out, &at, lines_of(moves, path)))
-                return NULL;
-        }
-        g_string_append_printf(out, "%s%s", at, line[1] ? "\n" : "");
-    }
-    return g_string_free_to_bytes(g_steal_pointer(&out));
-}
-
-/* Walks the lines of preprocessed text that are neither blank nor markers. */
-typedef struct {
-    const char *at, *end; /* the present line */
-    Marker marker;        /* the last one */
-    unsigned line;
-} Cursor;
-
-static bool advance(Cursor *cursor)
-{
-    for (;; cursor->line++) {
-        cursor->at = cursor->end + (*cursor->end == '\n');
-        if (!*cursor->at)
-            return false;
-        cursor->end = strchrnul(cursor->at, '\n');
-        if (marker_read(cursor->at, &cursor->marker))
-            cursor->line = cursor->marker.line - 2;
-        else if (cursor->at + strspn(cursor->at, " \t") != cursor->end)
-            break;
-    }
-    cursor->line++;
-    return true;
-}
-
-Moves *moves_between(const char *old_text, const char *new_text, const char *directory)
-{
-    g_autoptr(GHashTable) moves = moves_new();
-    /* Both begin with a marker, which says nothing that later ones do not repeat. */
-    Cursor before = {.end = strchrnul(old_text, '\n')}, after = {.end = strchrnul(new_text, '\n')};
-    const char *file = NULL;
-    GArray *lines = NULL;
-    while (advance(&before)) {
-        if (!advance(&after) || before.end - before.at != after.end - after.at ||
-            memcmp(before.at, after.at, before.end - before.at) != 0 || !before.marker.name ||
-            before.marker.name_length != after.marker.name_length ||
-            before.marker.is_system != after.marker.is_system ||
-            memcmp(before.marker.name, after.marker.name, before.marker.name_length) != 0)
-            return NULL;
-        /* These give the line of their caller, long after the preprocessor has run. */
-        if (!before.marker.is_system &&
-            (memmem(before.at, before.end - before.at, "source_location",
-                    strlen("source_location")) ||
-             memmem(before.at, before.end - before.at, "__builtin_LINE", strlen("__builtin_LINE"))))
-            return NULL;
-        if (before.marker.name != file) {
-            file = before.marker.name;
-            g_autofree char *name = marker_file(&before.marker);
-            lines = moves_of_file(moves, name, directory);
-        }
-        if (!moves_record(lines, before.line, after.line))
-            return NULL;
-    }
-    return advance(&after) ? NULL : g_steal_pointer(&moves);
 }

@@ -38,5 +38,4 @@ typedef struct {
     Listing *(*glance)(void *state, const Recipe *recipe);
 } Shortcut;
 
-extern const Shortcut shortcut_reline, shortcut_warm_compiler, shortcut_warm_disassembler,
-    shortcut_glance;
+extern const Shortcut shortcut_warm_compiler, shortcut_warm_disassembler, shortcut_glance;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/guest.h"
+#include "base/task.h"
 #include "base/words.h"
 
 #include <errno.h>
@@ -129,7 +130,9 @@ Standby *standby_start(const Command *command, Scratch *folder, Parker park, voi
                          .stop = g_cancellable_new()};
     g_mutex_init(&standby->lock);
     g_cond_init(&standby->changed);
-    standby->thread = g_thread_new("standby", keep, standby);
+    standby->thread = thread_start("standby", keep, standby);
+    if (!standby->thread)
+        g_clear_pointer(&standby, standby_free);
     return standby;
 }
 
@@ -151,7 +154,8 @@ void standby_free(Standby *standby)
     g_mutex_lock(&standby->lock);
     g_cond_broadcast(&standby->changed);
     g_mutex_unlock(&standby->lock);
-    g_thread_join(standby->thread);
+    if (standby->thread)
+        g_thread_join(standby->thread);
 
     output_clear(&standby->output);
     g_cond_clear(&standby->changed);

@@ -11,7 +11,8 @@ typedef struct Standby Standby;
 /* On the standby's thread: sees the process to where it can wait. `stop` means give up. */
 typedef bool (*Parker)(GPid pid, void *data, GCancellable *stop);
 
-/* Copies the command and takes the folder. `data` must outlive the standby. */
+/* Copies the command and takes the folder. `data` must outlive the standby.
+ * NULL if no thread can be had. */
 Standby *standby_start(const Command *command, Scratch *folder, Parker park, void *data,
                        bool is_background);
 /* The same in the background, for a command of the work's plan. */
