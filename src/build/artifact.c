@@ -100,8 +100,12 @@ static bool load(const Job *job, Build *build, const char *path, GError **error)
 {
     Recipe *recipe = build->recipe;
     job_enter(job, STAGE_EXTRACTING);
-    if (!extract_targets(recipe->toolkit, path, recipe->flags.targets, job->cancel, error) ||
-        !choose_target(recipe, job->request->arch, job->request->settings_arch, error) ||
+    /* Flags may name what PTX is to be assembled for. */
+    bool has_targets = recipe->flags.targets->len && g_str_has_suffix(path, ".ptx");
+    if (!has_targets &&
+        !extract_targets(recipe->toolkit, path, recipe->flags.targets, job->cancel, error))
+        return false;
+    if (!choose_target(recipe, job->request->arch, job->request->settings_arch, error) ||
         !check_target(recipe, error))
         return false;
     g_autoptr(GPtrArray) modules =

@@ -6,6 +6,7 @@
 #include "base/scratch.h"
 #include "base/words.h"
 #include "build/disassemble.h"
+#include "toolchain/builtflags.h"
 #include "toolchain/places.h"
 
 /* The one beside the recipe's nvcc comes first. */
@@ -22,6 +23,20 @@ static GPtrArray *find_assemblers(const Toolkit *toolkit)
     return programs;
 }
 
+static char **assembler_argv(const char *program, const Recipe *recipe, char *input, char *result)
+{
+    g_autofree char *arch = target_name(&recipe->target);
+    g_autoptr(GPtrArray) words = words_new();
+    words_add_all(words, (char *[]){(char *)program, "-v", "-arch", arch, NULL});
+    if (!recipe->flags.debug)
+        words_add(words, "-lineinfo");
+    g_autoptr(GPtrArray) flags = flags_for_ptxas(&recipe->flags);
+    for (unsigned i = 0; i < flags->len; i++)
+        words_add(words, flags->pdata[i]);
+    words_add_all(words, (char *[]){input, "-o", result, NULL});
+    return words_to_strv(words);
+}
+
 static bool run_assembler(const char *program, const Recipe *recipe, Products *products,
                           GCancellable *cancel, GError **error)
 {
@@ -30,9 +45,8 @@ static bool run_assembler(const char *program, const Recipe *recipe, Products *p
         return false;
     g_autofree char *input = g_build_filename(scratch, "unit.ptx", NULL);
     g_autofree char *result = g_build_filename(scratch, "unit.cubin", NULL);
-    g_autofree char *arch = target_name(&recipe->target);
-    Command command = {WORDS(program, "-v", "-lineinfo", "-arch", arch, input, "-o", result),
-                       scratch};
+    g_auto(GStrv) argv = assembler_argv(program, recipe, input, result);
+    Command command = {.argv = (const char *const *)argv, .directory = scratch};
     g_auto(Output) output = {0};
     if (!file_write(input, products->ptx, error) || !process_run(&command, cancel, &output, error))
         return false;
