@@ -2,6 +2,7 @@
  * thread at a time. */
 #pragma once
 
+#include "analysis/occupancy.h"
 #include "diff/footprint.h"
 #include "diff/rows.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     Verdict verdict;
     GPtrArray *reasons; /* what changed outside the text of the instructions */
     GPtrArray *effects; /* see compare/effects.h */
+    Launch launch;      /* likewise */
     unsigned added, removed, moved;
     Footprint footprints[SIDE_COUNT];
     GArray *opcodes; /* OpcodeChange, the largest first */
