@@ -66,6 +66,7 @@ libcore_a_SOURCES = \
 	src/build/fatbin.c src/build/fatbin.h \
 	src/build/inputs.c src/build/inputs.h \
 	src/build/job.c src/build/job.h \
+	src/build/link.c src/build/link.h \
 	src/build/lookups.c src/build/lookups.h \
 	src/build/marker.c src/build/marker.h \
 	src/build/mirror.c src/build/mirror.h \
@@ -73,6 +74,7 @@ libcore_a_SOURCES = \
 	src/build/preprocess.c src/build/preprocess.h \
 	src/build/pressure.c src/build/pressure.h \
 	src/build/preview.c src/build/preview.h \
+	src/build/providers.c src/build/providers.h \
 	src/build/readable.c src/build/readable.h \
 	src/build/remote/bundle.c src/build/remote/bundle.h \
 	src/build/remote/remote.c src/build/remote/remote.h \
@@ -90,6 +92,7 @@ libcore_a_SOURCES = \
 	src/build/stages.c src/build/stages.h \
 	src/build/store.c src/build/store.h \
 	src/build/survey.c src/build/survey.h \
+	src/build/triton.c src/build/triton.h \
 	src/build/watcher.c src/build/watcher.h \
 	src/cli/bystander.c src/cli/bystander.h \
 	src/cli/check.c \
@@ -157,6 +160,8 @@ libcore_a_SOURCES = \
 	src/listing/sources.c src/listing/sources.h \
 	src/listing/token.c src/listing/token.h \
 	src/listing/usage.c src/listing/usage.h \
+	src/resources/calls.c src/resources/calls.h \
+	src/resources/dynamic.c src/resources/dynamic.h \
 	src/run/check.c src/run/check.h \
 	src/run/debugger.c src/run/debugger.h \
 	src/run/execute.c src/run/execute.h \

@@ -38,20 +38,25 @@ void strip_clear(Strip *strip)
     strip->columns = 0;
 }
 
-void strip_add_amount(Strip *strip, const char *name, int amount, int before, bool is_bytes)
+void strip_add_metric(Strip *strip, const Metrics sides[SIDE_COUNT], Metric metric)
 {
+    const MetricInfo *info = metric_info(metric);
+    int amount = sides[NEW].values[metric], change = metric_change(sides, metric);
     if (amount == UNKNOWN_AMOUNT)
         return;
-    int change = before == UNKNOWN_AMOUNT ? 0 : amount - before;
-    bool in_kibibytes = is_bytes && amount && amount % 1024 == 0 && change % 1024 == 0;
-    int unit = in_kibibytes ? 1024 : 1;
-    strip_add(strip, STYLE_TEXT, "  %s ", name);
-    strip_add(strip, STYLE_STRONG, "%d%s", amount / unit,
-              in_kibibytes         ? " KiB"
-              : is_bytes && amount ? " B"
-                                   : "");
-    if (change)
-        strip_add(strip, change > 0 ? STYLE_BAD : STYLE_GOOD, " (%+d)", change / unit);
+    const char *unit = info->is_bytes && amount ? " B" : info->unit;
+    if (info->is_bytes && amount && amount % 1024 == 0 && change % 1024 == 0) {
+        unit = " KiB";
+        amount /= 1024;
+        change /= 1024;
+    }
+    Bound bound = sides[NEW].bounds[metric], old_bound = sides[OLD].bounds[metric];
+    strip_add(strip, STYLE_TEXT, "  %s ", info->brief);
+    strip_add(strip, STYLE_STRONG, "%s%d%s", bound_sign(bound), amount, unit);
+    if (change && bound == EXACTLY && old_bound == EXACTLY)
+        strip_add(strip, change > 0 ? STYLE_BAD : STYLE_GOOD, " (%+d)", change);
+    else if (change)
+        strip_add(strip, STYLE_TEXT, " (was %s%d)", bound_sign(old_bound), amount - change);
 }
 
 static void add_build_state(Strip *strip, const Viewer *viewer)

@@ -1,6 +1,7 @@
 /* The header and the status line, as far as every screen has them. */
 #pragma once
 
+#include "compare/metric.h"
 #include "ui/viewer.h"
 
 /* Draws the build's state at the right and any message at the left. Returns a pen for what room
@@ -27,4 +28,4 @@ void strip_clear(Strip *strip);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Strip, strip_clear)
 
 /* "  regs 96 (+8)"; nothing for an unknown amount. */
-void strip_add_amount(Strip *strip, const char *name, int amount, int before, bool is_bytes);
+void strip_add_metric(Strip *strip, const Metrics sides[SIDE_COUNT], Metric metric);

@@ -57,8 +57,11 @@ static void list_kernels(GPtrArray *items, const Viewer *viewer)
             g_string_append(detail, "spills ");
         if (kernel_instruction_count(kernel) != UNKNOWN_AMOUNT)
             g_string_append_printf(detail, "%6d instr", kernel_instruction_count(kernel));
+        Bound bound = kernel->bounds[RESOURCE_REGISTERS];
         if (kernel->resources[RESOURCE_REGISTERS] != UNKNOWN_AMOUNT)
-            g_string_append_printf(detail, " %4d regs", kernel->resources[RESOURCE_REGISTERS]);
+            g_string_append_printf(detail, " %s%3d regs",
+                                   bound == EXACTLY ? " " : bound_sign(bound),
+                                   kernel->resources[RESOURCE_REGISTERS]);
         items_add(items, kernel->symbol, kernel->label, detail->str)->is_current =
             kernel == viewer->view->kernel;
     }

@@ -53,7 +53,7 @@ static void paint_pressure(const View *view, Pen *pen, const Instruction *instru
         pen_text(pen, STYLE_DIM, "     ");
         return;
     }
-    int most = MAX(view->kernel->resources[RESOURCE_REGISTERS], live[index]);
+    int most = MAX(view->kernel->own.resources[RESOURCE_REGISTERS], live[index]);
     pen_printf(pen, STYLE_NUMBER, "%3u%s ", live[index],
                drawing_level(live[index], (unsigned)most));
 }

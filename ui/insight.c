@@ -21,14 +21,10 @@ void insight_free(Insight *insight)
     g_free(insight);
 }
 
-const Demand *insight_demand(Insight *insight, Launch launch)
+Launch insight_launch(Insight *insight, Launch given, const Profile *profile)
 {
-    if (!insight->has_asked_demand || launch.block_size != insight->demand_launch.block_size ||
-        launch.dynamic_shared != insight->demand_launch.dynamic_shared)
-        insight->has_demand = demand_of(insight->analysis->kernel, launch, &insight->demand);
-    insight->has_asked_demand = true;
-    insight->demand_launch = launch;
-    return insight->has_demand ? &insight->demand : NULL;
+    (void)insight, (void)profile;
+    return given;
 }
 
 static void raise_to(GHashTable *table, void *key, unsigned value)

@@ -25,16 +25,13 @@ typedef struct {
     GHashTable *spills[FORM_COUNT], *peaks; /* by place; see insight.c */
     Heat *heat;
     GHashTable *faults[FORM_COUNT];
-    Demand demand;
-    Launch demand_launch;
-    bool has_asked_demand, has_demand;
 } Insight;
 
 Insight *insight_new(const Listing *listing, const Kernel *kernel);
 void insight_free(Insight *insight);
 
-/* NULL where occupancy is not known. */
-const Demand *insight_demand(Insight *insight, Launch launch);
+/* The launch that the user gave, completed by the profile, which may be NULL. */
+Launch insight_launch(Insight *insight, Launch given, const Profile *profile);
 /* For a source line, a PTX line or an instruction: -1 if it has no spill, else the depth of the
  * deepest loop with one. `file` counts only for the source. */
 int insight_spill_depth(Insight *insight, Form form, uint32_t file, uint32_t index);

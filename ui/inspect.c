@@ -194,7 +194,9 @@ static void on_launch(Layer *layer, const char *text)
     if (!viewer->view->kernel)
         return;
     GPtrArray *lines = words_new();
-    report_occupancy(lines, viewer->view->kernel, viewer->view->launch);
+    const View *view = viewer->view;
+    report_occupancy(lines, view->kernel,
+                     insight_launch(view->insight, view->launch, view->profile));
     pager_open(viewer, "Occupancy", lines, NULL);
 }
 
@@ -202,7 +204,7 @@ static void ask_launch(Layer *layer)
 {
     Launch launch = layer->viewer->view->launch;
     g_autofree char *text = !launch.block_size ? g_strdup("")
-                            : launch.dynamic_shared
+                            : launch.knows_dynamic_shared
                                 ? g_strdup_printf("%u,%u", launch.block_size, launch.dynamic_shared)
                                 : g_strdup_printf("%u", launch.block_size);
     prompt_open(layer, "threads[,dynamic shared], or nothing for the launch bounds: ", text,

@@ -1,7 +1,10 @@
 #include "ui/summary.h"
 
+#include "analysis/attributes.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "build/architectures.h"
+#include "build/caveats.h"
 #include "build/shortcuts.h"
 #include "run/heatreport.h"
 #include "toolchain/choice.h"
@@ -14,37 +17,29 @@
 
 enum { LEAST_LABEL_WIDTH = 12 };
 
-static int resource_of(const Kernel *kernel, Resource resource)
+/* With `is_brief`, the instructions are left out, and so are exact amounts that are zero and were.
+ */
+static void add_resources(Strip *strip, const Viewer *viewer, bool is_brief)
 {
-    return kernel ? kernel->resources[resource] : UNKNOWN_AMOUNT;
-}
-
-/* With `is_brief`, amounts that are zero and were so are left out. */
-static void add_resources(Strip *strip, const View *view, bool is_brief)
-{
-    const Kernel *now = view->kernel;
-    const KernelDiff *pair = diff_find(view->changes, now);
-    const Kernel *before = pair ? pair->kernels[OLD] : NULL;
-    const struct {
-        const char *name;
-        int now, before;
-    } amounts[] = {
-        {"regs", resource_of(now, RESOURCE_REGISTERS), resource_of(before, RESOURCE_REGISTERS)},
-        {"spills", kernel_spill_bytes(now), before ? kernel_spill_bytes(before) : UNKNOWN_AMOUNT},
-        {"smem", resource_of(now, RESOURCE_SHARED_BYTES),
-         resource_of(before, RESOURCE_SHARED_BYTES)},
-        {"stack", resource_of(now, RESOURCE_STACK_BYTES),
-         resource_of(before, RESOURCE_STACK_BYTES)},
-    };
-    if (!is_brief)
-        strip_add_amount(strip, "instr", kernel_instruction_count(now),
-                         before ? kernel_instruction_count(before) : UNKNOWN_AMOUNT, false);
-    for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++)
-        if (!is_brief || amounts[i].now > 0 || amounts[i].before > 0)
-            strip_add_amount(strip, amounts[i].name, amounts[i].now, amounts[i].before, i > 0);
-    const Demand *demand = insight_demand(view->insight, view->launch);
-    if (demand && (demand->bound || view->launch.block_size))
-        strip_add(strip, STYLE_TEXT, "  occ %.0f%%", occupancy_of(demand).percent);
+    const View *view = viewer->view;
+    const Kernel *kernel = view->kernel;
+    const KernelDiff *pair = diff_find(view->changes, kernel);
+    Launch launch = insight_launch(view->insight, view->launch, view->profile);
+    Metrics sides[SIDE_COUNT] = {metrics_at_launch(pair ? pair->kernels[OLD] : NULL, launch),
+                                 metrics_at_launch(kernel, launch)};
+    for (Metric metric = is_brief ? METRIC_REGISTERS : 0; metric < METRIC_COUNT; metric++) {
+        bool is_idle = MAX(sides[OLD].values[metric], sides[NEW].values[metric]) <= 0 &&
+                       sides[NEW].bounds[metric] == EXACTLY;
+        if (metric_info(metric)->brief && !(is_brief && is_idle))
+            strip_add_metric(strip, sides, metric);
+    }
+    sides[OLD] = metrics_of_kernel(NULL);
+    if (launch_complete(launch, kernel->launch).block_size || kernel_launch_bound(kernel))
+        strip_add_metric(strip, sides, METRIC_OCCUPANCY);
+    if (kernel->is_entry && sides[NEW].bounds[METRIC_SHARED] != EXACTLY &&
+        launch_lacks_shared_size(kernel, launch))
+        strip_add(strip, STYLE_WARNING, "  (%s sets smem)",
+                  keymap_hint(viewer->keymap, ACTION_OCCUPANCY));
     strip_add(strip, STYLE_TEXT, " ");
 }
 
@@ -64,10 +59,18 @@ static void add_target(Strip *strip, const Viewer *viewer, bool is_brief)
     strip_add(strip, STYLE_STRONG, "  sm_%s", recipe->target.sass);
     if (origin)
         strip_add(strip, STYLE_TEXT, " (%s)", origin);
+    g_autoptr(GPtrArray) others = architectures_others(recipe);
+    if (others->len == 1)
+        strip_add(strip, STYLE_WARNING, " +%s", (char *)others->pdata[0]);
+    else if (others->len)
+        strip_add(strip, STYLE_WARNING, " +%u others", others->len);
     if (!is_brief || recipe->server)
         strip_add(strip, STYLE_TEXT, "  %s", is_brief ? recipe->server->host : toolkit);
-    if (recipe->flags.link_time_optimised)
-        strip_add(strip, STYLE_WARNING, "  before LTO: not the final code");
+    Build under_way = {.recipe = (Recipe *)recipe};
+    g_autofree char *caveats =
+        caveats_describe(state->good && !view->is_preview ? state->good : &under_way);
+    if (*caveats)
+        strip_add(strip, STYLE_WARNING, "  %s", caveats);
 }
 
 void paint_header(const Viewer *viewer, Rect rect)
@@ -93,7 +96,7 @@ void paint_header(const Viewer *viewer, Rect rect)
         strip_clear(&resources);
         add_target(&target, viewer, brevity >= 2);
         if (view->kernel)
-            add_resources(&resources, view, brevity >= 1);
+            add_resources(&resources, viewer, brevity >= 1);
         file = brevity >= 3 ? NULL : file;
         room = pen.end - pen.x - target.columns - resources.columns -
                (file ? text_columns(file) + 3 : 1);

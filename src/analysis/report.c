@@ -25,17 +25,17 @@ void report_mix(GPtrArray *lines, const char *heading, const Mix *mix)
         g_autofree char *name = kind_name(g_array_index(order, Kind, i));
         g_autofree char *length =
             drawing_bar((double)count / mix->counts[g_array_index(order, Kind, 0)], BAR_COLUMNS);
-        words_add_printf(lines, "  %-18s %6u %3.0f%% %s", name, count, 100.0 * count / mix->total,
+        words_add_printf(lines, "  %-24s %6u %3.0f%% %s", name, count, 100.0 * count / mix->total,
                          length);
     }
 }
 
 static void add_plot_row(GPtrArray *lines, const char *label, const Demand *demand, bool is_present)
 {
-    double percent = occupancy_of(demand).percent;
-    g_autofree char *length = drawing_bar(percent / 100, BAR_COLUMNS);
-    words_add_printf(lines, "  %c %-10s %3.0f%% %s", is_present ? '>' : ' ', label, percent,
-                     length);
+    Occupancy occupancy = occupancy_of(demand);
+    g_autofree char *length = drawing_bar(occupancy.percent / 100, BAR_COLUMNS);
+    words_add_printf(lines, "  %c %-10s %3d%% %s", is_present ? '>' : ' ', label,
+                     occupancy_percent(demand), length);
 }
 
 static void plot(GPtrArray *lines, const Demand *demand)
@@ -60,6 +60,53 @@ static void plot(GPtrArray *lines, const Demand *demand)
     }
 }
 
+static void report_demand(GPtrArray *lines, const Kernel *kernel, Launch launch,
+                          const Demand *demand)
+{
+    const char *origin = demand->bound ? " (launch bounds)" : " (assumed)";
+    if (launch_complete(launch, kernel->launch).block_size)
+        origin = "";
+    Bound shared =
+        launch_lacks_shared_size(kernel, launch) ? AT_LEAST : kernel->bounds[RESOURCE_SHARED_BYTES];
+    words_add_printf(lines, "  %u threads a block%s, %s%u registers, %s%u B shared",
+                     demand->block_size, origin, bound_sign(kernel->bounds[RESOURCE_REGISTERS]),
+                     demand->registers, bound_sign(shared), demand->shared);
+}
+
+/* What sets the limit is not known, so there is no advice. */
+static void report_ceiling(GPtrArray *lines, const Kernel *kernel, Launch launch,
+                           const Demand *demand)
+{
+    words_add_printf(lines, "Occupancy: %s%d%%", bound_sign(occupancy_of(demand).bound),
+                     occupancy_percent(demand));
+    report_demand(lines, kernel, launch, demand);
+    if (launch_lacks_shared_size(kernel, launch))
+        words_add_printf(
+            lines,
+            "  it has dynamic shared memory: give the size after the threads, as in --block %u,48K",
+            demand->block_size);
+    if (kernel->bounds[RESOURCE_SHARED_BYTES] != EXACTLY)
+        words_add(lines,
+                  "  code that is linked in later may need more: open the linked program to see");
+}
+
+static void report_exact_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch,
+                                   const Demand *demand)
+{
+    Occupancy now = occupancy_of(demand);
+    words_add_printf(lines, "Occupancy: %d%%, limited by %s", occupancy_percent(demand), now.limit);
+    report_demand(lines, kernel, launch, demand);
+    words_add_printf(lines, "  a multiprocessor holds %u of these blocks: %u of its %u warps",
+                     now.blocks, now.warps, demand->machine->warps);
+    Demand leaner = *demand;
+    leaner.registers = occupancy_next_step(demand);
+    if (leaner.registers)
+        words_add_printf(lines, "  %u fewer registers (%u) would reach %d%%",
+                         demand->registers - leaner.registers, leaner.registers,
+                         occupancy_percent(&leaner));
+    plot(lines, demand);
+}
+
 void report_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch)
 {
     Demand demand;
@@ -67,21 +114,10 @@ void report_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch)
         words_add(lines, "Occupancy: not known for this code");
         return;
     }
-    Occupancy now = occupancy_of(&demand);
-    words_add_printf(lines, "Occupancy: %.0f%%, limited by %s", now.percent, now.limit);
-    words_add_printf(lines, "  %u threads a block%s, %u registers, %u B shared", demand.block_size,
-                     launch.block_size ? ""
-                     : demand.bound    ? " (launch bounds)"
-                                       : " (assumed)",
-                     demand.registers, demand.shared);
-    words_add_printf(lines, "  a multiprocessor holds %u of these blocks: %u of its %u warps",
-                     now.blocks, now.warps, demand.machine->warps);
-    Demand leaner = demand;
-    if ((leaner.registers = occupancy_next_step(&demand)))
-        words_add_printf(lines, "  %u fewer registers (%u) would reach %.0f%%",
-                         demand.registers - leaner.registers, leaner.registers,
-                         occupancy_of(&leaner).percent);
-    plot(lines, &demand);
+    if (demand.is_partial)
+        report_ceiling(lines, kernel, launch, &demand);
+    else
+        report_exact_occupancy(lines, kernel, launch, &demand);
 }
 
 char *report_place(const Analysis *analysis, FrameId frame)

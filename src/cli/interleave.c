@@ -3,7 +3,9 @@
 #include "analysis/explain.h"
 #include "base/drawing.h"
 #include "base/words.h"
+#include "build/caveats.h"
 #include "cli/print.h"
+#include "compare/metric.h"
 #include "listing/control.h"
 #include "listing/names.h"
 #include "listing/token.h"
@@ -12,22 +14,27 @@
 
 enum { CODE_COLUMNS = 44 };
 
-static void print_amount(FILE *stream, int amount, const char *unit)
+void print_heading(FILE *stream, const Build *build, const Kernel *kernel, Launch launch)
 {
-    if (amount != UNKNOWN_AMOUNT)
-        print(stream, INK_PLAIN, ", %d %s", amount, unit);
+    print(stream, INK_BOLD, "// %s\n", kernel->name);
+    print(stream, INK_PLAIN, "// %s", build->listing->arch);
+    static const Metric order[] = {METRIC_INSTRUCTIONS, METRIC_REGISTERS, METRIC_SHARED,
+                                   METRIC_STACK, METRIC_SPILLS};
+    Metrics metrics = metrics_at_launch(kernel, launch);
+    for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
+        g_autofree char *figure = metric_figure(&metrics, order[i]);
+        if (metrics.values[order[i]] != UNKNOWN_AMOUNT)
+            print(stream, INK_PLAIN, ", %s %s", figure, metric_info(order[i])->phrase);
+    }
+    g_autofree char *caveats = caveats_describe(build);
+    if (*caveats)
+        print(stream, INK_YELLOW, " (%s)", caveats);
+    fputs("\n\n", stream);
 }
 
 void print_kernel_heading(FILE *stream, const Listing *listing, const Kernel *kernel)
 {
-    print(stream, INK_BOLD, "// %s\n", kernel->name);
-    print(stream, INK_PLAIN, "// %s", listing->arch);
-    print_amount(stream, kernel_instruction_count(kernel), "instructions");
-    print_amount(stream, kernel->resources[RESOURCE_REGISTERS], "registers");
-    print_amount(stream, kernel->resources[RESOURCE_SHARED_BYTES], "B shared");
-    print_amount(stream, kernel->resources[RESOURCE_STACK_BYTES], "B stack");
-    print_amount(stream, kernel_spill_bytes(kernel), "B spilled");
-    fputs("\n\n", stream);
+    print_heading(stream, &(Build){.listing = (Listing *)listing}, kernel, (Launch){0});
 }
 
 static void print_source(FILE *stream, const Sources *sources, FrameId id, FrameId *last)

@@ -1,5 +1,6 @@
 #include "cli/json.h"
 
+#include "build/architectures.h"
 #include "build/caveats.h"
 #include "cli/jsonanalysis.h"
 
@@ -117,32 +118,48 @@ static void print_sass(Analysis *analysis, bool explains)
     }
 }
 
-/* Written piece by piece: as one value, a large listing would take gigabytes. */
-void json_print_listing(const Subject *subject, Launch launch, unsigned forms)
+static void print_kernel(const Subject *subject, unsigned index, Launch launch, unsigned forms)
 {
-    const Listing *listing = subject->build->listing;
-    const GPtrArray *kernels = subject->kernels;
+    const Kernel *kernel = subject->kernels->pdata[index];
+    g_autoptr(json_t) summary = json_kernel_at_launch(kernel, launch);
+    g_autoptr(Analysis) analysis = subject_analyse(subject, index);
+    json_add_kernel_analysis(summary, analysis, launch, subject->build->diagnostics);
+    fputs("\n {", stdout);
+    json_dumpf(summary, stdout, JSON_ENSURE_ASCII | JSON_PRESERVE_ORDER | JSON_EMBED);
+    if (forms & WITH_PTX) {
+        fputs(",\n  \"ptx\": [", stdout);
+        print_ptx(analysis->listing, kernel, forms & WITH_EXPLANATIONS);
+        putchar(']');
+    }
+    if (forms & WITH_SASS) {
+        fputs(",\n  \"sass\": [", stdout);
+        print_sass(analysis, forms & WITH_EXPLANATIONS);
+        putchar(']');
+    }
+    putchar('}');
+}
+
+/* Written piece by piece: as one value, a large listing would take gigabytes. */
+void json_print_listing(const Subject *subjects, unsigned count, Launch launch, unsigned forms)
+{
+    const Build *first = subjects[0].build;
+    g_autoptr(GPtrArray) others = architectures_others(first->recipe);
     fputs("{\"arch\": ", stdout);
-    dump(json_text(listing->arch));
-    fputs(listing->is_cut_short ? ", \"truncated\": true, \"kernels\": [" : ", \"kernels\": [",
-          stdout);
-    for (unsigned i = 0; i < kernels->len; i++) {
-        g_autoptr(json_t) summary = json_kernel_at_launch(kernels->pdata[i], launch);
-        g_autoptr(Analysis) analysis = subject_analyse(subject, i);
-        json_add_kernel_analysis(summary, analysis, launch, subject->build->diagnostics);
-        printf("%s\n {", i ? "," : "");
-        json_dumpf(summary, stdout, JSON_ENSURE_ASCII | JSON_PRESERVE_ORDER | JSON_EMBED);
-        if (forms & WITH_PTX) {
-            fputs(",\n  \"ptx\": [", stdout);
-            print_ptx(listing, kernels->pdata[i], forms & WITH_EXPLANATIONS);
-            putchar(']');
+    dump(json_text(first->listing->arch));
+    fputs(", \"other_architectures\": ", stdout);
+    dump(json_words(others));
+    fputs(", \"caveats\": ", stdout);
+    dump(json_caveats(first));
+    if (first->listing->is_cut_short)
+        fputs(", \"truncated\": true", stdout);
+    fputs(", \"kernels\": [", stdout);
+    const char *separator = "";
+    for (const Subject *subject = subjects; subject < subjects + count; subject++) {
+        for (unsigned i = 0; i < subject->kernels->len; i++) {
+            fputs(separator, stdout);
+            print_kernel(subject, i, launch, forms);
+            separator = ",";
         }
-        if (forms & WITH_SASS) {
-            fputs(",\n  \"sass\": [", stdout);
-            print_sass(analysis, forms & WITH_EXPLANATIONS);
-            putchar(']');
-        }
-        putchar('}');
     }
     puts("]}");
 }

@@ -19,4 +19,5 @@ json_t *json_caveats(const Build *build);
 void json_print(json_t *value);
 
 enum { WITH_PTX = 1, WITH_SASS = 2, WITH_EXPLANATIONS = 4 };
-void json_print_listing(const Subject *subject, Launch launch, unsigned forms);
+/* The subjects are one file for several architectures. */
+void json_print_listing(const Subject *subjects, unsigned count, Launch launch, unsigned forms);

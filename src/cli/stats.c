@@ -1,5 +1,6 @@
 #include "analysis/report.h"
 #include "base/words.h"
+#include "build/caveats.h"
 #include "build/pressure.h"
 #include "cli/commands.h"
 #include "cli/json.h"
@@ -7,24 +8,19 @@
 #include "cli/subject.h"
 #include "compare/limit.h"
 
-static void add_amount(Table *table, int amount, bool is_bad)
+static const Metric columns[] = {METRIC_INSTRUCTIONS, METRIC_REGISTERS,    METRIC_SHARED,
+                                 METRIC_STACK,        METRIC_SPILL_STORES, METRIC_SPILL_LOADS,
+                                 METRIC_OCCUPANCY};
+
+/* With the architecture, where there are several. */
+static char *title_of(const GArray *subjects, const Kernel *kernel)
 {
-    if (amount == UNKNOWN_AMOUNT)
-        table_add(table, INK_DIM, "-");
-    else
-        table_add(table, is_bad && amount ? INK_RED : INK_PLAIN, "%d", amount);
+    if (subjects->len == 1)
+        return g_strdup(kernel->label);
+    return g_strdup_printf("%s (%s)", kernel->label, kernel->module->arch);
 }
 
-static void add_occupancy(Table *table, const Kernel *kernel, Launch launch)
-{
-    Demand demand;
-    if (demand_of(kernel, launch, &demand))
-        table_add(table, INK_PLAIN, "%.0f%%@%u", occupancy_of(&demand).percent, demand.block_size);
-    else
-        table_add(table, INK_DIM, "-");
-}
-
-static void print_reports(const Subject *subject, Launch launch)
+static void print_reports(const GArray *subjects, const Subject *subject, Launch launch)
 {
     for (unsigned i = 0; i < subject->kernels->len; i++) {
         g_autoptr(Analysis) analysis = subject_analyse(subject, i);
@@ -38,25 +34,68 @@ static void print_reports(const Subject *subject, Launch launch)
         report_occupancy(lines, analysis->kernel, launch);
         report_loops(lines, analysis);
         report_mix(lines, "Mix", &mix);
-        print_report(analysis->kernel->label, lines);
+        g_autofree char *title = title_of(subjects, analysis->kernel);
+        print_report(title, lines);
     }
 }
 
-static void print_table(const Subject *subject, Launch launch)
+static void add_row(Table *table, const Kernel *kernel, Launch launch)
+{
+    table_add(table, INK_PLAIN, "%s", kernel->label);
+    table_add(table, INK_PLAIN, "%s", kernel->module->arch);
+    Metrics metrics = metrics_at_launch(kernel, launch);
+    for (const Metric *metric = columns; metric < columns + G_N_ELEMENTS(columns); metric++) {
+        g_autofree char *figure = metric_figure(&metrics, *metric);
+        int value = metrics.values[*metric];
+        Demand demand;
+        if (value == UNKNOWN_AMOUNT)
+            table_add(table, INK_DIM, "%s", figure);
+        else if (*metric == METRIC_OCCUPANCY && demand_of(kernel, launch, &demand))
+            table_add(table, INK_PLAIN, "%s@%u", figure, demand.block_size);
+        else
+            table_add(table, value && metric_info(*metric)->is_waste ? INK_RED : INK_PLAIN, "%s",
+                      figure);
+    }
+}
+
+static void print_table(const GArray *subjects, Launch launch)
 {
     Table *table = table_new("llrrrrrrr");
-    table_add_headings(table, WORDS("kernel", "arch", "instructions", "registers", "shared",
-                                    "stack", "spill-stores", "spill-loads", "occupancy"));
-    for (unsigned i = 0; i < subject->kernels->len; i++) {
-        const Kernel *kernel = subject->kernels->pdata[i];
-        table_add(table, INK_PLAIN, "%s", kernel->label);
-        table_add(table, INK_PLAIN, "%s", subject->build->listing->arch);
-        add_amount(table, kernel_instruction_count(kernel), false);
-        for (int resource = 0; resource < RESOURCE_COUNT; resource++)
-            add_amount(table, kernel->resources[resource], resource >= RESOURCE_SPILL_STORE_BYTES);
-        add_occupancy(table, kernel, launch);
+    table_add_headings(table, WORDS("kernel", "arch"));
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        table_add(table, INK_BOLD, "%s", metric_name(columns[i]));
+    bool lacks_size = false;
+    for (unsigned i = 0; i < subjects->len; i++) {
+        const GPtrArray *kernels = g_array_index(subjects, Subject, i).kernels;
+        for (unsigned j = 0; j < kernels->len; j++) {
+            const Kernel *kernel = kernels->pdata[j];
+            add_row(table, kernel, launch);
+            lacks_size |= kernel->is_entry && launch_lacks_shared_size(kernel, launch);
+        }
     }
+    g_autofree char *caveats = caveats_describe(g_array_index(subjects, Subject, 0).build);
+    if (*caveats)
+        print(stdout, INK_YELLOW, "%s\n", caveats);
     table_finish(table);
+    fflush(stdout);
+    if (lacks_size)
+        say("dynamic shared memory is not counted; give its size with --block THREADS,BYTES");
+}
+
+static bool check_limits(const GArray *limits, const GArray *subjects, Launch launch,
+                         GPtrArray *failures, GError **error)
+{
+    for (unsigned i = 0; i < subjects->len; i++) {
+        const GPtrArray *kernels = g_array_index(subjects, Subject, i).kernels;
+        for (unsigned j = 0; j < kernels->len; j++) {
+            Metrics sides[SIDE_COUNT] = {metrics_of_kernel(NULL),
+                                         metrics_at_launch(kernels->pdata[j], launch)};
+            g_autofree char *title = title_of(subjects, kernels->pdata[j]);
+            if (!limits_check(limits, title, sides, failures, error))
+                return false;
+        }
+    }
+    return true;
 }
 
 ExitStatus command_stats(const Options *options)
@@ -65,24 +104,23 @@ ExitStatus command_stats(const Options *options)
     g_autoptr(GArray) limits = limits_parse(options->limits, false, &error);
     if (!limits)
         return report_trouble(error);
-    g_auto(Subject) subject = {0};
-    if (!subject_build(options, options->request, &subject))
+    bool is_complete;
+    g_autoptr(GArray) subjects = subjects_build(options, &is_complete);
+    if (!subjects->len)
         return EXIT_TROUBLE;
     g_autoptr(GPtrArray) failures = words_new();
-    for (unsigned i = 0; i < subject.kernels->len; i++) {
-        const Kernel *kernel = subject.kernels->pdata[i];
-        if (!limits_check(limits, kernel->label,
-                          (Metrics[]){metrics_of_kernel(NULL), metrics_of_kernel(kernel)}, failures,
-                          &error))
-            return report_trouble(error);
-    }
-    if (options->explain)
-        subject.pressure = pressure_measure(subject.build->recipe, subject.kernels, NULL);
+    if (!check_limits(limits, subjects, options->launch, failures, &error))
+        return report_trouble(error);
+
+    Subject *all = &g_array_index(subjects, Subject, 0);
+    for (unsigned i = 0; options->explain && i < subjects->len; i++)
+        all[i].pressure = pressure_measure(all[i].build->recipe, all[i].kernels, NULL);
     if (options->json)
-        json_print_listing(&subject, options->launch, 0);
+        json_print_listing(all, subjects->len, options->launch, 0);
     else
-        print_table(&subject, options->launch);
-    if (options->explain && !options->json)
-        print_reports(&subject, options->launch);
-    return report_failures(failures);
+        print_table(subjects, options->launch);
+    for (unsigned i = 0; options->explain && !options->json && i < subjects->len; i++)
+        print_reports(subjects, &all[i], options->launch);
+    ExitStatus status = report_failures(failures);
+    return is_complete ? status : EXIT_TROUBLE;
 }

@@ -1,8 +1,11 @@
 #include "cli/subject.h"
 
+#include "base/path.h"
 #include "build/advice.h"
+#include "build/architectures.h"
 #include "build/pressure.h"
 #include "cli/print.h"
+#include "listing/nearest.h"
 #include "listing/pattern.h"
 #include "toolchain/filetype.h"
 
@@ -20,16 +23,27 @@ void subject_clear(Subject *subject)
     g_clear_pointer(&subject->kernels, g_ptr_array_unref);
 }
 
-void print_diagnostics(const Build *build)
+/* Leaves out those in `said`, a set of lines that may be NULL, and adds the others to it. */
+static void print_new_diagnostics(const Build *build, GHashTable *said)
 {
     static const Ink inks[] = {
         [SEVERITY_NOTE] = INK_DIM, [SEVERITY_WARNING] = INK_YELLOW, [SEVERITY_ERROR] = INK_RED};
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < build->diagnostics->len; i++) {
         const Diagnostic *diagnostic = build->diagnostics->pdata[i];
-        g_autofree char *line = diagnostic_format(diagnostic);
-        print(stderr, inks[diagnostic->severity], "%s%s\n",
-              diagnostic->path ? "" : "cupane: ", line);
+        char *line = diagnostic_format(diagnostic);
+        g_ptr_array_add(lines, line);
+        if (!said || !g_hash_table_contains(said, line))
+            print(stderr, inks[diagnostic->severity], "%s%s\n",
+                  diagnostic->path ? "" : "cupane: ", line);
     }
+    for (unsigned i = 0; said && i < lines->len; i++)
+        g_hash_table_add(said, g_strdup(lines->pdata[i]));
+}
+
+void print_diagnostics(const Build *build)
+{
+    print_new_diagnostics(build, NULL);
 }
 
 /* As soon as they are known: one may say that files are about to be sent. */
@@ -59,22 +73,80 @@ static void narrow_to_header(const Listing *listing, GPtrArray *kernels)
             g_ptr_array_remove_index(kernels, i);
 }
 
-bool subject_build(const Options *options, const Request *request, Subject *subject)
+/* FILE:LINE selects the kernels that have code from that line, or else the nearest. */
+static void narrow_to_line(Subject *subject, unsigned line)
 {
-    const Build *build = subject->build =
-        build_run(&(Job){.request = request, .observer.recipe = print_notes});
-    print_diagnostics(build);
-    if (!build->listing)
+    const Build *build = subject->build;
+    uint32_t file = build->listing->main_file;
+    GPtrArray *nearest = kernels_nearest(subject->kernels, file, line);
+    g_ptr_array_unref(subject->kernels);
+    subject->kernels = nearest;
+    if (!nearest->len)
+        say("no kernel has code from %s", path_for_display(build->file));
+    else if (!kernel_line_cost(nearest->pdata[0], file, line))
+        say("%s:%u has no code; taking the nearest kernel", path_for_display(build->file), line);
+}
+
+static bool choose_kernels(const Options *options, Subject *subject, GError **error)
+{
+    const Build *build = subject->build;
+    subject->kernels = pattern_select(options->kernel, build->listing, error);
+    if (!subject->kernels)
         return false;
+    if (!options->kernel && is_header_name(build->file))
+        narrow_to_header(build->listing, subject->kernels);
+    if (options->line && (options->command == COMMAND_SHOW || options->command == COMMAND_STATS))
+        narrow_to_line(subject, options->line);
+    return subject->kernels->len > 0;
+}
+
+static void print_remarks(const Build *build)
+{
     print_advice(build);
     g_autofree char *no_kernel = advice_no_kernel(build);
     if (no_kernel && (!build->templates->len || build->listing->kernels->len))
         say("%s", no_kernel);
+}
+
+bool subject_build(const Options *options, const Request *request, Subject *subject)
+{
+    subject->build = build_run(&(Job){.request = request, .observer.recipe = print_notes});
+    print_diagnostics(subject->build);
+    if (!subject->build->listing)
+        return false;
+    print_remarks(subject->build);
     g_autoptr(GError) error = NULL;
-    subject->kernels = pattern_select(options->kernel, build->listing, &error);
+    bool has_kernels = choose_kernels(options, subject, &error);
     if (error)
         report_trouble(error);
-    if (subject->kernels && !options->kernel && is_header_name(build->file))
-        narrow_to_header(build->listing, subject->kernels);
-    return subject->kernels && subject->kernels->len;
+    return has_kernels;
+}
+
+GArray *subjects_build(const Options *options, bool *is_complete)
+{
+    g_autoptr(GPtrArray) builds =
+        architectures_build(&(Job){.request = options->request, .observer.recipe = print_notes});
+    GArray *subjects = g_array_new(FALSE, FALSE, sizeof(Subject));
+    g_array_set_clear_func(subjects, (GDestroyNotify)subject_clear);
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GError) error = NULL;
+    *is_complete = true;
+    for (unsigned i = 0; i < builds->len; i++) {
+        Subject subject = {.build = build_ref(builds->pdata[i])};
+        const Build *build = subject.build;
+        print_new_diagnostics(build, said);
+        *is_complete &= build->listing != NULL;
+        if (!build->listing && build->recipe && builds->len > 1)
+            say("the build for sm_%s failed", build->recipe->target.sass);
+        if (build->listing && i == 0)
+            print_remarks(build);
+        /* A kernel need not exist for every architecture. */
+        if (build->listing && choose_kernels(options, &subject, error ? NULL : &error))
+            g_array_append_val(subjects, subject);
+        else
+            subject_clear(&subject);
+    }
+    if (error && !subjects->len)
+        report_trouble(error);
+    return subjects;
 }

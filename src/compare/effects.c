@@ -3,26 +3,28 @@
 #include "analysis/findings.h"
 #include "base/words.h"
 #include "build/pressure.h"
+#include "compare/metric.h"
 
 /* Each is UNKNOWN_AMOUNT where it is not known. */
 typedef struct {
-    int peak, occupancy, block_size, loops;
+    int peak, block_size, loops;
+    Metrics metrics;
     int findings[FINDING_KIND_COUNT];
     Mix mix;
 } Costs;
 
 static Costs costs_of(Analysis *analysis, Launch launch)
 {
-    Costs costs = {UNKNOWN_AMOUNT, UNKNOWN_AMOUNT, UNKNOWN_AMOUNT};
+    Costs costs = {.peak = UNKNOWN_AMOUNT,
+                   .block_size = UNKNOWN_AMOUNT,
+                   .metrics = metrics_at_launch(analysis ? analysis->kernel : NULL, launch)};
     if (!analysis)
         return costs;
     int peak = analysis_peak(analysis);
     costs.peak = peak == NO_INSTRUCTION ? UNKNOWN_AMOUNT : analysis->live[peak];
     Demand demand;
-    if (demand_of(analysis->kernel, launch, &demand)) {
-        costs.occupancy = (int)(occupancy_of(&demand).percent + 0.5);
+    if (demand_of(analysis->kernel, launch, &demand))
         costs.block_size = (int)demand.block_size;
-    }
     costs.loops = (int)analysis_loops(analysis)->all->len;
     g_autoptr(GArray) findings = findings_find(analysis, NULL);
     for (unsigned i = 0; i < findings->len; i++) {
@@ -43,9 +45,12 @@ const GPtrArray *effects_summary(KernelDiff *pair)
     g_autoptr(Analysis) before = analysis_new(pair->listings[OLD], pair->kernels[OLD]);
     g_autoptr(Analysis) after = analysis_new(pair->listings[NEW], pair->kernels[NEW]);
     Costs was = costs_of(before, (Launch){0}), now = costs_of(after, (Launch){0});
-    if (was.occupancy != now.occupancy && MIN(was.occupancy, now.occupancy) != UNKNOWN_AMOUNT)
-        words_add_printf(parts, "occupancy %d%% at %d threads (was %d%%)", now.occupancy,
-                         now.block_size, was.occupancy);
+    if (metric_change((Metrics[]){was.metrics, now.metrics}, METRIC_OCCUPANCY)) {
+        g_autofree char *old_figure = metric_figure(&was.metrics, METRIC_OCCUPANCY);
+        g_autofree char *new_figure = metric_figure(&now.metrics, METRIC_OCCUPANCY);
+        words_add_printf(parts, "occupancy %s at %d threads (was %s)", new_figure, now.block_size,
+                         old_figure);
+    }
     if (was.loops != now.loops)
         words_add_printf(parts, "loops %+d", now.loops - was.loops);
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
@@ -92,11 +97,27 @@ static void add_row(GPtrArray *lines, const char *name, int was, int now)
     if (MAX(was, now) <= 0)
         return;
     GString *line = g_string_new("");
-    g_string_printf(line, "  %-22s", name);
+    g_string_printf(line, "  %-24s", name);
     g_string_append_printf(line, was == UNKNOWN_AMOUNT ? "       -" : "%8d", was);
     g_string_append_printf(line, now == UNKNOWN_AMOUNT ? "       -" : "%8d", now);
     if (was != now && MIN(was, now) != UNKNOWN_AMOUNT)
         g_string_append_printf(line, "%+8d", now - was);
+    g_ptr_array_add(lines, g_string_free(line, FALSE));
+}
+
+static void add_occupancy_row(GPtrArray *lines, const Metrics *was, const Metrics *now)
+{
+    if (was->bounds[METRIC_OCCUPANCY] == EXACTLY && now->bounds[METRIC_OCCUPANCY] == EXACTLY) {
+        add_row(lines, "occupancy, %", was->values[METRIC_OCCUPANCY],
+                now->values[METRIC_OCCUPANCY]);
+        return;
+    }
+    GString *line = g_string_new("");
+    g_string_printf(line, "  %-24s", "occupancy");
+    for (int side = OLD; side <= NEW; side++) {
+        g_autofree char *figure = metric_figure(side == OLD ? was : now, METRIC_OCCUPANCY);
+        g_string_append_printf(line, "%*s%s", 8 - (int)g_utf8_strlen(figure, -1), "", figure);
+    }
     g_ptr_array_add(lines, g_string_free(line, FALSE));
 }
 
@@ -106,9 +127,9 @@ GPtrArray *effects_report(Effects *effects, const KernelDiff *pair)
     g_autoptr(Analysis) after = effects_analyse(effects, pair, NEW);
     Costs was = costs_of(before, effects->launch), now = costs_of(after, effects->launch);
     GPtrArray *lines = words_new();
-    words_add_printf(lines, "%-24s%8s%8s", "Costs", "old", "new");
+    words_add_printf(lines, "%-26s%8s%8s", "Costs", "old", "new");
     add_row(lines, "most live registers", was.peak, now.peak);
-    add_row(lines, "occupancy, %", was.occupancy, now.occupancy);
+    add_occupancy_row(lines, &was.metrics, &now.metrics);
     add_row(lines, "  at a block size of", was.block_size, now.block_size);
     add_row(lines, "loops", was.loops, now.loops);
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)

@@ -5,7 +5,12 @@
 #include <gelf.h>
 #include <string.h>
 
-enum { SYMBOL_IS_ENTRY = 0x10, SYMBOL_TYPE_CUDA_OBJECT = 13 };
+enum {
+    SYMBOL_IS_ENTRY = 0x10,
+    SYMBOL_SPACE = 0xe0,
+    SPACE_SHARED = 0x40,
+    SYMBOL_TYPE_CUDA_OBJECT = 13
+};
 enum { FORMAT_SIZED = 4 };
 
 size_t cubin_least_size(const char *data, size_t available)
@@ -45,7 +50,10 @@ static bool read_sections(Cubin *cubin)
             return false;
         const char *name = elf_strptr(cubin->elf, names, header.sh_name);
         CubinSection *section = &g_array_index(cubin->sections, CubinSection, index);
-        *section = (CubinSection){.name = name ? name : "", .index = index, .size = header.sh_size};
+        *section = (CubinSection){.name = name ? name : "",
+                                  .index = index,
+                                  .size = header.sh_size,
+                                  .alignment = header.sh_addralign};
         /* Before linking, reserved room has section types of CUDA's own. */
         bool is_reserved = header.sh_type == SHT_NOBITS || strstr(section->name, ".nv.shared") ||
                            g_str_equal(section->name, ".nv.global");
@@ -71,6 +79,9 @@ static void read_symbols(Cubin *cubin, Elf_Data *data, const GElf_Shdr *header)
             .is_function = type == STT_FUNC,
             .is_entry = type == STT_FUNC && (entry.st_other & SYMBOL_IS_ENTRY),
             .is_object = type == STT_OBJECT || type == SYMBOL_TYPE_CUDA_OBJECT,
+            .is_local = GELF_ST_BIND(entry.st_info) == STB_LOCAL,
+            .is_weak = GELF_ST_BIND(entry.st_info) == STB_WEAK,
+            .is_shared = (entry.st_other & SYMBOL_SPACE) == SPACE_SHARED,
             .registers = -1,
             .stack_bytes = -1,
         };
@@ -141,6 +152,14 @@ static bool is_specific(const Cubin *cubin, const GElf_Ehdr *header)
     return header->e_flags & (header->e_ident[EI_ABIVERSION] >= 8 ? NEW_FLAG : OLD_FLAG);
 }
 
+static unsigned read_release(const Cubin *cubin)
+{
+    static const char word[] = "release ";
+    const CubinSection *note = cubin_section(cubin, ".note.nv.tkinfo", "");
+    const char *at = note && note->data ? memmem(note->data, note->size, word, strlen(word)) : NULL;
+    return at ? (unsigned)g_ascii_strtoull(at + strlen(word), NULL, 10) : 0;
+}
+
 Cubin *cubin_new(GBytes *bytes, GError **error)
 {
     g_autoptr(Cubin) cubin = g_new0(Cubin, 1);
@@ -170,6 +189,7 @@ Cubin *cubin_new(GBytes *bytes, GError **error)
         g_hash_table_insert(cubin->symbols_by_name, (char *)symbol->name, symbol);
     }
     read_function_attributes(cubin);
+    cubin->release = read_release(cubin);
     cubin->is_specific = is_specific(cubin, &header);
     return g_steal_pointer(&cubin);
 }

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t section; /* an index; 0 if the symbol is not defined here */
     uint64_t value, size;
     bool is_function, is_entry, is_object;
+    bool is_local, is_weak, is_shared;
     int registers, stack_bytes; /* of a function; -1 if not recorded */
 } CubinSymbol;
 
@@ -25,7 +26,7 @@ typedef struct {
     const char *name;
     uint32_t index;
     const uint8_t *data; /* NULL where only room is reserved */
-    size_t size;
+    size_t size, alignment;
     GArray *relocations; /* CubinRelocation; may be NULL */
 } CubinSection;
 
@@ -34,6 +35,7 @@ typedef struct {
     unsigned sm;      /* 90 for sm_90 and sm_90a */
     bool is_specific; /* sm_90a */
     bool is_relocatable;
+    unsigned release; /* of the CUDA that made it, like 13; 0 if it does not say */
     GArray *sections; /* CubinSection, by index */
     GArray *symbols;  /* CubinSymbol, by index */
     GHashTable *sections_by_name, *symbols_by_name;

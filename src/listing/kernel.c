@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "listing/names.h"
+#include "listing/origins.h"
 #include "listing/token.h"
 
 #include <stdlib.h>
@@ -17,9 +18,14 @@ const char *bound_sign(Bound bound)
     return g_get_charset(NULL) ? WORDS("", "≥", "≤")[bound] : WORDS("", ">=", "<=")[bound];
 }
 
-static void read_cubin(Kernel *kernel, const Cubin *cubin)
+void kernel_add_resource(Kernel *kernel, Resource resource, int amount)
 {
-    kernel->code = cubin_section(cubin, ".text.", kernel->symbol);
+    int sum = MAX(kernel->resources[resource], 0) + CLAMP(amount, 0, LARGEST_AMOUNT);
+    kernel->resources[resource] = MIN(sum, LARGEST_AMOUNT);
+}
+
+void kernel_read_resources(Kernel *kernel, const Cubin *cubin)
+{
     const CubinSymbol *symbol = cubin_symbol(cubin, kernel->symbol);
     if (symbol) {
         kernel->is_entry = symbol->is_entry;
@@ -27,7 +33,7 @@ static void read_cubin(Kernel *kernel, const Cubin *cubin)
         kernel->resources[RESOURCE_STACK_BYTES] = symbol->stack_bytes;
     }
     const CubinSection *shared = cubin_section(cubin, ".nv.shared.", kernel->symbol);
-    int size = shared ? (int)MIN(shared->size, G_MAXINT) : 0;
+    int size = shared ? (int)MIN(shared->size, LARGEST_AMOUNT) : 0;
     if (cubin->sm >= FIRST_SM_WITH_RESERVED_SHARED && !cubin->is_relocatable)
         size = MAX(size - RESERVED_SHARED_BYTES, 0);
     kernel->resources[RESOURCE_SHARED_BYTES] = size;
@@ -53,8 +59,10 @@ Kernel *kernel_new(const char *symbol, const Module *module)
         g_ptr_array_add(kernel->ptx_functions, (void *)function);
         kernel->is_entry = function->is_entry;
     }
-    if (module->cubin)
-        read_cubin(kernel, module->cubin);
+    if (module->cubin) {
+        kernel->code = cubin_section(module->cubin, ".text.", symbol);
+        kernel_read_resources(kernel, module->cubin);
+    }
     return kernel;
 }
 
@@ -213,6 +221,7 @@ void kernel_finish(Kernel *kernel, const Sources *sources)
     find_padding(kernel);
     kernel->barriers = count_barriers(kernel);
     find_ptx_functions(kernel);
+    origins_correct(kernel, sources);
     count_costs(kernel, sources);
 }
 

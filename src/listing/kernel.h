@@ -4,7 +4,7 @@
 #include "listing/cubin.h"
 #include "listing/ptx.h"
 
-enum { UNKNOWN_AMOUNT = -1 };
+enum { UNKNOWN_AMOUNT = -1, LARGEST_AMOUNT = 1 << 28 };
 
 /* How the true amount relates to a figure. */
 typedef enum { EXACTLY, AT_LEAST, AT_MOST } Bound;
@@ -62,8 +62,12 @@ typedef struct {
     bool is_entry;
     bool is_cut_short; /* a server sent only the beginning of its SASS */
     const Module *module;
-    int resources[RESOURCE_COUNT];
+    int resources[RESOURCE_COUNT]; /* an entry's include those of all that it calls */
     Bound bounds[RESOURCE_COUNT];
+    struct {
+        int resources[RESOURCE_COUNT];
+        Bound bounds[RESOURCE_COUNT];
+    } own; /* without callees that have sections of their own */
     unsigned barriers;
     bool uses_dynamic_shared; /* which its resources leave out */
     Launch launch;            /* as far as the compiler recorded it */
@@ -79,6 +83,10 @@ typedef struct {
 
 Kernel *kernel_new(const char *symbol, const Module *module);
 void kernel_free(Kernel *kernel);
+/* Takes its registers, stack and shared memory from a cubin. */
+void kernel_read_resources(Kernel *kernel, const Cubin *cubin);
+/* An unknown amount counts as 0. */
+void kernel_add_resource(Kernel *kernel, Resource resource, int amount);
 /* Derives the rest once instructions and labels are in. */
 void kernel_finish(Kernel *kernel, const Sources *sources);
 

@@ -88,6 +88,7 @@ bool listing_add_module(Listing *listing, const Products *products, GError **err
     usage_read(bytes_text(products->log), added);
     for (unsigned i = first; i < listing->kernels->len; i++)
         kernel_finish(listing->kernels->pdata[i], listing->sources);
+    usage_finish(added, module);
     return true;
 }
 

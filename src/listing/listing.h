@@ -26,8 +26,9 @@ typedef struct {
     GPtrArray *modules; /* Module */
     GPtrArray *kernels; /* Kernel, in the order of the PTX, kernels before device functions */
     GStringChunk *strings;
-    bool is_cut_short; /* a server sent only part of the SASS */
-    bool lacks_cubin;  /* or only its text */
+    bool is_cut_short;  /* a server sent only part of the SASS */
+    bool lacks_cubin;   /* or only its text */
+    bool is_before_lto; /* of an object from which the linker will make other code */
 } Listing;
 
 /* Relative paths start at `directory`. */

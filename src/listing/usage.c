@@ -1,8 +1,13 @@
 #include "listing/usage.h"
 
 #include "base/words.h"
+#include "listing/token.h"
+#include "resources/calls.h"
+#include "resources/dynamic.h"
 
 #include <string.h>
+
+enum { ANNOTATION_SPILL = 1, FIRST_RELEASE_WITH_SPILL_SITES = 13 };
 
 /* The number just before `words`, or UNKNOWN_AMOUNT. */
 static int amount_before(const char *line, const char *words)
@@ -13,30 +18,150 @@ static int amount_before(const char *line, const char *words)
     return start == end ? UNKNOWN_AMOUNT : (int)MIN(g_ascii_strtoull(start, NULL, 10), 1 << 24);
 }
 
-static void add(Kernel *kernel, Resource resource, int amount)
-{
-    int sum = MAX(kernel->resources[resource], 0) + MAX(amount, 0);
-    kernel->resources[resource] = MIN(sum, 1 << 29);
-}
-
 void usage_read(const char *log, GHashTable *kernels)
 {
     g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
     Kernel *entry = NULL, *subject = NULL;
+    bool is_copied = false; /* the subject is a function that was copied into the entry */
+    int entry_frame = 0;
     for (char **each = lines; *each; each++) {
         const char *line = *each, *marker = "Function properties for ";
         const char *symbol = after_prefix(line, "ptxas info") ? strstr(line, marker) : NULL;
         if (symbol) {
             subject = g_hash_table_lookup(kernels, symbol + strlen(marker));
+            is_copied = !subject;
             entry = subject ? subject : entry;
             subject = entry;
         } else if (subject && strstr(line, " bytes spill stores")) {
-            add(subject, RESOURCE_SPILL_STORE_BYTES, amount_before(line, " bytes spill stores"));
-            add(subject, RESOURCE_SPILL_LOAD_BYTES, amount_before(line, " bytes spill loads"));
+            kernel_add_resource(subject, RESOURCE_SPILL_STORE_BYTES,
+                                amount_before(line, " bytes spill stores"));
+            kernel_add_resource(subject, RESOURCE_SPILL_LOAD_BYTES,
+                                amount_before(line, " bytes spill loads"));
+            /* The cubin leaves out the frame of a function that recurses. */
+            int frame = MAX(amount_before(line, " bytes stack frame"), 0);
+            if (!is_copied)
+                entry_frame = frame;
+            else
+                subject->resources[RESOURCE_STACK_BYTES] =
+                    MAX(subject->resources[RESOURCE_STACK_BYTES], entry_frame + frame);
             subject = NULL;
         } else if (entry && after_prefix(line, "ptxas info") && strstr(line, ": Used ")) {
             entry->resources[RESOURCE_REGISTERS] = amount_before(line, " registers");
             entry->resources[RESOURCE_SHARED_BYTES] = MAX(amount_before(line, " bytes smem"), 0);
         }
     }
+}
+
+bool is_local_access(const char *text)
+{
+    return (strstr(text, "LDL") || strstr(text, "STL")) &&
+           (token_is(scan_opcode(text), "LDL") || token_is(scan_opcode(text), "STL"));
+}
+
+GArray *usage_spill_sites(const Kernel *kernel)
+{
+    GArray *sites = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    const Cubin *cubin = kernel->module->cubin;
+    const CubinSection *info = cubin ? cubin_section(cubin, ".nv.info.", kernel->symbol) : NULL;
+    CubinAttribute record;
+    for (size_t offset = 0; cubin_next_attribute(info, &offset, &record);) {
+        for (size_t i = 0;
+             record.code == ATTRIBUTE_ANNOTATIONS && attribute_word(&record, i) == ANNOTATION_SPILL;
+             i += 2) {
+            int index = kernel_find_address(kernel, attribute_word(&record, i + 1));
+            if (index != NO_INSTRUCTION &&
+                is_local_access(kernel_instruction(kernel, (uint32_t)index)->text))
+                g_array_append_val(sites, index);
+        }
+    }
+    return sites;
+}
+
+static int access_bytes(const char *text)
+{
+    static const struct {
+        const char *modifier;
+        int bytes;
+    } widths[] = {{".128", 16}, {".64", 8}, {".U16", 2}, {".S16", 2}, {".U8", 1}, {".S8", 1}};
+    const char *opcode = scan_opcode(text).start;
+    for (size_t i = 0; i < G_N_ELEMENTS(widths); i++)
+        if (g_strstr_len(opcode, (gssize)strcspn(opcode, " "), widths[i].modifier))
+            return widths[i].bytes;
+    return 4;
+}
+
+/* Of the local accesses from the first device function on, or all of them. */
+static unsigned count_local_accesses(const Kernel *kernel, bool only_in_functions)
+{
+    uint32_t first = only_in_functions && kernel->is_entry ? kernel->length : 0;
+    for (unsigned i = 0; i < kernel->labels->len; i++) {
+        const Label *label = &g_array_index(kernel->labels, Label, i);
+        if (label->is_function && label->instruction > 0)
+            first = MIN(first, label->instruction);
+    }
+    unsigned count = 0;
+    for (uint32_t i = first; i < kernel->length; i++)
+        count += is_local_access(kernel_instruction(kernel, i)->text);
+    return count;
+}
+
+/* For code that comes without ptxas's report. That also counts the registers that a function saves
+ * for its caller, of which there is no record. */
+static void derive_spills(Kernel *kernel)
+{
+    if (kernel_instruction_count(kernel) == UNKNOWN_AMOUNT || !kernel->module->cubin)
+        return;
+    g_autoptr(GArray) sites = usage_spill_sites(kernel);
+    if (!sites->len && kernel->module->cubin->release < FIRST_RELEASE_WITH_SPILL_SITES &&
+        count_local_accesses(kernel, false))
+        return;
+    Bound bound = count_local_accesses(kernel, true) ? AT_LEAST : EXACTLY;
+    for (Resource each = RESOURCE_SPILL_STORE_BYTES; each <= RESOURCE_SPILL_LOAD_BYTES; each++) {
+        kernel->resources[each] = 0;
+        kernel->bounds[each] = bound;
+    }
+    for (unsigned i = 0; i < sites->len; i++) {
+        const char *text = kernel_instruction(kernel, g_array_index(sites, uint32_t, i))->text;
+        bool is_store = token_is(scan_opcode(text), "STL");
+        kernel_add_resource(kernel,
+                            is_store ? RESOURCE_SPILL_STORE_BYTES : RESOURCE_SPILL_LOAD_BYTES,
+                            access_bytes(text));
+    }
+}
+
+/* Without PTX, alloca shows as a register that is taken from the stack pointer, R1. */
+static bool allocates_on_stack(const Kernel *kernel)
+{
+    for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
+        const PtxFunction *function = kernel->ptx_functions->pdata[i];
+        for (uint32_t number = function->first; number <= function->last; number++) {
+            const PtxLine *line = ptx_line(kernel->module->ptx, number);
+            if (line->kind == PTX_INSTRUCTION && strstr(line->text, "alloca.u"))
+                return true;
+        }
+    }
+    for (uint32_t i = 0; !kernel->ptx_functions->len && i < kernel->length; i++) {
+        const char *operands = strstr(kernel_instruction(kernel, i)->text, " R1, ");
+        if (operands && (strstr(operands, "-R") || strstr(operands, "-UR")))
+            return true;
+    }
+    return false;
+}
+
+void usage_finish(GHashTable *kernels, const Module *module)
+{
+    dynamic_shared_mark(kernels, module);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, kernels);
+    for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
+        Kernel *kernel = value;
+        if (kernel_spill_bytes(kernel) == UNKNOWN_AMOUNT)
+            derive_spills(kernel);
+        if (allocates_on_stack(kernel) || calls_recurse_within(kernel))
+            kernel->bounds[RESOURCE_STACK_BYTES] = AT_LEAST;
+        memcpy(kernel->own.resources, kernel->resources, sizeof kernel->resources);
+        memcpy(kernel->own.bounds, kernel->bounds, sizeof kernel->bounds);
+    }
+    if (module->cubin)
+        calls_add_up(kernels, module->cubin, kernels);
 }
