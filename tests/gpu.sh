@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Stand-ins for a GPU and for its tools. They replay tests/data/gpu, which compute-sanitizer and ncu
-# 2025.3.1 printed on an H100 for the sources there, built in /tmp/p.
+# printed on an H100 for the sources there, built in /tmp/p. A folder or a name tells the release;
+# the others are from CUDA 13.0.
 
 # with_gpu FILE: copies it from there, and makes the machine seem to have an H100.
 with_gpu() {
@@ -8,17 +9,20 @@ with_gpu() {
     program nvidia-smi 'echo 9.0'
 }
 
-# The program's last argument names the fault. A tool that has no recording for it finds nothing.
+# with_sanitizer [RELEASE]: the program's last argument names the fault. A tool that has no recording
+# for it finds nothing.
 with_sanitizer() {
-    program compute-sanitizer "for fault; do :; done; echo \"\$*\" >>$PWD/asked; cd $TESTS_DIR/data/gpu
-        [ -e \$2-\$fault.txt ] && { sed 's,/tmp/p,$PWD,' \$2-\$fault.txt; exit 86; }
-        cat memcheck-none.txt"
+    program compute-sanitizer "[ \$1 != --help ] || exit 0
+        for fault; do :; done; echo \"\$*\" >>$PWD/asked; cd $TESTS_DIR/data/gpu/${1:-}
+        [ -e \$2-\$fault.txt ] || exec cat $TESTS_DIR/data/gpu/memcheck-none.txt
+        sed 's,/tmp/p,$PWD,' \$2-\$fault.txt
+        grep -q 'SUMMARY: 0' \$2-\$fault.txt || exit 86"
 }
 
 with_profiler() {
     program ncu "echo \"\$*\" >>$PWD/asked
-        [ \$1 = --import ] && exec cat $TESTS_DIR/data/gpu/strided.csv
-        echo NVR >\$5"
+        [ \$1 = --import ] || { echo NVR >\$5; exit; }
+        [ \$4 = raw ] || cat $TESTS_DIR/data/gpu/strided.csv"
 }
 
 # The debugger is cuda-gdb's ancestor, and can stop in main().

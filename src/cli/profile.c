@@ -82,6 +82,12 @@ static json_t *json_heat(const Heat *heat)
         json_pack("{so so so sb so so}", "name", json_text(heat->kernel->name), "symbol",
                   json_text(heat->kernel->symbol), "label", json_text(heat->kernel->label), "stale",
                   heat->state == HEAT_STALE, "lines", lines, "sass", sass);
+    Launch launch = heat->launch;
+    json_object_set_new(kernel, "block_size",
+                        launch.block_size ? json_integer(launch.block_size) : json_null());
+    json_object_set_new(kernel, "dynamic_shared_bytes",
+                        launch.knows_dynamic_shared ? json_integer(launch.dynamic_shared)
+                                                    : json_null());
     return heat->code ? json_add_tally(kernel, heat, &heat->total) : kernel;
 }
 
@@ -101,10 +107,10 @@ static GPtrArray *lay_over(const Profile *profile, const Subject *subject, unsig
 }
 
 /* Where the architecture was only a guess, the report knows better. */
-static bool follow_report(const Options *options, const Trial *trial, Subject *subject)
+static bool follow_report(const Options *options, const Trial *trial, const Profile *profile,
+                          Subject *subject)
 {
-    unsigned gpu =
-        options->order->report && !options->request->arch ? profiler_report_gpu(trial) : 0;
+    unsigned gpu = options->order->report && !options->request->arch ? profile->gpu : 0;
     if (!gpu || gpu == target_number(&trial->build->recipe->target))
         return false;
     say("the report is from a GPU of sm_%u, so building for that", gpu);
@@ -126,7 +132,7 @@ ExitStatus command_profile(const Options *options)
         return report_trouble(error);
     unsigned fitting;
     g_autoptr(GPtrArray) heats = lay_over(profile, &subject, &fitting);
-    if (heats->len && !fitting && follow_report(options, &trial, &second)) {
+    if (heats->len && !fitting && follow_report(options, &trial, profile, &second)) {
         g_ptr_array_unref(heats);
         heats = lay_over(profile, &second, &fitting);
     }

@@ -113,8 +113,10 @@ Heat *heat_new(const Profile *profile, const Listing *listing, const Kernel *ker
         heat->code = fits ? code : NULL;
         heat->state = fits ? HEAT_FITS : HEAT_STALE;
     }
-    if (heat->code)
+    if (heat->code) {
+        heat->launch = heat->code->launch;
         spread(heat);
+    }
     return heat;
 }
 

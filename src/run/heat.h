@@ -19,6 +19,7 @@ typedef struct {
     const Kernel *kernel;
     /* The rest only if it fits. */
     const ProfiledCode *code;
+    Launch launch; /* as far as the profile knows it */
     Tally total;
     GHashTable *ptx, *source; /* by place: with all that is inlined there */
 } Heat;

@@ -36,6 +36,15 @@ bool order_has_launcher(const Order *order)
     return order->launcher && order->launcher[strspn(order->launcher, " \t")];
 }
 
+void order_add_default(GPtrArray *words, const Order *order, const char *option, const char *value)
+{
+    g_autofree char *pattern = g_strconcat("(^|\\s)", option, "[\\s=]", NULL);
+    if (order->tool_flags && g_regex_match_simple(pattern, order->tool_flags, G_REGEX_RAW, 0))
+        return;
+    words_add(words, option);
+    words_add(words, value);
+}
+
 bool order_add_words(GPtrArray *words, const char *text, const char *what, GError **error)
 {
     g_auto(GStrv) more = words_parse(text ? text : "", error);

@@ -23,5 +23,7 @@ void order_free(Order *order);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Order, order_free)
 
 bool order_has_launcher(const Order *order);
+/* Adds a tool's option and its value, unless the tool's flags name it: it may not come twice. */
+void order_add_default(GPtrArray *words, const Order *order, const char *option, const char *value);
 /* Adds the words of one of its texts, which may be NULL. `what` names it in an error. */
 bool order_add_words(GPtrArray *words, const char *text, const char *what, GError **error);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "toolchain/arch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct {
     ProfiledCode *open;
     GString *content; /* its name and its code, without the addresses at which it was loaded */
     bool has_counts;
+    char **launch_headings, **launch_units; /* of the table of launches, once it has begun */
 } Reader;
 
 typedef struct {
@@ -23,14 +25,14 @@ typedef struct {
     size_t length;
 } Field;
 
-/* Returns false at the end of the line. ncu quotes every field, and none has a quote or newline. */
+/* Returns false at the end of the line. ncu quotes every field, and doubles a quote within. */
 static bool next_field(const char **at, Field *field)
 {
     const char *end = *at;
     if (*end++ != '"')
         return false;
-    while (*end && *end != '"' && *end != '\n')
-        end++;
+    while (*end && *end != '\n' && (*end != '"' || end[1] == '"'))
+        end += *end == '"' ? 2 : 1;
     *field = (Field){*at + 1, (size_t)(end - *at - 1)};
     end += *end == '"';
     *at = end + (*end == ',');
@@ -79,6 +81,9 @@ static int role_of(Reader *reader, Field field)
         int role;
     } known[] = {{"Source", SOURCE},
                  {"# Samples", MEASURE_SAMPLES},
+                 {"smsp__pcsamp_sample_count", MEASURE_SAMPLES},
+                 {"Warp Stall Sampling (All Samples)", MEASURE_SAMPLES},
+                 {"Warp Stall Sampling (All Cycles)", MEASURE_SAMPLES},
                  {"Instructions Executed", MEASURE_EXECUTED},
                  {"L2 Theoretical Sectors Global Excessive", MEASURE_EXCESS},
                  {"L1 Wavefronts Shared Excessive", MEASURE_EXCESS}};
@@ -143,6 +148,17 @@ static void add_content(GString *content, const char *text)
     g_string_append_len(g_string_append_c(content, '\n'), text, is_address ? number - text : -1);
 }
 
+/* Since 2025.4, ncu may name a target ahead of its address: "BRA `(.L_x_0) 0x7f14c0". */
+static const char *keep_instruction(GStringChunk *strings, Field field)
+{
+    char *text = g_string_chunk_insert_len(strings, field.start, (gssize)field.length);
+    char *label = strstr(text, "`(");
+    const char *address = label ? strstr(label, ") 0x") : NULL;
+    if (address)
+        memmove(label, address + 2, strlen(address + 2) + 1);
+    return text;
+}
+
 static void read_row(Reader *reader, Field address, const char **at)
 {
     ProfileRow row = {""};
@@ -150,10 +166,11 @@ static void read_row(Reader *reader, Field address, const char **at)
     for (unsigned column = 0; column < reader->roles->len && next_field(at, &field); column++) {
         int role = g_array_index(reader->roles, int, column);
         if (role == SOURCE)
-            row.text = g_string_chunk_insert_len(reader->profile->strings, field.start,
-                                                 (gssize)field.length);
+            row.text = keep_instruction(reader->profile->strings, field);
         else if (role >= FIRST_STALL)
             row.tally.stalls[role - FIRST_STALL] = (uint32_t)field_number(field);
+        else if (role == MEASURE_SAMPLES) /* which may stand under several names */
+            row.tally.counts[role] = MAX(row.tally.counts[role], field_number(field));
         else if (role != IGNORED)
             row.tally.counts[role] += field_number(field);
     }
@@ -161,6 +178,56 @@ static void read_row(Reader *reader, Field address, const char **at)
         reader->open->address = strtoull(address.start, NULL, 16);
     g_array_append_val(reader->open->rows, row);
     add_content(reader->content, row.text);
+}
+
+static char **read_fields(const char **at)
+{
+    g_autoptr(GPtrArray) fields = words_new();
+    for (Field field; next_field(at, &field);)
+        g_ptr_array_add(fields, g_strndup(field.start, field.length));
+    return words_to_strv(fields);
+}
+
+/* Empty if the table or the row has no such column. */
+static Field launch_field(const Reader *reader, char **row, const char *heading)
+{
+    for (unsigned i = 0; reader->launch_headings[i] && row[i]; i++)
+        if (g_str_equal(reader->launch_headings[i], heading))
+            return (Field){row[i], strlen(row[i])};
+    return (Field){"", 0};
+}
+
+static void add_launch(ProfiledCode *code, Launch launch)
+{
+    if (!code->has_launch)
+        code->launch = launch;
+    code->has_launch = true;
+    if (launch.block_size != code->launch.block_size)
+        code->launch.block_size = 0;
+    if (!launch.knows_dynamic_shared || launch.dynamic_shared != code->launch.dynamic_shared)
+        code->launch = (Launch){.block_size = code->launch.block_size};
+}
+
+static void read_launch(Reader *reader, const char **at)
+{
+    g_auto(GStrv) row = read_fields(at);
+    Field shared = launch_field(reader, row, DYNAMIC_SHARED_METRIC);
+    Launch launch = {.block_size = (unsigned)field_number(launch_field(reader, row, BLOCK_METRIC))};
+    /* In any larger unit it is rounded. */
+    if (g_ascii_isdigit(*shared.start) &&
+        field_is(launch_field(reader, reader->launch_units, DYNAMIC_SHARED_METRIC), "byte/block")) {
+        launch.dynamic_shared = (unsigned)field_number(shared);
+        launch.knows_dynamic_shared = true;
+    }
+    Field name = launch_field(reader, row, "Kernel Name");
+    for (unsigned i = 0; i < reader->profile->codes->len; i++) {
+        ProfiledCode *code = reader->profile->codes->pdata[i];
+        if (field_is(name, code->name))
+            add_launch(code, launch);
+    }
+    Target target;
+    if (target_parse(launch_field(reader, row, "CC").start, &target, NULL))
+        reader->profile->gpu = target_number(&target);
 }
 
 static void read_line(Reader *reader, const char **at)
@@ -175,6 +242,13 @@ static void read_line(Reader *reader, const char **at)
             g_array_append_vals(reader->roles, &(int){role_of(reader, field)}, 1);
     } else if (reader->open && after_prefix(first.start, "0x")) {
         read_row(reader, first, at);
+    } else if (!reader->launch_headings && field_is(first, "ID")) {
+        close_table(reader);
+        reader->launch_headings = read_fields(at);
+    } else if (reader->launch_headings && !reader->launch_units) {
+        reader->launch_units = read_fields(at);
+    } else if (reader->launch_headings) {
+        read_launch(reader, at);
     }
 }
 
@@ -192,12 +266,14 @@ Profile *profile_read(const char *csv, GError **error)
         at = strchrnul(at, '\n');
     }
     close_table(&reader);
+    g_strfreev(reader.launch_headings);
+    g_strfreev(reader.launch_units);
     if (!profile->codes->len)
         fail(error, "it has no instructions; it should be a report of ncu, or what `ncu -i REPORT "
                     "--page source --csv --print-source sass` prints");
     else if (!reader.has_counts)
         fail(error, "it has no counts for instructions; take it with ncu --section SourceCounters, "
-                    "or --set full");
+                    "or --set full, and read it with an ncu that is no older");
     else
         return g_steal_pointer(&profile);
     return NULL;

@@ -1,5 +1,8 @@
-/* Reads ncu's counts for each instruction: `--page source --csv --print-source sass`. */
+/* Reads ncu's counts for each instruction: `--page source --csv --print-source sass`. The shapes
+ * of the launches may follow, as `--page raw --csv --print-units base` has them. */
 #pragma once
+
+#include "listing/kernel.h"
 
 #include <gio/gio.h>
 #include <stdbool.h>
@@ -11,6 +14,9 @@ typedef enum {
     MEASURE_EXCESS,   /* global sectors and shared wavefronts beyond the ideal */
     MEASURE_COUNT,
 } Measure;
+
+#define BLOCK_METRIC "launch__block_size"
+#define DYNAMIC_SHARED_METRIC "launch__shared_mem_per_block_dynamic"
 
 enum { STALL_LIMIT = 24 };
 
@@ -31,6 +37,8 @@ typedef struct {
     uint64_t address; /* where it was loaded */
     GArray *rows;     /* ProfileRow */
     unsigned tables;
+    Launch launch; /* as far as the report has it, and all launches agree */
+    bool has_launch;
 } ProfiledCode;
 
 /* Immutable. */
@@ -39,6 +47,7 @@ typedef struct {
     GPtrArray *codes; /* ProfiledCode */
     GPtrArray *stall_names;
     GStringChunk *strings;
+    unsigned gpu; /* that it was taken on, like 90; 0 if it does not say */
 } Profile;
 
 Profile *profile_read(const char *csv, GError **error);

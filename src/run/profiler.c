@@ -15,6 +15,9 @@
 #define REPORT_NAME "report.ncu-rep"
 #define AS_TABLES                                                                                  \
     "--page", "source", "--csv", "--print-source", "sass", "--print-kernel-base", "mangled"
+#define AS_LAUNCHES                                                                                \
+    "--page", "raw", "--csv", "--print-units", "base", "--print-kernel-base", "mangled",           \
+        "--metrics", (BLOCK_METRIC "," DYNAMIC_SHARED_METRIC)
 
 static bool is_binary_report(const char *path)
 {
@@ -47,31 +50,27 @@ static GBytes *ask_ncu(const Trial *trial, const char *const *options, GError **
     return said ? NULL : g_steal_pointer(&output.out);
 }
 
+static GBytes *import_report(const Trial *trial, GError **error)
+{
+    g_autoptr(GBytes) tables = ask_ncu(trial, WORDS(AS_TABLES), error);
+    if (!tables)
+        return NULL;
+    g_autoptr(GBytes) launches = ask_ncu(trial, WORDS(AS_LAUNCHES), NULL);
+    char *both = g_strconcat(bytes_text(tables), bytes_text(launches), NULL);
+    return g_bytes_new_take(both, strlen(both));
+}
+
 static Profile *read_report(const Trial *trial, GError **error)
 {
     const char *path = trial->order->report;
     trial_enter(trial, PHASE_READING);
     g_autoptr(GBytes) csv = is_binary_report(path) && g_file_test(path, G_FILE_TEST_EXISTS)
-                                ? ask_ncu(trial, WORDS(AS_TABLES), error)
+                                ? import_report(trial, error)
                                 : file_read(path, PRODUCT_SIZE_LIMIT, error);
     Profile *profile = csv ? profile_read(bytes_text(csv), error) : NULL;
     if (!profile && g_file_test(path, G_FILE_TEST_EXISTS))
         g_prefix_error(error, "%s: ", path_for_display(path));
     return profile;
-}
-
-unsigned profiler_report_gpu(const Trial *trial)
-{
-    g_autoptr(GBytes) text = is_binary_report(trial->order->report)
-                                 ? ask_ncu(trial, WORDS("--page", "details"), NULL)
-                                 : NULL;
-    const char *capability = strstr(bytes_text(text), ", CC ");
-    g_autofree char *name = capability
-                                ? g_strndup(capability + strlen(", CC "),
-                                            strspn(capability + strlen(", CC "), "0123456789."))
-                                : NULL;
-    Target target;
-    return name && target_parse(name, &target, NULL) ? target_number(&target) : 0;
 }
 
 /* The first launch of each kernel of the listing. Symbols may hold hashes of the build, so they
@@ -93,7 +92,8 @@ static bool add_filter(GPtrArray *words, const Trial *trial, GError **error)
             words_add_once(names, kernel->is_entry ? identifier : ".");
     }
     g_autofree char *pattern = words_join(names, "|");
-    words_add_all(words, (char *[]){"--kernel-name-base", "mangled", "--kernel-id", NULL});
+    order_add_default(words, trial->order, "--kernel-name-base", "mangled");
+    words_add(words, "--kernel-id");
     words_add_printf(words, "::regex:%s:1", *pattern ? pattern : ".");
     return kernels != NULL;
 }
@@ -102,20 +102,22 @@ static bool add_filter(GPtrArray *words, const Trial *trial, GError **error)
 static char *commands_for(const Trial *trial, const Program *program, GError **error)
 {
     g_autoptr(GPtrArray) words = words_new();
+    /* Before 2023.3, ncu would not look behind a script or mpirun. */
+    order_add_default(words, trial->order, "--target-processes", "all");
     if (!add_filter(words, trial, error) ||
         !order_add_words(words, trial->order->tool_flags, "--tool-flags", error))
         return NULL;
     g_auto(GStrv) argv = words_to_strv(words);
-    g_autofree char *flags = words_quote(argv),
-                    *tables = words_quote((char *const *)WORDS(AS_TABLES));
-    return g_strdup_printf("{ \"$tool\" --section SourceCounters -f -o \"$job/" REPORT_NAME
-                           "\" %s %s; echo $? >\"$job/ended\"; } |\n"
-                           "  tee \"$job/said\"\n"
-                           "[ ! -e \"$job/" REPORT_NAME
-                           "\" ] || LC_ALL=C \"$tool\" --import \"$job/" REPORT_NAME
-                           "\" %s >\"$job/tables\"\n"
+    g_autofree char *flags = words_quote(argv);
+    g_autofree char *tables = words_quote((char *const *)WORDS(AS_TABLES));
+    g_autofree char *launches = words_quote((char *const *)WORDS(AS_LAUNCHES));
+    return g_strdup_printf("report=$job/" REPORT_NAME "\n"
+                           "{ \"$tool\" --section SourceCounters -f -o \"$report\" %s %s\n"
+                           "  echo $? >\"$job/ended\"; } | tee \"$job/said\"\n"
+                           "import() { LC_ALL=C \"$tool\" --import \"$report\" \"$@\"; }\n"
+                           "[ ! -e \"$report\" ] || { import %s; import %s; } >\"$job/tables\"\n"
                            "(exit \"$(cat \"$job/ended\")\")",
-                           flags, program->command, tables);
+                           flags, program->command, tables, launches);
 }
 
 static bool explain_no_report(const Trial *trial, const Program *program, const Ending *ending,

@@ -5,5 +5,3 @@
 #include "run/trial.h"
 
 Profile *profiler_run(const Trial *trial, GError **error);
-/* The GPU that the order's report was taken on, like 90; 0 if it does not say. */
-unsigned profiler_report_gpu(const Trial *trial);
