@@ -76,17 +76,24 @@ static char *commands_for(const Order *order, const Program *program, GError **e
 {
     g_auto(GStrv) tools = g_strsplit(order->tools ? order->tools : ALL_TOOLS, ",", -1);
     g_autoptr(GPtrArray) words = words_new();
+    order_add_default(words, order, "--show-backtrace", "device");
+    order_add_default(words, order, "--demangle", "no");
+    order_add_default(words, order, "--error-exitcode", "86");
+    /* An early release of CUDA 12 would not look behind a script or mpirun. */
+    order_add_default(words, order, "--target-processes", "all");
     if (!order_add_words(words, order->tool_flags, "--tool-flags", error))
         return NULL;
     g_auto(GStrv) argv = words_to_strv(words);
     g_autofree char *flags = words_quote(argv);
     GString *script = g_string_new("");
+    /* Releases that lack this option print whole paths anyway. */
+    bool chooses_paths = strstr(flags, "--strip-paths");
     g_string_printf(
         script,
+        "paths=$(\"$tool\" --help </dev/null | sed -n 's/^ *--strip-paths .*/--strip-paths no/p')\n"
         "check() {\n  echo \"" TOOL_MARK "$1\"\n"
-        "  \"$tool\" --tool \"$1\" --show-backtrace device --strip-paths no --demangle no "
-        "--error-exitcode 86 %s %s\n}\nexec 3<&0\n",
-        flags, program->command);
+        "  \"$tool\" --tool \"$1\" %s %s %s\n}\nexec 3<&0\n",
+        chooses_paths ? "" : "$paths", flags, program->command);
     for (char **tool = tools; *tool; tool++) {
         if (tool == tools)
             g_string_append_printf(script,

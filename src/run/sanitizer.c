@@ -8,9 +8,11 @@
 typedef struct {
     SanitizerLog *log;
     const char *tool;
-    GRegex *place, *access;
+    GRegex *place, *access, *hazard;
     GHashTable *seen; /* message and place -> Fault */
     Fault *open;
+    bool is_set_off; /* it was not followed at once by another heading */
+    unsigned first;  /* of this tool's faults */
 } Reader;
 
 static void frame_clear(void *frame)
@@ -40,11 +42,27 @@ void sanitizer_log_clear(SanitizerLog *log)
     g_clear_pointer(&log->complaints, g_ptr_array_unref);
 }
 
+/* What has a place in a kernel is a finding, whatever its words. */
+static bool is_notice(const Reader *reader, const Fault *fault)
+{
+    if (fault->frames->len)
+        return false;
+    return !reader->is_set_off ||
+           g_regex_match_simple("^(Error|Warning|Fatal|Internal Sanitizer|Target application|"
+                                "Variable environment|Display Driver version)",
+                                fault->message, G_REGEX_RAW, 0);
+}
+
 static void close_fault(Reader *reader)
 {
     Fault *fault = g_steal_pointer(&reader->open);
     if (!fault)
         return;
+    if (is_notice(reader, fault)) {
+        words_add_once(reader->log->complaints, fault->message);
+        fault_free(fault);
+        return;
+    }
     GString *key = g_string_new(fault->message);
     for (unsigned i = 0; i < fault->frames->len; i++) {
         const FaultFrame *frame = &g_array_index(fault->frames, FaultFrame, i);
@@ -67,9 +85,11 @@ static void open_fault(Reader *reader, const char *message)
     *reader->open = (Fault){g_strdup(reader->tool), g_strdup(message), g_strdup(""),
                             g_array_new(FALSE, FALSE, sizeof(FaultFrame)), 1};
     g_array_set_clear_func(reader->open->frames, frame_clear);
+    reader->is_set_off = false;
 }
 
-/* "name+0xb0 in /path/k.cu:4"; or before CUDA 12.4, "0xb0 in /path/k.cu:4:name". */
+/* "name+0xb0 in /path/k.cu:4"; or before CUDA 12.4, "0xb0 in /path/k.cu:4:name", and for a caller
+ * "/path/k.cu:4:name [0xb0]". */
 static void add_frame(Reader *reader, const char *text)
 {
     g_autoptr(GMatchInfo) match = NULL;
@@ -101,26 +121,69 @@ static bool read_race(Reader *reader, const char *text)
     return true;
 }
 
+/* A hazard is a heading with a line for each of its two accesses, and each becomes a fault. */
+static bool read_hazard(Reader *reader, const char *text)
+{
+    g_auto(GStrv) parts = g_regex_split(reader->hazard, text, 0);
+    if (g_strv_length(parts) < 4)
+        return false;
+    const char *heading = reader->open->message;
+    const char *name = strstr(heading, "Potential") ? strstr(heading, "Potential") : heading;
+    const char *end = strstr(name, " detected") ? strstr(name, " detected") : strchrnul(name, ':');
+    g_autofree char *kind = g_ascii_strdown(parts[1], -1);
+    g_autofree char *message = g_strdup_printf("%.*s: the %s", (int)(end - name), name, kind);
+    g_autofree char *detail =
+        g_strconcat("by thread ", parts[2], after_prefix(end, " detected"), NULL);
+    if (reader->open->frames->len)
+        open_fault(reader, message);
+    else
+        set_string(&reader->open->message, message);
+    set_string(&reader->open->detail, g_strchomp(g_strdelimit(detail, ":", ' ')));
+    add_frame(reader, parts[3]);
+    return true;
+}
+
+static void read_summary(Reader *reader, const char *text)
+{
+    SanitizerLog *log = reader->log;
+    log->is_complete = true;
+    g_auto(GStrv) races =
+        g_regex_split_simple("(\\d+) hazards? displayed \\((\\d+) error", text, G_REGEX_RAW, 0);
+    bool hides_races = races[1] && strtoull(races[1], NULL, 10) < strtoull(races[2], NULL, 10);
+    if (hides_races || strstr(text, "not printed"))
+        words_add(log->complaints,
+                  "it reported only its first errors, so there may be more places");
+    if (!after_prefix(text, "ERROR SUMMARY: 0 ") && !after_prefix(text, "RACECHECK SUMMARY: 0 "))
+        return;
+    /* The tool itself counts none of what it said as an error. */
+    for (unsigned i = reader->first; i < log->faults->len; i++) {
+        const Fault *fault = log->faults->pdata[i];
+        if (!fault->frames->len) {
+            words_add_once(log->complaints, fault->message);
+            g_hash_table_remove(reader->seen, fault->message);
+            g_ptr_array_remove_index(log->faults, i--);
+        }
+    }
+}
+
 static void read_heading(Reader *reader, const char *text)
 {
+    bool is_summary = strstr(text, " SUMMARY: ");
+    reader->is_set_off |= is_summary || !*text;
     close_fault(reader);
-    if (strstr(text, " SUMMARY: ")) {
-        reader->log->is_complete = true;
-        if (strstr(text, "not printed"))
-            words_add(reader->log->complaints,
-                      "it reported only its first errors, so there may be more places");
-    } else if (g_regex_match_simple("^(Error|Warning|Fatal|Internal Sanitizer|Target application)",
-                                    text, G_REGEX_RAW, 0)) {
-        words_add_once(reader->log->complaints, text);
-    } else if (*text && !after_prefix(text, "COMPUTE-SANITIZER")) {
+    if (is_summary)
+        read_summary(reader, text);
+    else if (*text && !after_prefix(text, "COMPUTE-SANITIZER"))
         open_fault(reader, text);
-    }
 }
 
 static void read_detail(Reader *reader, const char *text)
 {
     const char *place =
         after_prefix(text, "at ") ? after_prefix(text, "at ") : after_prefix(text, "Device Frame:");
+    reader->is_set_off = true;
+    if (read_hazard(reader, text))
+        return;
     if (place) {
         add_frame(reader, place + strspn(place, " "));
     } else if (!strstr(text, "Host Frame") && !after_prefix(text, "Saved host") &&
@@ -137,13 +200,16 @@ void sanitizer_read(SanitizerLog *log, const char *tool, const char *text)
 {
     g_autoptr(GRegex) place =
         g_regex_new("^(?:(?<name>.+)\\+0x(?<offset>[0-9a-f]+)(?: in (?<file>.+):(?<line>\\d+))?"
-                    "|0x(?<offset>[0-9a-f]+) in (?:(?<file>[^:]+):(?<line>\\d+):)?(?<name>.+))$",
+                    "|0x(?<offset>[0-9a-f]+) in (?:(?<file>.+?):(?<line>\\d+):)?(?<name>.+)"
+                    "|(?:(?<file>.+?):(?<line>\\d+):)?(?<name>.+) \\[0x(?<offset>[0-9a-f]+)\\])$",
                     G_REGEX_RAW | G_REGEX_DUPNAMES, 0, NULL);
     g_autoptr(GRegex) access = g_regex_new(
         "^.*?(Race reported between|and) (Read|Write) access at (.*?)(?: \\[(\\d+ hazards?)\\])?$",
         G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) hazard =
+        g_regex_new("^(Read|Write) Thread (.*?) at (.*)$", G_REGEX_RAW, 0, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {log, tool, place, access, seen};
+    Reader reader = {log, tool, place, access, hazard, seen, .first = log->faults->len};
     log->is_complete = false;
     for (const char *start = text, *end; (start = strstr(start, SANITIZER_PREFIX)); start = end) {
         start += strlen(SANITIZER_PREFIX);
@@ -151,10 +217,11 @@ void sanitizer_read(SanitizerLog *log, const char *tool, const char *text)
         g_autofree char *line = g_strchomp(g_strndup(start, end - start));
         if (strstr(line, " access at ") && read_race(&reader, line))
             continue;
-        if (*line != ' ')
-            read_heading(&reader, line);
+        /* The heading of unused memory is indented by one. */
+        if (!after_prefix(line, "  "))
+            read_heading(&reader, g_strchug(line));
         else if (reader.open)
             read_detail(&reader, g_strchug(line));
     }
-    close_fault(&reader);
+    read_heading(&reader, "");
 }
