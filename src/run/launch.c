@@ -14,6 +14,19 @@
 #define STARTED "cupane: the job has started\n"
 #define NO_TOOL "no tool"
 
+/* A launcher like ssh passes no signal on. But the job's folder is removed however cupane ends, and
+ * that can be seen from the node: by opening a file, since NFS answers a mere test from its cache.
+ * The job's processes are told by their environment, as a tool may give them a session of their
+ * own. */
+static const char lookout[] =
+    "export CUPANE_JOB=\"$job\"\n"
+    "( trap '' HUP TERM; while true <\"$job/job.sh\"; do sleep 1; done\n"
+    "  unset CUPANE_JOB\n"
+    "  signal() { kill -s \"$1\" $$ $(grep -lsxzF \"CUPANE_JOB=$job\" /proc/[0-9]*/environ |\n"
+    "    cut -d/ -f3); kill -s \"$1\" -- -$$; }\n"
+    "  signal TERM; sleep 2; signal KILL ) </dev/null >/dev/null 2>&1 &\n"
+    "lookout=$!\n";
+
 static bool is_on_this_host_only(const char *path)
 {
     g_autofree char *real = path_resolve(path, NULL);
@@ -76,11 +89,14 @@ static GPtrArray *write_script(const Trial *trial, const char *folder, const cha
                     job, greeting, directory);
     if (tool)
         add_tool(script, trial, tool);
+    bool needs_lookout = order_has_launcher(trial->order);
+    if (needs_lookout)
+        g_string_append(script, lookout);
     g_string_append_printf(script,
                            "nvidia-smi --query-gpu=compute_cap --format=csv,noheader "
                            ">\"$job/gpu\" 2>&1 </dev/null &\nasking=$!\n"
-                           "%s\necho $? >\"$job/status\"\nwait $asking\nexit 0\n",
-                           commands);
+                           "%s\necho $? >\"$job/status\"\nwait $asking\n%sexit 0\n",
+                           commands, needs_lookout ? "kill -s KILL $lookout\n" : "");
     g_autofree char *path = g_build_filename(folder, "job.sh", NULL);
     g_autoptr(GBytes) content = bytes_from_text(script->str);
     g_autoptr(GPtrArray) words = words_new();
