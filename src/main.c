@@ -1,9 +1,12 @@
 #include "base/file.h"
+#include "base/guest.h"
 #include "base/process.h"
 #include "base/scratch.h"
+#include "base/task.h"
 #include "cli/commands.h"
 #include "cli/demo.h"
 #include "cli/print.h"
+#include "ui/terminal.h"
 #include "ui/viewer.h"
 
 #include <errno.h>
@@ -37,16 +40,28 @@ static void *run_signal_loop(void *unused G_GNUC_UNUSED)
 }
 
 /* A subcommand blocks, so another thread has to notice a signal. One that the caller chose to
- * ignore, as nohup does, stays ignored. */
+ * ignore, as nohup does, stays ignored. Without a thread, the tidying is left to the janitor. */
 static void clean_up_on_signals(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    GThread *thread = thread_start("signals", run_signal_loop, NULL);
+    if (!thread)
+        return;
+    g_thread_unref(thread);
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         struct sigaction action;
         if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
             g_unix_signal_add(numbers[i], die_by_signal, GINT_TO_POINTER(numbers[i]));
     }
-    g_thread_unref(g_thread_new("signals", run_signal_loop, NULL));
+}
+
+/* GLib gives up when it gets no memory, or no thread for its own use. That is no crash. */
+static void give_up(const char *domain G_GNUC_UNUSED, GLogLevelFlags level G_GNUC_UNUSED,
+                    const char *message, void *data G_GNUC_UNUSED)
+{
+    terminal_stop();
+    fprintf(stderr, "cupane: %s; " HOW_TO_GET_RESOURCES "\n", message);
+    _exit(EXIT_TROUBLE);
 }
 
 static ExitStatus view(const Options *options)
@@ -94,6 +109,8 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     setlocale(LC_CTYPE, "");
     /* Inherited as ignored, it would make every child's exit status vanish. */
     signal(SIGCHLD, SIG_DFL);
+    guest_fit_memory_limit();
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, give_up, NULL);
     g_autoptr(GError) error = NULL;
     g_autoptr(Options) options = options_new(argv, &error);
     ExitStatus status = options ? run(options) : report_trouble(error);

@@ -137,6 +137,8 @@ bool terminal_start(bool with_mouse, GError **error)
 
 void terminal_stop(void)
 {
+    if (!screen)
+        return;
     restore_handlers();
     mouse_use_long_reports(false);
     if (!isendwin()) {

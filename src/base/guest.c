@@ -1,10 +1,33 @@
 #include "base/guest.h"
 
+#include "base/file.h"
+
 #include <glib.h>
+#include <malloc.h>
+#include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>
 
 enum { BACKGROUND_NICENESS = 10 };
+
+static bool is_limited(int resource)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+/* By default each thread reserves a stack as large as `ulimit -s`, and a heap of 64 MiB. */
+void guest_fit_memory_limit(void)
+{
+    bool is_tight = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
+    if (is_tight)
+        mallopt(M_ARENA_MAX, 1);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, (size_t)(is_tight ? 2 : 8) * MIB);
+    pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+}
 
 unsigned guest_processors(void)
 {

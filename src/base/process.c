@@ -1,12 +1,14 @@
 #include "base/process.h"
 
 #include "base/file.h"
+#include "base/guest.h"
 #include "base/janitor.h"
 #include "base/path.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,6 +18,8 @@ enum {
     DATA_LIMIT = 1024 * MIB,
     MESSAGE_LIMIT = 16 * MIB,
     TIDYING_TIME_MS = 2000,
+    GLANCE_MS = 100,
+    READ_SIZE = 65536,
     BUILD_TIME_LIMIT_S = 1800
 };
 
@@ -25,6 +29,7 @@ typedef struct {
     GPid pid;
     int pipes[STREAM_COUNT];
     GString *streams[STREAM_COUNT];
+    bool is_tidying; /* so its children are waited for as well */
 } Process;
 
 static GMutex lock;
@@ -59,8 +64,11 @@ static bool start(Process *process, const Command *command, GError **error)
     if (!g_spawn_async_with_pipes(
             command->directory, (char **)command->argv, command->environment,
             G_SPAWN_DO_NOT_REAP_CHILD | search | input, prepare_child, &birth, &process->pid, NULL,
-            command->inherits_output ? NULL : &process->pipes[OUT], &process->pipes[ERR], error))
+            command->inherits_output ? NULL : &process->pipes[OUT], &process->pipes[ERR], error)) {
+        if (error && g_error_matches(*error, G_SPAWN_ERROR, G_SPAWN_ERROR_FORK))
+            error_add_remedy(error, HOW_TO_GET_RESOURCES);
         return false;
+    }
     process->command = command;
     process->name = path_name(command->argv[0]);
     for (int i = 0; i < STREAM_COUNT; i++)
@@ -76,7 +84,7 @@ static bool start(Process *process, const Command *command, GError **error)
 
 static bool read_some(Process *process, int stream, GError **error)
 {
-    char buffer[65536];
+    char buffer[READ_SIZE];
     ssize_t size = read(process->pipes[stream], buffer, sizeof buffer);
     if (size > 0 && process->command->hear) {
         process->command->hear(buffer, (size_t)size, stream == ERR, process->command->hearer);
@@ -93,19 +101,46 @@ static bool read_some(Process *process, int stream, GError **error)
            fail(error, "%s printed more than %zu MiB and was stopped", process->name, limit / MIB);
 }
 
+/* Only what is there now: a child that was left behind may write for ever. */
+static bool read_rest(Process *process, GError **error)
+{
+    for (int i = 0; i < STREAM_COUNT; i++) {
+        int waiting = 0;
+        if (process->pipes[i] >= 0)
+            ioctl(process->pipes[i], FIONREAD, &waiting);
+        for (; waiting > 0; waiting -= READ_SIZE)
+            if (!read_some(process, i, error))
+                return false;
+    }
+    return true;
+}
+
+static gint64 now_ms(void)
+{
+    return g_get_monotonic_time() / G_TIME_SPAN_MILLISECOND;
+}
+
+/* The pipes do not tell when a command has ended: it may close them early, or leave them to a child
+ * in the background. Such a child gets a moment, as it may be a filter with the last lines. */
 static bool read_to_end(Process *process, int time_limit_ms, GCancellable *cancel, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + time_limit_ms * G_TIME_SPAN_MILLISECOND;
+    gint64 began = now_ms(), ended = 0;
     GPollFD polled[STREAM_COUNT + 1] = {[STREAM_COUNT].fd = -1};
     g_cancellable_make_pollfd(cancel, &polled[STREAM_COUNT]);
 
     bool ok = true;
-    while (ok && (process->pipes[OUT] >= 0 || process->pipes[ERR] >= 0)) {
+    for (int pause_ms = 0; ok;) {
+        bool is_open = process->pipes[OUT] >= 0 || process->pipes[ERR] >= 0;
+        if (!ended && !process_is_running(process->pid))
+            ended = now_ms();
+        if (ended && (!is_open || (!process->is_tidying && now_ms() - ended >= GLANCE_MS)))
+            break;
         for (int i = 0; i < STREAM_COUNT; i++)
             polled[i] = (GPollFD){.fd = process->pipes[i], .events = G_IO_IN};
-        int left_ms = (int)((deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND);
-        if ((time_limit_ms && left_ms < 0) ||
-            g_poll(polled, G_N_ELEMENTS(polled), time_limit_ms ? left_ms : -1) == 0)
+        /* One that has just closed them is nearly always about to end. */
+        pause_ms += !is_open && pause_ms < GLANCE_MS;
+        g_poll(polled, G_N_ELEMENTS(polled), is_open ? GLANCE_MS : pause_ms);
+        if (time_limit_ms && now_ms() - began > time_limit_ms)
             ok = fail(error, "%s did not finish within %d s%s", process->name, time_limit_ms / 1000,
                       process->command->time_limit_ms ? ""
                                                       : "; CUPANE_BUILD_TIMEOUT sets that limit");
@@ -115,7 +150,7 @@ static bool read_to_end(Process *process, int time_limit_ms, GCancellable *cance
     }
     if (polled[STREAM_COUNT].fd >= 0)
         g_cancellable_release_fd(cancel);
-    return ok;
+    return ok && read_rest(process, error);
 }
 
 static int reap(Process *process)
@@ -154,6 +189,7 @@ bool process_run(const Command *command, GCancellable *cancel, Output *output, G
                     read_to_end(&process, time_limit_of(command), cancel, error);
     if (!complete && command->is_ended_gently) {
         kill(-process.pid, SIGTERM);
+        process.is_tidying = true;
         read_to_end(&process, TIDYING_TIME_MS, NULL, NULL);
     }
     if (!complete)

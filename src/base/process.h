@@ -31,8 +31,8 @@ typedef struct {
 void output_clear(Output *output);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)
 
-/* Runs a command to its end, whatever its exit status. Fails if it cannot start, is cancelled,
- * outlasts its limit or prints without end. */
+/* Runs a command to its end, whatever its exit status, and kills what it leaves running. Fails if
+ * it cannot start, is cancelled, outlasts its limit or prints without end. */
 bool process_run(const Command *command, GCancellable *cancel, Output *output, GError **error);
 /* The standard output of a command that must succeed; else its complaint becomes the error. */
 GBytes *process_capture(const Command *command, GCancellable *cancel, GError **error);
