@@ -46,6 +46,8 @@ static bool is_hashed(InputKind kind)
 
 static char *take_stamp(Tree *tree, const char *path, InputKind kind)
 {
+    if (kind == INPUT_PATTERN)
+        return path_pattern_stamp(path);
     if (kind == INPUT_LINK)
         return tree_resolve(tree, path);
     gint64 changed_at = 0;

@@ -13,6 +13,7 @@ typedef enum {
     INPUT_PROBE,        /* a place where a header may have been looked for */
     INPUT_SYSTEM_PROBE, /* the same in the toolchain; only whether it exists matters */
     INPUT_LINK,         /* a folder; its stamp is where its links lead */
+    INPUT_PATTERN,      /* a shell pattern; only what it matches matters */
 } InputKind;
 
 typedef struct {
