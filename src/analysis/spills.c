@@ -2,15 +2,19 @@
 
 #include <string.h>
 
-static bool mark_recorded(const Kernel *kernel, uint8_t *kinds)
+/* Takes the array, and returns how many bytes its instructions move. */
+static int mark(const Kernel *kernel, GArray *sites, uint8_t *kinds)
 {
-    g_autoptr(GArray) sites = usage_spill_sites(kernel);
-    for (unsigned i = 0; i < sites->len; i++)
-        kinds[g_array_index(sites, uint32_t, i)] = SPILL;
-    return sites->len > 0;
+    int bytes = 0;
+    for (unsigned i = 0; i < sites->len; i++) {
+        uint32_t index = g_array_index(sites, uint32_t, i);
+        kinds[index] = SPILL;
+        bytes += usage_access_bytes(kernel_instruction(kernel, index)->text);
+    }
+    g_array_unref(sites);
+    return bytes;
 }
 
-/* Registers that a function saves for its caller count among the spills, as they do for ptxas. */
 static bool may_declare_local_memory(const Kernel *kernel)
 {
     for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
@@ -32,10 +36,14 @@ uint8_t *spills_find(const Kernel *kernel)
         kernel->own.bounds[RESOURCE_STACK_BYTES] == EXACTLY && bytes <= 0)
         return NULL;
     uint8_t *kinds = g_new0(uint8_t, kernel->instructions->len + 1);
-    if (mark_recorded(kernel, kinds) || (is_exact && bytes == 0))
+    if (is_exact && bytes == 0)
+        return kinds;
+    int saved = mark(kernel, usage_saved_registers(kernel), kinds);
+    if (mark(kernel, usage_spill_sites(kernel), kinds) || (is_exact && saved >= bytes))
         return kinds;
     SpillKind kind = bytes > 0 && !may_declare_local_memory(kernel) ? SPILL : PERHAPS_SPILL;
     for (uint32_t i = 0; i < kernel->length; i++)
-        kinds[i] = is_local_access(kernel_instruction(kernel, i)->text) ? kind : NO_SPILL;
+        if (!kinds[i] && is_local_access(kernel_instruction(kernel, i)->text))
+            kinds[i] = kind;
     return kinds;
 }

@@ -25,8 +25,7 @@ GPtrArray *caveats_of(const Build *build)
         return caveats;
     if (recipe->flags.debug || has_debug_code(build->listing))
         g_ptr_array_add(caveats, (void *)&debug);
-    if (g_strcmp0(recipe->flags.arch_word, "native") == 0 && recipe->arch_origin != ARCH_FROM_GPU &&
-        recipe->arch_origin != ARCH_CHOSEN)
+    if (recipe->flags.lacks_native_gpu)
         g_ptr_array_add(caveats, (void *)&native);
     if (recipe->flags.link_time_optimised || (build->listing && build->listing->is_before_lto))
         g_ptr_array_add(caveats, (void *)&lto);

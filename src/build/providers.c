@@ -90,6 +90,7 @@ static void append_inputs(Inputs *all, const Inputs *more, GHashTable *seen, boo
         input.stamp = g_strdup(input.stamp);
         g_array_append_val(all->all, input);
     }
+    all->is_incomplete |= more->is_incomplete;
 }
 
 static void watch_too(Providers *providers, const Inputs *more)

@@ -44,7 +44,7 @@ const GPtrArray *effects_summary(KernelDiff *pair)
         return parts;
     g_autoptr(Analysis) before = analysis_new(pair->listings[OLD], pair->kernels[OLD]);
     g_autoptr(Analysis) after = analysis_new(pair->listings[NEW], pair->kernels[NEW]);
-    Costs was = costs_of(before, (Launch){0}), now = costs_of(after, (Launch){0});
+    Costs was = costs_of(before, pair->launch), now = costs_of(after, pair->launch);
     if (metric_change((Metrics[]){was.metrics, now.metrics}, METRIC_OCCUPANCY)) {
         g_autofree char *old_figure = metric_figure(&was.metrics, METRIC_OCCUPANCY);
         g_autofree char *new_figure = metric_figure(&now.metrics, METRIC_OCCUPANCY);
@@ -58,6 +58,15 @@ const GPtrArray *effects_summary(KernelDiff *pair)
             words_add_printf(parts, "%s %+d", finding_name(kind),
                              now.findings[kind] - was.findings[kind]);
     return parts;
+}
+
+void effects_set_launch(Diff *diff, Launch launch)
+{
+    for (unsigned i = 0; i < diff->kernels->len; i++) {
+        KernelDiff *pair = diff->kernels->pdata[i];
+        pair->launch = launch;
+        g_clear_pointer(&pair->effects, g_ptr_array_unref);
+    }
 }
 
 Effects *effects_measure(Contender *const sides[SIDE_COUNT], const GPtrArray *pairs, Launch launch,

@@ -8,6 +8,8 @@
 
 /* A few words on each of occupancy, loops and findings, if it changed. The pair keeps them. */
 const GPtrArray *effects_summary(KernelDiff *pair);
+/* The launch for which the summaries and the metrics of its pairs are given. */
+void effects_set_launch(Diff *diff, Launch launch);
 
 /* The whole account needs live registers, and so a run of nvdisasm for each side. */
 typedef struct {

@@ -78,7 +78,7 @@ Metrics metrics_of_kernel(const Kernel *kernel)
 
 Metrics metrics_of_side(const KernelDiff *diff, int side)
 {
-    Metrics metrics = metrics_of_kernel(diff->kernels[side]);
+    Metrics metrics = metrics_at_launch(diff->kernels[side], diff->launch);
     if (diff->kernels[side])
         metrics.values[METRIC_CONSTANT] = diff->footprints[side].constant_bytes;
     return metrics;

@@ -77,7 +77,7 @@ GArray *usage_spill_sites(const Kernel *kernel)
     return sites;
 }
 
-static int access_bytes(const char *text)
+int usage_access_bytes(const char *text)
 {
     static const struct {
         const char *modifier;
@@ -90,43 +90,96 @@ static int access_bytes(const char *text)
     return 4;
 }
 
-/* Of the local accesses from the first device function on, or all of them. */
-static unsigned count_local_accesses(const Kernel *kernel, bool only_in_functions)
+/* Where the code of device functions begins; its length if there is none. */
+static uint32_t first_in_function(const Kernel *kernel)
 {
-    uint32_t first = only_in_functions && kernel->is_entry ? kernel->length : 0;
+    uint32_t first = kernel->is_entry ? kernel->length : 0;
     for (unsigned i = 0; i < kernel->labels->len; i++) {
         const Label *label = &g_array_index(kernel->labels, Label, i);
         if (label->is_function && label->instruction > 0)
             first = MIN(first, label->instruction);
     }
-    unsigned count = 0;
-    for (uint32_t i = first; i < kernel->length; i++)
-        count += is_local_access(kernel_instruction(kernel, i)->text);
-    return count;
+    return first;
 }
 
-/* For code that comes without ptxas's report. That also counts the registers that a function saves
- * for its caller, of which there is no record. */
+/* "R16 [R1+0x44]" for a move between a fixed place in the frame and a register that holds no
+ * argument; else NULL. */
+static char *saved_slot(const char *text, const char *opcode)
+{
+    enum { FIRST_ARGUMENT = 4, LAST_ARGUMENT = 15 };
+    const char *place = after_prefix(text, opcode) ? strstr(text, "[R1") : NULL;
+    const char *name = place && strchr("+]", place[3]) ? strstr(text, " R") : NULL;
+    if (!name || !g_ascii_isdigit(name[2]))
+        return NULL;
+    unsigned number = (unsigned)g_ascii_strtoull(name + 2, NULL, 10);
+    if (number >= FIRST_ARGUMENT && number <= LAST_ARGUMENT)
+        return NULL;
+    return g_strdup_printf("R%u %.*s", number, (int)strcspn(place, ","), place);
+}
+
+static void add_matched(const Kernel *kernel, const char *opcode, const char *opposite,
+                        GArray *sites)
+{
+    g_autoptr(GHashTable) slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    uint32_t first = first_in_function(kernel);
+    for (uint32_t i = first; i < kernel->length; i++) {
+        char *slot = saved_slot(kernel_instruction(kernel, i)->text, opposite);
+        if (slot)
+            g_hash_table_add(slots, slot);
+    }
+    for (uint32_t i = first; i < kernel->length; i++) {
+        g_autofree char *slot = saved_slot(kernel_instruction(kernel, i)->text, opcode);
+        if (slot && g_hash_table_contains(slots, slot))
+            g_array_append_val(sites, i);
+    }
+}
+
+GArray *usage_saved_registers(const Kernel *kernel)
+{
+    GArray *sites = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    add_matched(kernel, "STL", "LDL", sites);
+    add_matched(kernel, "LDL", "STL", sites);
+    return sites;
+}
+
+static void mark(const GArray *sites, bool *marks)
+{
+    for (unsigned i = 0; i < sites->len; i++)
+        marks[g_array_index(sites, uint32_t, i)] = true;
+}
+
+/* For code that comes without ptxas's report. */
 static void derive_spills(Kernel *kernel)
 {
     if (kernel_instruction_count(kernel) == UNKNOWN_AMOUNT || !kernel->module->cubin)
         return;
-    g_autoptr(GArray) sites = usage_spill_sites(kernel);
-    if (!sites->len && kernel->module->cubin->release < FIRST_RELEASE_WITH_SPILL_SITES &&
-        count_local_accesses(kernel, false))
+    g_autoptr(GArray) recorded = usage_spill_sites(kernel);
+    g_autoptr(GArray) saves = usage_saved_registers(kernel);
+    g_autofree bool *is_spill = g_new0(bool, kernel->instructions->len);
+    mark(recorded, is_spill);
+    mark(saves, is_spill);
+
+    /* From here on, a local access that is not marked may still be a spill. */
+    bool has_record =
+        recorded->len || kernel->module->cubin->release >= FIRST_RELEASE_WITH_SPILL_SITES;
+    uint32_t first_doubt = has_record ? first_in_function(kernel) : 0;
+    int stores = 0, loads = 0;
+    Bound bound = EXACTLY;
+    for (uint32_t i = 0; i < kernel->length; i++) {
+        const char *text = kernel_instruction(kernel, i)->text;
+        if (is_spill[i] && token_is(scan_opcode(text), "STL"))
+            stores += usage_access_bytes(text);
+        else if (is_spill[i])
+            loads += usage_access_bytes(text);
+        else if (i >= first_doubt && is_local_access(text))
+            bound = AT_LEAST;
+    }
+    if (!has_record && !stores && bound != EXACTLY)
         return;
-    Bound bound = count_local_accesses(kernel, true) ? AT_LEAST : EXACTLY;
-    for (Resource each = RESOURCE_SPILL_STORE_BYTES; each <= RESOURCE_SPILL_LOAD_BYTES; each++) {
-        kernel->resources[each] = 0;
-        kernel->bounds[each] = bound;
-    }
-    for (unsigned i = 0; i < sites->len; i++) {
-        const char *text = kernel_instruction(kernel, g_array_index(sites, uint32_t, i))->text;
-        bool is_store = token_is(scan_opcode(text), "STL");
-        kernel_add_resource(kernel,
-                            is_store ? RESOURCE_SPILL_STORE_BYTES : RESOURCE_SPILL_LOAD_BYTES,
-                            access_bytes(text));
-    }
+    kernel->resources[RESOURCE_SPILL_STORE_BYTES] = stores;
+    kernel->resources[RESOURCE_SPILL_LOAD_BYTES] = loads;
+    kernel->bounds[RESOURCE_SPILL_STORE_BYTES] = bound;
+    kernel->bounds[RESOURCE_SPILL_LOAD_BYTES] = bound;
 }
 
 /* Without PTX, alloca shows as a register that is taken from the stack pointer, R1. */

@@ -10,4 +10,8 @@ void usage_finish(GHashTable *kernels, const Module *module);
 
 /* The instructions (uint32_t) that the cubin records as spills. */
 GArray *usage_spill_sites(const Kernel *kernel);
+/* Those with which device functions save and restore their callers' registers. ptxas counts them as
+ * spills, but does not record them. */
+GArray *usage_saved_registers(const Kernel *kernel);
 bool is_local_access(const char *text);
+int usage_access_bytes(const char *text);
