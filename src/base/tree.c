@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/words.h"
 
 char *tree_stamp(Tree *tree, const char *path, gint64 *changed_at)
 {
@@ -37,4 +38,15 @@ char *tree_resolve(Tree *tree, const char *path)
     g_autofree char *real_parent = tree_resolve(tree, parent);
     g_autofree char *joined = g_build_filename(real_parent, path_name(path), NULL);
     return path_tidy(joined);
+}
+
+GPtrArray *tree_list(Tree *tree, const char *folder)
+{
+    GPtrArray *names = words_new();
+    g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
+    for (const char *name; directory && (name = g_dir_read_name(directory));)
+        words_add(names, name);
+    if (tree && tree->list)
+        tree->list(tree, folder, names);
+    return names;
 }

@@ -16,6 +16,8 @@ struct Tree {
     char *(*locate)(Tree *tree, const char *path);
     /* An absolute path without links, or NULL if nothing is there. Optional: the disk's links. */
     char *(*resolve)(Tree *tree, const char *path);
+    /* Adds the names that it has in a folder and the disk may lack. Optional. */
+    void (*list)(Tree *tree, const char *folder, GPtrArray *names);
 };
 
 char *tree_stamp(Tree *tree, const char *path, gint64 *changed_at);
@@ -23,3 +25,5 @@ GBytes *tree_read(Tree *tree, const char *path, GError **error);
 bool tree_has_file(Tree *tree, const char *path);
 /* As path_resolve, for an absolute path. */
 char *tree_resolve(Tree *tree, const char *path);
+/* Every name that a folder may have; some may be repeated, or not be there. */
+GPtrArray *tree_list(Tree *tree, const char *folder);

@@ -19,9 +19,9 @@ static void scan_users_text(Scan *scan, GBytes *text, const char *folder)
     g_autoptr(GArray) includes = includes_scan_all(text);
     for (unsigned i = 0; i < includes->len; i++) {
         const Include *include = &g_array_index(includes, Include, i);
-        if (include->name)
+        if (include->name || include->is_query)
             scan->look_up(folder, include, scan->data);
-        else if (include->is_query)
+        if (!include->name && include->is_query)
             words_add_once(scan->askers, folder);
         scan->is_complete &= include->name != NULL;
     }

@@ -4,7 +4,7 @@
 #include "build/preprocess.h"
 #include "toolchain/includes.h"
 
-/* `folder` is where a quoted name is looked for first. */
+/* `folder` is where a quoted name is looked for first. A NULL name is a query for any name. */
 typedef void (*LookUp)(const char *folder, const Include *include, void *data);
 
 /* Leaves out the toolchain's own #include lines. False if macros make some of the names: the

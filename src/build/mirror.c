@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "build/lookups.h"
 #include "build/marker.h"
+#include "toolchain/filetype.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -17,6 +18,7 @@ struct Mirror {
     GPtrArray *folders; /* the redirected part of the search path */
     GHashTable *tried;  /* paths, as spelt */
     GHashTable *copied; /* paths, without dots */
+    GHashTable *listed; /* folders whose every header is wanted */
     GQueue pending;     /* paths to try */
 };
 
@@ -27,6 +29,7 @@ Mirror *mirror_new(Tree *tree, const char *scratch)
                        g_build_filename(scratch, "tree", NULL),
                        words_new(),
                        words_new(),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                        G_QUEUE_INIT};
@@ -40,6 +43,7 @@ void mirror_free(Mirror *mirror)
     g_ptr_array_unref(mirror->folders);
     g_hash_table_unref(mirror->tried);
     g_hash_table_unref(mirror->copied);
+    g_hash_table_unref(mirror->listed);
     g_queue_clear(&mirror->pending);
     g_free(mirror);
 }
@@ -161,9 +165,34 @@ void mirror_restore_paths(Mirror *mirror, Output *output)
     bytes_replace(&output->err, mirror->prefix, "");
 }
 
+/* Links to folders are entered only one level deep, since they may lead in circles. */
+static void want_all_below(Mirror *mirror, const char *folder)
+{
+    if (!path_below(folder, mirror->tree->root) ||
+        !g_hash_table_add(mirror->listed, g_strdup(folder)))
+        return;
+    g_autofree char *real = tree_resolve(mirror->tree, folder);
+    g_autoptr(GPtrArray) names = tree_list(mirror->tree, folder);
+    for (unsigned i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (is_source_name(name))
+            want(mirror, folder, name);
+        else if (*name != '.' && g_str_equal(real, folder))
+            want_all_below(mirror, path);
+    }
+}
+
 static void want_looked_up(const char *folder, const Include *include, void *data)
 {
     Mirror *mirror = data;
+    if (!include->name) {
+        /* No output tells which name a macro has asked about. */
+        want_all_below(mirror, folder);
+        for (unsigned i = 0; i < mirror->folders->len; i++)
+            want_all_below(mirror, mirror->folders->pdata[i]);
+        return;
+    }
     bool is_beside = include->is_quoted && path_below(folder, mirror->tree->root);
     want_header(mirror, is_beside ? folder : NULL, include->name);
 }

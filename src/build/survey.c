@@ -82,6 +82,8 @@ static bool probe(Survey *survey, const char *folder, const char *name)
 static void probe_search(const char *includer_folder, const Include *include, void *data)
 {
     Survey *survey = data;
+    if (!include->name)
+        return;
     if (g_path_is_absolute(include->name)) {
         if (!search_path_in_toolchain(survey->run, include->name))
             probe(survey, "/", include->name + 1);
