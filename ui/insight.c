@@ -23,8 +23,7 @@ void insight_free(Insight *insight)
 
 Launch insight_launch(Insight *insight, Launch given, const Profile *profile)
 {
-    (void)insight, (void)profile;
-    return given;
+    return profile ? launch_complete(given, insight_heat(insight, profile)->launch) : given;
 }
 
 static void raise_to(GHashTable *table, void *key, unsigned value)

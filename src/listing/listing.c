@@ -21,7 +21,6 @@ void products_clear(Products *products)
     g_clear_pointer(&products->cubin, g_bytes_unref);
     g_clear_pointer(&products->sass, g_bytes_unref);
     g_clear_pointer(&products->log, g_bytes_unref);
-    products->has_stale_cubin_lines = false;
 }
 
 static void module_free(void *pointer)

@@ -8,9 +8,8 @@
 typedef struct {
     GBytes *ptx;
     GBytes *cubin;
-    GBytes *sass;               /* nvdisasm's text */
-    GBytes *log;                /* the messages of cicc and ptxas */
-    bool has_stale_cubin_lines; /* its own table of source lines, which only export hands on */
+    GBytes *sass; /* nvdisasm's text */
+    GBytes *log;  /* the messages of cicc and ptxas */
 } Products;
 
 /* The same products, with references of their own. */
