@@ -183,11 +183,14 @@ libcore_a_SOURCES = \
 	src/toolchain/choice.c src/toolchain/choice.h \
 	src/toolchain/command.c src/toolchain/command.h \
 	src/toolchain/database.c src/toolchain/database.h \
+	src/toolchain/driver.c src/toolchain/driver.h \
 	src/toolchain/filetype.c src/toolchain/filetype.h \
 	src/toolchain/flags.c src/toolchain/flags.h \
 	src/toolchain/forward.c src/toolchain/forward.h \
+	src/toolchain/harmless.c src/toolchain/harmless.h \
 	src/toolchain/includers.c src/toolchain/includers.h \
 	src/toolchain/includes.c src/toolchain/includes.h \
+	src/toolchain/installed.c src/toolchain/installed.h \
 	src/toolchain/option.c src/toolchain/option.h \
 	src/toolchain/optionfile.c src/toolchain/optionfile.h \
 	src/toolchain/optiontable.c src/toolchain/optiontable.h \
@@ -199,9 +202,12 @@ libcore_a_SOURCES = \
 	src/toolchain/planner/planner.h \
 	src/toolchain/project.c src/toolchain/project.h \
 	src/toolchain/recipe.c src/toolchain/recipe.h \
+	src/toolchain/relocate.c src/toolchain/relocate.h \
 	src/toolchain/request.c src/toolchain/request.h \
+	src/toolchain/risks.c src/toolchain/risks.h \
 	src/toolchain/server.c src/toolchain/server.h \
 	src/toolchain/slurm.c src/toolchain/slurm.h \
+	src/toolchain/snapshot.c src/toolchain/snapshot.h \
 	src/toolchain/stray.c src/toolchain/stray.h \
 	src/toolchain/toolkit.c src/toolchain/toolkit.h \
 	src/toolchain/trust.c src/toolchain/trust.h \
@@ -331,6 +337,7 @@ script_tests = \
 	tests/cli/run.test \
 	tests/cli/slurm.test \
 	tests/cli/toolkits.test \
+	tests/cli/trust.test \
 	tests/screen/compare.test \
 	tests/screen/hardship.test \
 	tests/screen/inspect.test \

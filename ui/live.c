@@ -44,6 +44,26 @@ static void errand_free(void *data)
     g_free(errand);
 }
 
+static void append_inputs(Inputs *inputs, const Inputs *more)
+{
+    for (unsigned i = 0; more && i < more->all->len; i++) {
+        Input copy = *inputs_at(more, i);
+        if (!input_is_watched(&copy))
+            continue;
+        copy.path = g_strdup(copy.path);
+        copy.stamp = g_strdup(copy.stamp);
+        g_array_append_val(inputs->all, copy);
+    }
+}
+
+static Inputs *inputs_to_watch(const Build *build)
+{
+    Inputs *inputs = inputs_new();
+    append_inputs(inputs, build->inputs);
+    append_inputs(inputs, build->settings);
+    return inputs;
+}
+
 static void take_build(Errand *errand)
 {
     Live *live = errand->live;
@@ -56,7 +76,6 @@ static void take_build(Errand *errand)
         state->previous = state->good;
         state->good = build_ref(errand->build);
     }
-    watcher_watch(live->watcher, errand->build->inputs);
     live->listener.built(errand->build, g_steal_pointer(&errand->changes), live->listener.data);
 }
 
@@ -136,7 +155,9 @@ static void run_build(void *data, GCancellable *cancel)
     g_autoptr(Build) build = build_run(&job);
     if (!build)
         return;
-    post(errand, (Errand){.build = build_ref(build), .changes = compare(errand, build->listing)});
+    post(errand, (Errand){.build = build_ref(build),
+                          .inputs = inputs_to_watch(build),
+                          .changes = compare(errand, build->listing)});
     build_settle(&job, build);
 }
 

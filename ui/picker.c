@@ -233,13 +233,18 @@ static void list_if_empty(Layer *layer)
     take_items(picker, items);
 }
 
+static void built(Layer *layer)
+{
+    if (((Picker *)layer)->type->is_question)
+        viewer_close(layer);
+    else
+        list_if_empty(layer);
+}
+
 void picker_open(Viewer *viewer, const PickerType *type, GPtrArray *items)
 {
-    static const LayerType layer_type = {.paint = paint,
-                                         .handle = handle,
-                                         .built = list_if_empty,
-                                         .clear = clear,
-                                         .takes_text = true};
+    static const LayerType layer_type = {
+        .paint = paint, .handle = handle, .built = built, .clear = clear, .takes_text = true};
     static const TaskSteps steps = {find, found, finding_free};
     g_autoptr(GPtrArray) given = items;
     Picker *picker = viewer_push(viewer, &layer_type, sizeof *picker);

@@ -24,6 +24,7 @@ typedef struct {
     const char *typed_label;
     /* Optional: adds items from the listing; at once, and after a build if there were none. */
     void (*list)(GPtrArray *items, const Viewer *viewer);
+    bool is_question; /* of a build: it closes when the next ends, which may ask again */
 } PickerType;
 
 /* Takes the items, which may be NULL. */

@@ -31,10 +31,11 @@ static void find_units(GPtrArray *items, const Request *request, GCancellable *c
 {
     g_autoptr(Request) unchosen = request_copy(request);
     g_clear_pointer(&unchosen->unit, g_free);
+    g_autoptr(Snapshot) snapshot = snapshot_new(NULL);
     g_autoptr(Project) project =
-        is_header_name(request->file) ? project_load(request->file, NULL) : NULL;
+        is_header_name(request->file) ? project_load(request->file, snapshot, NULL) : NULL;
     g_auto(Unit) unit = {0};
-    if (project && unit_find(unchosen, project, &unit, NULL))
+    if (project && unit_find(unchosen, project, snapshot, &unit, NULL))
         add_units(items, unit.choices, request->file);
 }
 
@@ -56,6 +57,7 @@ void choose_unit(Viewer *viewer)
 
 typedef struct {
     Layer layer;
+    Question question;
     char *text;
 } TrustQuestion;
 
@@ -76,8 +78,8 @@ static bool handle_trust(Layer *layer, const Event *event)
         return event->action == ACTION_NONE || event->action == ACTION_HELP;
     viewer_close(layer);
     if (event->key == 'y') {
-        const Question *question = &live_state(viewer->live)->latest->question;
-        trust_is_agreed(question->source, question->items, true);
+        const Question *question = &((TrustQuestion *)layer)->question;
+        trust_agree(question->source, question->items);
         viewer_rebuild(viewer);
     }
     return true;
@@ -91,7 +93,9 @@ static void withdraw_trust(Layer *layer)
 
 static void clear_trust(Layer *layer)
 {
-    g_free(((TrustQuestion *)layer)->text);
+    TrustQuestion *trust = (TrustQuestion *)layer;
+    question_clear(&trust->question);
+    g_free(trust->text);
 }
 
 void setup_ask(Viewer *viewer, const Question *question)
@@ -99,7 +103,8 @@ void setup_ask(Viewer *viewer, const Question *question)
     static const PickerType units = {.title =
                                          "Several sources include this header; compile it through",
                                      .if_empty = "",
-                                     .choose = on_unit};
+                                     .choose = on_unit,
+                                     .is_question = true};
     static const LayerType trust = {.paint = paint_trust,
                                     .handle = handle_trust,
                                     .built = withdraw_trust,
@@ -110,11 +115,14 @@ void setup_ask(Viewer *viewer, const Question *question)
         GPtrArray *items = items_new();
         add_units(items, question->items, viewer->request->file);
         picker_open(viewer, &units, items);
-    } else if (question->kind == ASK_TRUST) {
+    } else if (question->kind == ASK_TRUST && !viewer_find(viewer, &trust)) {
         TrustQuestion *layer = viewer_push(viewer, &trust, sizeof *layer);
+        layer->question = (Question){.kind = ASK_TRUST,
+                                     .source = g_strdup(question->source),
+                                     .items = g_ptr_array_ref(question->items)};
         g_autofree char *list = words_join(question->items, "  ·  ");
         layer->text = g_strdup_printf(
-            "%s may have come from someone else, and can run programs of its choosing with:  %s",
+            "%s may have come from someone else, and can run programs or write files with:  %s",
             question->source, list);
     }
 }

@@ -78,6 +78,12 @@ void viewer_rebuild(Viewer *viewer)
 void viewer_open(Viewer *viewer, const char *path, unsigned line)
 {
     request_set_file(viewer->request, path);
+    /* --build is for the file that it was given with. */
+    const Request *first = viewer->options->request;
+    if (g_strcmp0(first->file, path) == 0) {
+        set_string(&viewer->request->build, first->build);
+        set_string(&viewer->request->artifact, first->artifact);
+    }
     trials_reset(viewer);
     loop_close_all(viewer->loop);
     g_clear_pointer(&viewer->view, view_free);

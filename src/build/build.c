@@ -44,7 +44,7 @@ static bool was_read(const Inputs *inputs, const char *path)
 static bool compile(const Job *job, Build *build, GError **error)
 {
     Recipe *recipe = build->recipe;
-    /* The flags are today's, whatever the file was called then. */
+    /* The revision may have the file under another name. */
     g_autofree char *unit = job->tree ? job->tree->locate(job->tree, recipe->unit) : NULL;
     if (unit)
         set_string(&recipe->unit, unit);
@@ -66,6 +66,23 @@ static bool compile(const Job *job, Build *build, GError **error)
     return true;
 }
 
+static bool make_recipe(const Job *job, Build *build, GError **error)
+{
+    g_autoptr(Snapshot) snapshot = snapshot_new(job->tree);
+    build->recipe = recipe_resolve(job->request, snapshot, &build->question, error);
+    build->is_hopeless = !build->recipe && build->question.kind == ASK_NOTHING;
+    build->settings = inputs_new();
+    for (unsigned i = 0; i < snapshot->places->len; i++) {
+        const Place *place = snapshot->places->pdata[i];
+        if (place->is_pattern)
+            continue; // PATTERN
+        Input input = {
+            .path = g_strdup(place->path), .kind = INPUT_STAMPED, .stamp = g_strdup(place->stamp)};
+        g_array_append_val(build->settings->all, input);
+    }
+    return build->recipe != NULL;
+}
+
 static bool run(const Job *job, Build *build, GError **error)
 {
     if (job->observer.inputs && !job->earlier && !job->request->build)
@@ -77,9 +94,7 @@ static bool run(const Job *job, Build *build, GError **error)
                     tree->name);
     if (!check_readable(build->file, job->request, tree, error))
         return false;
-    build->recipe = recipe_new(job->request, tree, &build->question, error);
-    build->is_hopeless = !build->recipe && build->question.kind == ASK_NOTHING;
-    if (!build->recipe)
+    if (!make_recipe(job, build, error))
         return false;
     if (!build->recipe->artifact)
         return check_compilable(build->file, error) && compile(job, build, error);
@@ -104,9 +119,10 @@ Build *build_run(const Job *job)
                         "set TMPDIR to a folder with room to write");
     build->templates = build->listing ? advice_idle_templates(build->listing) : g_ptr_array_new();
     build->duration = g_get_monotonic_time() - began_at;
-    if (!job->shortcuts || g_cancellable_is_cancelled(job->cancel))
+    bool is_cancelled = g_cancellable_is_cancelled(job->cancel);
+    if (!job->shortcuts || is_cancelled)
         build_settle(job, build);
-    return g_cancellable_is_cancelled(job->cancel) ? NULL : g_steal_pointer(&build);
+    return is_cancelled ? NULL : g_steal_pointer(&build);
 }
 
 Build *build_prepare(const Request *request, GError **error)
@@ -148,6 +164,7 @@ void build_unref(Build *build)
     g_ptr_array_unref(build->templates);
     g_free(build->file);
     inputs_unref(build->inputs);
+    inputs_unref(build->settings);
     listing_unref(build->listing);
     g_ptr_array_unref(build->diagnostics);
     g_free(build);

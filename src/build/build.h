@@ -11,6 +11,7 @@ typedef struct {
     Recipe *recipe;         /* NULL if not even that could be worked out */
     char *file;             /* the request's, where the tree has it */
     Inputs *inputs;         /* what to watch */
+    Inputs *settings;       /* and these, which the recipe came from or would */
     Listing *listing;       /* NULL if the build failed */
     bool has_sass;          /* false where no nvdisasm could read the code */
     GPtrArray *diagnostics; /* Diagnostic; after a failure at least one is an error */

@@ -6,6 +6,7 @@
 #include "cli/subject.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 static GBytes *sass_text(const Subject *subject)
 {
@@ -26,6 +27,9 @@ static bool write_part(const char *stem, const char *extension, GBytes *content,
     g_autofree char *path = g_strconcat(stem, extension, NULL);
     if (!content)
         return true;
+    /* A link here may be a stranger's, and lead to any of the user's files. */
+    if (unlink(path) != 0 && errno != ENOENT)
+        return fail(error, "cannot write %s: %s", path, g_strerror(errno));
     if (!file_write(path, content, error))
         return false;
     print(stdout, INK_PLAIN, "%s\n", path);

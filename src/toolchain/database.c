@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "toolchain/project.h"
+#include "toolchain/relocate.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -13,42 +14,61 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-GPtrArray *database_find(const char *file, const char *named, GError **error)
+static GPtrArray *find_named(const char *named, Snapshot *snapshot, GError **error)
 {
-    g_autoptr(GPtrArray) paths = words_new();
-    if (named) {
-        bool is_folder = g_file_test(named, G_FILE_TEST_IS_DIR);
-        g_ptr_array_add(paths,
-                        is_folder ? path_resolve(DATABASE_NAME, named) : path_resolve(named, NULL));
-        if (g_file_test(paths->pdata[0], G_FILE_TEST_EXISTS))
-            return g_steal_pointer(&paths);
+    g_autofree char *path = path_normalise(named, NULL);
+    g_autofree char *stamp = tree_stamp(&snapshot->tree, path, NULL);
+    g_autofree char *inside = g_build_filename(path, DATABASE_NAME, NULL);
+    bool is_folder = g_strcmp0(stamp, FOLDER_STAMP) == 0;
+    const char *database = is_folder ? inside : path;
+    if (!tree_has_file(&snapshot->tree, database)) {
         fail(error, "there is no %s; CMake writes one with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
-             path_for_display(paths->pdata[0]));
+             path_for_display(database));
         return NULL;
     }
-    g_autoptr(GPtrArray) folders = project_folders_above(file);
-    for (unsigned i = 0; i < folders->len; i++) {
-        for (const char *const *place = WORDS(".", "build", "build[-_.]*", "_build",
-                                              "cmake-build-*", "build/*", "out", "out/build/*");
-             *place; place++) {
-            g_autofree char *pattern = g_build_filename(*place, DATABASE_NAME, NULL);
-            g_autoptr(GPtrArray) found = path_glob(folders->pdata[i], pattern);
-            for (unsigned j = 0; j < found->len; j++) {
-                g_autofree char *real = path_resolve(found->pdata[j], NULL);
-                words_add_once(paths, real);
-            }
-        }
-    }
-    return g_steal_pointer(&paths);
+    GPtrArray *paths = words_new();
+    words_add(paths, database);
+    return paths;
 }
 
-Database *database_open(const char *path, GError **error)
+/* The paths that a place, which may be a pattern, stands for. They need not exist. */
+static GPtrArray *paths_at(const char *folder, const char *place, Snapshot *snapshot)
 {
-    GBytes *content = file_read(path, PRODUCT_SIZE_LIMIT, error);
+    g_autofree char *relative = g_build_filename(place, DATABASE_NAME, NULL);
+    if (strchr(place, '*'))
+        return snapshot_glob(snapshot, folder, relative);
+    GPtrArray *paths = words_new();
+    g_ptr_array_add(paths, path_normalise(relative, folder));
+    return paths;
+}
+
+GPtrArray *database_find(const char *file, const char *named, Snapshot *snapshot, GError **error)
+{
+    if (named)
+        return find_named(named, snapshot, error);
+    GPtrArray *paths = words_new();
+    g_autoptr(GPtrArray) folders = project_folders_above(file);
+    for (unsigned i = 0; i < folders->len; i++) {
+        for (const char *const *place = WORDS(".", "build", "build[-_.]*", "builddir", "_build",
+                                              "cmake-build-*", "build/*", "out", "out/build/*");
+             *place; place++) {
+            g_autoptr(GPtrArray) found = paths_at(folders->pdata[i], *place, snapshot);
+            for (unsigned j = 0; j < found->len; j++)
+                if (tree_has_file(&snapshot->tree, found->pdata[j]))
+                    words_add(paths, found->pdata[j]);
+        }
+    }
+    return paths;
+}
+
+Database *database_open(const char *path, Snapshot *snapshot, GError **error)
+{
+    GBytes *content = tree_read(&snapshot->tree, path, error);
     if (!content)
         return NULL;
     Database *database = g_new(Database, 1);
-    *database = (Database){g_strdup(path), content};
+    *database =
+        (Database){.path = path_resolve(path, NULL), .content = content, .snapshot = snapshot};
     return database;
 }
 
@@ -67,8 +87,10 @@ static void entry_free(void *pointer)
     g_free(entry->output);
     g_free(entry->compiler);
     g_strfreev(entry->flags);
+    g_free(entry->made_at);
     g_free(entry);
 }
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entry, entry_free)
 
 G_GNUC_PRINTF(4, 5)
 static bool fail_at(const Database *database, const char *at, GError **error, const char *format,
@@ -99,35 +121,21 @@ static char **words_of(const json_t *object, GError **error)
     return NULL;
 }
 
-static bool is_known_compiler(const char *word)
-{
-    const char *name = path_name(word);
-    return *word != '-' && !strchr(word, '=') &&
-           (g_str_equal(name, "nvcc") || strstr(name, "clang++") || after_prefix(name, "clang"));
-}
-
-static bool asks_for_cuda(char **words)
-{
-    for (; *words; words++)
-        if (word_in(*words, WORDS("-x=cu", "--x=cu", "-xcuda")) ||
-            (word_in(*words, WORDS("-x", "--x")) && words[1] &&
-             word_in(words[1], WORDS("cu", "cuda"))))
-            return true;
-    return false;
-}
-
 /* What comes before the compiler is a launcher, such as ccache, and is never run. Nor is a
  * compiler that is not known here: its flags start at the first option. */
 static void split_command(Entry *entry, char **words)
 {
     char **compiler = words;
-    while (*compiler && !is_known_compiler(*compiler))
+    while (*compiler && driver_of(*compiler) == DRIVER_UNKNOWN)
         compiler++;
+    entry->driver = *compiler ? driver_of(*compiler) : DRIVER_UNKNOWN;
     char **flags = *compiler ? compiler + 1 : words;
-    while (!*compiler && *flags && **flags != '-')
-        flags++;
-    entry->compiler = g_strdup(*compiler);
-    entry->flags = g_strdupv(flags);
+    if (entry->driver == DRIVER_UNKNOWN || driver_is_wrapper(entry->driver))
+        while (*flags && !strchr("-@", **flags))
+            flags++;
+    else
+        entry->compiler = g_strdup(*compiler);
+    entry->flags = driver_translate(entry->driver, flags);
     for (; *flags && !entry->output; flags++)
         entry->output = g_str_equal(*flags, "-o") ? g_strdup(flags[1]) : NULL;
     entry->output = entry->output ? entry->output : g_strdup("");
@@ -149,24 +157,23 @@ static bool add_entry(GPtrArray *entries, const Database *database, const char *
         return fail_at(database, start, error, "an entry needs a \"file\" and a \"directory\"");
 
     g_autofree char *beside = g_path_get_dirname(database->path);
-    g_autofree char *folder = path_normalise(directory, beside);
-    g_autofree char *real = real_file ? path_resolve(file, folder) : NULL;
+    g_autoptr(Entry) entry = g_new0(Entry, 1);
+    entry->directory = path_normalise(directory, beside);
+    entry->file = path_normalise(file, entry->directory);
+    g_autofree char *project = relocate_source(entry, database);
+    g_autofree char *real = real_file ? path_resolve(entry->file, NULL) : NULL;
     if (real_file && !g_str_equal(real, real_file))
         return true;
     g_autoptr(GError) refusal = NULL;
     g_auto(GStrv) words = words_of(object, &refusal);
     if (refusal)
         return fail_at(database, start, error, "%s", refusal->message);
-    if (!g_str_has_suffix(file, ".cu") && !asks_for_cuda(words))
-        return true;
-
-    Entry *entry = g_new0(Entry, 1);
-    entry->file = path_normalise(file, folder);
-    entry->is_portable =
-        !g_path_is_absolute(directory) || strstr(directory, "/proc/") || strstr(file, "/proc/");
-    entry->directory = g_steal_pointer(&folder);
     split_command(entry, words);
-    g_ptr_array_add(entries, entry);
+    if (!g_str_has_suffix(file, ".cu") && !driver_compiles_cuda(entry->driver, words))
+        return true;
+    if (project)
+        relocate_command(entry, project, database);
+    g_ptr_array_add(entries, g_steal_pointer(&entry));
     return true;
 }
 
@@ -204,14 +211,24 @@ static const char *plain_name(const char *path)
     return name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-+ ")] ? "" : name;
 }
 
+static bool mentions(const char *start, const char *end, const char *const *hints)
+{
+    for (const char *const *hint = hints; *hint; hint++) {
+        bool is_repeated = hint > hints && g_str_equal(hint[0], hint[-1]);
+        if (!is_repeated && memmem(start, end - start, *hint, strlen(*hint)))
+            return true;
+    }
+    return false;
+}
+
 /* Parsing all of a large database takes several times as long as the first frame may. So the text
  * is only cut into objects, and those that mention the file are parsed. */
 GPtrArray *database_entries(const Database *database, const char *file, GError **error)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
     g_autofree char *real = file ? path_resolve(file, NULL) : NULL;
-    const char *const *hints =
-        file ? WORDS(plain_name(file), plain_name(real)) : WORDS(".cu\"", "-x");
+    const char *const *hints = file ? WORDS(plain_name(file), plain_name(real))
+                                    : WORDS(".cu\"", "-x", "nvcc_wrapper", "nvc++");
     const char *text = bytes_text(database->content);
     text = after_byte_order_mark(text);
     const char *at = text + strspn(text, SPACE);
@@ -224,9 +241,7 @@ GPtrArray *database_entries(const Database *database, const char *file, GError *
             is_array = separator == '[';
             break;
         }
-        bool is_mentioned = memmem(start, end - start, hints[0], strlen(hints[0])) ||
-                            (!g_str_equal(hints[0], hints[1]) &&
-                             memmem(start, end - start, hints[1], strlen(hints[1])));
+        bool is_mentioned = mentions(start, end, hints);
         if (is_mentioned && !add_entry(entries, database, start, end - start, real, error))
             return NULL;
     }

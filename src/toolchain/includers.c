@@ -82,9 +82,10 @@ static bool search(Includers *includers, const char *path, const GPtrArray *fold
     return false;
 }
 
-bool includers_reach(Includers *includers, const char *source, char **flags, const char *directory)
+bool includers_reach(Includers *includers, const char *source, char **flags,
+                     const OptionFiles *files)
 {
-    g_autoptr(GPtrArray) folders = options_include_folders(flags, directory);
+    g_autoptr(GPtrArray) folders = options_folders(flags, files);
     g_autofree char *key = words_join(folders, "\n");
     GHashTable *barren = g_hash_table_lookup(includers->barren, key);
     if (!barren)

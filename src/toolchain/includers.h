@@ -1,7 +1,7 @@
 /* Which sources include a header, judged by their #include lines without preprocessing. */
 #pragma once
 
-#include "base/error.h"
+#include "toolchain/optionfile.h"
 
 typedef struct Includers Includers;
 
@@ -10,4 +10,5 @@ void includers_free(Includers *includers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Includers, includers_free)
 
 /* Whether a source reaches the header when compiled with these flags. */
-bool includers_reach(Includers *includers, const char *source, char **flags, const char *directory);
+bool includers_reach(Includers *includers, const char *source, char **flags,
+                     const OptionFiles *files);

@@ -1,5 +1,6 @@
 #include "toolchain/project.h"
 
+#include "base/file.h"
 #include "base/keyfile.h"
 #include "base/path.h"
 #include "base/walk.h"
@@ -100,18 +101,47 @@ static bool read_entry(const char *group, const char *key, const char *value, vo
         key);
 }
 
-Project *project_load(const char *file, GError **error)
+static char *find_nearest_settings(const char *file, Snapshot *snapshot)
+{
+    g_autoptr(GPtrArray) folders = project_folders_above(file);
+    for (unsigned i = 0; i < folders->len; i++) {
+        g_autofree char *path = g_build_filename(folders->pdata[i], PROJECT_FILE_NAME, NULL);
+        if (tree_has_file(&snapshot->tree, path))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+/* A file that has moved had the settings of its old folder, unless today's are not tracked. */
+static char *find_settings(const char *file, Snapshot *snapshot)
+{
+    g_autofree char *path = find_nearest_settings(file, snapshot);
+    g_autofree char *former = snapshot_former_name(snapshot, file);
+    if (!former || (path && snapshot_is_from_disk(snapshot, path)))
+        return g_steal_pointer(&path);
+    return find_nearest_settings(former, snapshot);
+}
+
+static bool read_settings(Project *project, Snapshot *snapshot, GError **error)
+{
+    const char *shown = path_for_display(project->path);
+    g_autoptr(GBytes) content = tree_read(&snapshot->tree, project->path, error);
+    if (!content)
+        return false;
+    if (g_bytes_get_size(content) > MIB)
+        return fail(error, "%s is too large for a settings file", shown);
+    g_autoptr(KeyFile) values = keyfile_parse(shown, content, error);
+    return values && keyfile_read(values, NULL, read_entry, project, error);
+}
+
+Project *project_load(const char *file, Snapshot *snapshot, GError **error)
 {
     g_autoptr(Project) project = g_new0(Project, 1);
-    g_autoptr(GPtrArray) folders = project_folders_above(file);
-    for (unsigned i = 0; i < folders->len && !project->path; i++) {
-        if (has(folders->pdata[i], PROJECT_FILE_NAME)) {
-            project->folder = g_strdup(folders->pdata[i]);
-            project->path = g_build_filename(project->folder, PROJECT_FILE_NAME, NULL);
-        }
-    }
-    g_autoptr(KeyFile) values = project->path ? keyfile_load(project->path, error) : NULL;
-    if (project->path && !(values && keyfile_read(values, NULL, read_entry, project, error)))
+    project->path = find_settings(file, snapshot);
+    if (!project->path)
+        return g_steal_pointer(&project);
+    project->folder = g_path_get_dirname(project->path);
+    if (!read_settings(project, snapshot, error))
         return NULL;
     if (!project->build != !project->artifact) {
         fail(error, "%s: command and artifact go together", path_for_display(project->path));

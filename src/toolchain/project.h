@@ -1,7 +1,7 @@
 /* The project around a file, and its settings file. */
 #pragma once
 
-#include "base/error.h"
+#include "toolchain/snapshot.h"
 
 #define PROJECT_FILE_NAME ".cupane"
 
@@ -21,6 +21,6 @@ typedef struct {
 } Project;
 
 /* Empty where there is no settings file. */
-Project *project_load(const char *file, GError **error);
+Project *project_load(const char *file, Snapshot *snapshot, GError **error);
 void project_free(Project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)

@@ -3,8 +3,11 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "toolchain/builtflags.h"
 #include "toolchain/choice.h"
 #include "toolchain/filetype.h"
+#include "toolchain/installed.h"
+#include "toolchain/risks.h"
 #include "toolchain/trust.h"
 #include "toolchain/unit.h"
 
@@ -16,6 +19,7 @@ typedef struct {
     Recipe *recipe;
     const Request *request;
     const Project *project;
+    Snapshot *snapshot;
     Question *question;
 } Resolver;
 
@@ -33,43 +37,86 @@ static void flag_group_free(void *pointer)
     g_free(group);
 }
 
-/* Relative paths in the words start at `base`, or with NULL at the current folder. */
-static bool add_group(Recipe *recipe, const char *origin, char **words, const char *base,
+static Risks risks_begin(const Resolver *resolver)
+{
+    return (Risks){.items = words_new(), .project = project_root(resolver->request->file)};
+}
+
+static OptionFiles option_files(const Resolver *resolver, const char *directory)
+{
+    return (OptionFiles){.directory = directory, .tree = &resolver->snapshot->tree};
+}
+
+static bool ask_trust(const Resolver *resolver, const char *path, const Risks *risks,
                       GError **error)
 {
+    if (!risks->items->len || trust_is_agreed(path, risks->items))
+        return true;
+    if (resolver->request->trusts) {
+        trust_agree(path, risks->items);
+        return true;
+    }
+    if (resolver->question)
+        *resolver->question = (Question){
+            .kind = ASK_TRUST, .source = g_strdup(path), .items = g_ptr_array_ref(risks->items)};
+    g_autofree char *list = words_join(risks->items, "; ");
+    return fail(error,
+                "%s may not be your own, and can run programs or write files with: %s\n"
+                "If you trust it, say so once with --trust.",
+                path_for_display(path), list);
+}
+
+/* What the user typed is their own, but an option file that they name may not be. */
+static bool check_option_files(const Resolver *resolver, char **words, const char *folder,
+                               GError **error)
+{
+    g_auto(Risks) risks = risks_begin(resolver);
+    g_autoptr(GPtrArray) paths = words_new();
+    OptionFiles files = option_files(resolver, folder);
+    files.paths = paths;
+    if (!risks_add_flags(&risks, words, true, &files, error))
+        return false;
+    return !paths->len || ask_trust(resolver, paths->pdata[0], &risks, error);
+}
+
+typedef enum { FROM_USER, FROM_PROJECT, FROM_DATABASE } Author;
+
+/* Relative paths in the words start at `base`, or with NULL at the current folder. */
+static bool add_group(const Resolver *resolver, Author author, const char *origin, char **words,
+                      const char *base, GError **error)
+{
+    Recipe *recipe = resolver->recipe;
     if (!words || !*words)
         return true;
     FlagGroup *group = g_new(FlagGroup, 1);
-    *group = (FlagGroup){g_strdup(origin), g_strdupv(words)};
+    *group = (FlagGroup){.origin = g_strdup(origin), .words = g_strdupv(words)};
     g_ptr_array_add(recipe->groups, group);
     g_autofree char *folder = path_resolve(base ? base : ".", NULL);
-    if (flags_add(&recipe->flags, words, folder, g_strcmp0(folder, recipe->directory) != 0, error))
-        return true;
-    g_prefix_error(error, "%s: ", origin);
-    return false;
+    FlagSource source = {.directory = folder,
+                         .tree = &resolver->snapshot->tree,
+                         .anchors = g_strcmp0(folder, recipe->directory) != 0,
+                         .is_recorded = author == FROM_DATABASE};
+    if (!flags_read(&recipe->flags, words, &source, error)) {
+        g_prefix_error(error, "%s: ", origin);
+        return false;
+    }
+    return author != FROM_USER || check_option_files(resolver, words, folder, error);
+}
+
+static bool add_command_line(const Resolver *resolver, GError **error)
+{
+    return add_group(resolver, FROM_USER, "the command line", resolver->request->flags, NULL,
+                     error);
 }
 
 /* nvcc would apply these unseen; here they are flags like any other. */
-static bool add_variable(Recipe *recipe, const char *name, GError **error)
+static bool add_variable(const Resolver *resolver, const char *name, GError **error)
 {
-    const char *value = recipe->clang ? NULL : g_getenv(name);
-    g_auto(GStrv) words = words_parse(value ? value : "", error);
+    const char *value = resolver->recipe->clang ? NULL : g_getenv(name);
+    g_auto(GStrv) words = split_nvcc_variable(value ? value : "", error);
     if (!words)
         g_prefix_error(error, "%s: ", name);
-    return words && add_group(recipe, name, words, recipe->directory, error);
-}
-
-static bool ask_trust(const Resolver *resolver, const char *path, GPtrArray *risks, GError **error)
-{
-    if (!risks->len || trust_is_agreed(path, risks, resolver->request->trusts))
-        return true;
-    if (resolver->question)
-        *resolver->question = (Question){ASK_TRUST, g_strdup(path), g_ptr_array_ref(risks)};
-    g_autofree char *list = words_join(risks, "; ");
-    return fail(error,
-                "%s may not be your own, and can run programs of its choosing with: %s\n"
-                "If you trust it, say so once with --trust.",
-                path_for_display(path), list);
+    return words && add_group(resolver, FROM_USER, name, words, resolver->recipe->directory, error);
 }
 
 static bool check_project(const Resolver *resolver, GError **error)
@@ -77,42 +124,82 @@ static bool check_project(const Resolver *resolver, GError **error)
     const Project *project = resolver->project;
     if (!project->path)
         return true;
-    words_add(resolver->recipe->settings, project->path);
-    g_autoptr(GPtrArray) risks = words_new();
-    trust_list_program(risks, project->cuda);
-    trust_list_program(risks, project->compiler);
+    g_auto(Risks) risks = risks_begin(resolver);
+    risks_add_compiler(&risks, project->cuda);
+    risks_add_compiler(&risks, project->compiler);
     if (project->build)
-        words_add(risks, project->build);
-    if (!trust_list_risky_flags(risks, project->flags, project->folder, error)) {
+        words_add(risks.items, project->build);
+    OptionFiles files = option_files(resolver, project->folder);
+    if (!risks_add_flags(&risks, project->flags, false, &files, error)) {
         g_prefix_error(error, "%s: ", path_for_display(project->path));
         return false;
     }
-    return ask_trust(resolver, project->path, risks, error);
+    return ask_trust(resolver, project->path, &risks, error);
 }
 
 /* NULL where the entry names none that can be run here. */
 static char *entry_compiler(const Entry *entry)
 {
-    if (!entry || !entry->compiler || !strchr(entry->compiler, '/'))
-        return entry ? g_strdup(entry->compiler) : NULL;
+    if (!entry || !entry->compiler)
+        return NULL;
+    if (!strchr(entry->compiler, '/'))
+        return g_strdup(entry->compiler);
     g_autofree char *path = path_normalise(entry->compiler, entry->directory);
     if (file_is_program(path))
         return g_steal_pointer(&path);
-    return strstr(path_name(path), "clang") ? g_strdup("clang++") : NULL;
+    return entry->driver == DRIVER_CLANG ? g_strdup("clang++") : NULL;
+}
+
+/* nvc++ has a front end of its own, so nvcc would make other code. */
+static bool refuse_nvhpc(const Unit *unit, const Entry *entry, GError **error)
+{
+    g_autofree char *output =
+        path_normalise(*entry->output ? entry->output : "OBJECT", entry->directory);
+    return fail(
+        error,
+        "%s compiles %s with nvc++, which cupane cannot drive\n"
+        "Let your build make the code, with -gpu=lineinfo: --build 'COMMAND' --artifact %s\n"
+        "Or see what nvcc makes of the file: --no-database",
+        path_for_display(unit->database), path_for_display(entry->file), path_for_display(output));
 }
 
 static bool check_entry(const Resolver *resolver, const Unit *unit, const Entry *entry,
                         GError **error)
 {
-    g_autoptr(GPtrArray) risks = words_new();
+    if (entry->driver == DRIVER_NVHPC)
+        return refuse_nvhpc(unit, entry, error);
+    g_auto(Risks) risks = risks_begin(resolver);
     g_autofree char *compiler = entry_compiler(entry);
-    trust_list_program(risks, compiler);
-    if (!trust_list_risky_flags(risks, entry->flags, entry->directory, error)) {
+    risks_add_compiler(&risks, compiler);
+    g_autofree char *folder = path_resolve(entry->directory, NULL);
+    OptionFiles files = option_files(resolver, folder);
+    if (!risks_add_flags(&risks, entry->flags, false, &files, error)) {
         g_prefix_error(error, "%s: ", path_for_display(unit->database));
+        if (!g_file_test(entry->directory, G_FILE_TEST_IS_DIR))
+            error_add_remedy(error, "generate the database again here, or pass --no-database");
         return false;
     }
-    return !risks->len || trust_is_own_entry(unit->database, entry) ||
-           ask_trust(resolver, unit->database, risks, error);
+    g_autofree char *real = path_resolve(unit->database, NULL);
+    return ask_trust(resolver, real, &risks, error);
+}
+
+static void note_entry(Recipe *recipe, const Unit *unit, const Entry *entry)
+{
+    const char *database = path_for_display(unit->database);
+    if (entry->made_at)
+        words_add_printf(recipe->notes,
+                         "%s was made for the project at %s; its paths were moved here", database,
+                         entry->made_at);
+    else if (!g_file_test(entry->directory, G_FILE_TEST_IS_DIR))
+        words_add_printf(
+            recipe->notes,
+            "%s was made in %s, which is not here; generate it again, or pass --no-database",
+            database, entry->directory);
+    if (driver_is_wrapper(entry->driver))
+        words_add_printf(recipe->notes,
+                         "%s names a wrapper, which is not run; nvcc gets the flags "
+                         "that the usual one hands on",
+                         database);
 }
 
 static bool ask_unit(const Resolver *resolver, GPtrArray *choices, GError **error)
@@ -146,6 +233,7 @@ static const Entry *choose_entry(const Resolver *resolver, const Unit *unit, GEr
         return NULL;
     }
     const Entry *entry = unit->entries->pdata[recipe->entry];
+    note_entry(recipe, unit, entry);
     if (unit->is_borrowed)
         words_add_printf(recipe->notes, "%s is not in %s; using the flags of %s",
                          path_for_display(unit->path), path_for_display(unit->database),
@@ -154,7 +242,7 @@ static const Entry *choose_entry(const Resolver *resolver, const Unit *unit, GEr
         words_add_printf(recipe->notes,
                          "using the first of %u database entries (%s); --entry chooses",
                          unit->entries->len, list);
-    words_add(recipe->settings, unit->database);
+    recipe->database = g_strdup(unit->database);
     return check_entry(resolver, unit, entry, error) ? entry : NULL;
 }
 
@@ -170,11 +258,11 @@ static bool choose_compiler(const Resolver *resolver, const Entry *entry, GError
                            : resolver->project->compiler ? resolver->project->compiler
                                                          : built_with;
     bool is_clang = compiler && strstr(path_name(compiler), "clang");
-    if (entry && !built_with)
+    if (entry && !built_with && !driver_is_wrapper(entry->driver))
         words_add(
             recipe->notes,
             "the database's compiler is not here, or not nvcc or clang; using the usual nvcc");
-    if (is_clang && !(recipe->clang = g_find_program_in_path(compiler)))
+    if (is_clang && !(recipe->clang = find_installed_program(compiler)))
         return fail(error, "cannot find %s", compiler);
 
     const char *named = !is_clang && compiler && strchr(compiler, '/') ? compiler : NULL;
@@ -192,7 +280,7 @@ static bool resolve_source(const Resolver *resolver, GError **error)
     const Request *request = resolver->request;
     const Project *project = resolver->project;
     g_auto(Unit) unit = {0};
-    if (!unit_find(request, project, &unit, error) ||
+    if (!unit_find(request, project, resolver->snapshot, &unit, error) ||
         (!unit.path && !ask_unit(resolver, unit.choices, error)))
         return false;
     const Entry *entry = unit.entries ? choose_entry(resolver, &unit, error) : NULL;
@@ -204,21 +292,32 @@ static bool resolve_source(const Resolver *resolver, GError **error)
         recipe->directory = path_resolve(entry->directory, NULL);
     }
     bool ok = choose_compiler(resolver, entry, error) &&
-              add_variable(recipe, "NVCC_PREPEND_FLAGS", error) &&
-              add_group(recipe, "your settings", recipe->clang ? NULL : request->settings_flags,
-                        NULL, error) &&
-              (!entry || add_group(recipe, path_for_display(unit.database), entry->flags,
-                                   entry->directory, error)) &&
-              (!project->path || add_group(recipe, path_for_display(project->path), project->flags,
-                                           project->folder, error)) &&
-              add_group(recipe, "the command line", request->flags, NULL, error) &&
-              add_variable(recipe, "NVCC_APPEND_FLAGS", error) &&
+              add_variable(resolver, "NVCC_PREPEND_FLAGS", error) &&
+              add_group(resolver, FROM_USER, "your settings",
+                        recipe->clang ? NULL : request->settings_flags, NULL, error) &&
+              (!entry || add_group(resolver, FROM_DATABASE, path_for_display(unit.database),
+                                   entry->flags, entry->directory, error)) &&
+              (!project->path || add_group(resolver, FROM_PROJECT, path_for_display(project->path),
+                                           project->flags, project->folder, error)) &&
+              add_command_line(resolver, error) &&
+              add_variable(resolver, "NVCC_APPEND_FLAGS", error) &&
               choose_target(recipe, request->arch,
                             project->arch ? project->arch : request->settings_arch, error);
     if (ok && recipe->flags.link_time_optimised)
         words_add(recipe->notes, "not the final code: with -dlto it is made when linking; open the "
                                  "linked program to see that");
     return ok;
+}
+
+static bool resolve_built(const Resolver *resolver, GError **error)
+{
+    Recipe *recipe = resolver->recipe;
+    bool is_ptx = !recipe->build && g_str_has_suffix(recipe->artifact, ".ptx");
+    return choose_compiler(resolver, NULL, error) &&
+           (!is_ptx || add_variable(resolver, "NVCC_PREPEND_FLAGS", error)) &&
+           add_command_line(resolver, error) &&
+           (!is_ptx || add_variable(resolver, "NVCC_APPEND_FLAGS", error)) &&
+           flags_fit_built(&recipe->flags, recipe->artifact, is_ptx, error);
 }
 
 static bool resolve(const Resolver *resolver, GError **error)
@@ -239,16 +338,16 @@ static bool resolve(const Resolver *resolver, GError **error)
         recipe->artifact = g_strdup(project->artifact);
         set_string(&recipe->directory, project->folder);
     }
-    return recipe->artifact ? choose_compiler(resolver, NULL, error)
-                            : resolve_source(resolver, error);
+    return recipe->artifact ? resolve_built(resolver, error) : resolve_source(resolver, error);
 }
 
-Recipe *recipe_new(const Request *request, Tree *tree G_GNUC_UNUSED, Question *question,
-                   GError **error)
+Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, Question *question,
+                       GError **error)
 {
     /* A built file needs nothing of the project that it happens to lie in. */
-    g_autoptr(Project) project =
-        is_artifact(request->file) ? g_new0(Project, 1) : project_load(request->file, error);
+    g_autoptr(Project) project = is_artifact(request->file)
+                                     ? g_new0(Project, 1)
+                                     : project_load(request->file, snapshot, error);
     if (!project)
         return NULL;
     g_autoptr(Recipe) recipe = g_new(Recipe, 1);
@@ -261,9 +360,36 @@ Recipe *recipe_new(const Request *request, Tree *tree G_GNUC_UNUSED, Question *q
                        .settings = words_new(),
                        .notes = words_new()};
     flags_init(&recipe->flags);
-    return resolve(&(Resolver){recipe, request, project, question}, error)
-               ? g_steal_pointer(&recipe)
-               : NULL;
+    Resolver resolver = {.recipe = recipe,
+                         .request = request,
+                         .project = project,
+                         .snapshot = snapshot,
+                         .question = question};
+    if (!resolve(&resolver, error))
+        return NULL;
+    for (unsigned i = 0; i < recipe->flags.notes->len; i++)
+        words_add(recipe->notes, recipe->flags.notes->pdata[i]);
+    for (unsigned i = 0; i < snapshot->places->len; i++) {
+        const Place *place = snapshot->places->pdata[i];
+        if (!place->is_pattern && g_strcmp0(place->stamp, FOLDER_STAMP) != 0)
+            words_add(recipe->settings, place->path);
+    }
+    return g_steal_pointer(&recipe);
+}
+
+Recipe *recipe_new(const Request *request, Tree *tree, Question *question, GError **error)
+{
+    g_autoptr(Snapshot) snapshot = snapshot_new(tree);
+    return recipe_resolve(request, snapshot, question, error);
+}
+
+GPtrArray *recipe_database_entries(const Recipe *recipe, Tree *tree)
+{
+    if (!recipe->database)
+        return NULL;
+    g_autoptr(Snapshot) snapshot = snapshot_new(tree);
+    g_autoptr(Database) database = database_open(recipe->database, snapshot, NULL);
+    return database ? database_entries(database, NULL, NULL) : NULL;
 }
 
 Recipe *recipe_ref(Recipe *recipe)
@@ -284,6 +410,7 @@ void recipe_unref(Recipe *recipe)
     flags_clear(&recipe->flags);
     g_free(recipe->artifact);
     g_free(recipe->build);
+    g_free(recipe->database);
     g_ptr_array_unref(recipe->entries);
     g_ptr_array_unref(recipe->settings);
     g_ptr_array_unref(recipe->notes);

@@ -1,10 +1,10 @@
 /* A request with everything looked up: which compiler, which flags, which architecture. */
 #pragma once
 
-#include "base/tree.h"
 #include "toolchain/flags.h"
 #include "toolchain/request.h"
 #include "toolchain/server.h"
+#include "toolchain/snapshot.h"
 #include "toolchain/toolkit.h"
 
 typedef enum {
@@ -40,9 +40,10 @@ typedef struct {
 
     char *artifact;      /* code that is built already, or by `build`; then there is no unit */
     char *build;         /* a shell command */
+    char *database;      /* that the flags came from, or NULL */
     GPtrArray *entries;  /* the outputs of the database's entries for the unit */
     unsigned entry;      /* the one in use */
-    GPtrArray *settings; /* the files that this was read from */
+    GPtrArray *settings; /* the files that this was read from, and absent ones that would be */
     GPtrArray *notes;    /* what the user should know of it */
 } Recipe;
 
@@ -57,6 +58,11 @@ void question_clear(Question *question);
 
 /* `question` (optional) is filled in if that is why it fails. */
 Recipe *recipe_new(const Request *request, Tree *tree, Question *question, GError **error);
+/* The same, leaving in the snapshot what was looked at, even if it fails. */
+Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, Question *question,
+                       GError **error);
+/* Entry: every CUDA entry of the recipe's database, as `tree` has it; NULL if there is none. */
+GPtrArray *recipe_database_entries(const Recipe *recipe, Tree *tree);
 Recipe *recipe_ref(Recipe *recipe);
 void recipe_unref(Recipe *recipe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_unref)

@@ -45,6 +45,8 @@ void request_set_file(Request *request, const char *file)
         g_clear_pointer(&request->unit, g_free);
         g_clear_pointer(&request->entry, g_free);
         g_clear_pointer(&request->instances, g_strfreev);
+        g_clear_pointer(&request->build, g_free);
+        g_clear_pointer(&request->artifact, g_free);
     }
     set_string(&request->file, file);
 }
@@ -56,7 +58,8 @@ void request_set_flags(Request *request, char **flags)
 
     Flags parsed;
     flags_init(&parsed);
-    if (flags_add(&parsed, flags, NULL, false, NULL) && (parsed.targets->len || parsed.arch_word))
+    if (flags_read(&parsed, flags, &(FlagSource){.directory = NULL}, NULL) &&
+        (parsed.targets->len || parsed.arch_word))
         g_clear_pointer(&request->arch, g_free);
     flags_clear(&parsed);
 }

@@ -15,34 +15,53 @@ void unit_clear(Unit *unit)
     g_clear_pointer(&unit->entries, g_ptr_array_unref);
 }
 
+typedef struct {
+    Snapshot *snapshot;
+    GPtrArray *paths; /* the nearest first */
+} Databases;
+
+/* A committed database knows a file by the name that it had then. */
+static GPtrArray *entries_for(const Database *database, const char *file, GError **error)
+{
+    g_autoptr(GPtrArray) entries = database_entries(database, file, error);
+    if (!entries || entries->len || !file)
+        return g_steal_pointer(&entries);
+    g_autofree char *former = snapshot_former_name(database->snapshot, file);
+    return former ? database_entries(database, former, error) : g_steal_pointer(&entries);
+}
+
 /* From the first database that has any: for one file, or with NULL for all. */
-static bool read_entries(Unit *unit, const GPtrArray *databases, const char *file, GError **error)
+static bool read_entries(Unit *unit, const Databases *databases, const char *file, GError **error)
 {
     g_clear_pointer(&unit->entries, g_ptr_array_unref);
     g_clear_pointer(&unit->database, g_free);
-    for (unsigned i = 0; i < databases->len && !unit->entries; i++) {
-        g_autoptr(Database) database = database_open(databases->pdata[i], error);
-        g_autoptr(GPtrArray) entries = database ? database_entries(database, file, error) : NULL;
+    for (unsigned i = 0; i < databases->paths->len && !unit->entries; i++) {
+        g_autoptr(Database) database =
+            database_open(databases->paths->pdata[i], databases->snapshot, error);
+        g_autoptr(GPtrArray) entries = database ? entries_for(database, file, error) : NULL;
         if (!entries)
             return false;
         if (entries->len) {
             unit->entries = g_steal_pointer(&entries);
-            unit->database = g_strdup(database->path);
+            unit->database = g_strdup(databases->paths->pdata[i]);
         }
     }
     return true;
 }
 
 static bool find_includers(Unit *unit, const Request *request, const Project *project,
-                           const GPtrArray *databases, GError **error)
+                           const Databases *databases, GError **error)
 {
+    /* Past the snapshot: the option files of other units are none of this one's settings. */
+    Tree *tree = databases->snapshot->source;
     g_autoptr(Includers) includers = includers_new(request->file);
     if (!read_entries(unit, databases, NULL, error))
         return false;
     for (unsigned i = 0; unit->entries && i < unit->entries->len; i++) {
         const Entry *entry = unit->entries->pdata[i];
         g_autofree char *path =
-            includers_reach(includers, entry->file, entry->flags, entry->directory)
+            includers_reach(includers, entry->file, entry->flags,
+                            &(OptionFiles){.directory = entry->directory, .tree = tree})
                 ? path_resolve_folders(entry->file, NULL)
                 : NULL;
         if (path)
@@ -58,8 +77,8 @@ static bool find_includers(Unit *unit, const Request *request, const Project *pr
     } groups[] = {
         {request->settings_flags, NULL}, {project->flags, project->folder}, {request->flags, NULL}};
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {
-        g_autoptr(GPtrArray) folders =
-            options_include_folders(groups[i].words, groups[i].directory);
+        g_autoptr(GPtrArray) folders = options_folders(
+            groups[i].words, &(OptionFiles){.directory = groups[i].directory, .tree = tree});
         for (unsigned j = 0; j < folders->len; j++)
             words_add_printf(flags, "-I%s", (char *)folders->pdata[j]);
     }
@@ -68,14 +87,14 @@ static bool find_includers(Unit *unit, const Request *request, const Project *pr
     g_autoptr(GPtrArray) sources = walk_files(root, is_unit_name, NULL);
     for (unsigned i = 0; i < sources->len; i++) {
         g_autofree char *path = g_build_filename(root, sources->pdata[i], NULL);
-        if (includers_reach(includers, path, words, NULL))
+        if (includers_reach(includers, path, words, &(OptionFiles){.tree = tree}))
             words_add(unit->choices, path);
     }
     return true;
 }
 
 /* A file that the build does not know is likely to need what its nearest neighbour needs. */
-static bool borrow_entries(Unit *unit, const GPtrArray *databases, GError **error)
+static bool borrow_entries(Unit *unit, const Databases *databases, GError **error)
 {
     if (!read_entries(unit, databases, NULL, error))
         return false;
@@ -93,13 +112,15 @@ static bool borrow_entries(Unit *unit, const GPtrArray *databases, GError **erro
     return true;
 }
 
-bool unit_find(const Request *request, const Project *project, Unit *unit, GError **error)
+bool unit_find(const Request *request, const Project *project, Snapshot *snapshot, Unit *unit,
+               GError **error)
 {
     const char *named = request->database ? request->database : project->database;
-    g_autoptr(GPtrArray) databases =
-        request->no_database ? words_new() : database_find(request->file, named, error);
+    g_autoptr(GPtrArray) paths =
+        request->no_database ? words_new() : database_find(request->file, named, snapshot, error);
+    const Databases *databases = &(Databases){.snapshot = snapshot, .paths = paths};
     unit->choices = words_new();
-    if (!databases ||
+    if (!paths ||
         !read_entries(unit, databases, request->unit ? request->unit : request->file, error))
         return false;
     if (request->unit || unit->entries || !is_header_name(request->file)) {

@@ -8,7 +8,7 @@
 typedef struct {
     char *path;         /* NULL if there are several to choose from */
     GPtrArray *choices; /* the sources that include a header, where they were looked for */
-    char *database;     /* NULL if none has anything to say */
+    char *database;     /* as it was found; NULL if none has anything to say */
     GPtrArray *entries; /* Entry: the unit's own, or else a neighbour's */
     bool is_borrowed;   /* they are a neighbour's */
 } Unit;
@@ -16,4 +16,5 @@ typedef struct {
 void unit_clear(Unit *unit);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unit, unit_clear)
 
-bool unit_find(const Request *request, const Project *project, Unit *unit, GError **error);
+bool unit_find(const Request *request, const Project *project, Snapshot *snapshot, Unit *unit,
+               GError **error);

@@ -1,0 +1,22 @@
+/* The programs that a database's entries name as their compiler. */
+#pragma once
+
+#include "base/error.h"
+
+typedef enum {
+    DRIVER_UNKNOWN,
+    DRIVER_NVCC,
+    DRIVER_CLANG,
+    DRIVER_NVHPC,  /* nvc++ */
+    DRIVER_KOKKOS, /* nvcc_wrapper */
+    DRIVER_BAZEL,  /* the crosstool wrapper */
+} Driver;
+
+/* For one word of a command. */
+Driver driver_of(const char *word);
+/* A script that calls nvcc. cupane never runs one. */
+bool driver_is_wrapper(Driver driver);
+/* Whether a command compiles CUDA, whatever its source is called. */
+bool driver_compiles_cuda(Driver driver, char **words);
+/* The flags that a wrapper would give to nvcc; a copy for any other driver. */
+char **driver_translate(Driver driver, char **flags);

@@ -1,0 +1,106 @@
+#include "toolchain/installed.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/words.h"
+#include "toolchain/places.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Such as g++, clang++-19 and x86_64-conda-linux-gnu-c++. */
+#define COMPILER_NAME                                                                              \
+    "^([\\w.]+-)*(nvcc|gcc|g\\+\\+|cc|c\\+\\+|CC|clang|clang\\+\\+|nvc\\+\\+|icpx|icpc|mpicc|"     \
+    "mpicxx)(-[0-9.]+)?\\z"
+
+static GPtrArray *path_folders(void)
+{
+    GPtrArray *folders = words_new();
+    const char *path = g_getenv("PATH");
+    g_auto(GStrv) items = g_strsplit(path ? path : "", ":", -1);
+    for (char **item = items; *item; item++)
+        if (g_path_is_absolute(*item))
+            words_add(folders, *item);
+    return folders;
+}
+
+char *find_installed_program(const char *name)
+{
+    if (strchr(name, '/'))
+        return g_find_program_in_path(name);
+    g_autoptr(GPtrArray) folders = path_folders();
+    for (unsigned i = 0; i < folders->len; i++) {
+        g_autofree char *program = g_build_filename(folders->pdata[i], name, NULL);
+        if (file_is_program(program))
+            return g_steal_pointer(&program);
+    }
+    return NULL;
+}
+
+/* One that is on PATH, or that has an nvcc which cupane would find by itself. */
+static bool is_chosen_by_user(const char *real_folder)
+{
+    g_autoptr(GPtrArray) folders = path_folders();
+    g_autoptr(GPtrArray) compilers = find_cuda_programs("nvcc");
+    for (unsigned i = 0; i < compilers->len; i++) {
+        g_autofree char *real = path_resolve(compilers->pdata[i], NULL);
+        g_ptr_array_add(folders, g_path_get_dirname(compilers->pdata[i]));
+        g_ptr_array_add(folders, g_path_get_dirname(real));
+    }
+    for (unsigned i = 0; i < folders->len; i++) {
+        g_autofree char *real = path_resolve(folders->pdata[i], NULL);
+        if (g_str_equal(real, real_folder))
+            return true;
+    }
+    return false;
+}
+
+/* A cluster keeps its software anywhere, but only its administrator can put it there. */
+static bool is_administrators(const char *path)
+{
+    struct stat status;
+    if (geteuid() == 0 || stat(path, &status) != 0)
+        return false;
+    if (status.st_uid != 0 || status.st_mode & S_IWOTH)
+        return false;
+    g_autofree char *parent = g_path_get_dirname(path);
+    return g_str_equal(parent, path) || is_administrators(parent);
+}
+
+static bool is_system_path(const char *real, const char *project)
+{
+    if (path_below(real, project) || path_below(real, "/usr/src"))
+        return false;
+    g_autofree char *local = path_resolve(".local", g_get_home_dir());
+    return path_below(real, "/usr") || path_below(real, "/opt") || path_below(real, local) ||
+           is_administrators(real);
+}
+
+static char *program_named(const char *path, const char *usual)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return g_strdup(path);
+    char *program = find_program_in(path, usual);
+    return program ? program : g_build_filename(path, usual, NULL);
+}
+
+bool is_installed_compiler(const char *named, const char *usual, const char *project)
+{
+    if (!strchr(named, '/'))
+        return g_regex_match_simple(COMPILER_NAME, named, G_REGEX_RAW, 0);
+    /* Paths such as /proc/self/cwd lead elsewhere for the compiler than they do here. */
+    if (!g_path_is_absolute(named) || strstr(named, "/proc/") || strstr(named, "/dev/"))
+        return false;
+    g_autofree char *program = program_named(named, usual);
+    if (!g_regex_match_simple(COMPILER_NAME, path_name(program), G_REGEX_RAW, 0))
+        return false;
+
+    /* A compiler looks for its parts beside the name that it is called by. */
+    g_autofree char *folder = g_path_get_dirname(program);
+    g_autofree char *real_folder = path_resolve(folder, NULL);
+    g_autofree char *real = path_resolve(program, NULL);
+    if (is_chosen_by_user(real_folder))
+        return true;
+    return is_system_path(real_folder, project) && is_system_path(real, project);
+}

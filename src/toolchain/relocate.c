@@ -1,0 +1,90 @@
+#include "toolchain/relocate.h"
+
+#include "base/path.h"
+#include "base/words.h"
+#include "toolchain/option.h"
+#include "toolchain/project.h"
+
+#include <string.h>
+
+static bool has_file(const Database *database, const char *path)
+{
+    return tree_has_file(database->snapshot->source, path);
+}
+
+/* A source that was deleted here is no sign of a move, nor is one outside the folder that the
+ * command ran in. */
+static bool move_source(Entry *entry, const char *from, const char *to, const Database *database)
+{
+    const char *directory = path_below(entry->directory, from);
+    g_autofree char *file = g_build_filename(to, path_below(entry->file, from), NULL);
+    if (!directory || path_below(from, to) || !has_file(database, file))
+        return false;
+    g_autofree char *moved = g_build_filename(to, directory, NULL);
+    set_string(&entry->directory, moved);
+    set_string(&entry->file, file);
+    entry->made_at = g_strdup(from);
+    return true;
+}
+
+char *relocate_source(Entry *entry, const Database *database)
+{
+    if (g_file_test(entry->file, G_FILE_TEST_EXISTS) || has_file(database, entry->file))
+        return NULL;
+    g_autoptr(GPtrArray) folders = project_folders_above(database->path);
+    /* The longest ending that the project has tells apart sources of one name. */
+    for (const char *cut = strchr(entry->file + 1, '/'); cut; cut = strchr(cut + 1, '/')) {
+        g_autofree char *from = g_strndup(entry->file, cut - entry->file);
+        for (unsigned i = 0; i < folders->len; i++)
+            if (move_source(entry, from, folders->pdata[i], database))
+                return g_strdup(folders->pdata[i]);
+    }
+    return NULL;
+}
+
+static gboolean append_text(const GMatchInfo *match G_GNUC_UNUSED, GString *result, void *text)
+{
+    g_string_append(result, text);
+    return FALSE;
+}
+
+static char *move_paths(const char *word, const GRegex *old_path, const char *project)
+{
+    return g_regex_replace_eval(old_path, word, -1, 0, 0, append_text, (void *)project, NULL);
+}
+
+static char **move_words(char **words, const GRegex *old_path, const char *project)
+{
+    g_autoptr(GPtrArray) moved = words_new();
+    for (char **word = words; *word; word++) {
+        /* A macro's value is part of the code. */
+        bool is_macro = after_prefix(*word, "-D") || (word > words && g_str_equal(word[-1], "-D"));
+        g_ptr_array_add(moved, is_macro ? g_strdup(*word) : move_paths(*word, old_path, project));
+    }
+    return words_to_strv(moved);
+}
+
+void relocate_command(Entry *entry, const char *project, const Database *database)
+{
+    g_autofree char *escaped = g_regex_escape_string(entry->made_at, -1);
+    g_autofree char *pattern = g_strdup_printf(
+        "(?:^|(?<=[=,@ \"']|-I|-L|-isystem|-iquote|-include))%s(?![^/, \"'])", escaped);
+    g_autoptr(GRegex) old_path = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    if (entry->compiler) {
+        g_autofree char *compiler = move_paths(entry->compiler, old_path, project);
+        set_string(&entry->compiler, compiler);
+    }
+    g_auto(GStrv) flags = move_words(entry->flags, old_path, project);
+    /* What cannot be read is reported when the flags are used. */
+    OptionFiles files = {.directory = entry->directory, .tree = &database->snapshot->tree};
+    g_autoptr(GPtrArray) options = options_read(flags, &files, NULL);
+    g_autoptr(GPtrArray) words = words_new();
+    for (unsigned i = 0; options && i < options->len; i++) {
+        const Option *option = options->pdata[i];
+        if (option->role != ROLE_WRITER)
+            words_add_all(words, option->words);
+    }
+    g_auto(GStrv) expanded = words_to_strv(words);
+    g_strfreev(entry->flags);
+    entry->flags = options ? move_words(expanded, old_path, project) : g_steal_pointer(&flags);
+}
