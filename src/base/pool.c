@@ -1,6 +1,7 @@
 #include "base/pool.h"
 
 #include "base/guest.h"
+#include "base/task.h"
 
 enum { LEAST_THREADS = 2, MOST_THREADS = 8 };
 
@@ -37,7 +38,7 @@ static bool add_thread(Batch *batch, GPtrArray *threads)
     int limit = CLAMP((int)guest_processors(), LEAST_THREADS, MOST_THREADS) - 1;
     GThread *thread = NULL;
     if (g_atomic_int_add(&extra_threads, 1) < limit)
-        thread = g_thread_try_new("pool", run_rest, batch, NULL);
+        thread = thread_start("pool", run_rest, batch);
     if (thread)
         g_ptr_array_add(threads, thread);
     else

@@ -86,18 +86,75 @@ static bool add_tip(GPtrArray *tips, Repository *repository, const char *prefix,
     return id != NULL;
 }
 
+static bool add_parents(GPtrArray *tips, Repository *repository, const char *prefix,
+                        const char *revision, GError **error)
+{
+    g_autofree char *id = repository_resolve(repository, revision, error);
+    for (unsigned i = 1; id; i++) {
+        g_autofree char *parent = g_strdup_printf("%s^%u", id, i);
+        if (!add_tip(tips, repository, prefix, parent, NULL))
+            break;
+    }
+    return id != NULL;
+}
+
+static bool add_tips(GPtrArray *tips, Repository *repository, const char *range, GError **error)
+{
+    g_autofree char *commit = g_strndup(range, MAX(strlen(range), 2) - 2);
+    if (g_str_has_suffix(range, "^@"))
+        return add_parents(tips, repository, "", commit, error);
+    if (g_str_has_suffix(range, "^!"))
+        return add_tip(tips, repository, "", commit, error) &&
+               add_parents(tips, repository, "^", commit, error);
+
+    g_autofree char *from = NULL;
+    g_autofree char *to = NULL;
+    range_split(range, &from, &to);
+    if (!to)
+        return add_tip(tips, repository, "", from, error);
+    const char *dots = strstr(from, "...");
+    g_autofree char *left = dots ? g_strndup(from, dots - from) : NULL;
+    if (left && !add_tip(tips, repository, "", left, error))
+        return false;
+    return add_tip(tips, repository, "^", from, error) && add_tip(tips, repository, "", to, error);
+}
+
 GPtrArray *repository_commits(Repository *repository, const char *range, GError **error)
 {
-    bool is_symmetric = strstr(range, "...") != NULL;
-    g_auto(GStrv) ends = g_strsplit(*range ? range : "HEAD", is_symmetric ? "..." : "..", 2);
     g_autoptr(GPtrArray) tips = words_new();
     g_autoptr(GPtrArray) commits = g_ptr_array_new_with_free_func(commit_free);
-    bool ok = add_tip(tips, repository, ends[1] && !is_symmetric ? "^" : "", ends[0], error) &&
-              (!ends[1] || add_tip(tips, repository, "", ends[1], error)) &&
-              (!is_symmetric || add_tip(tips, repository, "^", range, error)) &&
-              (walk_with_library(commits, repository->handle, tips) ||
-               walk_with_program(commits, repository, tips, error));
-    return ok ? g_steal_pointer(&commits) : NULL;
+    if (!add_tips(tips, repository, range, error))
+        return NULL;
+    if (tips->len && !walk_with_library(commits, repository->handle, tips) &&
+        !walk_with_program(commits, repository, tips, error))
+        return NULL;
+    return g_steal_pointer(&commits);
+}
+
+void range_split(const char *range, char **from, char **to)
+{
+    /* ":/text" searches the messages, and the text may be anything. */
+    bool is_search = *range == ':';
+    g_auto(GStrv) parts = g_regex_split_simple("^(.+)\\^(?:!|-([0-9]*))$", range, G_REGEX_RAW, 0);
+    if (!is_search && g_strv_length(parts) > 2) {
+        *from = g_strconcat(parts[1], "^", parts[2], NULL);
+        *to = g_strdup(parts[1]);
+        return;
+    }
+    const char *dots = is_search ? NULL : strstr(range, "..");
+    if (!dots) {
+        *from = g_strdup(range);
+        *to = NULL;
+        return;
+    }
+    const char *end = dots + 2;
+    if (*end == '.') {
+        end++;
+        *from = g_strdup(range);
+    } else {
+        *from = dots > range ? g_strndup(range, dots - range) : g_strdup("HEAD");
+    }
+    *to = g_strdup(*end ? end : "HEAD");
 }
 
 char *commit_date(const Commit *commit)

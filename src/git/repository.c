@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-GBytes *repository_run_git(const Repository *repository, const char *const *arguments,
-                           GError **error)
+GBytes *repository_run_git_at(const Repository *repository, const char *commit,
+                              const char *const *arguments, GError **error)
 {
     g_autoptr(GPtrArray) words = words_new();
     words_add_all(words,
@@ -20,16 +20,27 @@ GBytes *repository_run_git(const Repository *repository, const char *const *argu
     for (const char *const *name = WORDS("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"); *name;
          name++)
         environment = g_environ_unsetenv(environment, *name);
+    if (commit)
+        environment = g_environ_setenv(environment, "GIT_ATTR_SOURCE", commit, TRUE);
     Command command = {(const char *const *)argv, repository->root, environment, 0};
     return process_capture(&command, repository->cancel, error);
+}
+
+GBytes *repository_run_git(const Repository *repository, const char *const *arguments,
+                           GError **error)
+{
+    return repository_run_git_at(repository, NULL, arguments, error);
 }
 
 GPtrArray *repository_ask_git(const Repository *repository, const char *const *arguments,
                               GError **error)
 {
     g_autoptr(GBytes) answer = repository_run_git(repository, arguments, error);
-    if (!answer)
-        return NULL;
+    return answer ? split_records(answer) : NULL;
+}
+
+GPtrArray *split_records(GBytes *answer)
+{
     GPtrArray *records = words_new();
     const char *text = bytes_text(answer);
     for (const char *at = text; at < text + g_bytes_get_size(answer); at += strlen(at) + 1)
@@ -37,7 +48,7 @@ GPtrArray *repository_ask_git(const Repository *repository, const char *const *a
     return records;
 }
 
-static char *ask_one_line(const Repository *repository, const char *const *arguments,
+char *repository_ask_line(const Repository *repository, const char *const *arguments,
                           GError **error)
 {
     g_autoptr(GBytes) answer = repository_run_git(repository, arguments, error);
@@ -54,6 +65,22 @@ static char *existing_folder_above(const char *path)
     return folder;
 }
 
+static int stop_at_first(const char *name G_GNUC_UNUSED, void *unused G_GNUC_UNUSED)
+{
+    return 1;
+}
+
+/* libgit2 ignores `git replace`, and before 1.7 grafts too, so it would read other commits. */
+static bool has_substitutes(git_repository *handle)
+{
+    g_autofree char *grafts =
+        g_build_filename(git_repository_commondir(handle), "info", "grafts", NULL);
+    if (g_getenv("GIT_REPLACE_REF_BASE") || g_getenv("GIT_GRAFT_FILE") ||
+        g_file_test(grafts, G_FILE_TEST_EXISTS))
+        return true;
+    return git_reference_foreach_glob(handle, "refs/replace/*", stop_at_first, NULL) != 0;
+}
+
 Repository *repository_open(const char *path, GCancellable *cancel, GError **error)
 {
     g_autoptr(Repository) repository = g_new(Repository, 1);
@@ -68,11 +95,12 @@ Repository *repository_open(const char *path, GCancellable *cancel, GError **err
     g_autofree char *root = NULL;
     g_autoptr(GError) refusal = NULL;
     if (git_repository_open_ext(&repository->handle, repository->root, GIT_REPOSITORY_OPEN_CROSS_FS,
-                                NULL) == 0)
+                                NULL) == 0 &&
+        !has_substitutes(repository->handle))
         root = g_strdup(git_repository_workdir(repository->handle));
     if (!root) {
         g_clear_pointer(&repository->handle, git_repository_free);
-        root = ask_one_line(repository, WORDS("rev-parse", "--show-toplevel"), &refusal);
+        root = repository_ask_line(repository, WORDS("rev-parse", "--show-toplevel"), &refusal);
     }
     if (!root) {
         /* Git explains a repository that belongs to another user. */
@@ -125,11 +153,11 @@ static char *resolve_one(Repository *repository, const char *revision, GError **
     g_autofree char *id =
         *revision == '-'
             ? NULL
-            : ask_one_line(repository, WORDS("rev-parse", "--verify", revision), &refusal);
+            : repository_ask_line(repository, WORDS("rev-parse", "--verify", revision), &refusal);
     g_autofree char *peeled = id && *id != '^' ? g_strconcat(id, "^{commit}", NULL) : NULL;
-    char *found =
-        peeled ? ask_one_line(repository, WORDS("rev-parse", "--verify", "--quiet", peeled), NULL)
-               : NULL;
+    char *found = peeled ? repository_ask_line(
+                               repository, WORDS("rev-parse", "--verify", "--quiet", peeled), NULL)
+                         : NULL;
     if (!found) {
         const char *reason =
             refusal && !strstr(refusal->message, "Needed a single") ? refusal->message : NULL;
@@ -155,10 +183,23 @@ char *repository_resolve(Repository *repository, const char *revision, GError **
     if (repository->handle && git_oid_fromstr(&a, one) == 0 && git_oid_fromstr(&b, other) == 0 &&
         git_merge_base(&base, repository->handle, &a, &b) == 0)
         return g_strdup(git_oid_tostr_s(&base));
-    char *found = ask_one_line(repository, WORDS("merge-base", one, other), NULL);
+    char *found = repository_ask_line(repository, WORDS("merge-base", one, other), NULL);
     if (!found)
         fail(error, "the two ends of '%s' have no common ancestor", revision);
     return found;
+}
+
+char *repository_own_file(const Repository *repository, const char *name)
+{
+    if (repository->handle) {
+        bool is_shared = g_str_equal(name, "config");
+        const char *folder = is_shared ? git_repository_commondir(repository->handle)
+                                       : git_repository_path(repository->handle);
+        return g_build_filename(folder, name, NULL);
+    }
+    g_autofree char *path =
+        repository_ask_line(repository, WORDS("rev-parse", "--git-path", name), NULL);
+    return path_normalise(path ? path : name, repository->root);
 }
 
 static int add_reference(const char *name, void *names)

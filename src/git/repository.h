@@ -1,5 +1,6 @@
 /* Read-only access to a git repository: through libgit2, and through the git program wherever
- * libgit2 cannot read it (partial and shallow clones, SHA-256, newer index formats).
+ * libgit2 cannot read it (partial and shallow clones, SHA-256, newer index formats,
+ * replaced commits).
  * Object ids are hexadecimal. A repository belongs to one thread at a time. */
 #pragma once
 
@@ -24,6 +25,8 @@ Repository *repository_submodule(Repository *repository, const char *path);
 
 /* The commit that anything git accepts stands for. "A...B" is their merge base. */
 char *repository_resolve(Repository *repository, const char *revision, GError **error);
+/* The path of git's "index" or "config". */
+char *repository_own_file(const Repository *repository, const char *name);
 /* Branches, tags and the stash. */
 GPtrArray *repository_references(Repository *repository);
 
@@ -32,3 +35,10 @@ GBytes *repository_run_git(const Repository *repository, const char *const *argu
 /* The same, split at each NUL. */
 GPtrArray *repository_ask_git(const Repository *repository, const char *const *arguments,
                               GError **error);
+/* Only the first line. */
+char *repository_ask_line(const Repository *repository, const char *const *arguments,
+                          GError **error);
+/* With the attributes of a commit, or for NULL those of the working tree. */
+GBytes *repository_run_git_at(const Repository *repository, const char *commit,
+                              const char *const *arguments, GError **error);
+GPtrArray *split_records(GBytes *answer);

@@ -146,14 +146,24 @@ static Finding walk_path(Revision *revision, const char *path, Walk *walk, int l
     return finding;
 }
 
+static Blob blob_at(const Walk *walk)
+{
+    return (Blob){.repository = walk->repository,
+                  .commit = walk->top,
+                  .path = walk->path->str,
+                  .id = walk->id};
+}
+
 static char *stamp(Tree *tree, const char *path)
 {
+    Revision *revision = (Revision *)tree;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&revision->lock);
     g_auto(Walk) walk;
-    switch (walk_path((Revision *)tree, path, &walk, 0)) {
+    switch (walk_path(revision, path, &walk, 0)) {
     case FOUND_FOLDER:
         return g_strdup(FOLDER_STAMP);
     case FOUND_BLOB:
-        return g_strdup(walk.id);
+        return checkout_stamp(&revision->checkout, blob_at(&walk));
     case FOUND_ON_DISK:
         return file_stamp(walk.path->str, NULL);
     default:
@@ -164,12 +174,13 @@ static char *stamp(Tree *tree, const char *path)
 static GBytes *read_file(Tree *tree, const char *path, GError **error)
 {
     Revision *revision = (Revision *)tree;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&revision->lock);
     g_auto(Walk) walk;
     Finding finding = walk_path(revision, path, &walk, 0);
     if (finding == FOUND_ON_DISK)
         return file_read(walk.path->str, SOURCE_SIZE_LIMIT, error);
     GBytes *content = finding == FOUND_BLOB
-                          ? repository_read_blob(walk.repository, walk.id, error_slot(revision))
+                          ? checkout_read(&revision->checkout, blob_at(&walk), error_slot(revision))
                           : NULL;
     if (!content)
         fail(error, "cannot read %s in %s", path_for_display(path), tree->name);
@@ -191,6 +202,7 @@ const char *revision_file_id(Revision *revision, const char *path)
 static char *locate(Tree *tree, const char *path)
 {
     Revision *revision = (Revision *)tree;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&revision->lock);
     if (revision_file_id(revision, path))
         return g_strdup(path);
     const char *relative = path_below(path, tree->root);
@@ -199,11 +211,22 @@ static char *locate(Tree *tree, const char *path)
     return moved ? g_build_filename(tree->root, moved, NULL) : NULL;
 }
 
+static char *resolve(Tree *tree, const char *path)
+{
+    Revision *revision = (Revision *)tree;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&revision->lock);
+    g_auto(Walk) walk;
+    return walk_path(revision, path, &walk, 0) == FOUND_NOTHING ? NULL : g_strdup(walk.path->str);
+}
+
 Revision *revision_new(Repository *repository, const char *id, const char *name)
 {
     Revision *revision = g_new(Revision, 1);
-    *revision = (Revision){
-        {repository->root, g_strdup(name), stamp, read_file, locate}, repository, g_strdup(id)};
+    *revision = (Revision){{repository->root, g_strdup(name), stamp, read_file, locate, resolve},
+                           repository,
+                           g_strdup(id)};
+    g_mutex_init(&revision->lock);
+    checkout_init(&revision->checkout);
     return revision;
 }
 
@@ -213,6 +236,8 @@ void revision_free(Revision *revision)
         return;
     g_free(revision->tree.name);
     g_free(revision->id);
+    g_mutex_clear(&revision->lock);
+    checkout_clear(&revision->checkout);
     g_clear_error(&revision->error);
     g_free(revision->warning);
     g_free(revision);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/tree.h"
-#include "git/objects.h"
+#include "git/checkout.h"
 
 typedef struct {
     Tree tree;
@@ -11,6 +11,8 @@ typedef struct {
     char *id;
     GError *error; /* the first object that could not be read: no result may be trusted */
     char *warning; /* a submodule that is not checked out was taken as empty */
+    Checkout checkout;
+    GMutex lock; /* the tree may be read from several threads */
 } Revision;
 
 /* Borrows the repository. */
