@@ -107,6 +107,7 @@ libcore_a_SOURCES = \
 	src/cli/interleave.c src/cli/interleave.h \
 	src/cli/json.c src/cli/json.h \
 	src/cli/jsonanalysis.c src/cli/jsonanalysis.h \
+	src/cli/limits.c src/cli/limits.h \
 	src/cli/log.c \
 	src/cli/options.c src/cli/options.h \
 	src/cli/print.c src/cli/print.h \
@@ -118,8 +119,10 @@ libcore_a_SOURCES = \
 	src/cli/subject.c src/cli/subject.h \
 	src/compare/contender.c src/compare/contender.h \
 	src/compare/effects.c src/compare/effects.h \
+	src/compare/heading.c src/compare/heading.h \
 	src/compare/history.c src/compare/history.h \
 	src/compare/limit.c src/compare/limit.h \
+	src/compare/matchup.c src/compare/matchup.h \
 	src/compare/metric.c src/compare/metric.h \
 	src/compare/reach.c src/compare/reach.h \
 	src/compare/replay.c src/compare/replay.h \
@@ -135,6 +138,7 @@ libcore_a_SOURCES = \
 	src/diff/shown.c src/diff/shown.h \
 	src/diff/side.c src/diff/side.h \
 	src/diff/verdict.c src/diff/verdict.h \
+	src/git/checkout.c src/git/checkout.h \
 	src/git/commits.c src/git/commits.h \
 	src/git/library.c src/git/library.h \
 	src/git/objects.c src/git/objects.h \
@@ -335,6 +339,7 @@ script_tests = \
 	tests/cli/project.test \
 	tests/cli/remote.test \
 	tests/cli/run.test \
+	tests/cli/sides.test \
 	tests/cli/slurm.test \
 	tests/cli/toolkits.test \
 	tests/cli/trust.test \

@@ -1,4 +1,5 @@
-/* Keeps a diff current for the viewer. A side may be the working tree, which follows every save. */
+/* Keeps a diff current for the viewer. A side may be the working tree, which follows every save,
+ * or a revision, which follows every commit. */
 #pragma once
 
 #include "compare/contender.h"
@@ -20,11 +21,16 @@ typedef struct {
     bool is_ahead; /* building the old side while the working tree is not built yet */
     struct Outcome *outcome, *previous; /* NULL at first */
     GCancellable *cancel, *explaining;
+    GCancellable *following; /* the look at whether a revision has moved */
+    unsigned follow_timer;
+    char *asked; /* a revision's last question of trust: it is not put again after every save */
 } Comparison;
 
 typedef struct Outcome {
     Contender *sides[SIDE_COUNT];
     char *error; /* why there is no diff, or NULL */
+    char *scope; /* says that other architectures are left out, or NULL */
+    Launch launch;
     Diff *diff;
     GPtrArray *kernels; /* KernelDiff, judged, changed ones first */
 } Outcome;

@@ -28,7 +28,7 @@ void paint_metric(Pen *pen, const Metrics sides[SIDE_COUNT], Metric metric, int 
                change > 0   ? STYLE_BAD
                : change < 0 ? STYLE_GOOD
                             : STYLE_TEXT,
-               "%*s", columns, text);
+               "%*s%s", MAX(columns - text_columns(text), 0), "", text);
 }
 
 /* Of the rows in view. */
@@ -43,7 +43,7 @@ static void measure(const GPtrArray *kernels, const Scroll *scroll, int *name_wi
         for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
             g_autofree char *text = metric_format(
                 (Metrics[]){metrics_of_side(pair, OLD), metrics_of_side(pair, NEW)}, metric);
-            widths[metric] = MAX(widths[metric], (int)strlen(text) + 2);
+            widths[metric] = MAX(widths[metric], text_columns(text) + 2);
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "ui/diffscreen.h"
 
 #include "base/words.h"
+#include "compare/heading.h"
 #include "diff/shown.h"
 #include "diff/verdict.h"
 #include "ui/bars.h"
@@ -92,8 +93,8 @@ static void paint_header(const DiffScreen *screen, Rect rect)
     if (!kernels_of(screen) || comparison->is_busy)
         return;
     Contender *const *sides = comparison->outcome->sides;
-    g_autofree char *after = contender_describe_flags(sides[NEW]);
-    g_autofree char *before = sides[OLD] ? contender_describe_flags(sides[OLD]) : NULL;
+    g_autofree char *after = heading_describe(sides[NEW], sides[OLD]);
+    g_autofree char *before = sides[OLD] ? heading_describe(sides[OLD], sides[NEW]) : NULL;
     if (before && !g_str_equal(before, after))
         pen_printf(&pen, STYLE_TEXT, "  (%s → %s)", before, after);
     else
@@ -102,6 +103,10 @@ static void paint_header(const DiffScreen *screen, Rect rect)
 
 static void paint_notes(const Outcome *outcome, Rect *rect)
 {
+    if (outcome->scope) {
+        Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TEXT);
+        pen_printf(&pen, STYLE_WARNING, " Verdicts %s", outcome->scope);
+    }
     for (int side = OLD; side <= NEW; side++) {
         for (unsigned i = 0; outcome->sides[side] && i < outcome->sides[side]->notes->len; i++) {
             Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TEXT);

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/task.h"
 #include "base/words.h"
+#include "compare/heading.h"
 #include "compare/replay.h"
 #include "diff/verdict.h"
 #include "ui/bars.h"
@@ -24,14 +25,22 @@ typedef struct {
     Request *request;
     History *history;
     GError *error;
+
+    /* The kernel in view, and what the newest commit calls it. */
+    Listing *listing;
+    char *symbol;
+    char *committed_name, *committed_label;
 } Errand;
 
 struct Log {
     Layer layer;
     Errand *errand;
+    Errand *shown;          /* holds the history on show, while another is being listed */
     const History *history; /* once it is listed */
     char *error;
     char *name, *label; /* of the kernel; NULL until there is one */
+    bool is_chosen;     /* by the user, in this screen */
+    GCancellable *building;
     Scroll scroll;
     Rect rect;
 };
@@ -52,6 +61,11 @@ static void errand_unref(void *data)
     request_free(errand->request);
     history_free(errand->history);
     g_clear_error(&errand->error);
+    g_object_unref(errand->cancel);
+    listing_unref(errand->listing);
+    g_free(errand->symbol);
+    g_free(errand->committed_name);
+    g_free(errand->committed_label);
     g_free(errand);
 }
 
@@ -63,11 +77,17 @@ static void follow_kernel(Log *log, const char *name, const char *label)
 
 static void take_news(void *data)
 {
-    const Errand *errand = data;
+    Errand *errand = data;
     Log *log = errand->log;
+    /* A diff may be open on a row, so a second listing that fails leaves the first. */
+    if (log->history && !errand->history)
+        return;
+    g_clear_pointer(&log->shown, errand_unref);
+    log->shown = errand_ref(errand);
     log->history = errand->history;
     set_string(&log->error, errand->error ? errand->error->message : NULL);
     log->scroll.count = log->history ? (int)log->history->rows->len : 0;
+    log->scroll.cursor = CLAMP(log->scroll.cursor, 0, MAX(log->scroll.count - 1, 0));
     g_autoptr(GPtrArray) kernels =
         log->history && !log->name ? history_kernels(log->history) : NULL;
     if (kernels && kernels->len)
@@ -82,14 +102,27 @@ static void post_news(void *data)
     task_post(&steps, errand_ref(data), ((Errand *)data)->cancel);
 }
 
+static void take_committed_name(void *data)
+{
+    const Errand *errand = data;
+    if (!errand->log->is_chosen)
+        follow_kernel(errand->log, errand->committed_name, errand->committed_label);
+}
+
 static void work(void *data, GCancellable *cancel)
 {
     Errand *errand = data;
     errand->history =
         history_new(errand->request, "HEAD", HISTORY_DEFAULT_LIMIT, cancel, &errand->error);
     post_news(errand);
-    if (errand->history)
-        history_replay(errand->history, cancel, post_news, errand);
+    if (!errand->history)
+        return;
+    static const TaskSteps named = {NULL, take_committed_name, errand_unref};
+    if (errand->listing &&
+        history_find_kernel(errand->history, errand->listing, errand->symbol, cancel,
+                            &errand->committed_name, &errand->committed_label))
+        task_post(&named, errand_ref(errand), cancel);
+    history_replay(errand->history, cancel, post_news, errand);
 }
 
 static const Commit *commit_at(const Log *log, int row)
@@ -105,6 +138,24 @@ static unsigned count_other_changes(const Findings *findings, const KernelStep *
         count += step != own && step->has_verdict && step->verdict != VERDICT_IDENTICAL;
     }
     return count;
+}
+
+static const char *absence_reason(const Findings *findings)
+{
+    if (!findings)
+        return " …";
+    if (findings->needs_trust)
+        return " needs your trust";
+    return findings->failure ? " does not build" : " no such kernel";
+}
+
+static char *verdict_text(const Findings *findings, const KernelStep *step)
+{
+    if (!step->has_verdict)
+        return g_strdup(findings->needs_trust ? "needs your trust" : "");
+    if (step->verdict == VERDICT_IDENTICAL && findings->unseen->len)
+        return g_strdup_printf("identical: %s", findings->arch);
+    return g_strdup(verdict_name(step->verdict));
 }
 
 static void paint_row(const Log *log, int row, const KernelStep *step, Pen *pen)
@@ -126,13 +177,11 @@ static void paint_row(const Log *log, int row, const KernelStep *step, Pen *pen)
     pen_text(&note, STYLE_DIM, aside);
     if (!step) {
         pen_text(&right, findings && findings->failure ? STYLE_BAD : STYLE_DIM,
-                 !findings           ? " …"
-                 : findings->failure ? " does not build"
-                                     : " no such kernel");
+                 absence_reason(findings));
         return;
     }
-    pen_printf(&right, verdict_style(step->verdict), " %-*s", VERDICT_WIDTH - 1,
-               step->has_verdict ? verdict_name(step->verdict) : "");
+    g_autofree char *verdict = verdict_text(findings, step);
+    pen_printf(&right, verdict_style(step->verdict), " %-*s", VERDICT_WIDTH - 1, verdict);
     for (Metric metric = 0; metric <= METRIC_SPILLS; metric++)
         paint_metric(&right, step->metrics, metric, METRIC_WIDTH);
 }
@@ -165,7 +214,15 @@ static void paint(Layer *layer, Rect rect)
         pen_printf(&header, STYLE_WARNING, "  built %u of %u commits…", built,
                    log->history->rows->len);
     const Findings *findings = history_findings(log->history, (unsigned)log->scroll.cursor);
-    if (findings && findings->failure)
+    g_autofree char *scope = findings ? heading_scope(findings->arch, findings->unseen) : NULL;
+    if (findings && findings->caveat_text)
+        pen_printf(&header, STYLE_WARNING, "  %s", findings->caveat_text);
+    if (scope)
+        pen_printf(&header, STYLE_WARNING, "  %s", scope);
+    if (findings && findings->needs_trust)
+        pen_printf(&status, STYLE_BAD, "this would run programs; %s shows which, and asks",
+                   keymap_hint(layer->viewer->keymap, ACTION_FOLLOW));
+    else if (findings && findings->failure)
         pen_text(&status, STYLE_BAD, findings->failure);
     else
         paint_hints(&status, layer->viewer->keymap,
@@ -227,6 +284,7 @@ static void step_commit(Viewer *viewer, int direction)
 static void on_kernel_chosen(Viewer *viewer, const char *name)
 {
     Log *log = viewer_find(viewer, &type);
+    log->is_chosen = true;
     g_autoptr(GPtrArray) kernels = history_kernels(log->history);
     for (unsigned i = 0; i < kernels->len; i++)
         if (g_str_equal(kernel_step_name(kernels->pdata[i]), name))
@@ -281,19 +339,53 @@ static bool handle(Layer *layer, const Event *event)
     return true;
 }
 
+static void start_building(Log *log)
+{
+    static const TaskSteps steps = {work, NULL, errand_unref};
+    const Viewer *viewer = log->layer.viewer;
+    Errand *errand = g_new(Errand, 1);
+    *errand = (Errand){.references = 1,
+                       .log = log,
+                       .cancel = g_object_ref(task_renew(&log->building)),
+                       .request = request_copy(viewer->request)};
+    const Build *good = live_state(viewer->live)->good;
+    if (good && viewer->view->kernel) {
+        errand->listing = listing_ref(good->listing);
+        errand->symbol = g_strdup(viewer->view->kernel->symbol);
+    }
+    g_clear_pointer(&log->errand, errand_unref);
+    log->errand = errand;
+    task_start(&steps, errand_ref(errand), errand->cancel);
+}
+
+/* A build follows when the user has agreed to what a commit would run. */
+static void built(Layer *layer)
+{
+    Log *log = (Log *)layer;
+    for (unsigned i = 0; log->history && i < log->history->rows->len; i++) {
+        const Findings *findings = history_findings(log->history, i);
+        if (findings && findings->needs_trust) {
+            start_building(log);
+            return;
+        }
+    }
+}
+
 static void clear(Layer *layer)
 {
     Log *log = (Log *)layer;
+    task_cancel(&log->building);
     errand_unref(log->errand);
+    g_clear_pointer(&log->shown, errand_unref);
     g_free(log->error);
     follow_kernel(log, NULL, NULL);
 }
 
-static const LayerType type = {.paint = paint, .handle = handle, .clear = clear, .is_opaque = true};
+static const LayerType type = {
+    .paint = paint, .handle = handle, .built = built, .clear = clear, .is_opaque = true};
 
 void log_open(Viewer *viewer)
 {
-    static const TaskSteps steps = {work, NULL, errand_unref};
     /* From a commit's diff, back to the list that it was opened from. */
     Log *log = viewer_find(viewer, &type);
     while (log && viewer->layers->pdata[viewer->layers->len - 1] != log)
@@ -303,7 +395,5 @@ void log_open(Viewer *viewer)
     log = viewer_push(viewer, &type, sizeof *log);
     if (viewer->view->kernel)
         follow_kernel(log, viewer->view->kernel->name, viewer->view->kernel->label);
-    log->errand = g_new(Errand, 1);
-    *log->errand = (Errand){1, log, log->layer.cancel, request_copy(viewer->request)};
-    task_start(&steps, errand_ref(log->errand), log->layer.cancel);
+    start_building(log);
 }

@@ -108,7 +108,7 @@ static void print_hunk_heading(const Sheet *sheet, unsigned index)
     print(stdout, INK_CYAN, "@@%s%s\n", *text ? " " : "", text + strspn(text, " \t"));
 }
 
-void print_hunks(KernelDiff *pair, Form form)
+void print_hunks(KernelDiff *pair, const char *label, Form form)
 {
     if (!pair->kernels[OLD] || !pair->kernels[NEW] ||
         (form != FORM_PTX && pair->verdict == VERDICT_IDENTICAL))
@@ -121,8 +121,7 @@ void print_hunks(KernelDiff *pair, Form form)
         if (!is_shown[i])
             continue;
         if (!has_heading)
-            print(stdout, INK_BOLD, "\n%s: %s\n", pair->kernels[NEW]->label,
-                  verdict_name(pair->verdict));
+            print(stdout, INK_BOLD, "\n%s: %s\n", label, verdict_name(pair->verdict));
         has_heading = true;
         if (i == 0 || !is_shown[i - 1])
             print_hunk_heading(sheet, i);

@@ -5,7 +5,7 @@
 #include "compare/metric.h"
 
 /* Prints nothing for a kernel that is the same in this form, or on one side only. */
-void print_hunks(KernelDiff *pair, Form form);
+void print_hunks(KernelDiff *pair, const char *label, Form form);
 
 Ink verdict_ink(Verdict verdict);
 /* A cell for each of the first `count` metrics. */

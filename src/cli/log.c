@@ -1,10 +1,13 @@
 #include "base/drawing.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "build/architectures.h"
+#include "build/caveats.h"
 #include "cli/bystander.h"
 #include "cli/commands.h"
 #include "cli/hunks.h"
 #include "cli/json.h"
+#include "compare/heading.h"
 #include "compare/replay.h"
 #include "diff/verdict.h"
 #include "listing/pattern.h"
@@ -19,14 +22,10 @@ typedef struct {
     bool shows_progress;
 } Log;
 
-static GPtrArray *select_steps(const GPtrArray *steps, const char *pattern)
+static Match match_step(const char *pattern, const void *item)
 {
-    Selection selection = selection_begin();
-    for (unsigned i = 0; i < steps->len; i++) {
-        KernelStep *step = steps->pdata[i];
-        selection_offer(&selection, step, pattern_match(pattern, step->symbol, step->label));
-    }
-    return selection.items;
+    const KernelStep *step = item;
+    return pattern_match(pattern, step->symbol, step->label);
 }
 
 /* What a row says of the kernels asked for, which may have had other names then. */
@@ -37,7 +36,7 @@ static GPtrArray *steps_of_row(const Log *log, unsigned row)
         return g_ptr_array_ref(findings->kernels);
     GPtrArray *steps = g_ptr_array_new();
     g_autoptr(GPtrArray) all = history_kernels(log->history);
-    g_autoptr(GPtrArray) wanted = select_steps(all, log->options->kernel);
+    g_autoptr(GPtrArray) wanted = pattern_filter(log->options->kernel, all, match_step);
     for (unsigned i = 0; i < wanted->len; i++) {
         g_autoptr(GPtrArray) trace = history_trace_step(log->history, wanted->pdata[i]);
         if (trace->pdata[row])
@@ -55,6 +54,11 @@ static void print_row(const Log *log, unsigned row)
     print(stdout, INK_PLAIN, " %s %s\n", date, commit->subject);
     if (findings->failure)
         print(stdout, INK_RED, "  %s\n", findings->failure);
+    g_autofree char *scope = heading_scope(findings->arch, findings->unseen);
+    if (scope)
+        print(stdout, INK_YELLOW, "  %s\n", scope);
+    if (findings->caveat_text && *findings->caveat_text)
+        print(stdout, INK_YELLOW, "  %s\n", findings->caveat_text);
     g_autoptr(GPtrArray) steps = steps_of_row(log, row);
     Table *table = table_new("lllrrr");
     if (steps->len)
@@ -103,10 +107,11 @@ static void print_trends(const History *history, const GPtrArray *kernels)
     table_finish(table);
 }
 
-static json_t *json_step(const KernelStep *step)
+static json_t *json_step(const KernelStep *step, const char *arch)
 {
     const int *values = step->metrics[NEW].values;
-    return json_pack("{so so so so so so so so so}", "name", json_text(kernel_step_name(step)),
+    return json_pack("{so so so so so so so so so so so}", "arch", json_text(arch), "inexact",
+                     json_inexact(&step->metrics[NEW]), "name", json_text(kernel_step_name(step)),
                      "old_name", json_text(step->names[OLD]), "label", json_text(step->label),
                      "verdict", json_text(step->has_verdict ? verdict_name(step->verdict) : NULL),
                      "instructions", json_amount(values[METRIC_INSTRUCTIONS]), "registers",
@@ -116,22 +121,30 @@ static json_t *json_step(const KernelStep *step)
                      json_amount(values[METRIC_STACK]));
 }
 
+static json_t *json_row(const Log *log, unsigned row)
+{
+    const Commit *commit = ((HistoryRow *)log->history->rows->pdata[row])->commit;
+    const Findings *findings = history_findings(log->history, row);
+    g_autoptr(GPtrArray) steps = steps_of_row(log, row);
+    json_t *kernels = json_array();
+    for (unsigned i = 0; i < steps->len; i++)
+        json_array_append_new(kernels, json_step(steps->pdata[i], findings->arch));
+    json_t *caveats = json_array();
+    for (unsigned i = 0; findings->caveats && i < findings->caveats->len; i++)
+        json_array_append_new(caveats, json_text(((Caveat *)findings->caveats->pdata[i])->key));
+    json_t *others = findings->unseen ? json_words(findings->unseen) : json_array();
+    return json_pack("{ss so so sI so so so so so}", "commit", commit->id, "subject",
+                     json_text(commit->subject), "author", json_text(commit->author), "time",
+                     (json_int_t)commit->time, "error", json_text(findings->failure), "arch",
+                     json_text(findings->arch), "other_architectures", others, "caveats", caveats,
+                     "kernels", kernels);
+}
+
 static void print_json(const Log *log)
 {
     json_t *commits = json_array();
-    for (unsigned row = 0; row < log->history->rows->len; row++) {
-        const Commit *commit = ((HistoryRow *)log->history->rows->pdata[row])->commit;
-        g_autoptr(GPtrArray) steps = steps_of_row(log, row);
-        json_t *kernels = json_array();
-        for (unsigned i = 0; i < steps->len; i++)
-            json_array_append_new(kernels, json_step(steps->pdata[i]));
-        json_array_append_new(
-            commits,
-            json_pack("{ss so so sI so so}", "commit", commit->id, "subject",
-                      json_text(commit->subject), "author", json_text(commit->author), "time",
-                      (json_int_t)commit->time, "error",
-                      json_text(history_findings(log->history, row)->failure), "kernels", kernels));
-    }
+    for (unsigned row = 0; row < log->history->rows->len; row++)
+        json_array_append_new(commits, json_row(log, row));
     json_print(json_pack("{so}", "commits", commits));
 }
 
@@ -150,6 +163,11 @@ static ExitStatus log_elsewhere(const Options *options)
     for (; *word && !g_str_equal(*word, "--"); word++)
         words_add(words, *word);
     words_add_printf(words, "--arch=sm_%s", build->recipe->target.sass);
+    g_autoptr(GPtrArray) others = architectures_others(build->recipe);
+    g_autofree char *arch = target_name(&build->recipe->target);
+    g_autofree char *scope = heading_scope(arch, others);
+    if (scope)
+        say("%s", scope);
     words_add(words, "--launcher=");
     words_add_all(words, word);
     g_auto(GStrv) argv = words_to_strv(words);
@@ -179,14 +197,17 @@ ExitStatus command_log(const Options *options)
     history_replay(history, NULL, on_progress, &log);
 
     g_autoptr(GPtrArray) all = history_kernels(history);
-    g_autoptr(GPtrArray) kernels = select_steps(all, options->kernel);
+    g_autoptr(GPtrArray) kernels = pattern_filter(options->kernel, all, match_step);
     if (options->json)
         print_json(&log);
     else if (kernels->len)
         print_trends(history, kernels);
     if (history->is_cut_short && !options->max_count)
         say("stopped after %u commits; -n asks for more", limit);
-    if (!kernels->len)
-        say(all->len ? "no kernel of any commit matches the pattern" : "no commit gave a kernel");
-    return kernels->len ? EXIT_OK : EXIT_TROUBLE;
+    g_autofree char *unmatched = pattern_find_unmatched(options->kernel, all, match_step);
+    if (!all->len)
+        say("no commit gave a kernel");
+    else if (unmatched)
+        say("no kernel of any commit matches the pattern '%s'", unmatched);
+    return all->len && !unmatched ? EXIT_OK : EXIT_TROUBLE;
 }

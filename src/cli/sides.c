@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "git/commits.h"
 
 static Contender *stand_in(const Request *request, const char *age, const char *source)
 {
@@ -35,7 +36,7 @@ void sides_from_options(const Options *options, const Request *request,
     if (options->index)
         revisions[OLD] = g_strdup(INDEX_REVISION);
     else if (options->range || !options_have_variant(options))
-        split_range(options->range ? options->range : "HEAD", revisions);
+        range_split(options->range ? options->range : "HEAD", &revisions[OLD], &revisions[NEW]);
     sides[OLD] = contender_new(other, revisions[OLD],
                                options->old_file ? path_for_display(options->old_file) : NULL);
     sides[NEW] = revisions[NEW] ? contender_new(request, revisions[NEW], NULL) : NULL;

@@ -1,11 +1,13 @@
 #include "compare/contender.h"
 
+#include "base/file.h"
 #include "base/path.h"
+#include "base/pool.h"
 #include "base/words.h"
+#include "build/architectures.h"
 #include "compare/standin.h"
 #include "git/commits.h"
-#include "git/revision.h"
-#include "toolchain/command.h"
+#include "toolchain/trust.h"
 
 #include <string.h>
 
@@ -30,38 +32,66 @@ Contender *contender_new(const Request *request, const char *revision, const cha
     *contender = (Contender){.request = request ? request_copy(request) : NULL,
                              .revision = g_strdup(revision),
                              .title = title ? g_strdup(title) : title_of(revision),
+                             .builds = g_ptr_array_new_with_free_func((GDestroyNotify)build_unref),
                              .notes = words_new()};
     return contender;
 }
 
-static void take_build(Contender *contender, Build *build)
+static void ask_trust(Contender *contender, const char *source, GPtrArray *risks)
 {
-    contender->build = build;
-    if (!build) {
-        g_set_error_literal(&contender->error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "cancelled");
-        return;
-    }
-    for (unsigned i = 0; build->recipe && (!contender->revision || build->recipe->server) &&
-                         i < build->recipe->notes->len;
-         i++)
-        words_add(contender->notes, build->recipe->notes->pdata[i]);
+    question_clear(&contender->question);
+    contender->question =
+        (Question){.kind = ASK_TRUST, .source = g_strdup(source), .items = g_ptr_array_ref(risks)};
+}
+
+static bool check_build(const Build *build, const char *title, GError **error)
+{
     const Diagnostic *cause = build_explain_no_sass(build);
     g_autofree char *line = cause ? diagnostic_format(cause) : NULL;
     if (cause && cause->path)
-        fail(&contender->error, "%s does not compile: %s", contender->title, line);
-    else if (cause)
-        fail(&contender->error, "%s%s%s",
-             strstr(cause->message, contender->title) ? "" : contender->title,
-             strstr(cause->message, contender->title) ? "" : ": ", cause->message);
-    else if (build->listing->is_cut_short)
-        fail(&contender->error, "the server cut the SASS of %s short, so it cannot be compared",
-             contender->title);
+        return fail(error, "%s does not compile: %s", title, line);
+    if (cause && strstr(cause->message, title))
+        return fail(error, "%s", cause->message);
+    if (cause)
+        return fail(error, "%s: %s", title, cause->message);
+    if (build->listing->is_cut_short)
+        return fail(error, "the server cut the SASS of %s short, so it cannot be compared", title);
+    return true;
+}
+
+static void take_build(Contender *contender, Build *build)
+{
+    g_ptr_array_add(contender->builds, build_ref(build));
+    contender->build = contender->builds->pdata[0];
+    const Recipe *recipe = build->recipe;
+    for (unsigned i = 0;
+         recipe && (!contender->revision || recipe->server) && i < recipe->notes->len; i++)
+        words_add_once(contender->notes, recipe->notes->pdata[i]);
+    if (contender->revision && build->question.kind == ASK_TRUST)
+        ask_trust(contender, build->question.source, build->question.items);
+    if (contender->error || check_build(build, contender->title, &contender->error))
+        return;
+    if (recipe && build != contender->build)
+        g_prefix_error(&contender->error, "for sm_%s, ", recipe->target.sass);
+}
+
+static void build_from(Contender *contender, Tree *tree, GCancellable *cancel)
+{
+    Job job = {.request = contender->request, .tree = tree, .cancel = cancel};
+    g_autoptr(GPtrArray) builds = contender->takes_every_arch ? architectures_build(&job) : NULL;
+    g_autoptr(Build) build = contender->takes_every_arch ? NULL : build_run(&job);
+    for (unsigned i = 0; builds && i < builds->len; i++)
+        take_build(contender, builds->pdata[i]);
+    if (build)
+        take_build(contender, build);
+    if (!contender->build)
+        g_set_error_literal(&contender->error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "cancelled");
 }
 
 Contender *contender_of_build(Build *build, const char *title)
 {
     Contender *contender = contender_new(NULL, NULL, title);
-    take_build(contender, build_ref(build));
+    take_build(contender, build);
     return contender;
 }
 
@@ -73,7 +103,9 @@ void contender_free(Contender *contender)
     g_free(contender->revision);
     g_free(contender->stand_in);
     g_free(contender->title);
-    build_unref(contender->build);
+    g_ptr_array_unref(contender->builds);
+    question_clear(&contender->question);
+    g_free(contender->state);
     g_clear_error(&contender->error);
     g_ptr_array_unref(contender->notes);
     g_free(contender);
@@ -106,18 +138,47 @@ static void add_notes(Contender *contender, Revision *revision)
                          contender->title, borrowed->str);
 }
 
+static bool may_run_filters(const char *config, GPtrArray *commands, void *data)
+{
+    Contender *contender = data;
+    if (trust_is_agreed(config, commands, contender->request->trusts))
+        return true;
+    ask_trust(contender, config, commands);
+    return false;
+}
+
+Revision *contender_open(Contender *contender, Repository *repository, const char *id)
+{
+    Revision *revision = revision_new(repository, id, contender->title);
+    revision->checkout.may_run = may_run_filters;
+    revision->checkout.data = contender;
+    return revision;
+}
+
+char *revision_state(Repository *repository, const char *revision)
+{
+    if (!g_str_equal(revision, INDEX_REVISION))
+        return repository_resolve(repository, revision, NULL);
+    g_autofree char *index = repository_own_file(repository, "index");
+    return file_stamp(index, NULL);
+}
+
 static void build_revision(Contender *contender, Repository *repository, GCancellable *cancel)
 {
+    bool is_index = g_str_equal(contender->revision, INDEX_REVISION);
     g_autofree char *id =
-        g_str_equal(contender->revision, INDEX_REVISION)
-            ? g_strdup(INDEX_REVISION)
-            : repository_resolve(repository, contender->revision, &contender->error);
+        is_index ? g_strdup(INDEX_REVISION)
+                 : repository_resolve(repository, contender->revision, &contender->error);
     if (!id)
         return;
-    g_autoptr(Revision) revision = revision_new(repository, id, contender->title);
-    take_build(contender,
-               build_run(&(Job){
-                   .request = contender->request, .tree = &revision->tree, .cancel = cancel}));
+    contender->state = is_index ? revision_state(repository, id) : g_strdup(id);
+    g_autoptr(Revision) revision = contender_open(contender, repository, id);
+    build_from(contender, &revision->tree, cancel);
+    const char *unfiltered = revision->checkout.warning;
+    if (unfiltered && contender->error)
+        g_prefix_error(&contender->error, "%s; ", unfiltered);
+    else if (unfiltered)
+        words_add(contender->notes, unfiltered);
     if (!contender->error)
         add_notes(contender, revision);
     if (revision->error) {
@@ -139,9 +200,7 @@ void contender_build(Contender *contender, Repository *repository, GCancellable 
                                                contender->title, &contender->error)
                                 : NULL;
         if (!contender->error)
-            take_build(contender, build_run(&(Job){.request = contender->request,
-                                                   .tree = stand_in ? &stand_in->tree : NULL,
-                                                   .cancel = cancel}));
+            build_from(contender, stand_in ? &stand_in->tree : NULL, cancel);
         return;
     }
     g_autoptr(Repository) opened =
@@ -151,15 +210,18 @@ void contender_build(Contender *contender, Repository *repository, GCancellable 
 }
 
 typedef struct {
-    Contender *contender;
-    GCancellable *cancel;
-} Errand;
+    Contender *const *sides;
+    GCancellable *cancels[SIDE_COUNT];
+} BothSides;
 
-static void *run_errand(void *data)
+static void build_side(unsigned side, void *data)
 {
-    const Errand *errand = data;
-    contender_build(errand->contender, NULL, errand->cancel);
-    return NULL;
+    const BothSides *both = data;
+    Contender *contender = both->sides[side];
+    contender_build(contender, NULL, both->cancels[side]);
+    /* A mistyped revision should not have to wait for the other side's build. */
+    if (side == OLD && contender && contender->error)
+        g_cancellable_cancel(both->cancels[NEW]);
 }
 
 static void pass_on(GCancellable *outer G_GNUC_UNUSED, void *inner)
@@ -169,38 +231,9 @@ static void pass_on(GCancellable *outer G_GNUC_UNUSED, void *inner)
 
 void contenders_build(Contender *const sides[SIDE_COUNT], GCancellable *cancel)
 {
-    /* A mistyped revision should not have to wait for the other side's build. */
     g_autoptr(GCancellable) second = g_cancellable_new();
     gulong link = cancel ? g_cancellable_connect(cancel, G_CALLBACK(pass_on), second, NULL) : 0;
-    Errand errand = {sides[NEW], second};
-    GThread *thread = g_thread_new("contender", run_errand, &errand);
-    contender_build(sides[OLD], NULL, cancel);
-    if (sides[OLD] && sides[OLD]->error)
-        g_cancellable_cancel(second);
-    g_thread_join(thread);
+    BothSides both = {.sides = sides, .cancels = {[OLD] = cancel, [NEW] = second}};
+    pool_run(SIDE_COUNT, build_side, &both, NULL);
     g_cancellable_disconnect(cancel, link);
-}
-
-void split_range(const char *range, char *revisions[SIDE_COUNT])
-{
-    /* ":/text" searches the messages, and the text may have dots. */
-    const char *dots = *range == ':' ? NULL : strstr(range, "..");
-    bool from_merge_base = dots && dots[2] == '.';
-    const char *end = dots ? dots + 2 + from_merge_base : NULL;
-    revisions[OLD] = !dots || from_merge_base ? g_strdup(range)
-                     : dots > range           ? g_strndup(range, dots - range)
-                                              : g_strdup("HEAD");
-    revisions[NEW] = end ? g_strdup(*end ? end : "HEAD") : NULL;
-}
-
-char *contender_describe_flags(const Contender *contender)
-{
-    const Recipe *recipe = contender->build->recipe;
-    g_auto(GStrv) words = words_to_strv(recipe->flags.words);
-    g_autofree char *flags = words_quote(words);
-    g_autofree char *toolkit = recipe_toolkit_name(recipe);
-    if (recipe->artifact)
-        return g_strdup(contender->build->listing->arch);
-    return g_strdup_printf("%s, %s, %s", contender->build->listing->arch, toolkit,
-                           *flags ? flags : "no flags");
 }

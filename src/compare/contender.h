@@ -3,7 +3,7 @@
 
 #include "build/build.h"
 #include "diff/align.h"
-#include "git/objects.h"
+#include "git/revision.h"
 
 #define WORKING_TREE_TITLE "the working tree"
 
@@ -12,9 +12,13 @@ typedef struct {
     char *revision; /* anything git accepts, or INDEX_REVISION; NULL for the working tree */
     char *stand_in; /* in place of a revision: a file with the text that the request's is to have */
     char *title;    /* for people */
+    bool takes_every_arch;
 
     /* The outcome: a build that has SASS, or else an error. */
     Build *build;
+    GPtrArray *builds; /* that one first; with `takes_every_arch`, one for each architecture */
+    Question question; /* of trust, if a revision failed for want of an answer */
+    char *state;       /* revision_state, when it was built */
     GError *error;
     GPtrArray *notes; /* what the user must be told of it */
 } Contender;
@@ -31,7 +35,8 @@ void contender_build(Contender *contender, Repository *repository, GCancellable 
 /* Both at the same time. Either may be NULL. */
 void contenders_build(Contender *const sides[SIDE_COUNT], GCancellable *cancel);
 
-/* "REV", "A..B" or "A...B" as git diff reads them. The new revision may come out NULL. */
-void split_range(const char *range, char *revisions[SIDE_COUNT]);
-/* The architecture, toolkit and flags that it was built with. */
-char *contender_describe_flags(const Contender *contender);
+/* A commit's tree, which runs a filter of the repository's config only if the user trusts it.
+ * The contender must outlive it. */
+Revision *contender_open(Contender *contender, Repository *repository, const char *id);
+/* Text that changes when its revision comes to mean something else, as HEAD does with a commit. */
+char *revision_state(Repository *repository, const char *revision);

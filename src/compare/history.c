@@ -3,12 +3,13 @@
 #include "base/drawing.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "compare/contender.h"
 #include "compare/reach.h"
 #include "git/rename.h"
-#include "toolchain/plan.h"
 
 typedef struct {
     Repository *repository;
+    Contender *reader; /* of the commits: it holds what the user trusts */
     Reach *reach;
     GPtrArray *names; /* the paths that the file has had */
     const char *unit; /* the file that includes it, or NULL if it is compiled itself */
@@ -17,7 +18,7 @@ typedef struct {
 /* Returns the file's path in a commit, or NULL. */
 static const char *examine(Search *search, const char *id, uint64_t *version)
 {
-    g_autoptr(Revision) revision = revision_new(search->repository, id, id);
+    g_autoptr(Revision) revision = contender_open(search->reader, search->repository, id);
     *version = 0;
     for (unsigned i = 0; i < search->names->len; i++) {
         const char *path = search->names->pdata[i];
@@ -71,21 +72,13 @@ static void row_free(void *pointer)
     if (row->findings) {
         g_free(row->findings->failure);
         g_ptr_array_unref(row->findings->kernels);
+        g_free(row->findings->arch);
+        g_clear_pointer(&row->findings->unseen, g_ptr_array_unref);
+        g_clear_pointer(&row->findings->caveats, g_ptr_array_unref);
+        g_free(row->findings->caveat_text);
         g_free(row->findings);
     }
     g_free(row);
-}
-
-static GPtrArray *folders_within(const Plan *plan, const char *root)
-{
-    GPtrArray *folders = words_new();
-    for (char **word = plan->preprocess; *word; word++) {
-        bool is_folder;
-        const char *value = plan_include_value(word, &is_folder);
-        if (value && is_folder && (path_below(value, root) || path_below(root, value)))
-            words_add(folders, value);
-    }
-    return folders;
 }
 
 History *history_new(const Request *request, const char *range, unsigned limit,
@@ -98,18 +91,20 @@ History *history_new(const Request *request, const char *range, unsigned limit,
         fail(error, "the history takes a source that cupane compiles itself");
         return NULL;
     }
-    g_autoptr(Plan) plan = recipe ? plan_new(recipe, false, cancel, error) : NULL;
-    if (!plan)
+    g_autoptr(Reach) reach = recipe ? reach_new(request, recipe, repository, error) : NULL;
+    if (!reach)
         return NULL;
 
     g_autoptr(History) history = g_new(History, 1);
     *history = (History){request_copy(request), g_ptr_array_ref(commits),
                          g_ptr_array_new_with_free_func(row_free), false};
-    g_autoptr(GPtrArray) folders = folders_within(plan, repository->root);
-    g_autoptr(Reach) reach = reach_new(folders);
     g_autoptr(GPtrArray) names = words_new();
-    Search search = {repository, reach, names,
-                     g_str_equal(recipe->unit, request->file) ? NULL : recipe->unit};
+    g_autoptr(Contender) reader = contender_new(request, NULL, "a commit");
+    Search search = {.repository = repository,
+                     .reader = reader,
+                     .reach = reach,
+                     .names = names,
+                     .unit = g_str_equal(recipe->unit, request->file) ? NULL : recipe->unit};
     words_add(names, request->file);
     if (commits->len)
         add_name(&search, rename_follow(repository, ((Commit *)commits->pdata[0])->id,

@@ -1,4 +1,4 @@
-/* The commits that touched a file or its headers, and what each did to each kernel. */
+/* The commits that touched a file, its headers or its flags, and what each did to each kernel. */
 #pragma once
 
 #include "compare/metric.h"
@@ -22,6 +22,13 @@ const char *kernel_step_name(const KernelStep *step);
 typedef struct {
     char *failure;      /* why the commit does not build, or NULL */
     GPtrArray *kernels; /* KernelStep */
+    bool needs_trust;   /* the commit or its parent; `failure` then says for what */
+
+    /* NULL if the commit does not build. */
+    char *arch;
+    GPtrArray *unseen;  /* the names of the architectures that were not compared */
+    GPtrArray *caveats; /* see caveats.h */
+    char *caveat_text;
 } Findings;
 
 typedef struct {

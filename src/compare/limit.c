@@ -1,6 +1,7 @@
 #include "compare/limit.h"
 
 #include "base/words.h"
+#include "diff/verdict.h"
 
 #include <string.h>
 
@@ -9,29 +10,33 @@ typedef struct {
     Metric metric;
     bool if_less, if_equal, if_greater;
     bool is_change, is_percent;
-    double bound;
+    double threshold;
 } Limit;
 
 static bool parse(const char *text, Limit *limit)
 {
     enum { NAME = 1, RELATION, SIGN, NUMBER, PERCENT };
     g_autoptr(GRegex) pattern =
-        g_regex_new("^ *([a-z]+) *(>=?|<=?|==?|!=) *([-+]?)([0-9]+(?:\\.[0-9]+)?) *(%?) *$",
+        g_regex_new("^ *([a-z][-a-z]*) *(>=?|<=?|==?|!=) *([-+]?)([0-9]+(?:\\.[0-9]+)?) *(%?) *$",
                     G_REGEX_RAW, 0, NULL);
     g_auto(GStrv) parts = g_regex_split(pattern, text, 0);
     if (g_strv_length(parts) <= PERCENT)
         return false;
     bool differs = *parts[RELATION] == '!';
-    *limit = (Limit){.text = text,
-                     .if_less = differs || *parts[RELATION] == '<',
-                     .if_equal = !differs && strchr(parts[RELATION], '='),
-                     .if_greater = differs || *parts[RELATION] == '>',
-                     .is_change = *parts[SIGN],
-                     .is_percent = *parts[PERCENT],
-                     .bound = g_ascii_strtod(parts[NUMBER], NULL) * (*parts[SIGN] == '-' ? -1 : 1)};
-    while (limit->metric < METRIC_COUNT && !g_str_equal(parts[NAME], metric_name(limit->metric)))
+    *limit =
+        (Limit){.text = text,
+                .if_less = differs || *parts[RELATION] == '<',
+                .if_equal = !differs && strchr(parts[RELATION], '='),
+                .if_greater = differs || *parts[RELATION] == '>',
+                .is_change = *parts[SIGN],
+                .is_percent = *parts[PERCENT],
+                .threshold = g_ascii_strtod(parts[NUMBER], NULL) * (*parts[SIGN] == '-' ? -1 : 1)};
+    while (limit->metric < ALL_METRICS && !g_str_equal(parts[NAME], metric_name(limit->metric)))
         limit->metric++;
-    return limit->metric < METRIC_COUNT && (limit->is_change || !limit->is_percent);
+    /* Occupancy is itself a percentage. */
+    if (limit->metric == METRIC_OCCUPANCY && !limit->is_change)
+        limit->is_percent = false;
+    return limit->metric < ALL_METRICS && (limit->is_change || !limit->is_percent);
 }
 
 GArray *limits_parse(char **texts, bool allow_changes, GError **error)
@@ -43,7 +48,8 @@ GArray *limits_parse(char **texts, bool allow_changes, GError **error)
             fail(error,
                  "'%s' is not a limit; write one like 'spills>0', 'registers>+8' or "
                  "'instructions>+5%%' "
-                 "(there are also shared, stack and constant), and quote it",
+                 "(there are also shared, stack, constant, occupancy, spill-stores and "
+                 "spill-loads), and quote it",
                  *texts);
             return NULL;
         }
@@ -56,23 +62,145 @@ GArray *limits_parse(char **texts, bool allow_changes, GError **error)
     return g_steal_pointer(&limits);
 }
 
-bool limits_check(const GArray *limits, const char *label, const Metrics sides[SIDE_COUNT],
-                  GPtrArray *failures, GError **error)
+LimitResults limit_results_new(void)
+{
+    return (LimitResults){.failed = words_new(), .undecided = words_new(), .skipped = words_new()};
+}
+
+void limit_results_clear(LimitResults *results)
+{
+    g_ptr_array_unref(results->failed);
+    g_ptr_array_unref(results->undecided);
+    g_ptr_array_unref(results->skipped);
+}
+
+typedef enum { KEPT, BROKEN, NOT_RECORDED, LEFT_OPEN, KEPT_AS_FAR_AS_KNOWN } Ruling;
+
+/* A bound decides only if every amount that it allows gives the same answer. */
+static Ruling rule_on_amount(const Limit *limit, double amount, Bound bound, double threshold)
+{
+    bool may_be_less = amount < threshold || bound == AT_MOST;
+    bool may_be_greater = amount > threshold || bound == AT_LEAST;
+    bool may_be_equal = amount == threshold || (may_be_less && may_be_greater);
+    bool may_break = (may_be_less && limit->if_less) || (may_be_equal && limit->if_equal) ||
+                     (may_be_greater && limit->if_greater);
+    bool may_hold = (may_be_less && !limit->if_less) || (may_be_equal && !limit->if_equal) ||
+                    (may_be_greater && !limit->if_greater);
+    if (may_break && may_hold)
+        return LEFT_OPEN;
+    return may_break ? BROKEN : KEPT;
+}
+
+static Ruling rule(const Limit *limit, const Metrics sides[SIDE_COUNT])
+{
+    int before = sides[OLD].values[limit->metric], after = sides[NEW].values[limit->metric];
+    Bound was = sides[OLD].bounds[limit->metric], is = sides[NEW].bounds[limit->metric];
+    if (after == UNKNOWN_AMOUNT || (limit->is_change && before == UNKNOWN_AMOUNT))
+        return NOT_RECORDED;
+    if (!limit->is_change)
+        return rule_on_amount(limit, after, is, limit->threshold);
+
+    double threshold = limit->is_percent ? limit->threshold * before / 100 : limit->threshold;
+    if (was == EXACTLY)
+        return rule_on_amount(limit, after - before, is, threshold);
+    if (is == EXACTLY)
+        return rule_on_amount(limit, after - before, was == AT_LEAST ? AT_MOST : AT_LEAST,
+                              threshold);
+    /* Both lack a part, such as dynamic shared memory. What is left can still be compared. */
+    Ruling known = rule_on_amount(limit, after - before, EXACTLY, threshold);
+    return known == BROKEN ? BROKEN : KEPT_AS_FAR_AS_KNOWN;
+}
+
+static void check(const Limit *limit, const char *label, const Metrics sides[SIDE_COUNT],
+                  LimitResults *results)
+{
+    const char *name = metric_name(limit->metric);
+    g_autofree char *amount = metric_format(sides, limit->metric);
+    bool needs_launch = limit->metric == METRIC_SHARED || limit->metric == METRIC_OCCUPANCY;
+    switch (rule(limit, sides)) {
+    case KEPT:
+        break;
+    case BROKEN:
+        words_add_printf(results->failed, "%s fails on %s: %s", label, limit->text, amount);
+        break;
+    case NOT_RECORDED:
+        words_add_printf(results->undecided,
+                         "cannot check '%s': this code does not record the %s of %s", limit->text,
+                         name, label);
+        break;
+    case LEFT_OPEN:
+        words_add_printf(results->undecided, "cannot check '%s' on %s: only a bound is known, %s%s",
+                         limit->text, label, amount,
+                         needs_launch ? "; --block gives the size of dynamic shared memory" : "");
+        break;
+    case KEPT_AS_FAR_AS_KNOWN:
+        words_add_printf(results->skipped, "'%s' was applied only to a bound on the %s of %s: %s",
+                         limit->text, name, label, amount);
+        break;
+    }
+}
+
+void limits_check_kernel(const GArray *limits, const char *label, const Metrics *metrics,
+                         LimitResults *results)
+{
+    Metrics sides[SIDE_COUNT] = {metrics_of_kernel(NULL), *metrics};
+    for (unsigned i = 0; i < limits->len; i++)
+        check(&g_array_index(limits, Limit, i), label, sides, results);
+}
+
+/* A kernel that was renamed and rewritten shows as one added and one removed. Returns a removed
+ * kernel, with its metrics in `sides`, if the limit is broken whichever of them is meant. */
+static const Kernel *broken_against_removed(const Limit *limit, const Diff *diff,
+                                            const Kernel *added, Metrics sides[SIDE_COUNT])
+{
+    const Kernel *removed = NULL;
+    for (unsigned i = 0; i < diff->kernels->len; i++) {
+        KernelDiff *pair = diff->kernels->pdata[i];
+        if (pair->kernels[NEW] || pair->kernels[OLD]->is_entry != added->is_entry)
+            continue;
+        kernel_diff_judge(pair);
+        sides[OLD] = metrics_of_side(pair, OLD);
+        if (rule(limit, sides) != BROKEN)
+            return NULL;
+        removed = pair->kernels[OLD];
+    }
+    return removed;
+}
+
+void limits_check_pair(const GArray *limits, const char *label, const Diff *diff,
+                       const KernelDiff *pair, LimitResults *results)
 {
     for (unsigned i = 0; i < limits->len; i++) {
         const Limit *limit = &g_array_index(limits, Limit, i);
-        int before = sides[OLD].values[limit->metric], after = sides[NEW].values[limit->metric];
-        if (after == UNKNOWN_AMOUNT)
-            return fail(error, "cannot check '%s': this code does not record the %s of %s",
-                        limit->text, metric_name(limit->metric), label);
-        if (limit->is_change && before == UNKNOWN_AMOUNT)
+        Metrics sides[SIDE_COUNT] = {metrics_of_side(pair, OLD), metrics_of_side(pair, NEW)};
+        /* All that a new kernel spills is spilling that was not there. */
+        if (!pair->kernels[OLD] && metric_info(limit->metric)->is_waste)
+            sides[OLD].values[limit->metric] = 0;
+        if (pair->kernels[OLD] || !limit->is_change || metric_info(limit->metric)->is_waste) {
+            check(limit, label, sides, results);
             continue;
-        double value = limit->is_change ? after - before : after;
-        double bound = limit->is_percent ? limit->bound * before / 100 : limit->bound;
-        if (value < bound ? limit->if_less : value > bound ? limit->if_greater : limit->if_equal) {
-            g_autofree char *amount = metric_format(sides, limit->metric);
-            words_add_printf(failures, "%s fails on %s: %s", label, limit->text, amount);
+        }
+        g_autofree char *figure = metric_figure(&sides[NEW], limit->metric);
+        const Kernel *removed = broken_against_removed(limit, diff, pair->kernels[NEW], sides);
+        if (removed) {
+            g_autofree char *both =
+                g_strdup_printf("%s, in the place of %s,", label, removed->label);
+            check(limit, both, sides, results);
+        } else {
+            words_add_printf(
+                results->skipped,
+                "'%s' was not applied to %s, which is new and has no old value; it has %s",
+                limit->text, label, figure);
         }
     }
-    return true;
+}
+
+bool limits_check(const GArray *limits, const char *label, const Metrics sides[SIDE_COUNT],
+                  GPtrArray *failures, GError **error)
+{
+    g_auto(LimitResults) results = limit_results_new();
+    limits_check_kernel(limits, label, &sides[NEW], &results);
+    for (unsigned i = 0; i < results.failed->len; i++)
+        words_add(failures, results.failed->pdata[i]);
+    return !results.undecided->len || fail(error, "%s", (char *)results.undecided->pdata[0]);
 }

@@ -5,6 +5,23 @@
 
 /* NULL `texts` give an empty array. */
 GArray *limits_parse(char **texts, bool allow_changes, GError **error);
-/* Adds a line to `failures` for each limit that the kernel breaks. Fails if a value is unknown. */
+
+/* Lines for the user. */
+typedef struct {
+    GPtrArray *failed;
+    GPtrArray *undecided; /* the figure is unknown, or a bound that leaves it open: trouble */
+    GPtrArray *skipped;   /* there is no change to measure, as for a new kernel */
+} LimitResults;
+
+LimitResults limit_results_new(void);
+void limit_results_clear(LimitResults *results);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LimitResults, limit_results_clear)
+
+/* Of a kernel on its own. */
+void limits_check_kernel(const GArray *limits, const char *label, const Metrics *metrics,
+                         LimitResults *results);
+/* Of a pair that has a new side, among the other pairs of its diff. */
+void limits_check_pair(const GArray *limits, const char *label, const Diff *diff,
+                       const KernelDiff *pair, LimitResults *results);
 bool limits_check(const GArray *limits, const char *label, const Metrics sides[SIDE_COUNT],
                   GPtrArray *failures, GError **error);

@@ -4,39 +4,104 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "toolchain/includes.h"
+#include "toolchain/plan.h"
+#include "toolchain/project.h"
 
 struct Reach {
-    const GPtrArray *folders;
+    const Request *request;
+    const Repository *repository;
+
+    /* Of the working tree and of every revision so far. A file that a revision does not use may
+     * make a commit look relevant, but none is missed. */
+    GPtrArray *settings; /* where flags come from */
+    GPtrArray *folders;  /* the search path */
+    GPtrArray *forced;   /* headers that a flag includes */
+    GHashTable *planned; /* the hashes of the settings whose flags are in those */
+
     GHashTable *includes; /* blob id -> what it includes */
     GPtrArray *files;     /* of the last version; most commits leave them all alone */
-    uint64_t version;
+    uint64_t files_hash;
 };
 
-Reach *reach_new(const GPtrArray *folders)
+static bool add_recipe(Reach *reach, Recipe *recipe, GError **error)
 {
-    Reach *reach = g_new(Reach, 1);
-    *reach = (Reach){
-        folders,
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
-        words_new(), 0};
-    return reach;
+    const char *root = reach->repository->root;
+    for (unsigned i = 0; i < recipe->settings->len; i++)
+        words_add_once(reach->settings, recipe->settings->pdata[i]);
+    g_autoptr(Plan) plan = plan_new(recipe, false, reach->repository->cancel, error);
+    if (!plan)
+        return false;
+    for (char **word = plan->preprocess; *word; word++) {
+        bool is_folder;
+        const char *value = plan_include_value(word, &is_folder);
+        if (value && !is_folder)
+            words_add_once(reach->forced, value);
+        else if (value && (path_below(value, root) || path_below(root, value)))
+            words_add_once(reach->folders, value);
+    }
+    return true;
+}
+
+/* The working tree may have lost a project file that earlier commits had. */
+static void add_project_files(Reach *reach)
+{
+    g_autoptr(GPtrArray) folders = project_folders_above(reach->request->file);
+    for (unsigned i = 0; i < folders->len; i++) {
+        g_autofree char *path = g_build_filename(folders->pdata[i], PROJECT_FILE_NAME, NULL);
+        words_add_once(reach->settings, path);
+    }
+}
+
+Reach *reach_new(const Request *request, Recipe *recipe, const Repository *repository,
+                 GError **error)
+{
+    g_autoptr(Reach) reach = g_new(Reach, 1);
+    *reach = (Reach){.request = request,
+                     .repository = repository,
+                     .settings = words_new(),
+                     .folders = words_new(),
+                     .forced = words_new(),
+                     .planned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                     .includes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                       (GDestroyNotify)g_array_unref),
+                     .files = words_new()};
+    add_project_files(reach);
+    return add_recipe(reach, recipe, error) ? g_steal_pointer(&reach) : NULL;
 }
 
 void reach_free(Reach *reach)
 {
+    g_ptr_array_unref(reach->settings);
+    g_ptr_array_unref(reach->folders);
+    g_ptr_array_unref(reach->forced);
+    g_hash_table_unref(reach->planned);
     g_hash_table_unref(reach->includes);
     g_ptr_array_unref(reach->files);
     g_free(reach);
 }
 
-static uint64_t hash_files(const Reach *reach, Revision *revision)
+/* A file that the revision lacks adds nothing. */
+static uint64_t hash_files(const GPtrArray *paths, Revision *revision)
 {
     uint64_t hash = 0;
-    for (unsigned i = 0; i < reach->files->len; i++) {
-        const char *id = revision_file_id(revision, reach->files->pdata[i]);
-        hash += hash_combine(hash_text(reach->files->pdata[i]), hash_text(id ? id : ""));
+    for (unsigned i = 0; i < paths->len; i++) {
+        const char *id = revision_file_id(revision, paths->pdata[i]);
+        if (id)
+            hash += hash_combine(hash_text(paths->pdata[i]), hash_text(id));
     }
     return hash;
+}
+
+/* Returns whether the revision's settings had not been met before. */
+static bool learn_flags(Reach *reach, Revision *revision)
+{
+    uint64_t hash = hash_files(reach->settings, revision);
+    if (!g_hash_table_add(reach->planned, g_strdup_printf("%" G_GINT64_MODIFIER "x", hash)))
+        return false;
+    g_autoptr(Recipe) recipe = recipe_new(reach->request, &revision->tree, NULL, NULL);
+    if (recipe && !recipe->artifact)
+        add_recipe(reach, recipe, NULL);
+    return true;
 }
 
 static const GArray *includes_of(Reach *reach, Revision *revision, const char *path)
@@ -59,16 +124,16 @@ static void try_path(Reach *reach, Revision *revision, GHashTable *tried, const 
         words_add(reach->files, path);
 }
 
-uint64_t reach_version(Reach *reach, Revision *revision, const char *unit)
+static void find_files(Reach *reach, Revision *revision, const char *unit)
 {
-    if (reach->files->len && g_str_equal(reach->files->pdata[0], unit) &&
-        hash_files(reach, revision) == reach->version)
-        return reach->version;
-
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_ptr_array_set_size(reach->files, 0);
     words_add(reach->files, unit);
     g_hash_table_add(tried, g_strdup(unit));
+    for (unsigned i = 0; i < reach->forced->len; i++)
+        for (unsigned j = 0; j <= reach->folders->len; j++)
+            try_path(reach, revision, tried, j ? reach->folders->pdata[j - 1] : NULL,
+                     reach->forced->pdata[i]);
     for (unsigned i = 0; i < reach->files->len; i++) {
         g_autofree char *beside = g_path_get_dirname(reach->files->pdata[i]);
         const GArray *includes = includes_of(reach, revision, reach->files->pdata[i]);
@@ -80,5 +145,14 @@ uint64_t reach_version(Reach *reach, Revision *revision, const char *unit)
                 try_path(reach, revision, tried, reach->folders->pdata[k], include->name);
         }
     }
-    return reach->version = hash_files(reach, revision);
+    reach->files_hash = hash_files(reach->files, revision);
+}
+
+uint64_t reach_version(Reach *reach, Revision *revision, const char *unit)
+{
+    bool has_new_flags = learn_flags(reach, revision);
+    bool has_same_unit = reach->files->len && g_str_equal(reach->files->pdata[0], unit);
+    if (has_new_flags || !has_same_unit || hash_files(reach->files, revision) != reach->files_hash)
+        find_files(reach, revision, unit);
+    return hash_combine(reach->files_hash, hash_files(reach->settings, revision));
 }

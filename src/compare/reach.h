@@ -1,12 +1,15 @@
-/* The files of a revision that a source appears to include, found without preprocessing. */
+/* The files of a revision that a source appears to include, found without preprocessing, and
+ * those that its flags come from. */
 #pragma once
 
 #include "git/revision.h"
+#include "toolchain/recipe.h"
 
 typedef struct Reach Reach;
 
-/* `folders` is the search path. */
-Reach *reach_new(const GPtrArray *folders);
+/* `recipe` is the working tree's. Borrows the request and the repository. */
+Reach *reach_new(const Request *request, Recipe *recipe, const Repository *repository,
+                 GError **error);
 void reach_free(Reach *reach);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reach, reach_free)
 

@@ -1,6 +1,10 @@
 #include "compare/replay.h"
 
 #include "base/guest.h"
+#include "base/pool.h"
+#include "base/words.h"
+#include "build/caveats.h"
+#include "compare/heading.h"
 #include "diff/verdict.h"
 
 enum { WORKER_LIMIT = 4 };
@@ -64,10 +68,22 @@ static Findings *findings_of(Contender *const sides[SIDE_COUNT])
 {
     g_assert(sides[NEW]);
     Findings *findings = g_new(Findings, 1);
-    *findings = (Findings){sides[NEW]->error ? g_strdup(sides[NEW]->error->message) : NULL,
-                           g_ptr_array_new_with_free_func(step_free)};
-    if (findings->failure)
+    *findings = (Findings){.kernels = g_ptr_array_new_with_free_func(step_free)};
+    /* A parent that does not compile has a row of its own, but a question must reach the user. */
+    for (int side = OLD; side <= NEW; side++) {
+        if (!sides[side] || !sides[side]->error)
+            continue;
+        bool asks = sides[side]->question.kind == ASK_TRUST;
+        findings->needs_trust |= asks;
+        if (asks || side == NEW)
+            set_string(&findings->failure, sides[side]->error->message);
+    }
+    if (sides[NEW]->error)
         return findings;
+    findings->arch = g_strdup(sides[NEW]->build->listing->arch);
+    findings->caveats = caveats_of(sides[NEW]->build);
+    findings->caveat_text = caveats_describe(sides[NEW]->build);
+    findings->unseen = heading_unseen(sides);
     g_autoptr(Listing) nothing = listing_new("", "/");
     bool has_parent = sides[OLD] && !sides[OLD]->error;
     g_autoptr(Diff) diff =
@@ -89,7 +105,7 @@ static Findings *findings_of(Contender *const sides[SIDE_COUNT])
     return findings;
 }
 
-static void *work(void *data)
+static void work(unsigned worker G_GNUC_UNUSED, void *data)
 {
     Replay *replay = data;
     const History *history = replay->history;
@@ -109,7 +125,6 @@ static void *work(void *data)
         replay->progress(replay->data);
         g_mutex_unlock(&replay->lock);
     }
-    return NULL;
 }
 
 void history_replay(History *history, GCancellable *cancel, void (*progress)(void *data),
@@ -119,12 +134,23 @@ void history_replay(History *history, GCancellable *cancel, void (*progress)(voi
     Replay replay = {history, cancel, progress, data, .busy = busy};
     g_mutex_init(&replay.lock);
     g_cond_init(&replay.is_released);
-    GThread *workers[WORKER_LIMIT];
-    unsigned count = MIN(guest_processors(), WORKER_LIMIT);
-    for (unsigned i = 0; i < count; i++)
-        workers[i] = g_thread_new("replay", work, &replay);
-    for (unsigned i = 0; i < count; i++)
-        g_thread_join(workers[i]);
+    pool_run(MIN(guest_processors(), WORKER_LIMIT), work, &replay, cancel);
     g_cond_clear(&replay.is_released);
     g_mutex_clear(&replay.lock);
+}
+
+bool history_find_kernel(const History *history, Listing *listing, const char *symbol,
+                         GCancellable *cancel, char **name, char **label)
+{
+    g_autoptr(Contender) newest = history_contender(history, 0, NEW, history->request);
+    contender_build(newest, NULL, cancel);
+    if (newest->error)
+        return false;
+    g_autoptr(Diff) diff = diff_new(newest->build->listing, listing);
+    const KernelDiff *pair = diff_find(diff, listing_find_symbol(listing, symbol));
+    if (!pair || !pair->kernels[OLD])
+        return false;
+    *name = g_strdup(pair->kernels[OLD]->name);
+    *label = g_strdup(pair->kernels[OLD]->label);
+    return true;
 }

@@ -1,0 +1,73 @@
+#include "compare/matchup.h"
+
+#include "compare/metric.h"
+
+static void matchup_free(void *pointer)
+{
+    Matchup *matchup = pointer;
+    g_clear_pointer(&matchup->effects, effects_free);
+    g_ptr_array_unref(matchup->kernels);
+    diff_free(matchup->diff);
+    contender_free(matchup->sides[OLD]);
+    contender_free(matchup->sides[NEW]);
+    g_free(matchup);
+}
+
+static Matchup *matchup_new(Build *before, Build *after, const char *pattern, Launch launch)
+{
+    g_autoptr(Listing) nothing = listing_new("", "/");
+    Matchup *matchup = g_new(Matchup, 1);
+    *matchup = (Matchup){
+        .arch = (after ? after : before)->listing->arch,
+        .sides = {before ? contender_of_build(before, NULL) : NULL,
+                  after ? contender_of_build(after, NULL) : NULL},
+        .diff = diff_new(before ? before->listing : nothing, after ? after->listing : nothing)};
+    effects_set_launch(matchup->diff, launch);
+    matchup->kernels = diff_select(matchup->diff, pattern);
+    return matchup;
+}
+
+static Build *build_for(const Contender *side, const char *arch)
+{
+    for (unsigned i = 0; i < side->builds->len; i++) {
+        Build *build = side->builds->pdata[i];
+        if (g_str_equal(build->listing->arch, arch))
+            return build;
+    }
+    return NULL;
+}
+
+GPtrArray *matchups_new(Contender *const sides[SIDE_COUNT], const char *pattern, Launch launch)
+{
+    GPtrArray *matchups = g_ptr_array_new_with_free_func(matchup_free);
+    /* With --old-arch, or one architecture a side, the change of architecture is the subject. */
+    bool is_across =
+        sides[OLD]->request->arch || (sides[OLD]->builds->len == 1 && sides[NEW]->builds->len == 1);
+    for (unsigned i = 0; i < sides[NEW]->builds->len; i++) {
+        Build *after = sides[NEW]->builds->pdata[i];
+        Build *before = is_across ? sides[OLD]->build : build_for(sides[OLD], after->listing->arch);
+        g_ptr_array_add(matchups, matchup_new(before, after, pattern, launch));
+    }
+    for (unsigned i = 0; !is_across && i < sides[OLD]->builds->len; i++) {
+        Build *before = sides[OLD]->builds->pdata[i];
+        if (!build_for(sides[NEW], before->listing->arch))
+            g_ptr_array_add(matchups, matchup_new(before, NULL, pattern, launch));
+    }
+    return matchups;
+}
+
+char *matchups_find_unmatched(const GPtrArray *matchups, const char *patterns)
+{
+    g_auto(GStrv) each = g_strsplit(patterns ? patterns : "", "\n", -1);
+    for (char **pattern = each; *pattern; pattern++) {
+        unsigned count = 0;
+        for (unsigned i = 0; i < matchups->len && !count; i++) {
+            g_autoptr(GPtrArray) kernels =
+                diff_select(((Matchup *)matchups->pdata[i])->diff, *pattern);
+            count += kernels->len;
+        }
+        if (!count)
+            return g_strdup(*pattern);
+    }
+    return NULL;
+}
