@@ -5,9 +5,11 @@
 #include "build/advice.h"
 #include "build/artifact.h"
 #include "build/compile.h"
+#include "build/link.h"
 #include "build/ownbuild.h"
 #include "build/readable.h"
 #include "build/remote/remote.h"
+#include "build/triton.h"
 #include "toolchain/filetype.h"
 
 /* Until the preprocessor has run, the files of the build before are the best guess. */
@@ -74,10 +76,9 @@ static bool make_recipe(const Job *job, Build *build, GError **error)
     build->settings = inputs_new();
     for (unsigned i = 0; i < snapshot->places->len; i++) {
         const Place *place = snapshot->places->pdata[i];
-        if (place->is_pattern)
-            continue; // PATTERN
-        Input input = {
-            .path = g_strdup(place->path), .kind = INPUT_STAMPED, .stamp = g_strdup(place->stamp)};
+        Input input = {.path = g_strdup(place->path),
+                       .kind = place->is_pattern ? INPUT_PATTERN : INPUT_STAMPED,
+                       .stamp = g_strdup(place->stamp)};
         g_array_append_val(build->settings->all, input);
     }
     return build->recipe != NULL;
@@ -117,6 +118,12 @@ Build *build_run(const Job *job)
     if (!build->listing && blames_room(build_first_error(build)->message))
         diagnostics_add(build->diagnostics, SEVERITY_NOTE, NULL, 0,
                         "set TMPDIR to a folder with room to write");
+    if (build->listing) {
+        const Recipe *recipe = build->recipe;
+        listing_set_unit(build->listing, recipe->artifact ? recipe->artifact : recipe->unit);
+        triton_read_launch(job, build);
+        link_build(job, build);
+    }
     build->templates = build->listing ? advice_idle_templates(build->listing) : g_ptr_array_new();
     build->duration = g_get_monotonic_time() - began_at;
     bool is_cancelled = g_cancellable_is_cancelled(job->cancel);

@@ -14,7 +14,7 @@ static GBytes *sass_text(const Subject *subject)
     size_t size;
     FILE *stream = open_memstream(&text, &size);
     for (unsigned i = 0; i < subject->kernels->len; i++) {
-        print_kernel_heading(stream, subject->build->listing, subject->kernels->pdata[i]);
+        print_heading(stream, subject->build, subject->kernels->pdata[i], (Launch){0});
         print_sass_listing(stream, subject->build->listing, subject->kernels->pdata[i], NULL);
         fputc('\n', stream);
     }
