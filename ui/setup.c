@@ -79,7 +79,7 @@ static bool handle_trust(Layer *layer, const Event *event)
     viewer_close(layer);
     if (event->key == 'y') {
         const Question *question = &((TrustQuestion *)layer)->question;
-        trust_agree(question->source, question->items);
+        trust_is_agreed(question->source, question->items, true);
         viewer_rebuild(viewer);
     }
     return true;

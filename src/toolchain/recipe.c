@@ -50,12 +50,8 @@ static OptionFiles option_files(const Resolver *resolver, const char *directory)
 static bool ask_trust(const Resolver *resolver, const char *path, const Risks *risks,
                       GError **error)
 {
-    if (!risks->items->len || trust_is_agreed(path, risks->items))
+    if (!risks->items->len || trust_is_agreed(path, risks->items, resolver->request->trusts))
         return true;
-    if (resolver->request->trusts) {
-        trust_agree(path, risks->items);
-        return true;
-    }
     if (resolver->question)
         *resolver->question = (Question){
             .kind = ASK_TRUST, .source = g_strdup(path), .items = g_ptr_array_ref(risks->items)};

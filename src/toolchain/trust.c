@@ -25,7 +25,7 @@ static bool covers(const char *record, const char *path, const GPtrArray *risks)
     return true;
 }
 
-bool trust_is_agreed(const char *path, const GPtrArray *risks)
+static bool is_recorded(const char *path, const GPtrArray *risks)
 {
     g_autofree char *folder = records_folder();
     g_autoptr(GPtrArray) records = path_glob(folder, "*");
@@ -37,7 +37,7 @@ bool trust_is_agreed(const char *path, const GPtrArray *risks)
     return false;
 }
 
-void trust_agree(const char *path, const GPtrArray *risks)
+static void record_agreement(const char *path, const GPtrArray *risks)
 {
     g_autofree char *list = words_join(risks, "\n");
     g_autofree char *text = g_strconcat(path, "\n", list, "\n", NULL);
@@ -46,4 +46,13 @@ void trust_agree(const char *path, const GPtrArray *risks)
     g_autofree char *folder = records_folder();
     g_autofree char *record = g_build_filename(folder, name, NULL);
     file_replace(record, content, NULL);
+}
+
+bool trust_is_agreed(const char *path, const GPtrArray *risks, bool agrees)
+{
+    if (is_recorded(path, risks))
+        return true;
+    if (agrees)
+        record_agreement(path, risks);
+    return agrees;
 }
