@@ -72,7 +72,16 @@ static GArray *list_candidates(const Recipe *recipe, Tree *tree)
         Candidate named = {.file = g_strdup(recipe->flags.inputs->pdata[i]), .closeness = SIZE_MAX};
         g_array_append_val(candidates, named);
     }
-    (void)tree, (void)common_folder_length;
+    g_autoptr(GPtrArray) entries = recipe_database_entries(recipe, tree);
+    const char *own =
+        recipe->entry < recipe->entries->len ? recipe->entries->pdata[recipe->entry] : "";
+    for (unsigned i = 0; entries && i < entries->len; i++) {
+        const Entry *entry = entries->pdata[i];
+        Candidate listed = {.file = g_strdup(entry->file),
+                            .output = *entry->output ? g_strdup(entry->output) : NULL,
+                            .closeness = common_folder_length(own, entry->output)};
+        g_array_append_val(candidates, listed);
+    }
     for (unsigned i = candidates->len; i-- > 0;)
         if (g_str_equal(g_array_index(candidates, Candidate, i).file, recipe->unit))
             g_array_remove_index(candidates, i);

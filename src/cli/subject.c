@@ -87,11 +87,20 @@ static void narrow_to_line(Subject *subject, unsigned line)
         say("%s:%u has no code; taking the nearest kernel", path_for_display(build->file), line);
 }
 
+static Match match_kernel(const char *pattern, const void *item)
+{
+    const Kernel *kernel = item;
+    return pattern_match(pattern, kernel->symbol, kernel->label);
+}
+
+/* A pattern that selects nothing sets `error`; what the others select is kept all the same. */
 static bool choose_kernels(const Options *options, Subject *subject, GError **error)
 {
     const Build *build = subject->build;
     subject->kernels = pattern_select(options->kernel, build->listing, error);
     if (!subject->kernels)
+        subject->kernels = pattern_filter(options->kernel, build->listing->kernels, match_kernel);
+    if (!subject->kernels->len)
         return false;
     if (!options->kernel && is_header_name(build->file))
         narrow_to_header(build->listing, subject->kernels);
@@ -119,7 +128,7 @@ bool subject_build(const Options *options, const Request *request, Subject *subj
     bool has_kernels = choose_kernels(options, subject, &error);
     if (error)
         report_trouble(error);
-    return has_kernels;
+    return has_kernels && !error;
 }
 
 GArray *subjects_build(const Options *options, bool *is_complete)
@@ -130,23 +139,31 @@ GArray *subjects_build(const Options *options, bool *is_complete)
     g_array_set_clear_func(subjects, (GDestroyNotify)subject_clear);
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GError) error = NULL;
+    bool has_every_pattern = false;
     *is_complete = true;
     for (unsigned i = 0; i < builds->len; i++) {
         Subject subject = {.build = build_ref(builds->pdata[i])};
         const Build *build = subject.build;
         print_new_diagnostics(build, said);
-        *is_complete &= build->listing != NULL;
+        bool was_built = build->listing != NULL;
+        *is_complete &= was_built;
         if (!build->listing && build->recipe && builds->len > 1)
             say("the build for sm_%s failed", build->recipe->target.sass);
         if (build->listing && i == 0)
             print_remarks(build);
-        /* A kernel need not exist for every architecture. */
-        if (build->listing && choose_kernels(options, &subject, error ? NULL : &error))
+        g_autoptr(GError) unmatched = NULL;
+        if (build->listing && choose_kernels(options, &subject, &unmatched))
             g_array_append_val(subjects, subject);
         else
             subject_clear(&subject);
+        if (unmatched && !error)
+            error = g_error_copy(unmatched);
+        has_every_pattern |= was_built && !unmatched;
     }
-    if (error && !subjects->len)
+    /* A kernel need not exist for every architecture. */
+    if (error && !has_every_pattern) {
         report_trouble(error);
+        g_array_set_size(subjects, 0);
+    }
     return subjects;
 }

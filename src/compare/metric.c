@@ -155,21 +155,23 @@ static int most_changed_first(const void *a, const void *b)
     return ranks[(*(KernelDiff *const *)a)->verdict] - ranks[(*(KernelDiff *const *)b)->verdict];
 }
 
+static Match match_pair(const char *pattern, const void *item)
+{
+    const KernelDiff *pair = item;
+    Match match = MATCH_NONE;
+    for (int side = OLD; side <= NEW; side++) {
+        const Kernel *kernel = pair->kernels[side];
+        Match own = kernel ? pattern_match(pattern, kernel->symbol, kernel->label) : MATCH_NONE;
+        match = MAX(match, own);
+    }
+    return match;
+}
+
 GPtrArray *diff_select(Diff *diff, const char *pattern)
 {
-    Selection selection = selection_begin();
-    for (unsigned i = 0; i < diff->kernels->len; i++) {
-        KernelDiff *pair = diff->kernels->pdata[i];
-        Match match = MATCH_NONE;
-        for (int side = OLD; side <= NEW; side++) {
-            const Kernel *kernel = pair->kernels[side];
-            Match own = kernel ? pattern_match(pattern, kernel->symbol, kernel->label) : MATCH_NONE;
-            match = MAX(match, own);
-        }
-        selection_offer(&selection, pair, match);
-    }
-    for (unsigned i = 0; i < selection.items->len; i++)
-        kernel_diff_judge(selection.items->pdata[i]);
-    g_ptr_array_sort(selection.items, most_changed_first);
-    return selection.items;
+    GPtrArray *pairs = pattern_filter(pattern, diff->kernels, match_pair);
+    for (unsigned i = 0; i < pairs->len; i++)
+        kernel_diff_judge(pairs->pdata[i]);
+    g_ptr_array_sort(pairs, most_changed_first);
+    return pairs;
 }

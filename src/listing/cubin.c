@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum {
+    SYMBOL_IS_MANAGED = 0x4,
     SYMBOL_IS_ENTRY = 0x10,
     SYMBOL_SPACE = 0xe0,
     SPACE_SHARED = 0x40,
@@ -82,6 +83,7 @@ static void read_symbols(Cubin *cubin, Elf_Data *data, const GElf_Shdr *header)
             .is_local = GELF_ST_BIND(entry.st_info) == STB_LOCAL,
             .is_weak = GELF_ST_BIND(entry.st_info) == STB_WEAK,
             .is_shared = (entry.st_other & SYMBOL_SPACE) == SPACE_SHARED,
+            .is_managed = type != STT_FUNC && (entry.st_other & SYMBOL_IS_MANAGED),
             .registers = -1,
             .stack_bytes = -1,
         };

@@ -11,7 +11,7 @@ typedef struct {
     uint32_t section; /* an index; 0 if the symbol is not defined here */
     uint64_t value, size;
     bool is_function, is_entry, is_object;
-    bool is_local, is_weak, is_shared;
+    bool is_local, is_weak, is_shared, is_managed;
     int registers, stack_bytes; /* of a function; -1 if not recorded */
 } CubinSymbol;
 

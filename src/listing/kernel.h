@@ -67,7 +67,8 @@ typedef struct {
     struct {
         int resources[RESOURCE_COUNT];
         Bound bounds[RESOURCE_COUNT];
-    } own; /* without callees that have sections of their own */
+    } own;                 /* without callees that have sections of their own */
+    uint64_t foreign_code; /* a hash of its callees in other units; 0 if none was linked in */
     unsigned barriers;
     bool uses_dynamic_shared; /* which its resources leave out */
     Launch launch;            /* as far as the compiler recorded it */

@@ -1,5 +1,6 @@
 #include "resources/calls.h"
 
+#include "base/digest.h"
 #include "base/words.h"
 #include "listing/token.h"
 
@@ -91,6 +92,8 @@ static void add_callee(Kernel *kernel, const Kernel *callee)
         doubt_spills(kernel);
     if (callee->own.bounds[RESOURCE_STACK_BYTES] != EXACTLY)
         kernel->bounds[RESOURCE_STACK_BYTES] = AT_LEAST;
+    if (callee->module != kernel->module && callee->code && callee->code->data)
+        kernel->foreign_code += XXH3_64bits(callee->code->data, callee->code->size);
     kernel->uses_dynamic_shared |= callee->uses_dynamic_shared;
     kernel->barriers = MAX(kernel->barriers, callee->barriers);
 }
