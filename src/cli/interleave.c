@@ -32,11 +32,6 @@ void print_heading(FILE *stream, const Build *build, const Kernel *kernel, Launc
     fputs("\n\n", stream);
 }
 
-void print_kernel_heading(FILE *stream, const Listing *listing, const Kernel *kernel)
-{
-    print_heading(stream, &(Build){.listing = (Listing *)listing}, kernel, (Launch){0});
-}
-
 static void print_source(FILE *stream, const Sources *sources, FrameId id, FrameId *last)
 {
     id = sources_resting_frame(sources, id);

@@ -7,7 +7,6 @@
 #include <stdio.h>
 
 void print_heading(FILE *stream, const Build *build, const Kernel *kernel, Launch launch);
-void print_kernel_heading(FILE *stream, const Listing *listing, const Kernel *kernel);
 void print_ptx_listing(FILE *stream, const Listing *listing, const Kernel *kernel, bool explains);
 /* With an `analysis`, each instruction has its live registers, control code, loop depth,
  * arrows, meaning and dependencies. */

@@ -4,9 +4,9 @@
 #include "build/pressure.h"
 #include "cli/commands.h"
 #include "cli/json.h"
+#include "cli/limits.h"
 #include "cli/print.h"
 #include "cli/subject.h"
-#include "compare/limit.h"
 
 static const Metric columns[] = {METRIC_INSTRUCTIONS, METRIC_REGISTERS,    METRIC_SHARED,
                                  METRIC_STACK,        METRIC_SPILL_STORES, METRIC_SPILL_LOADS,
@@ -82,20 +82,18 @@ static void print_table(const GArray *subjects, Launch launch)
         say("dynamic shared memory is not counted; give its size with --block THREADS,BYTES");
 }
 
-static bool check_limits(const GArray *limits, const GArray *subjects, Launch launch,
-                         GPtrArray *failures, GError **error)
+static void check_limits(const GArray *limits, const GArray *subjects, Launch launch,
+                         LimitResults *results)
 {
     for (unsigned i = 0; i < subjects->len; i++) {
         const GPtrArray *kernels = g_array_index(subjects, Subject, i).kernels;
         for (unsigned j = 0; j < kernels->len; j++) {
-            Metrics sides[SIDE_COUNT] = {metrics_of_kernel(NULL),
-                                         metrics_at_launch(kernels->pdata[j], launch)};
-            g_autofree char *title = title_of(subjects, kernels->pdata[j]);
-            if (!limits_check(limits, title, sides, failures, error))
-                return false;
+            const Kernel *kernel = kernels->pdata[j];
+            Metrics metrics = metrics_at_launch(kernel, launch);
+            g_autofree char *title = title_of(subjects, kernel);
+            limits_check_kernel(limits, title, &metrics, results);
         }
     }
-    return true;
 }
 
 ExitStatus command_stats(const Options *options)
@@ -108,9 +106,8 @@ ExitStatus command_stats(const Options *options)
     g_autoptr(GArray) subjects = subjects_build(options, &is_complete);
     if (!subjects->len)
         return EXIT_TROUBLE;
-    g_autoptr(GPtrArray) failures = words_new();
-    if (!check_limits(limits, subjects, options->launch, failures, &error))
-        return report_trouble(error);
+    g_auto(LimitResults) results = limit_results_new();
+    check_limits(limits, subjects, options->launch, &results);
 
     Subject *all = &g_array_index(subjects, Subject, 0);
     for (unsigned i = 0; options->explain && i < subjects->len; i++)
@@ -121,6 +118,6 @@ ExitStatus command_stats(const Options *options)
         print_table(subjects, options->launch);
     for (unsigned i = 0; options->explain && !options->json && i < subjects->len; i++)
         print_reports(subjects, &all[i], options->launch);
-    ExitStatus status = report_failures(failures);
+    ExitStatus status = report_limits(&results);
     return is_complete ? status : EXIT_TROUBLE;
 }
