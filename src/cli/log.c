@@ -162,7 +162,8 @@ static ExitStatus log_elsewhere(const Options *options)
     char **word = options->words + 1;
     for (; *word && !g_str_equal(*word, "--"); word++)
         words_add(words, *word);
-    words_add_printf(words, "--arch=sm_%s", build->recipe->target.sass);
+    if (!options->request->arch)
+        words_add_printf(words, "--arch=sm_%s", build->recipe->target.sass);
     g_autoptr(GPtrArray) others = architectures_others(build->recipe);
     g_autofree char *arch = target_name(&build->recipe->target);
     g_autofree char *scope = heading_scope(arch, others);

@@ -64,8 +64,7 @@ static void take_build(Contender *contender, Build *build)
     g_ptr_array_add(contender->builds, build_ref(build));
     contender->build = contender->builds->pdata[0];
     const Recipe *recipe = build->recipe;
-    for (unsigned i = 0;
-         recipe && (!contender->revision || recipe->server) && i < recipe->notes->len; i++)
+    for (unsigned i = 0; recipe && i < recipe->notes->len; i++)
         words_add_once(contender->notes, recipe->notes->pdata[i]);
     if (contender->revision && build->question.kind == ASK_TRUST)
         ask_trust(contender, build->question.source, build->question.items);
@@ -229,6 +228,13 @@ static void pass_on(GCancellable *outer G_GNUC_UNUSED, void *inner)
     g_cancellable_cancel(inner);
 }
 
+static void drop_shared_notes(GPtrArray *notes, GPtrArray *others)
+{
+    for (unsigned i = notes->len; i-- > 0;)
+        if (g_ptr_array_find_with_equal_func(others, notes->pdata[i], g_str_equal, NULL))
+            g_ptr_array_remove_index(notes, i);
+}
+
 void contenders_build(Contender *const sides[SIDE_COUNT], GCancellable *cancel)
 {
     g_autoptr(GCancellable) second = g_cancellable_new();
@@ -236,4 +242,6 @@ void contenders_build(Contender *const sides[SIDE_COUNT], GCancellable *cancel)
     BothSides both = {.sides = sides, .cancels = {[OLD] = cancel, [NEW] = second}};
     pool_run(SIDE_COUNT, build_side, &both, NULL);
     g_cancellable_disconnect(cancel, link);
+    if (sides[OLD] && sides[NEW] && !sides[OLD]->error)
+        drop_shared_notes(sides[OLD]->notes, sides[NEW]->notes);
 }

@@ -219,12 +219,30 @@ static char *resolve(Tree *tree, const char *path)
     return walk_path(revision, path, &walk, 0) == FOUND_NOTHING ? NULL : g_strdup(walk.path->str);
 }
 
+static void list(Tree *tree, const char *folder, GPtrArray *names)
+{
+    Revision *revision = (Revision *)tree;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&revision->lock);
+    g_auto(Walk) walk;
+    if (walk_path(revision, folder, &walk, 0) != FOUND_FOLDER || !walk.id)
+        return;
+    GHashTable *listing = repository_list(walk.repository, walk.id, NULL);
+    g_autofree void **keys = listing ? g_hash_table_get_keys_as_array(listing, NULL) : NULL;
+    words_add_all(names, (char *const *)keys);
+}
+
 Revision *revision_new(Repository *repository, const char *id, const char *name)
 {
     Revision *revision = g_new(Revision, 1);
-    *revision = (Revision){{repository->root, g_strdup(name), stamp, read_file, locate, resolve},
-                           repository,
-                           g_strdup(id)};
+    *revision = (Revision){.tree = {.root = repository->root,
+                                    .name = g_strdup(name),
+                                    .stamp = stamp,
+                                    .read = read_file,
+                                    .locate = locate,
+                                    .resolve = resolve,
+                                    .list = list},
+                           .repository = repository,
+                           .id = g_strdup(id)};
     g_mutex_init(&revision->lock);
     checkout_init(&revision->checkout);
     return revision;
