@@ -20,6 +20,7 @@ libcore_a_SOURCES = \
 	src/analysis/arrows.c src/analysis/arrows.h \
 	src/analysis/attributes.c src/analysis/attributes.h \
 	src/analysis/dataflow.c src/analysis/dataflow.h \
+	src/analysis/doubles.c src/analysis/doubles.h \
 	src/analysis/explain.c src/analysis/explain.h \
 	src/analysis/findings.c src/analysis/findings.h \
 	src/analysis/flow.c src/analysis/flow.h \
@@ -128,6 +129,7 @@ libcore_a_SOURCES = \
 	src/compare/replay.c src/compare/replay.h \
 	src/compare/standin.c src/compare/standin.h \
 	src/diff/align.c src/diff/align.h \
+	src/diff/changes.c src/diff/changes.h \
 	src/diff/diff.c src/diff/diff.h \
 	src/diff/footprint.c src/diff/footprint.h \
 	src/diff/identity.c src/diff/identity.h \
@@ -311,6 +313,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/analysis.c \
 	tests/unit/base.c \
 	tests/unit/diff.c \
+	tests/unit/findings.c \
 	tests/unit/forecast.c \
 	tests/unit/fuzz.c \
 	tests/unit/listing.c \
@@ -329,6 +332,7 @@ script_tests = \
 	tests/cli/analysis.test \
 	tests/cli/built.test \
 	tests/cli/cache.test \
+	tests/cli/changes.test \
 	tests/cli/commands.test \
 	tests/cli/diagnostics.test \
 	tests/cli/diff.test \
@@ -336,6 +340,7 @@ script_tests = \
 	tests/cli/git.test \
 	tests/cli/mapping.test \
 	tests/cli/package.test \
+	tests/cli/pascal.test \
 	tests/cli/project.test \
 	tests/cli/remote.test \
 	tests/cli/run.test \

@@ -86,6 +86,10 @@ static void follow(Viewer *viewer, Direction direction)
         return;
     }
     const Traced *traced = &view->insight->traced;
+    if (traced->form == FORM_SASS && !operands_are_known(view->kernel)) {
+        viewer_say(viewer, "registers cannot be followed in the SASS of this architecture");
+        return;
+    }
     g_autoptr(GArray) found = traced->form == FORM_SASS
                                   ? dataflow_follow(analysis_flow(view->insight->analysis),
                                                     traced->index, &traced->use, direction)

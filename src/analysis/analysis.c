@@ -43,6 +43,11 @@ const Chains *analysis_chains(Analysis *analysis)
                             : (analysis->chains = chains_new(analysis_flow(analysis)));
 }
 
+bool operands_are_known(const Kernel *kernel)
+{
+    return !kernel->code || control_is_known(kernel);
+}
+
 GArray *analysis_related(Analysis *analysis, uint32_t index, Relation relation)
 {
     const Flow *flow = analysis_flow(analysis);
@@ -50,6 +55,8 @@ GArray *analysis_related(Analysis *analysis, uint32_t index, Relation relation)
         return flow_branch_targets(flow, index);
     if (relation == RELATION_AWAITED)
         return control_is_known(analysis->kernel) ? dataflow_awaited(flow, index) : NULL;
+    if (!operands_are_known(analysis->kernel))
+        return NULL;
     return g_array_ref(
         analysis_chains(analysis)->of[relation == RELATION_USES ? FORWARD : BACKWARD][index]);
 }
@@ -66,6 +73,25 @@ int analysis_peak(const Analysis *analysis)
         if (peak == NO_INSTRUCTION || analysis->live[i] > analysis->live[peak])
             peak = (int)i;
     return peak;
+}
+
+static bool leaves_loop(const Analysis *analysis, const CodeLoop *loop, uint32_t index)
+{
+    const Flow *flow = analysis->flow;
+    for (uint32_t i = flow->starts[FORWARD][index]; i < flow->starts[FORWARD][index + 1]; i++)
+        if (!loop_contains(analysis->loops, loop, flow->neighbours[FORWARD][i]))
+            return true;
+    return false;
+}
+
+/* The branch that tests the loop's condition: the one that closes it, or else the first way out. */
+FrameId loop_frame(const Analysis *analysis, const CodeLoop *loop)
+{
+    uint32_t branch = loop->latch;
+    for (uint32_t i = loop->header; i < loop->end && !leaves_loop(analysis, loop, branch); i++)
+        if (loop_at(analysis->loops, i) == loop && leaves_loop(analysis, loop, i))
+            branch = i;
+    return kernel_instruction(analysis->kernel, branch)->frame;
 }
 
 void mix_add(Mix *mix, const Instruction *instruction)

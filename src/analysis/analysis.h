@@ -43,6 +43,11 @@ GArray *analysis_related(Analysis *analysis, uint32_t index, Relation relation);
 SpillKind analysis_spill(const Analysis *analysis, uint32_t index);
 /* The first instruction with the most live registers, or NO_INSTRUCTION. */
 int analysis_peak(const Analysis *analysis);
+/* Where a loop is written. Its first instruction may come from anything in its body. */
+FrameId loop_frame(const Analysis *analysis, const CodeLoop *loop);
+/* False for an architecture whose instructions use registers in ways that operands.h does not know.
+ */
+bool operands_are_known(const Kernel *kernel);
 /* Of the whole kernel, or of one loop. */
 Mix analysis_mix(Analysis *analysis, const CodeLoop *loop);
 void mix_add(Mix *mix, const Instruction *instruction);

@@ -8,16 +8,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What the driver puts ahead of the parameters. */
+enum { DRIVER_CONSTANTS = 8, ABSENT = -1 };
+
+/* What the driver puts ahead of the parameters, in the order of the names below. */
+static const struct {
+    unsigned first_sm, last_sm;
+    int64_t offsets[DRIVER_CONSTANTS];
+} driver_layouts[] = {
+    {50, 62, {0x8, 0xc, 0x10, 0x14, 0x18, 0x1c, 0x20, ABSENT}},
+    {70, 75, {0x0, 0x4, 0x8, 0xc, 0x10, 0x14, 0x28, ABSENT}},
+    {80, 89, {0x0, 0x4, 0x8, 0xc, 0x10, 0x14, 0x28, 0x118}},
+    {90, 90, {0x0, 0x4, 0x8, 0xc, 0x10, 0x14, 0x28, 0x208}},
+    {100, 121, {0x360, 0x364, 0x368, 0x370, 0x374, 0x378, 0x37c, 0x358}},
+};
+
 static const char *driver_constant(unsigned sm, uint32_t offset)
 {
-    enum { NEWEST_KNOWN = 121 };
-    const uint32_t places[][8] = {{0x0, 0x4, 0x8, 0xc, 0x10, 0x14, 0x28, sm < 90 ? 0x118 : 0x208},
-                                  {0x360, 0x364, 0x368, 0x370, 0x374, 0x378, 0x37c, 0x358}};
-    for (size_t i = 0; i < G_N_ELEMENTS(places[0]) && sm <= NEWEST_KNOWN; i++)
-        if (places[sm >= 100][i] == offset)
-            return WORDS("blockDim.x", "blockDim.y", "blockDim.z", "gridDim.x", "gridDim.y",
-                         "gridDim.z", "the top of the stack", "the descriptor of global memory")[i];
+    static const char *const names[DRIVER_CONSTANTS] = {
+        "blockDim.x", "blockDim.y", "blockDim.z",           "gridDim.x",
+        "gridDim.y",  "gridDim.z",  "the top of the stack", "the descriptor of global memory"};
+    for (size_t row = 0; row < G_N_ELEMENTS(driver_layouts); row++) {
+        if (sm < driver_layouts[row].first_sm || sm > driver_layouts[row].last_sm)
+            continue;
+        for (size_t i = 0; i < DRIVER_CONSTANTS; i++)
+            if (driver_layouts[row].offsets[i] == offset)
+                return names[i];
+    }
     return NULL;
 }
 

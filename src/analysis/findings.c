@@ -1,5 +1,6 @@
 #include "analysis/findings.h"
 
+#include "analysis/doubles.h"
 #include "analysis/operands.h"
 #include "base/words.h"
 #include "listing/diagnostics.h"
@@ -12,12 +13,14 @@ static const struct {
     {"spill", "spill instruction",
      "keep fewer values alive, unroll less, or loosen __launch_bounds__ or -maxrregcount"},
     {"local-array", "local array load",
-     "index it only by constants, unrolling if need be, or keep it in shared memory; "
-     "sinf and its kin use one for huge arguments"},
+     "index it only by constants, unrolling if need be, or keep it in shared memory"},
     {"fp64", "FP64 instruction",
-     "a float is widened here: write literals as 1.0f, and call the float functions"},
+     "floats or integers pass through double here: unless that is meant, write literals as 1.0f "
+     "and call the float functions"},
     {"slow-path", "call of a slow path",
      "multiply by a reciprocal, use __fdividef or --use_fast_math, or divide 32-bit integers"},
+    {"trig-reduction", "instruction of the slow path of sin, cos or tan",
+     "it runs only for huge arguments; sinpif, __sinf and --use_fast_math do without it"},
     {"generic", "generic access",
      "let the compiler see which memory the pointer is in: inline the function, or use "
      "__builtin_assume(__isGlobal(p))"},
@@ -41,54 +44,200 @@ char *finding_describe(const Finding *finding)
     GString *text = g_string_new(kinds[finding->kind].thing);
     if (finding->count > 1)
         g_string_append_printf(text, " (%u times)", finding->count);
+    if (finding->callee)
+        g_string_append_printf(text, " in %s", finding->callee->label);
     if (finding->loop_depth)
         g_string_append_printf(text, ", %sin a loop of depth %u", finding->count > 1 ? "some " : "",
                                finding->loop_depth);
     return g_string_free(text, FALSE);
 }
 
-/* By resting frame: whether a float is widened there. None counts if the kernel takes doubles,
- * or if the line asks for them by name. */
-static bool *find_widenings(const Analysis *analysis)
+/* A function that is being searched, and how the kernel gets there. */
+typedef struct {
+    const Kernel *function;
+    uint32_t first; /* where it begins in that section */
+    int entry;      /* the kernel's own call that leads to another section, or NO_INSTRUCTION */
+    FrameId frame;  /* of the last call that has a line in the project */
+    unsigned loop_depth;
+    bool is_stray; /* a library function whose doubles are stray at the call */
+} Visit;
+
+/* What is worked out once for a section. */
+typedef struct {
+    Analysis *analysis;
+    bool owns_analysis;
+    uint8_t *doubles; /* DoubleUse */
+    uint8_t *counted; /* by instruction */
+    uint8_t *visited; /* by a function's first instruction: 1 + whether as stray */
+} Section;
+
+typedef struct {
+    const Listing *listing;
+    GArray *findings;
+    GArray *visits;       /* Visit */
+    GHashTable *sections; /* by Kernel */
+} Search;
+
+static Section *section_new(Analysis *analysis, bool owns_analysis)
 {
-    const Kernel *kernel = analysis->kernel;
-    const Sources *sources = analysis->listing->sources;
-    bool *widens = g_new0(bool, sources->frames->len);
-    for (uint32_t i = 0; i < kernel->length && !strstr(kernel->name, "double"); i++) {
-        const Instruction *instruction = kernel_instruction(kernel, i);
-        if (!strstr(instruction->text, "F2F.F64.F32") || !instruction->frame)
-            continue;
-        FrameId id = sources_resting_frame(sources, instruction->frame);
-        const Frame *frame = sources_frame(sources, id);
-        widens[id] =
-            !strstr(text_line(sources_file(sources, frame->file)->text, frame->line), "double");
-    }
-    return widens;
+    Section *section = g_new(Section, 1);
+    *section = (Section){.analysis = analysis,
+                         .owns_analysis = owns_analysis,
+                         .doubles = doubles_classify(analysis->listing, analysis->kernel),
+                         .counted = g_new0(uint8_t, analysis->kernel->length + 1),
+                         .visited = g_new0(uint8_t, analysis->kernel->length + 1)};
+    return section;
 }
 
+static void section_free(void *pointer)
+{
+    Section *section = pointer;
+    if (section->owns_analysis)
+        analysis_free(section->analysis);
+    g_free(section->doubles);
+    g_free(section->counted);
+    g_free(section->visited);
+    g_free(section);
+}
+
+/* The symbol that an instruction calls, or NULL. A copy in a kernel is named $kernel$function. */
+static char *called_symbol(const char *text)
+{
+    Token opcode = scan_opcode(text);
+    const char *name = strstr(text, " `(");
+    if (!name || !(token_is(opcode, "CALL") || token_is(opcode, "CAL") || token_is(opcode, "JCAL")))
+        return NULL;
+    name += strlen(" `(");
+    if (*name == '$' && strchr(name + 1, '$'))
+        name = strchr(name + 1, '$') + 1;
+    return g_strndup(name, strcspn(name, ")"));
+}
+
+/* ptxas's own routines are named like __cuda_sm20_div_s64. */
 static bool calls_slow_path(const char *text)
 {
-    const char *name = strstr(text, "__cuda_sm");
-    return name && (strstr(name, "_div_") || strstr(name, "_rem_") || strstr(name, "rcp_"));
+    g_autofree char *name = called_symbol(text);
+    return name && after_prefix(name, "__cuda_sm") &&
+           (strstr(name, "_div_") || strstr(name, "_rem_") || strstr(name, "rcp_"));
 }
 
-/* FINDING_KIND_COUNT for none. Stores are no sign of an array: printf's arguments go the same way.
- */
-static FindingKind classify(const Analysis *analysis, uint32_t index, bool is_widened)
+/* Stores are no sign of an array: printf's arguments go the same way. */
+static bool loads_local_array(const Analysis *analysis, uint32_t index)
 {
     const Instruction *instruction = kernel_instruction(analysis->kernel, index);
-    Token opcode = scan_opcode(instruction->text);
-    const Term *term = glossary_find(&sass_opcodes, NULL, opcode);
+    if (!token_is(scan_opcode(instruction->text), "LDL") ||
+        analysis_spill(analysis, index) != NO_SPILL)
+        return false;
+    const char *ptx = ptx_line(analysis->kernel->module->ptx, instruction->ptx_line)->text;
+    return token_is(scan_opcode(ptx), "ld") && has_modifier(ptx, ".local");
+}
+
+/* FINDING_KIND_COUNT for none. */
+static FindingKind classify(const Analysis *analysis, uint32_t index, DoubleUse use)
+{
+    const char *text = kernel_instruction(analysis->kernel, index)->text;
+    Token opcode = scan_opcode(text);
     if (analysis_spill(analysis, index) == SPILL)
         return FINDING_SPILL;
-    if (token_is(opcode, "LDL") && analysis_spill(analysis, index) == NO_SPILL &&
-        strstr(ptx_line(analysis->kernel->module->ptx, instruction->ptx_line)->text, "ld.local"))
-        return FINDING_LOCAL_ARRAY;
-    if (is_widened && term && term->class == CLASS_FP64)
-        return FINDING_FP64;
-    if (token_is(opcode, "CALL") && calls_slow_path(instruction->text))
+    if (loads_local_array(analysis, index))
+        return use == DOUBLE_TRIG ? FINDING_TRIG_REDUCTION : FINDING_LOCAL_ARRAY;
+    if (use >= DOUBLE_STRAY && class_of(text) == CLASS_FP64)
+        return use == DOUBLE_TRIG ? FINDING_TRIG_REDUCTION : FINDING_FP64;
+    if (calls_slow_path(text))
         return FINDING_SLOW_PATH;
     return token_is(opcode, "LD") || token_is(opcode, "ST") ? FINDING_GENERIC : FINDING_KIND_COUNT;
+}
+
+static void count(GArray *findings, Finding one)
+{
+    for (unsigned i = findings->len; i-- > 0;) {
+        Finding *known = &g_array_index(findings, Finding, i);
+        if (known->kind != one.kind || known->frame != one.frame || known->callee != one.callee)
+            continue;
+        known->count++;
+        if (one.loop_depth > known->loop_depth) {
+            known->loop_depth = one.loop_depth;
+            known->instruction = one.instruction;
+        }
+        return;
+    }
+    g_array_append_val(findings, one);
+}
+
+/* Code with no line in the project is put down to the call that leads to it. */
+static FrameId frame_in(const Search *search, const Visit *visit, uint32_t index)
+{
+    const Sources *sources = search->listing->sources;
+    FrameId frame =
+        sources_resting_frame(sources, kernel_instruction(visit->function, index)->frame);
+    bool is_own = frame && sources_file(sources, sources_frame(sources, frame)->file)->in_project;
+    return is_own || !visit->frame ? frame : visit->frame;
+}
+
+static void follow_call(Search *search, const Visit *caller, const Section *section, uint32_t index,
+                        DoubleUse use)
+{
+    const Kernel *function = caller->function;
+    g_autofree char *symbol = called_symbol(kernel_instruction(function, index)->text);
+    if (!symbol)
+        return;
+    Visit visit = *caller;
+    visit.frame = frame_in(search, caller, index);
+    visit.loop_depth += loop_depth(analysis_loops(section->analysis), index);
+    visit.is_stray =
+        use == DOUBLE_STRAY && is_library_function(search->listing, function->module, symbol);
+    int first = flow_callee(analysis_flow(section->analysis), index);
+    visit.first = first == NO_INSTRUCTION ? 0 : (uint32_t)first;
+    if (first == NO_INSTRUCTION) {
+        visit.function = listing_find_symbol(search->listing, symbol);
+        visit.entry = caller->entry == NO_INSTRUCTION ? (int)index : caller->entry;
+    }
+    if (visit.function)
+        g_array_append_val(search->visits, visit);
+}
+
+static void search_function(Search *search, const Visit *visit)
+{
+    Section *section = g_hash_table_lookup(search->sections, visit->function);
+    if (!section) {
+        section = section_new(analysis_new(search->listing, visit->function), true);
+        g_hash_table_insert(search->sections, (void *)visit->function, section);
+    }
+    if (section->visited[visit->first] > visit->is_stray)
+        return;
+    section->visited[visit->first] = 1 + visit->is_stray;
+    Analysis *analysis = section->analysis;
+    bool is_elsewhere = visit->entry != NO_INSTRUCTION;
+    uint32_t end = flow_function_end(analysis_flow(analysis), visit->first);
+    for (uint32_t i = visit->first; i < end; i++) {
+        DoubleUse use = section->doubles[i];
+        if (visit->is_stray && use != DOUBLE_TRIG)
+            use = DOUBLE_STRAY;
+        follow_call(search, visit, section, i, use);
+        FindingKind kind = classify(analysis, i, use);
+        if (kind == FINDING_KIND_COUNT || section->counted[i])
+            continue;
+        section->counted[i] = true;
+        count(search->findings,
+              (Finding){.kind = kind,
+                        .instruction = is_elsewhere ? (uint32_t)visit->entry : i,
+                        .count = 1,
+                        .loop_depth = visit->loop_depth + loop_depth(analysis_loops(analysis), i),
+                        .frame = frame_in(search, visit, i),
+                        .callee = is_elsewhere ? visit->function : NULL});
+    }
+}
+
+/* Searches a function of the kernel's section, and all that it calls. */
+static void search_from(Search *search, const Kernel *kernel, uint32_t first)
+{
+    Visit start = {.function = kernel, .first = first, .entry = NO_INSTRUCTION};
+    g_array_append_val(search->visits, start);
+    for (unsigned i = 0; i < search->visits->len; i++) {
+        Visit visit = g_array_index(search->visits, Visit, i);
+        search_function(search, &visit);
+    }
+    g_array_set_size(search->visits, 0);
 }
 
 static void add_notes(GArray *findings, const Analysis *analysis, const GPtrArray *diagnostics)
@@ -116,28 +265,16 @@ static int compare(const void *a, const void *b)
 
 GArray *findings_find(Analysis *analysis, const GPtrArray *diagnostics)
 {
-    const Sources *sources = analysis->listing->sources;
     GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
-    g_autofree bool *widens = find_widenings(analysis);
-    g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
-    for (uint32_t i = 0; i < analysis->kernel->length; i++) {
-        FrameId frame =
-            sources_resting_frame(sources, kernel_instruction(analysis->kernel, i)->frame);
-        FindingKind kind = classify(analysis, i, widens[frame]);
-        if (kind == FINDING_KIND_COUNT)
-            continue;
-        void *key = GSIZE_TO_POINTER((size_t)frame * FINDING_KIND_COUNT + kind);
-        if (!g_hash_table_contains(positions, key)) {
-            g_hash_table_insert(positions, key, GUINT_TO_POINTER(findings->len));
-            g_array_append_vals(findings, &(Finding){kind, i, .frame = frame}, 1);
-        }
-        Finding *finding = &g_array_index(findings, Finding,
-                                          GPOINTER_TO_UINT(g_hash_table_lookup(positions, key)));
-        unsigned depth = loop_depth(analysis_loops(analysis), i);
-        finding->instruction = depth > finding->loop_depth ? i : finding->instruction;
-        finding->loop_depth = MAX(finding->loop_depth, depth);
-        finding->count++;
-    }
+    g_autoptr(GArray) visits = g_array_new(FALSE, FALSE, sizeof(Visit));
+    g_autoptr(GHashTable) sections = g_hash_table_new_full(NULL, NULL, NULL, section_free);
+    g_hash_table_insert(sections, (void *)analysis->kernel, section_new(analysis, false));
+    Search search = {
+        .listing = analysis->listing, .findings = findings, .visits = visits, .sections = sections};
+    /* Functions that are called only through pointers come last. */
+    const GArray *roots = analysis_flow(analysis)->roots;
+    for (unsigned i = 0; i < roots->len; i++)
+        search_from(&search, analysis->kernel, g_array_index(roots, uint32_t, i));
     add_notes(findings, analysis, diagnostics);
     g_array_sort(findings, compare);
     return findings;

@@ -8,6 +8,7 @@ typedef enum {
     FINDING_LOCAL_ARRAY,
     FINDING_FP64,
     FINDING_SLOW_PATH,
+    FINDING_TRIG_REDUCTION,
     FINDING_GENERIC,
     FINDING_PTXAS_NOTE,
     FINDING_KIND_COUNT,
@@ -16,10 +17,11 @@ typedef enum {
 /* The instructions of one kind that come from one source line. */
 typedef struct {
     FindingKind kind;
-    uint32_t instruction; /* the first of those in the deepest loop */
+    uint32_t instruction; /* the first of those in the deepest loop, or the call that leads there */
     unsigned count, loop_depth;
     FrameId frame;
-    const char *note; /* ptxas's own words, or NULL */
+    const char *note;     /* ptxas's own words, or NULL */
+    const Kernel *callee; /* the function with code of its own that has them, or NULL */
 } Finding;
 
 /* Finding, by kind and then the deepest first. `diagnostics` may be NULL, and must outlive them. */

@@ -106,8 +106,8 @@ void flow_free(Flow *flow)
 int flow_callee(const Flow *flow, uint32_t index)
 {
     const char *text = kernel_instruction(flow->kernel, index)->text;
-    int target =
-        token_is(scan_opcode(text), "CALL") ? named_target(flow->kernel, text) : NO_INSTRUCTION;
+    bool is_call = token_is(scan_opcode(text), "CALL") || token_is(scan_opcode(text), "CAL");
+    int target = is_call ? named_target(flow->kernel, text) : NO_INSTRUCTION;
     return is_root(flow, target) ? target : NO_INSTRUCTION;
 }
 

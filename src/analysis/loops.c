@@ -69,6 +69,8 @@ static void claim_body(Loops *loops, const Ranking *ranking, uint32_t header, GA
 {
     CodeLoop *loop = loops->of[header] = g_new(CodeLoop, 1);
     *loop = (CodeLoop){.header = header, .is_innermost = true};
+    for (unsigned i = 0; i < pending->len; i++)
+        loop->latch = MAX(loop->latch, g_array_index(pending, uint32_t, i));
     while (pending->len) {
         uint32_t index = g_array_index(pending, uint32_t, pending->len - 1);
         g_array_set_size(pending, pending->len - 1);

@@ -6,6 +6,7 @@
 
 typedef struct CodeLoop {
     uint32_t header;
+    uint32_t latch;      /* the last of the instructions that lead back to the header */
     uint32_t size;       /* in instructions, with the loops inside */
     uint32_t first, end; /* all of them lie between these, perhaps among others */
     unsigned depth;

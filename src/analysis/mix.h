@@ -1,14 +1,19 @@
-/* Instructions sorted into kinds: a class and, for memory, the bits that each thread moves. */
+/* Instructions sorted into kinds: a class and, for memory, which way each thread moves how many
+ * bits. */
 #pragma once
 
 #include "analysis/glossary.h"
 
-enum { WIDTH_COUNT = 6, KIND_COUNT = CLASS_COUNT * WIDTH_COUNT };
+typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC, ACCESS_COPY, ACCESS_COUNT } Access;
+
+enum { WIDTH_COUNT = 6, KIND_COUNT = CLASS_COUNT * ACCESS_COUNT * WIDTH_COUNT };
 
 typedef unsigned Kind;
 
+/* By what an instruction does: one that only stands in for a move is a move. */
+OpcodeClass class_of(const char *text);
 Kind kind_of(const char *text);
-/* "FP32" or "global, 128 bits" */
+/* "FP32" or "global load, 128 bits" */
 char *kind_name(Kind kind);
 
 typedef struct {

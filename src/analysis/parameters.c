@@ -63,6 +63,12 @@ static GPtrArray *declarations_of(const Listing *listing, const Kernel *kernel)
     return split_list(parts && g_strv_length(parts) > 1 ? parts[1] : "");
 }
 
+bool has_parameter_of_type(const Kernel *kernel, const char *type)
+{
+    g_autoptr(GPtrArray) types = types_of(kernel->name);
+    return g_ptr_array_find_with_equal_func(types, type, g_str_equal, NULL);
+}
+
 char *parameter_describe(const Listing *listing, const Kernel *kernel, unsigned ordinal)
 {
     g_autoptr(GPtrArray) declared = declarations_of(listing, kernel);

@@ -6,3 +6,5 @@
 /* "const float *x" where the source leaves no doubt, else the type from the demangled name, else
  * NULL. `ordinal` counts from 0. */
 char *parameter_describe(const Listing *listing, const Kernel *kernel, unsigned ordinal);
+/* Going by the mangled name, whatever the source calls the type. */
+bool has_parameter_of_type(const Kernel *kernel, const char *type);

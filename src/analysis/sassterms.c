@@ -35,6 +35,8 @@ Glossary sass_opcodes = {(const Term[]){
     {"DMUL", "multiply doubles", CLASS_FP64},
     {"DFMA", "a * b + c in double, rounded once", CLASS_FP64},
     {"DSETP", "compare doubles, into a predicate", CLASS_FP64},
+    {"DSET", "compare doubles, into a register", CLASS_FP64},
+    {"DMNMX", "the lesser of two doubles if the predicate holds, else the greater", CLASS_FP64},
     {"MUFU", "a fast approximation on the special function unit", CLASS_SPECIAL},
 
     {"HMMA", "the warp multiplies and accumulates matrices of half, bfloat16 or TF32", CLASS_TENSOR},
@@ -197,6 +199,21 @@ Glossary sass_opcodes = {(const Term[]){
     {"ACQBULK", "wait for the grid that this one depends on", CLASS_SYNCHRONISATION},
     {"PREEXIT", "let the grids that depend on this one start", CLASS_SYNCHRONISATION},
     {"ACQSHMINIT", "wait until shared memory has been initialised", CLASS_SYNCHRONISATION},
+
+    /* Before sm_70 only. */
+    {"XMAD", "a * b + c on 16-bit halves, of which wider products are built", CLASS_INTEGER},
+    {"BFE", "extract a field of bits", CLASS_INTEGER},
+    {"BFI", "insert a field of bits", CLASS_INTEGER},
+    {"ISET", "compare integers, into a register", CLASS_INTEGER},
+    {"ICMP", "pick one of two values by comparing an integer with zero", CLASS_INTEGER},
+    {"PSET", "a logical function of predicates, into a register", CLASS_INTEGER},
+    {"FCMP", "pick one of two values by comparing a float with zero", CLASS_FP32},
+    {"RRO", "reduce the range of an argument for MUFU", CLASS_SPECIAL},
+    {"TEXS TLDS TLD4S", "read a texture", CLASS_TEXTURE},
+    {"CAL JCAL", "call a function", CLASS_CONTROL},
+    {"SSY PBK PCNT PRET", "note where threads that diverge meet again", CLASS_CONTROL},
+    {"SYNC BRK CONT", "go to where the threads meet again", CLASS_CONTROL},
+
     {"UVIRTCOUNT USETSHMSZ SETCTAID UCGABAR_GET UCGABAR_SET", NOT_PUBLIC, CLASS_UNKNOWN},
     {0}}};
 

@@ -26,7 +26,7 @@ typedef struct {
 
     /* Valid after kernel_diff_judge. */
     Verdict verdict;
-    GPtrArray *reasons; /* what changed outside the text of the instructions */
+    GPtrArray *reasons; /* what changed, besides the counts of opcodes */
     GPtrArray *effects; /* see compare/effects.h */
     Launch launch;      /* likewise */
     unsigned added, removed, moved;

@@ -1,5 +1,6 @@
 #include "diff/footprint.h"
 
+#include "analysis/mix.h"
 #include "base/digest.h"
 #include "base/words.h"
 #include "diff/identity.h"
@@ -18,6 +19,7 @@ typedef struct {
     Footprint footprint;
     GHashTable *seen; /* symbols and sections */
     GQueue pending;   /* symbols */
+    bool calls_through_pointer;
 } Collector;
 
 static void reach(Collector *collector, const CubinSymbol *symbol)
@@ -49,7 +51,7 @@ static void add_section(Collector *collector, const CubinSection *section)
 {
     if (!section || !g_hash_table_add(collector->seen, (void *)section))
         return;
-    collector->footprint.data += hash_range(collector, section, 0, section->size);
+    collector->footprint.hashes[PART_DATA] += hash_range(collector, section, 0, section->size);
     collector->footprint.constant_bytes += (int)section->size;
 }
 
@@ -57,7 +59,12 @@ static void add_variable(Collector *collector, const CubinSymbol *symbol)
 {
     const CubinSection *section =
         &g_array_index(collector->cubin->sections, CubinSection, symbol->section);
-    if (is_anonymous_symbol(symbol->name) || strstr(section->name, ".nv.shared") ||
+    bool is_shared =
+        after_prefix(section->name, ".nv.shared") || g_str_equal(section->name, ".nv_debug.shared");
+    /* Until it is linked, a shared variable has its alignment for a value. */
+    if (is_shared && collector->cubin->is_relocatable)
+        collector->footprint.hashes[PART_SHARED] += hash_combine(symbol->size, symbol->value << 32);
+    if (is_shared || is_anonymous_symbol(symbol->name) ||
         after_prefix(section->name, ".nv.constant0"))
         return;
     uint64_t hash =
@@ -68,7 +75,7 @@ static void add_variable(Collector *collector, const CubinSymbol *symbol)
         hash = hash_combine(hash, collector->cubin->is_relocatable ? 0 : symbol->value);
         collector->footprint.constant_bytes += (int)symbol->size;
     }
-    collector->footprint.data += hash;
+    collector->footprint.hashes[PART_DATA] += hash;
 }
 
 static const CubinSymbol *variable_at(const Cubin *cubin, const CubinSection *bank, uint64_t offset)
@@ -118,7 +125,7 @@ static void add_constant(Collector *collector, const Side *side, int32_t index, 
     if (is_direct && symbol)
         reach(collector, symbol);
     else if (is_direct)
-        collector->footprint.data += hash_range(collector, bank, offset, WIDEST_LOAD);
+        collector->footprint.hashes[PART_DATA] += hash_range(collector, bank, offset, WIDEST_LOAD);
     else if (!ptx_names_variables && !reach_variables(collector, bank))
         add_section(collector, bank);
 }
@@ -131,6 +138,7 @@ static void add_references(Collector *collector, const Side *side)
         const char *text = side_line(side, i)->text;
         for (const char *at = text; (at = strstr(at, "c[0x")); at++)
             add_constant(collector, side, i, at + strlen("c[0x"));
+        collector->calls_through_pointer |= is_indirect_call(kernel, (uint32_t)i);
         if (side->immediates[i] == IMMEDIATE_SLOT)
             reach(collector, address_slot(cubin, strtoull(last_immediate(text), NULL, 16))->symbol);
     }
@@ -153,27 +161,164 @@ static void add_references(Collector *collector, const Side *side)
     }
 }
 
+static bool accesses_shared(const Kernel *kernel)
+{
+    for (uint32_t i = 0; i < kernel->length; i++) {
+        OpcodeClass class = class_of(kernel_instruction(kernel, i)->text);
+        if (class == CLASS_SHARED || class == CLASS_GENERIC || class == CLASS_BULK)
+            return true;
+    }
+    return false;
+}
+
+static void add_attributes(Footprint *footprint, const Kernel *kernel)
+{
+    enum {
+        PARAMETER_BYTES = 0x19,
+        CLUSTER_SHAPE = 0x3d,
+        EXPLICIT_CLUSTER,
+        MOST_CLUSTER_BLOCKS,
+        BLOCKS_ARE_CLUSTERS = 0x5b
+    };
+    static const struct {
+        uint8_t code;
+        Part part;
+    } parts[] = {
+        {ATTRIBUTE_PARAMETER, PART_PARAMETERS},
+        {ATTRIBUTE_LARGE_PARAMETER, PART_PARAMETERS},
+        {PARAMETER_BYTES, PART_PARAMETERS},
+        {ATTRIBUTE_MAX_THREADS, PART_LAUNCH_BOUNDS},
+        {ATTRIBUTE_REQUIRED_THREADS, PART_LAUNCH_BOUNDS},
+        {CLUSTER_SHAPE, PART_CLUSTER},
+        {EXPLICIT_CLUSTER, PART_CLUSTER},
+        {MOST_CLUSTER_BLOCKS, PART_CLUSTER},
+        {BLOCKS_ARE_CLUSTERS, PART_CLUSTER},
+    };
+    const Cubin *cubin = kernel->module->cubin;
+    const CubinSection *info = cubin_section(cubin, ".nv.info.", kernel->symbol);
+    CubinAttribute attribute;
+    for (size_t offset = 0; cubin_next_attribute(info, &offset, &attribute);) {
+        /* A parameter's number and offset; flags that vary with the toolkit follow them. */
+        uint64_t hash = attribute.code == ATTRIBUTE_PARAMETER
+                            ? hash_combine(attribute_word(&attribute, 1),
+                                           (uint64_t)(attribute_word(&attribute, 2) >> 18) << 32)
+                            : XXH3_64bits(attribute.data, attribute.size);
+        for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+            if (parts[i].code == attribute.code)
+                footprint->hashes[parts[i].part] += hash_combine(hash, attribute.code);
+    }
+    footprint->hashes[PART_LAUNCH_BOUNDS] += kernel->is_entry;
+    const CubinSection *shared = cubin_section(cubin, ".nv.shared.", kernel->symbol);
+    /* Dynamic shared memory anywhere in the module gives every kernel such a section. */
+    bool uses_shared = kernel->resources[RESOURCE_SHARED_BYTES] > 0 || accesses_shared(kernel);
+    if (shared && uses_shared)
+        footprint->hashes[PART_SHARED] += shared->alignment;
+}
+
+static uint64_t hash_register_limit(const Kernel *kernel)
+{
+    const PtxFunction *function = ptx_function(kernel->module->ptx, kernel->symbol);
+    uint64_t hash = 0;
+    for (uint32_t number = function->first; number <= function->last; number++) {
+        const PtxLine *line = ptx_line(kernel->module->ptx, number);
+        const char *text = line->text + strspn(line->text, " \t");
+        if (line->kind == PTX_INSTRUCTION)
+            break;
+        if (after_prefix(text, ".maxnreg") || after_prefix(text, ".minnctapersm"))
+            hash += hash_text(text);
+    }
+    return hash;
+}
+
+/* Until it is linked, only the PTX has the alignment of dynamic shared memory. */
+static void add_undefined(Collector *collector, const CubinSymbol *symbol)
+{
+    const Ptx *ptx = collector->kernel->module->ptx;
+    g_autofree char *declarator = g_strdup_printf(" %s[", symbol->name);
+    for (uint32_t number = 1; number < ptx->lines->len; number++) {
+        const char *rest = after_prefix(ptx_line(ptx, number)->text, ".extern .shared .align ");
+        if (rest && strstr(rest, declarator)) {
+            collector->footprint.hashes[PART_SHARED] += strtoul(rest, NULL, 10);
+            return;
+        }
+    }
+}
+
 static void add_callee(Collector *collector, const Kernel *callee)
 {
     g_autoptr(Side) side = side_new(FORM_SASS, collector->listing, callee);
     uint64_t hash = hash_combine(hash_text(callee->name), side_hash(side, true));
     for (uint32_t i = 0; i < callee->length; i++)
         hash = hash_combine(hash, encoding_control(kernel_encoding(callee, i)));
-    collector->footprint.callees += hash;
+    /* It may be a kernel that is launched from the device. */
+    Footprint own = {0};
+    add_attributes(&own, callee);
+    collector->footprint.hashes[PART_CALLEES] +=
+        hash_combine(hash, XXH3_64bits(own.hashes, sizeof own.hashes));
     add_references(collector, side);
 }
 
-static uint64_t hash_launch_attributes(const Kernel *kernel)
+static bool is_called_at(const Kernel *kernel, uint64_t address)
 {
-    /* Most threads, required threads, blocks per cluster, explicit cluster, most cluster blocks. */
-    static const uint8_t codes[] = {0x05, 0x10, 0x3d, 0x3e, 0x3f};
-    const CubinSection *info = cubin_section(kernel->module->cubin, ".nv.info.", kernel->symbol);
-    uint64_t hash = kernel->is_entry;
-    CubinAttribute attribute;
-    for (size_t offset = 0; cubin_next_attribute(info, &offset, &attribute);)
-        if (memchr(codes, attribute.code, sizeof codes))
-            hash += hash_combine(XXH3_64bits(attribute.data, attribute.size), attribute.code);
-    return hash;
+    int index = kernel ? kernel_find_address(kernel, address) : NO_INSTRUCTION;
+    if (index == NO_INSTRUCTION)
+        return false;
+    Token opcode = scan_opcode(kernel_instruction(kernel, (uint32_t)index)->text);
+    return token_is(opcode, "CALL") || token_is(opcode, "JCAL");
+}
+
+static void reach_functions_taken_in(Collector *collector, const CubinSection *section)
+{
+    const char *owner = after_prefix(section->name, ".text.");
+    if (!section->relocations || !(owner || after_prefix(section->name, ".nv.global") ||
+                                   after_prefix(section->name, ".nv.constant")))
+        return;
+    const Kernel *code = owner ? listing_find_symbol(collector->listing, owner) : NULL;
+    for (unsigned i = 0; i < section->relocations->len; i++) {
+        const CubinRelocation *use = &g_array_index(section->relocations, CubinRelocation, i);
+        const CubinSymbol *symbol = use->symbol;
+        bool is_return_address = symbol->section == section->index;
+        if (symbol->is_function && !symbol->is_entry && !is_return_address &&
+            !is_called_at(code, use->offset))
+            reach(collector, symbol);
+    }
+}
+
+/* A pointer may lead to any function whose address is taken, by way of any vtable. */
+static void reach_pointer_targets(Collector *collector)
+{
+    const Cubin *cubin = collector->cubin;
+    for (unsigned i = 0; i < cubin->sections->len; i++)
+        reach_functions_taken_in(collector, &g_array_index(cubin->sections, CubinSection, i));
+    for (unsigned i = 0; i < cubin->symbols->len; i++)
+        if (after_prefix(g_array_index(cubin->symbols, CubinSymbol, i).name, "_ZTV"))
+            reach(collector, &g_array_index(cubin->symbols, CubinSymbol, i));
+}
+
+/* Static functions of several modules may share a name. */
+static const Kernel *find_callee(const Collector *collector, const CubinSymbol *symbol)
+{
+    for (unsigned i = 0; symbol->is_function && i < collector->listing->kernels->len; i++) {
+        const Kernel *each = listing_kernel(collector->listing, i);
+        if (each->module->cubin &&
+            (!symbol->section || each->module == collector->kernel->module) &&
+            g_str_equal(each->symbol, symbol->name))
+            return each;
+    }
+    return NULL;
+}
+
+static void add_pending(Collector *collector)
+{
+    for (const CubinSymbol *symbol; (symbol = g_queue_pop_head(&collector->pending));) {
+        const Kernel *callee = find_callee(collector, symbol);
+        if (callee && callee != collector->kernel)
+            add_callee(collector, callee);
+        else if (symbol->is_object && symbol->section)
+            add_variable(collector, symbol);
+        else if (symbol->is_object)
+            add_undefined(collector, symbol);
+    }
 }
 
 Footprint footprint_of(const Side *side)
@@ -183,15 +328,36 @@ Footprint footprint_of(const Side *side)
         return (Footprint){0};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Collector collector = {side->listing, kernel, kernel->module->cubin, .seen = seen};
-    collector.footprint.launch = hash_launch_attributes(kernel);
+    add_attributes(&collector.footprint, kernel);
+    collector.footprint.has_ptx = ptx_function(kernel->module->ptx, kernel->symbol) != NULL;
+    if (collector.footprint.has_ptx)
+        collector.footprint.hashes[PART_REGISTER_LIMIT] = hash_register_limit(kernel);
     add_references(&collector, side);
-    for (const CubinSymbol *symbol; (symbol = g_queue_pop_head(&collector.pending));) {
-        const Kernel *callee =
-            symbol->is_function ? listing_find_symbol(side->listing, symbol->name) : NULL;
-        if (callee && callee != kernel)
-            add_callee(&collector, callee);
-        else if (symbol->is_object && symbol->section)
-            add_variable(&collector, symbol);
+    add_pending(&collector);
+    if (collector.calls_through_pointer) {
+        reach_pointer_targets(&collector);
+        add_pending(&collector);
     }
     return collector.footprint;
+}
+
+bool footprints_differ(const Footprint *a, const Footprint *b, Part part)
+{
+    if (part == PART_REGISTER_LIMIT && !(a->has_ptx && b->has_ptx))
+        return false;
+    return a->hashes[part] != b->hashes[part];
+}
+
+const char *part_name(Part part)
+{
+    static const char *const names[PART_COUNT] = {
+        [PART_DATA] = "constant data",
+        [PART_CALLEES] = "a function that it calls",
+        [PART_PARAMETERS] = "parameter layout",
+        [PART_LAUNCH_BOUNDS] = "launch bounds",
+        [PART_CLUSTER] = "cluster shape",
+        [PART_SHARED] = "shared memory layout",
+        [PART_REGISTER_LIMIT] = "register limit",
+    };
+    return names[part];
 }

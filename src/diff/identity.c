@@ -11,7 +11,11 @@ enum { SLOT_SIZE = 8 };
 
 bool is_anonymous_symbol(const char *name)
 {
-    return strstr(name, "$str") || strstr(name, "__unnamed_");
+    size_t length = strlen(name);
+    while (length && (g_ascii_isdigit(name[length - 1]) || strchr("$_", name[length - 1])))
+        length--;
+    g_autofree char *stem = g_strndup(name, length);
+    return g_str_has_suffix(stem, "$str") || g_str_has_suffix(stem, "__unnamed");
 }
 
 const uint8_t *symbol_content(const Cubin *cubin, const CubinSymbol *symbol)
@@ -51,6 +55,12 @@ uint64_t symbol_identity(const Listing *listing, const Kernel *kernel, const cha
     const char *rest = after_prefix(name, kernel->symbol);
     if (rest && (!*rest || after_prefix(rest, "_param_")))
         return hash_text(rest);
+    /* Before linking, a function's shared variable is $__NAME__N, numbered across the module. */
+    const char *local = after_prefix(name, "$___ZZ") ? name + strlen("$__") : NULL;
+    const char *number = local ? g_strrstr(local, "__") : NULL;
+    g_autofree char *unnumbered = number ? g_strndup(local, number - local) : NULL;
+    if (unnumbered)
+        name = unnumbered;
     g_autofree char *full = name_full(name);
     const char *scope_end = after_prefix(name, "_ZZ") ? g_strrstr(full, "::") : NULL;
     g_autofree char *scope = scope_end ? g_strndup(full, scope_end - full) : NULL;

@@ -63,6 +63,21 @@ static int find_writer(const Kernel *kernel, uint32_t reader, const RegisterUse 
     return NO_INSTRUCTION;
 }
 
+/* A call of printf or the like goes through a register too, but one from the address table. */
+bool is_indirect_call(const Kernel *kernel, uint32_t index)
+{
+    Token opcode = scan_opcode(kernel_instruction(kernel, index)->text);
+    if (!token_is(opcode, "CALL"))
+        return token_is(opcode, "PRET");
+    Operands operands;
+    operands_read(opcode.start, &operands);
+    if (!operands.count)
+        return false;
+    int at = find_writer(kernel, index, &operands.uses[0]);
+    return at == NO_INSTRUCTION || !has_modifier(opcode.start, ".ABS") ||
+           !strstr(kernel_instruction(kernel, (uint32_t)at)->text, "c[0x4][");
+}
+
 static void mark_slot(const Kernel *kernel, uint8_t *kinds, uint32_t index)
 {
     const char *text = kernel_instruction(kernel, index)->text;
@@ -85,9 +100,12 @@ static bool calls_assert(const Kernel *kernel, const Instruction *call)
 {
     const Ptx *ptx = kernel->module->ptx;
     uint32_t statement = ptx_line(ptx, call->ptx_line)->statement;
-    for (uint32_t line = statement; line && ptx_line(ptx, line)->statement == statement; line++)
-        if (strstr(ptx_line(ptx, line)->text, "__assertfail"))
-            return true;
+    for (uint32_t line = statement; line && ptx_line(ptx, line)->statement == statement; line++) {
+        Scanner scanner = {.at = ptx_line(ptx, line)->text};
+        for (Token token; scan_token(&scanner, &token);)
+            if (token_is(token, "__assertfail"))
+                return true;
+    }
     return false;
 }
 

@@ -15,3 +15,5 @@ typedef enum {
 uint8_t *immediates_classify(const Kernel *kernel, const Sources *sources);
 /* The last operand of an instruction if it is a number, without its sign; else NULL. */
 const char *last_immediate(const char *text);
+/* Whether an instruction calls a function that is known only when it runs. */
+bool is_indirect_call(const Kernel *kernel, uint32_t index);

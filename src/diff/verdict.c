@@ -1,10 +1,9 @@
 #include "diff/verdict.h"
 
+#include "analysis/analysis.h"
 #include "base/words.h"
+#include "diff/changes.h"
 #include "diff/renaming.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static void count_rows(KernelDiff *diff, const Sheet *sheet)
 {
@@ -16,65 +15,23 @@ static void count_rows(KernelDiff *diff, const Sheet *sheet)
     }
 }
 
-static void opcode_change_clear(void *change)
-{
-    g_free(((OpcodeChange *)change)->opcode);
-}
-
-static int largest_first(const void *left, const void *right)
-{
-    const OpcodeChange *a = left, *b = right;
-    return abs(a->change) != abs(b->change) ? abs(b->change) - abs(a->change)
-                                            : strcmp(a->opcode, b->opcode);
-}
-
-static void add_opcode(GArray *opcodes, const char *text, int amount)
-{
-    Token opcode = scan_opcode(text);
-    for (unsigned i = 0; i < opcodes->len; i++) {
-        OpcodeChange *known = &g_array_index(opcodes, OpcodeChange, i);
-        if (token_is(opcode, known->opcode)) {
-            known->change += amount;
-            return;
-        }
-    }
-    OpcodeChange change = {g_strndup(opcode.start, opcode.length), amount};
-    g_array_append_val(opcodes, change);
-}
-
-static void count_opcodes(KernelDiff *diff, const Sheet *sheet)
-{
-    GArray *opcodes = diff->opcodes = g_array_new(FALSE, FALSE, sizeof(OpcodeChange));
-    g_array_set_clear_func(opcodes, opcode_change_clear);
-    for (unsigned i = 0; i < sheet->rows->len; i++) {
-        const DiffRow *row = sheet_row(sheet, i);
-        int side = row->kind == ROW_ADDED ? NEW : OLD;
-        if (row->kind >= ROW_REMOVED)
-            add_opcode(opcodes, side_line(sheet->sides[side], row->lines[side])->text,
-                       side == NEW ? 1 : -1);
-    }
-    g_array_sort(opcodes, largest_first);
-    while (opcodes->len && g_array_index(opcodes, OpcodeChange, opcodes->len - 1).change == 0)
-        g_array_set_size(opcodes, opcodes->len - 1);
-}
-
 static void compare_surroundings(KernelDiff *diff)
 {
     static const char *const names[RESOURCE_COUNT] = {"register count", "shared memory size",
                                                       "stack size", "spills", "spills"};
-    const int *before = diff->kernels[OLD]->resources, *after = diff->kernels[NEW]->resources;
-    /* Built code does not record its spills; its instructions show them all the same. */
-    for (int i = 0; i < RESOURCE_COUNT; i++)
-        if (before[i] != after[i] && before[i] != UNKNOWN_AMOUNT && after[i] != UNKNOWN_AMOUNT)
+    const Kernel *before = diff->kernels[OLD], *after = diff->kernels[NEW];
+    /* Built code records less than a compiler reports; its instructions show the rest. */
+    for (int i = 0; i < RESOURCE_COUNT; i++) {
+        bool are_alike = before->bounds[i] == after->bounds[i] &&
+                         MIN(before->resources[i], after->resources[i]) != UNKNOWN_AMOUNT;
+        if (are_alike && before->resources[i] != after->resources[i])
             words_add_once(diff->reasons, names[i]);
+    }
 
     const Footprint *old_print = &diff->footprints[OLD], *new_print = &diff->footprints[NEW];
-    if (old_print->data != new_print->data)
-        words_add(diff->reasons, "constant data");
-    if (old_print->callees != new_print->callees)
-        words_add(diff->reasons, "a function that it calls");
-    if (old_print->launch != new_print->launch)
-        words_add(diff->reasons, "launch bounds");
+    for (Part part = 0; part < PART_COUNT; part++)
+        if (footprints_differ(old_print, new_print, part))
+            words_add_once(diff->reasons, part_name(part));
 }
 
 /* For code whose every row lines up. Returns whether any register differs. */
@@ -93,7 +50,9 @@ static bool compare_bits(KernelDiff *diff, const Sheet *sheet)
             words_add_once(diff->reasons, "bits that nvdisasm does not print");
     }
     unsigned culprit;
-    if (renames && !is_consistent_renaming(sheet, &culprit)) {
+    if (renames && !operands_are_known(diff->kernels[NEW])) {
+        words_add(diff->reasons, "registers");
+    } else if (renames && !is_consistent_renaming(sheet, &culprit)) {
         const Line *line = side_line(sheet->sides[NEW], sheet_row(sheet, culprit)->lines[NEW]);
         words_add_printf(diff->reasons, "registers, by no one renaming (see %04x)", line->number);
     }
@@ -107,7 +66,7 @@ void kernel_diff_judge(KernelDiff *diff)
     diff->reasons = words_new();
     const Sheet *sheet = kernel_diff_sheet(diff, FORM_SASS);
     count_rows(diff, sheet);
-    count_opcodes(diff, sheet);
+    diff->opcodes = changes_count_opcodes(sheet);
     for (int side = OLD; side <= NEW; side++)
         diff->footprints[side] = footprint_of(sheet->sides[side]);
     if (!diff->kernels[OLD] || !diff->kernels[NEW]) {
@@ -117,6 +76,8 @@ void kernel_diff_judge(KernelDiff *diff)
 
     bool lines_up = diff->added + diff->removed + diff->moved == 0;
     bool renames = lines_up && compare_bits(diff, sheet);
+    if (!lines_up)
+        changes_describe(diff, sheet);
     compare_surroundings(diff);
     if (!diff->kernels[OLD]->length || !diff->kernels[NEW]->length)
         words_add(diff->reasons, "there is no SASS to compare");

@@ -1,0 +1,255 @@
+#include "diff/changes.h"
+
+#include "analysis/attributes.h"
+#include "analysis/mix.h"
+#include "analysis/widths.h"
+#include "base/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_REPLACEMENTS = 3 };
+
+/* What to count an instruction as, beginning with its opcode; NULL to leave it out. */
+typedef char *(*KeyMaker)(const char *text);
+
+static void opcode_change_clear(void *change)
+{
+    g_free(((OpcodeChange *)change)->opcode);
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const OpcodeChange *a = left, *b = right;
+    return abs(a->change) != abs(b->change) ? abs(b->change) - abs(a->change)
+                                            : strcmp(a->opcode, b->opcode);
+}
+
+static OpcodeChange *find_count(const GArray *counts, Token key)
+{
+    for (unsigned i = 0; i < counts->len; i++)
+        if (token_is(key, g_array_index(counts, OpcodeChange, i).opcode))
+            return &g_array_index(counts, OpcodeChange, i);
+    return NULL;
+}
+
+static void add_count(GArray *counts, const char *key, int amount)
+{
+    OpcodeChange *known = find_count(counts, (Token){.start = key, .length = strlen(key)});
+    if (known)
+        known->change += amount;
+    else
+        g_array_append_vals(counts, &(OpcodeChange){.opcode = g_strdup(key), .change = amount}, 1);
+}
+
+static GArray *count_changes(const Sheet *sheet, KeyMaker make_key)
+{
+    GArray *counts = g_array_new(FALSE, FALSE, sizeof(OpcodeChange));
+    g_array_set_clear_func(counts, opcode_change_clear);
+    for (unsigned i = 0; i < sheet->rows->len; i++) {
+        const DiffRow *row = sheet_row(sheet, i);
+        for (int side = OLD; side <= NEW && row->kind >= ROW_CHANGED; side++) {
+            if (row->lines[side] == UNMATCHED)
+                continue;
+            g_autofree char *key = make_key(side_line(sheet->sides[side], row->lines[side])->text);
+            if (key)
+                add_count(counts, key, side == NEW ? 1 : -1);
+        }
+    }
+    g_array_sort(counts, largest_first);
+    while (counts->len && g_array_index(counts, OpcodeChange, counts->len - 1).change == 0)
+        g_array_set_size(counts, counts->len - 1);
+    return counts;
+}
+
+static char *opcode_key(const char *text)
+{
+    Token opcode = scan_opcode(text);
+    return g_strndup(opcode.start, opcode.length);
+}
+
+static bool accesses_data(const char *text)
+{
+    OpcodeClass class = class_of(text);
+    return class >= CLASS_GLOBAL && class != CLASS_CONSTANT;
+}
+
+/* "LDG 128" */
+static char *width_key(const char *text)
+{
+    Token opcode = scan_opcode(text);
+    if (!accesses_data(text))
+        return NULL;
+    return g_strdup_printf("%.*s %u", (int)opcode.length, opcode.start, access_bytes(text) * 8);
+}
+
+/* "LDG.E.CONSTANT", without the width of an access. */
+static char *modifier_key(const char *text)
+{
+    Token opcode = scan_opcode(text);
+    bool is_access = accesses_data(text);
+    GString *key = g_string_new_len(opcode.start, (gssize)opcode.length);
+    Scanner scanner = {.at = opcode.start + opcode.length, .in_operands = true};
+    for (Token token; scan_token(&scanner, &token) && token.kind == TOKEN_MODIFIER;) {
+        g_autofree char *alone = g_strdup_printf("LD%.*s", (int)token.length, token.start);
+        if (!is_access || access_bytes(alone) == access_bytes("LD"))
+            g_string_append_len(key, token.start, (gssize)token.length);
+    }
+    return g_string_free(key, FALSE);
+}
+
+GArray *changes_count_opcodes(const Sheet *sheet)
+{
+    return count_changes(sheet, opcode_key);
+}
+
+/* The key with the same opcode as `lost` that gained most, or NULL. */
+static const char *find_replacement(const GArray *counts, const OpcodeChange *lost)
+{
+    g_autofree char *opcode = opcode_key(lost->opcode);
+    for (unsigned i = 0; i < counts->len && lost->change < 0; i++) {
+        const OpcodeChange *other = &g_array_index(counts, OpcodeChange, i);
+        if (other->change > 0 && token_is(scan_opcode(other->opcode), opcode))
+            return other->opcode;
+    }
+    return NULL;
+}
+
+static void add_list(KernelDiff *diff, const char *subject, GPtrArray *items)
+{
+    if (items->len > MOST_REPLACEMENTS) {
+        g_ptr_array_set_size(items, MOST_REPLACEMENTS);
+        words_add(items, "...");
+    }
+    g_autofree char *list = words_join(items, ", ");
+    if (items->len)
+        words_add_printf(diff->reasons, "%s (%s)", subject, list);
+}
+
+static void describe_widths(KernelDiff *diff, const Sheet *sheet)
+{
+    g_autoptr(GArray) counts = count_changes(sheet, width_key);
+    g_autoptr(GPtrArray) items = words_new();
+    for (unsigned i = 0; i < counts->len; i++) {
+        const OpcodeChange *lost = &g_array_index(counts, OpcodeChange, i);
+        const char *gained = find_replacement(counts, lost);
+        if (gained)
+            words_add_printf(items, "%s ->%s bits", lost->opcode, strchr(gained, ' '));
+    }
+    add_list(diff, "access width", items);
+}
+
+/* Where arithmetic was added or removed, its forms come and go without replacing each other. */
+static void describe_modifiers(KernelDiff *diff, const Sheet *sheet)
+{
+    g_autoptr(GArray) counts = count_changes(sheet, modifier_key);
+    g_autoptr(GPtrArray) items = words_new();
+    for (unsigned i = 0; i < counts->len; i++) {
+        const OpcodeChange *lost = &g_array_index(counts, OpcodeChange, i);
+        const char *gained = find_replacement(counts, lost);
+        if (gained &&
+            (accesses_data(gained) || !find_count(diff->opcodes, scan_opcode(lost->opcode))))
+            words_add_printf(items, "%s -> %s", lost->opcode, gained);
+    }
+    add_list(diff, "modifiers", items);
+}
+
+static bool stands_after(const char *text, Token token, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return (size_t)(token.start - text) >= length && after_prefix(token.start - length, prefix);
+}
+
+static const char *name_operand(const Side *side, const char *text, const Piece *piece)
+{
+    Token token = piece->token;
+    unsigned ordinal, within;
+    if (piece->target != NO_INSTRUCTION)
+        return "branch targets";
+    if (piece->is_address)
+        return "the variables or functions that it names";
+    if (stands_after(text, token, "c[0x0]["))
+        return kernel_parameter_at(side->kernel, (uint32_t)strtoul(token.start, NULL, 16), &ordinal,
+                                   &within)
+                   ? "parameter offsets"
+                   : "the launch values that it reads";
+    if (token.kind != TOKEN_NUMBER)
+        return "operands";
+    return token.start[token.length] == ']' ? "address offsets" : "immediates";
+}
+
+/* The pieces of an instruction that follow its opcode and modifiers, without .reuse. */
+static GArray *operands_of(const Side *side, int32_t index)
+{
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    side_split(side, index, pieces);
+    GArray *operands = g_array_new(FALSE, FALSE, sizeof(Piece));
+    const char *opcode = scan_opcode(side_line(side, index)->text).start;
+    const char *end = strchrnul(opcode, ' ');
+    for (unsigned i = 0; i < pieces->len; i++) {
+        const Piece *piece = &g_array_index(pieces, Piece, i);
+        if (piece->shape && (piece->token.start < opcode || piece->token.start >= end))
+            g_array_append_vals(operands, piece, 1);
+    }
+    return operands;
+}
+
+static void describe_operands(KernelDiff *diff, const Sheet *sheet, int32_t old_index,
+                              int32_t new_index)
+{
+    const Line *old_line = side_line(sheet->sides[OLD], old_index);
+    const Line *new_line = side_line(sheet->sides[NEW], new_index);
+    if (old_line->shape == new_line->shape)
+        return;
+    g_autoptr(GArray) before = operands_of(sheet->sides[OLD], old_index);
+    g_autoptr(GArray) after = operands_of(sheet->sides[NEW], new_index);
+    if (before->len != after->len) {
+        words_add_once(diff->reasons, "operands");
+        return;
+    }
+    for (unsigned i = 0; i < after->len; i++) {
+        const Piece *piece = &g_array_index(after, Piece, i);
+        if (piece->shape != g_array_index(before, Piece, i).shape)
+            words_add_once(diff->reasons, name_operand(sheet->sides[NEW], new_line->text, piece));
+    }
+}
+
+static bool has_same_opcodes_in_order(const Sheet *sheet)
+{
+    unsigned count = sheet->sides[OLD]->lines->len;
+    if (count != sheet->sides[NEW]->lines->len)
+        return false;
+    for (int32_t i = 0; i < (int32_t)count; i++)
+        if (side_line(sheet->sides[OLD], i)->opcode != side_line(sheet->sides[NEW], i)->opcode)
+            return false;
+    return true;
+}
+
+/* Two operands that trade places look like two instructions that moved, so where the opcodes are
+ * in the same order, instructions are compared by position. */
+static void describe_same_opcodes(KernelDiff *diff, const Sheet *sheet)
+{
+    if (has_same_opcodes_in_order(sheet)) {
+        for (int32_t i = 0; i < (int32_t)sheet->sides[NEW]->lines->len; i++)
+            describe_operands(diff, sheet, i, i);
+        if (!diff->reasons->len)
+            words_add(diff->reasons, diff->moved ? "instruction order" : "branch targets");
+        return;
+    }
+    for (unsigned i = 0; i < sheet->rows->len; i++) {
+        const DiffRow *row = sheet_row(sheet, i);
+        if (row->kind == ROW_CHANGED)
+            describe_operands(diff, sheet, row->lines[OLD], row->lines[NEW]);
+        else if (row->kind == ROW_ADDED && !diff->reasons->len)
+            words_add(diff->reasons, "operands");
+    }
+    words_add(diff->reasons, "instruction order");
+}
+
+void changes_describe(KernelDiff *diff, const Sheet *sheet)
+{
+    describe_widths(diff, sheet);
+    describe_modifiers(diff, sheet);
+    if (!diff->opcodes->len)
+        describe_same_opcodes(diff, sheet);
+}
