@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/path.h"
+#include "base/words.h"
 
 #include <string.h>
 
@@ -45,6 +46,7 @@ void sources_free(Sources *sources)
     g_array_unref(sources->frames);
     g_hash_table_unref(sources->frame_ids);
     g_free(sources->directory);
+    g_free(sources->alias);
     g_free(sources);
 }
 
@@ -53,7 +55,7 @@ int sources_find_file(const Sources *sources, const char *path)
     for (unsigned i = 0; i < sources->files->len; i++)
         if (g_str_equal(sources_file(sources, i)->path, path))
             return (int)i;
-    return NO_FILE;
+    return g_strcmp0(sources->alias, path) == 0 ? (int)sources->aliased_file : NO_FILE;
 }
 
 uint32_t sources_add_file(Sources *sources, const char *path)
@@ -66,6 +68,22 @@ uint32_t sources_add_file(Sources *sources, const char *path)
     file->path = g_steal_pointer(&normal);
     g_ptr_array_add(sources->files, file);
     return sources->files->len - 1;
+}
+
+uint32_t sources_add_opened_file(Sources *sources, const char *path)
+{
+    if (sources_find_file(sources, path) != NO_FILE)
+        return sources_add_file(sources, path);
+    g_autofree char *real = path_resolve(path, sources->directory);
+    for (uint32_t i = 0; i < sources->files->len; i++) {
+        g_autofree char *other = path_resolve(sources_file(sources, i)->path, NULL);
+        if (g_str_equal(real, other)) {
+            set_string(&sources->alias, path);
+            sources->aliased_file = i;
+            return i;
+        }
+    }
+    return sources_add_file(sources, path);
 }
 
 FrameId sources_add_frame(Sources *sources, Frame frame)

@@ -27,6 +27,8 @@ typedef struct {
     GArray *frames;   /* Frame, by id */
     GHashTable *frame_ids;
     char *directory; /* where relative paths start */
+    char *alias;     /* what the user calls a file that the compiler reached through a link */
+    uint32_t aliased_file;
 } Sources;
 
 Sources *sources_new(const char *directory);
@@ -36,6 +38,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 /* Both return the existing entry if there is one. */
 uint32_t sources_add_file(Sources *sources, const char *path);
 FrameId sources_add_frame(Sources *sources, Frame frame);
+
+/* For a path of the user's: also finds the entry of the same file by way of other links. */
+uint32_t sources_add_opened_file(Sources *sources, const char *path);
 
 enum { NO_FILE = -1 };
 int sources_find_file(const Sources *sources, const char *path);
