@@ -9,6 +9,8 @@
 #include "toolchain/builtflags.h"
 #include "toolchain/places.h"
 
+#include <string.h>
+
 /* The one beside the recipe's nvcc comes first. */
 static GPtrArray *find_assemblers(const Toolkit *toolkit)
 {
@@ -23,13 +25,16 @@ static GPtrArray *find_assemblers(const Toolkit *toolkit)
     return programs;
 }
 
-static char **assembler_argv(const char *program, const Recipe *recipe, char *input, char *result)
+static char **assembler_argv(const char *program, const Recipe *recipe, bool is_relocatable,
+                             char *input, char *result)
 {
     g_autofree char *arch = target_name(&recipe->target);
     g_autoptr(GPtrArray) words = words_new();
     words_add_all(words, (char *[]){(char *)program, "-v", "-arch", arch, NULL});
     if (!recipe->flags.debug)
         words_add(words, "-lineinfo");
+    if (is_relocatable)
+        words_add(words, "--compile-only");
     g_autoptr(GPtrArray) flags = flags_for_ptxas(&recipe->flags);
     for (unsigned i = 0; i < flags->len; i++)
         words_add(words, flags->pdata[i]);
@@ -37,15 +42,15 @@ static char **assembler_argv(const char *program, const Recipe *recipe, char *in
     return words_to_strv(words);
 }
 
-static bool run_assembler(const char *program, const Recipe *recipe, Products *products,
-                          GCancellable *cancel, GError **error)
+static bool run_assembler(const char *program, const Recipe *recipe, bool is_relocatable,
+                          Products *products, GCancellable *cancel, GError **error)
 {
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch)
         return false;
     g_autofree char *input = g_build_filename(scratch, "unit.ptx", NULL);
     g_autofree char *result = g_build_filename(scratch, "unit.cubin", NULL);
-    g_auto(GStrv) argv = assembler_argv(program, recipe, input, result);
+    g_auto(GStrv) argv = assembler_argv(program, recipe, is_relocatable, input, result);
     Command command = {.argv = (const char *const *)argv, .directory = scratch};
     g_auto(Output) output = {0};
     if (!file_write(input, products->ptx, error) || !process_run(&command, cancel, &output, error))
@@ -55,6 +60,17 @@ static bool run_assembler(const char *program, const Recipe *recipe, Products *p
     bytes_replace(&products->log, input, path_for_display(recipe->artifact));
     products->cubin = output.succeeded ? file_read(result, PRODUCT_SIZE_LIMIT, NULL) : NULL;
     return true;
+}
+
+/* PTX does not say that it was made with -rdc, other than by calling what it does not define. */
+static bool assemble_with(const char *program, const Recipe *recipe, Products *products,
+                          GCancellable *cancel, GError **error)
+{
+    if (!run_assembler(program, recipe, false, products, cancel, error))
+        return false;
+    if (products->cubin || !strstr(bytes_text(products->log), "Unresolved extern function"))
+        return true;
+    return run_assembler(program, recipe, true, products, cancel, error);
 }
 
 /* ptxas's complaint, if that is about its own age and not about the code; else NULL. */
@@ -87,7 +103,7 @@ bool assemble_ptx(const Recipe *recipe, Products *products, GCancellable *cancel
     g_autoptr(GPtrArray) programs = find_assemblers(recipe->toolkit);
     g_autofree char *first_refusal = NULL;
     for (unsigned i = 0; i < programs->len; i++) {
-        if (!run_assembler(programs->pdata[i], recipe, products, cancel, error))
+        if (!assemble_with(programs->pdata[i], recipe, products, cancel, error))
             return false;
         if (products->cubin && first_refusal) {
             g_autofree char *note =

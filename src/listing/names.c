@@ -25,12 +25,23 @@ static const char *without_static_prefix(const char *symbol)
     return length && length < strlen(rest) && rest[length + 1] == '_' ? rest + length + 2 : symbol;
 }
 
+/* ptxas numbers the copies that it makes of a function: "$2". Without one, the symbol's end. */
+static const char *copy_number(const char *symbol)
+{
+    const char *sign = strrchr(symbol, '$');
+    bool is_number = sign && sign[1] && !sign[1 + strspn(sign + 1, G_CSET_DIGITS)];
+    return is_number ? sign : symbol + strlen(symbol);
+}
+
 static char *demangle(const char *symbol, int options)
 {
     const char *mangled = without_static_prefix(symbol);
-    char *name = strlen(mangled) <= SYMBOL_LENGTH_LIMIT
-                     ? cplus_demangle_v3(mangled, options | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT)
-                     : NULL;
+    const char *number = copy_number(mangled);
+    g_autofree char *original = g_strndup(mangled, number - mangled);
+    g_autofree char *name =
+        strlen(mangled) <= SYMBOL_LENGTH_LIMIT
+            ? cplus_demangle_v3(original, options | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT)
+            : NULL;
     if (!name)
         return g_strdup(mangled);
 
@@ -39,7 +50,7 @@ static char *demangle(const char *symbol, int options)
         const char *rest = strstr(at, "::") + 2;
         memmove(at, rest, strlen(rest) + 1);
     }
-    return name;
+    return g_strconcat(name, number, NULL);
 }
 
 char *name_full(const char *symbol)

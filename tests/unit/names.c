@@ -16,6 +16,11 @@ TEST(labels_are_as_short_as_tells_them_apart)
                   "gemm<128,8> | plain_c | a::k | b::k | f(int) | f(float) | anon | st");
 }
 
+TEST(a_copy_of_a_function_keeps_its_number)
+{
+    assert_labels(WORDS("_Z5heavyPKfi", "_Z5heavyPKfi$2", "plain$1"), "heavy | heavy$2 | plain$1");
+}
+
 TEST(long_instantiations_keep_only_what_differs)
 {
 #define LONG(first, second)                                                                        \
