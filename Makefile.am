@@ -337,6 +337,7 @@ script_tests = \
 	tests/cli/diagnostics.test \
 	tests/cli/diff.test \
 	tests/cli/faults.test \
+	tests/cli/figures.test \
 	tests/cli/git.test \
 	tests/cli/mapping.test \
 	tests/cli/package.test \
@@ -349,6 +350,7 @@ script_tests = \
 	tests/cli/toolkits.test \
 	tests/cli/trust.test \
 	tests/screen/compare.test \
+	tests/screen/figures.test \
 	tests/screen/hardship.test \
 	tests/screen/inspect.test \
 	tests/screen/install.test \

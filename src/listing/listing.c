@@ -105,7 +105,7 @@ void listing_set_unit(Listing *listing, const char *path)
 
 void listing_finish(Listing *listing, const char *main_file, SourceLoader load, void *data)
 {
-    listing->main_file = sources_add_file(listing->sources, main_file);
+    listing->main_file = sources_add_opened_file(listing->sources, main_file);
     listing_set_unit(listing, main_file);
     g_ptr_array_sort(listing->kernels, entries_first);
     unsigned count = listing->kernels->len;
