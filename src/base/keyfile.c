@@ -2,40 +2,83 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/words.h"
 
-static bool load_lines(GKeyFile *values, const Text *text, unsigned count, GError **error)
+typedef struct {
+    char *group, *key;
+    unsigned line;
+} Entry;
+
+static void entry_clear(void *pointer)
 {
-    g_autoptr(GString) joined = g_string_new("");
-    for (unsigned line = 1; line <= count; line++)
-        g_string_append_printf(joined, "%s\n", text_line(text, line));
-    return g_key_file_load_from_data(values, joined->str, joined->len, G_KEY_FILE_NONE, error);
+    Entry *entry = pointer;
+    g_free(entry->group);
+    g_free(entry->key);
 }
 
-/* GLib tells no line numbers, so find the shortest beginning of the file that has the key, or,
- * without a key, that does not load. */
-static unsigned find_line(const Text *text, const char *group, const char *key)
+static void add_entry(KeyFile *file, const char *group, const char *key, const char *value,
+                      unsigned line)
 {
-    unsigned low = 1, high = text_line_count(text);
-    while (low < high) {
-        unsigned middle = (low + high) / 2;
-        g_autoptr(GKeyFile) values = g_key_file_new();
-        if (!load_lines(values, text, middle, NULL) ||
-            (key && g_key_file_has_key(values, group, key, NULL)))
-            high = middle;
-        else
-            low = middle + 1;
+    g_autofree char *earlier = g_key_file_get_value(file->values, group, key, NULL);
+    bool adds_up = earlier && g_str_equal(key, "flags");
+    for (unsigned i = file->entries->len; earlier && i-- > 0;) {
+        const Entry *entry = &g_array_index(file->entries, Entry, i);
+        if (!g_str_equal(entry->group, group) || !g_str_equal(entry->key, key))
+            continue;
+        if (!adds_up && !g_str_equal(earlier, value))
+            words_add_printf(file->notes, "%s:%u has no effect: line %u sets %s again", file->name,
+                             entry->line, line, key);
+        g_array_remove_index(file->entries, i);
     }
-    return low;
+    /* A newline ends any comment among the earlier flags. */
+    g_autofree char *whole = adds_up ? g_strjoin("\n", earlier, value, NULL) : g_strdup(value);
+    g_key_file_set_value(file->values, group, key, whole);
+    Entry entry = {.group = g_strdup(group), .key = g_strdup(key), .line = line};
+    g_array_append_val(file->entries, entry);
+}
+
+/* GLib tells no line numbers and keeps only the last of a key, so it gets one line at a time,
+ * below the heading of the group that the line is in. */
+static bool add_line(KeyFile *file, char **group, const char *text, unsigned line, GError **error)
+{
+    g_autofree char *piece = *group ? g_strdup_printf("[%s]\n%s", *group, text) : g_strdup(text);
+    g_autoptr(GKeyFile) values = g_key_file_new();
+    if (!g_key_file_load_from_data(values, piece, (gsize)-1, G_KEY_FILE_KEEP_TRANSLATIONS, error))
+        return false;
+    gsize count;
+    g_auto(GStrv) groups = g_key_file_get_groups(values, &count);
+    if (!count)
+        return true;
+    set_string(group, groups[count - 1]);
+    g_auto(GStrv) keys = g_key_file_get_keys(values, *group, NULL, NULL);
+    if (!*keys)
+        return true;
+    g_autofree char *value = g_key_file_get_value(values, *group, *keys, NULL);
+    if (g_str_has_suffix(*keys, "]"))
+        words_add_printf(file->notes, "%s:%u has no effect: a key takes no [...]", file->name,
+                         line);
+    else
+        add_entry(file, *group, *keys, g_strstrip(value), line);
+    return true;
 }
 
 KeyFile *keyfile_parse(const char *name, GBytes *content, GError **error)
 {
     g_autoptr(KeyFile) file = g_new(KeyFile, 1);
-    *file = (KeyFile){g_strdup(name), text_new(content), g_key_file_new()};
-    if (load_lines(file->values, file->text, text_line_count(file->text), error))
-        return g_steal_pointer(&file);
-    g_prefix_error(error, "%s:%u: ", name, find_line(file->text, NULL, NULL));
-    return NULL;
+    *file = (KeyFile){.name = g_strdup(name),
+                      .values = g_key_file_new(),
+                      .entries = g_array_new(FALSE, FALSE, sizeof(Entry)),
+                      .notes = words_new()};
+    g_array_set_clear_func(file->entries, entry_clear);
+    g_autoptr(Text) text = text_new(content);
+    g_autofree char *group = NULL;
+    for (unsigned line = 1; line <= text_line_count(text); line++) {
+        if (!add_line(file, &group, text_line(text, line), line, error)) {
+            g_prefix_error(error, "%s:%u: ", name, line);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&file);
 }
 
 KeyFile *keyfile_load(const char *path, GError **error)
@@ -49,7 +92,8 @@ void keyfile_free(KeyFile *file)
     if (!file)
         return;
     g_key_file_unref(file->values);
-    text_unref(file->text);
+    g_array_unref(file->entries);
+    g_ptr_array_unref(file->notes);
     g_free(file->name);
     g_free(file);
 }
@@ -57,17 +101,14 @@ void keyfile_free(KeyFile *file)
 bool keyfile_read(const KeyFile *file, const char *group, EntryReader reader, void *data,
                   GError **error)
 {
-    g_auto(GStrv) groups = g_key_file_get_groups(file->values, NULL);
-    for (char **name = groups; *name; name++) {
-        if (group && !g_str_equal(group, *name))
+    for (unsigned i = 0; i < file->entries->len; i++) {
+        const Entry *entry = &g_array_index(file->entries, Entry, i);
+        if (group && !g_str_equal(group, entry->group))
             continue;
-        g_auto(GStrv) keys = g_key_file_get_keys(file->values, *name, NULL, NULL);
-        for (char **key = keys; *key; key++) {
-            g_autofree char *value = g_key_file_get_value(file->values, *name, *key, NULL);
-            if (!reader(*name, *key, g_strstrip(value), data, error)) {
-                g_prefix_error(error, "%s:%u: ", file->name, find_line(file->text, *name, *key));
-                return false;
-            }
+        g_autofree char *value = g_key_file_get_value(file->values, entry->group, entry->key, NULL);
+        if (!reader(entry->group, entry->key, value, data, error)) {
+            g_prefix_error(error, "%s:%u: ", file->name, entry->line);
+            return false;
         }
     }
     return true;

@@ -6,10 +6,12 @@
 
 typedef struct {
     char *name;
-    Text *text;
     GKeyFile *values;
+    GArray *entries;  /* each key once, with its line */
+    GPtrArray *notes; /* of lines that have no effect */
 } KeyFile;
 
+/* The lines of a repeated "flags" add up. Of any other key the last counts, with a note. */
 KeyFile *keyfile_parse(const char *name, GBytes *content, GError **error);
 KeyFile *keyfile_load(const char *path, GError **error);
 void keyfile_free(KeyFile *file);

@@ -1,6 +1,9 @@
 #include "cli/grammar.h"
 
 #include "base/error.h"
+#include "base/words.h"
+
+#include <string.h>
 
 static const struct {
     const char *name;
@@ -28,23 +31,50 @@ static const struct {
 typedef struct {
     unsigned commands;
     GOptionEntry entry;
+    const char *joint; /* between the values of a repeated option; NULL if it takes only one */
+    char **given;      /* every value of a TEXT or a LIST */
 } Entry;
 
 /* Text is taken as FILENAME, which passes bytes through whatever the locale. */
-#define SWITCH(commands, name, field, help)                                                        \
+#define SWITCH(for_commands, name, field, help)                                                    \
     {                                                                                              \
-        commands,                                                                                  \
-        {                                                                                          \
-            name, 0, 0, G_OPTION_ARG_NONE, field, help, NULL                                       \
+        .commands = (for_commands), .entry = { name, 0, 0, G_OPTION_ARG_NONE, field, help, NULL }  \
+    }
+#define TEXT(for_commands, name, letter, field, argument, help)                                    \
+    {                                                                                              \
+        .commands = (for_commands), .entry = {                                                     \
+            name,                                                                                  \
+            letter,                                                                                \
+            0,                                                                                     \
+            G_OPTION_ARG_FILENAME,                                                                 \
+            field,                                                                                 \
+            help,                                                                                  \
+            argument                                                                               \
         }                                                                                          \
     }
-#define TEXT(commands, name, letter, field, argument, help)                                        \
+/* A text whose values are joined if it is repeated. */
+#define LIST(for_commands, name, between, field, argument, help)                                   \
     {                                                                                              \
-        commands,                                                                                  \
-        {                                                                                          \
-            name, letter, 0, G_OPTION_ARG_FILENAME, field, help, argument                          \
+        .commands = (for_commands),                                                                \
+        .entry = {name, 0, 0, G_OPTION_ARG_FILENAME, field, help, argument}, .joint = (between)    \
+    }
+#define ARRAY(for_commands, name, field, argument, help)                                           \
+    {                                                                                              \
+        .commands = (for_commands), .entry = {                                                     \
+            name,                                                                                  \
+            0,                                                                                     \
+            0,                                                                                     \
+            G_OPTION_ARG_FILENAME_ARRAY,                                                           \
+            field,                                                                                 \
+            help,                                                                                  \
+            argument                                                                               \
         }                                                                                          \
     }
+
+static void entry_clear(void *pointer)
+{
+    g_strfreev(((Entry *)pointer)->given);
+}
 
 static GArray *entries_for(Options *options)
 {
@@ -52,7 +82,8 @@ static GArray *entries_for(Options *options)
     Order *order = options->order;
     const Entry entries[] = {
         TEXT(FOR_ALL, "arch", 0, &request->arch, "sm_XX", "the GPU architecture"),
-        TEXT(~FOR(DOCTOR), "kernel", 0, &request->kernel, "PATTERN", "only kernels that match"),
+        LIST(~FOR(DOCTOR), "kernel", "\n", &request->kernel, "PATTERN",
+             "only kernels that match; may be repeated"),
         TEXT(FOR_ALL, "cuda", 0, &request->cuda, "DIR", "the toolkit to use"),
         TEXT(FOR_ALL, "compiler", 0, &request->compiler, "PATH",
              "nvcc or clang++; with --remote, one of the server's"),
@@ -66,9 +97,8 @@ static GArray *entries_for(Options *options)
              "which of several database entries"),
         TEXT(~FOR(DOCTOR), "unit", 0, &request->unit, "FILE",
              "the source to compile a header through"),
-        {~FOR(DOCTOR),
-         {"instantiate", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->instances,
-          "instantiate a template kernel", "'k<4>'"}},
+        ARRAY(~FOR(DOCTOR), "instantiate", &request->instances, "'k<4>'",
+              "instantiate a template kernel"),
         TEXT(~FOR(DOCTOR), "build", 0, &request->build, "COMMAND", "run your own build instead"),
         TEXT(~FOR(DOCTOR), "artifact", 0, &request->artifact, "PATH", "what that build makes"),
         SWITCH(~FOR(DOCTOR), "trust", &options->trusts,
@@ -87,7 +117,7 @@ static GArray *entries_for(Options *options)
              "N[,BYTES]", "threads and dynamic shared memory, for occupancy"),
         TEXT(FOR(VIEW), "diff", 0, &options->range, "REV[..REV]", "open the viewer on a diff"),
         SWITCH(FOR(DIFF) | FOR(VIEW), "index", &options->index, "compare with the index"),
-        TEXT(FOR(DIFF) | FOR(VIEW), "old-flags", 0, &options->old_flags, "FLAGS",
+        LIST(FOR(DIFF) | FOR(VIEW), "old-flags", " ", &options->old_flags, "FLAGS",
              "compare with a build under these flags"),
         TEXT(FOR(DIFF) | FOR(VIEW), "old-arch", 0, &options->old_arch, "sm_XX",
              "compare with another architecture"),
@@ -95,35 +125,32 @@ static GArray *entries_for(Options *options)
              "compare with another toolkit"),
         TEXT(FOR(DIFF), "as", 0, &options->as, "FILE",
              "diff: build two files as if each were this one"),
-        {FOR(DIFF) | FOR(STATS),
-         {"fail-on", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->limits,
-          "exit with 1 only if a limit is broken", "LIMIT"}},
-        {FOR(LOG),
-         {"max-count", 'n', 0, G_OPTION_ARG_INT, &options->max_count,
-          "log: at most so many commits", "N"}},
+        ARRAY(FOR(DIFF) | FOR(STATS), "fail-on", &options->limits, "LIMIT",
+              "exit with 1 only if a limit is broken"),
+        TEXT(FOR(LOG), "max-count", 'n', &options->count, "N", "log: at most so many commits"),
         TEXT(FOR(EXPORT) | FOR(PROFILE), "output", 'o', &options->output, "PATH",
              "export: the folder; profile: keep the report there"),
         TEXT(FOR_GPU, "program", 0, &order->program, "COMMAND", "run your own executable"),
-        TEXT(FOR_GPU, "args", 0, &order->arguments, "WORDS", "the program's arguments"),
+        LIST(FOR_GPU, "args", " ", &order->arguments, "WORDS", "the program's arguments"),
         TEXT(FOR_GPU, "input", 0, &order->input, "FILE", "the program's standard input"),
         TEXT(FOR_GPU | FOR(LOG), "launcher", 0, &order->launcher, "COMMAND",
              "such as 'srun -p gpu --gres=gpu:1'"),
-        TEXT(FOR(VIEW) | FOR(CHECK), "tool", 0, &order->tools, "LIST",
+        LIST(FOR(VIEW) | FOR(CHECK), "tool", ",", &order->tools, "LIST",
              "check: memcheck,racecheck,initcheck,synccheck"),
-        TEXT(FOR(CHECK) | FOR(PROFILE) | FOR(DEBUG), "tool-flags", 0, &order->tool_flags, "FLAGS",
+        LIST(FOR(CHECK) | FOR(PROFILE) | FOR(DEBUG), "tool-flags", " ", &order->tool_flags, "FLAGS",
              "more for compute-sanitizer, ncu or cuda-gdb"),
         TEXT(FOR(VIEW) | FOR(PROFILE), "report", 0, &order->report, "FILE",
              "read this report of ncu"),
-        {FOR(DEBUG),
-         {"break", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->breakpoints,
-          "debug: one more breakpoint", "[FILE:]LINE"}},
+        ARRAY(FOR(DEBUG), "break", &options->breakpoints, "[FILE:]LINE",
+              "debug: one more breakpoint"),
         TEXT(FOR(VIEW), "theme", 0, &options->theme, "NAME",
              "dark, light, colour-blind, mono or a file"),
         SWITCH(FOR(VIEW), "demo", &options->demo, "view a built-in example"),
         SWITCH(FOR_ALL, "version", &options->version, "print the version"),
     };
-    return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Entry)), entries,
-                               G_N_ELEMENTS(entries));
+    GArray *array = g_array_new(FALSE, FALSE, sizeof(Entry));
+    g_array_set_clear_func(array, entry_clear);
+    return g_array_append_vals(array, entries, G_N_ELEMENTS(entries));
 }
 
 static GOptionContext *context_for(const GArray *entries)
@@ -137,18 +164,44 @@ static GOptionContext *context_for(const GArray *entries)
     g_option_context_set_summary(context, summary->str);
     g_option_context_set_description(context,
                                      "In the viewer, ? lists the keys. See also cupane(1).");
-    for (unsigned i = 0; i < entries->len; i++)
-        g_option_context_add_main_entries(
-            context, (GOptionEntry[]){g_array_index(entries, Entry, i).entry, {0}}, NULL);
+    for (unsigned i = 0; i < entries->len; i++) {
+        Entry *each = &g_array_index(entries, Entry, i);
+        GOptionEntry entry = each->entry;
+        /* GLib would keep only the last value. */
+        if (entry.arg == G_OPTION_ARG_FILENAME) {
+            entry.arg = G_OPTION_ARG_FILENAME_ARRAY;
+            entry.arg_data = &each->given;
+        }
+        g_option_context_add_main_entries(context, (GOptionEntry[]){entry, {0}}, NULL);
+    }
     return context;
 }
 
-static bool check_entries(const GArray *entries, Subcommand command, GError **error)
+static bool take_text(const Entry *each, GError **error)
+{
+    char **given = each->given;
+    char **field = each->entry.arg_data;
+    if (each->joint) {
+        *field = g_strjoinv(each->joint, given);
+        return true;
+    }
+    /* An empty value withdraws the one before it. */
+    for (; given[1]; given++)
+        if (*given[0] && *given[1] && !g_str_equal(given[0], given[1]))
+            return fail(error, "--%s takes one value, but has both '%s' and '%s'",
+                        each->entry.long_name, given[0], given[1]);
+    *field = g_strdup(*given);
+    return true;
+}
+
+static bool take_entries(const GArray *entries, Subcommand command, GError **error)
 {
     for (unsigned i = 0; i < entries->len; i++) {
         const Entry *each = &g_array_index(entries, Entry, i);
-        bool is_given = each->entry.arg == G_OPTION_ARG_NONE || each->entry.arg == G_OPTION_ARG_INT
-                            ? *(int *)each->entry.arg_data
+        if (each->given && !take_text(each, error))
+            return false;
+        bool is_given = each->entry.arg == G_OPTION_ARG_NONE
+                            ? *(gboolean *)each->entry.arg_data
                             : *(void **)each->entry.arg_data != NULL;
         if (is_given && !(each->commands & 1U << command))
             return fail(error, "--%s is not an option of %s; see cupane --help",
@@ -156,6 +209,20 @@ static bool check_entries(const GArray *entries, Subcommand command, GError **er
                         command == COMMAND_VIEW ? "the viewer" : commands[command].name);
     }
     return true;
+}
+
+/* git takes -n5 and -5 for a count, which GLib does not. */
+static void spell_out_counts(char **words)
+{
+    if (!word_in("log", (const char *const *)words))
+        return;
+    for (unsigned i = 1; words[i]; i++) {
+        if (g_str_equal(words[i - 1], "-n") || g_str_equal(words[i - 1], "--max-count") ||
+            !g_regex_match_simple("^-n?[0-9]+$", words[i], G_REGEX_RAW, 0))
+            continue;
+        g_autofree char *written = words[i];
+        words[i] = g_strconcat("--max-count=", written + strspn(written, "-n"), NULL);
+    }
 }
 
 static Subcommand command_named(const char *word)
@@ -171,11 +238,12 @@ bool grammar_parse(Options *options, char ***words, GError **error)
     g_autoptr(GArray) entries = entries_for(options);
     g_autoptr(GOptionContext) context = context_for(entries);
     g_autoptr(GError) refusal = NULL;
+    spell_out_counts(*words);
     if (!g_option_context_parse_strv(context, words, &refusal))
         return fail(error, "%s; compiler flags follow --, and --help lists the rest",
                     refusal->message);
     options->command = command_named((*words)[1]);
-    return options->version || check_entries(entries, options->command, error);
+    return options->version || take_entries(entries, options->command, error);
 }
 
 bool grammar_fail_usage(Subcommand command, GError **error)

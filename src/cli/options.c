@@ -3,6 +3,7 @@
 #include "base/cache.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "cli/conflicts.h"
 #include "cli/grammar.h"
 #include "toolchain/arch.h"
 #include "toolchain/filetype.h"
@@ -88,7 +89,6 @@ static bool apply_settings(Options *options, GError **error)
     request->no_database = options->no_database;
     request->trusts = options->trusts;
     request->is_lazy = options->command == COMMAND_VIEW || options->command == COMMAND_STATS;
-    request->needs_exact_cubin = options->command == COMMAND_EXPORT;
     options->kernel = request->kernel;
     Order *order = options->order;
     order->kernel = g_strdup(request->kernel);
@@ -98,9 +98,25 @@ static bool apply_settings(Options *options, GError **error)
     if (!order->launcher && options->command != COMMAND_LOG)
         order->launcher = g_strdup(settings->launcher);
     cache_set_limit(settings->cache_mebibytes);
+    return true;
+}
+
+static bool read_values(Options *options, GError **error)
+{
     Target target;
+    guint64 count = 0;
+    if (options->count &&
+        !g_ascii_string_to_unsigned(options->count, 10, 1, G_MAXINT, &count, NULL))
+        return fail(error, "--max-count takes a number from 1 up, not '%s'", options->count);
+    options->max_count = (int)count;
+    if (options->request->arch && !target_parse(options->request->arch, &target, error))
+        return false;
+    if (options->old_arch && !target_parse(options->old_arch, &target, error))
+        return false;
     g_auto(GStrv) old_flags = words_parse(options->old_flags ? options->old_flags : "", error);
-    return old_flags && (!request->arch || target_parse(request->arch, &target, error));
+    if (!old_flags)
+        return false;
+    return !options->block || launch_parse(options->block, &options->launch, error);
 }
 
 Options *options_new(char **argv, GError **error)
@@ -117,10 +133,13 @@ Options *options_new(char **argv, GError **error)
     g_auto(GStrv) words = words_to_strv(own);
     if (!grammar_parse(options, &words, error))
         return NULL;
-    bool ok = options->version ||
-              (take_operands(options, words + 1, error) && apply_settings(options, error) &&
-               (!options->block || launch_parse(options->block, &options->launch, error)));
-    return ok ? g_steal_pointer(&options) : NULL;
+    if (options->version)
+        return g_steal_pointer(&options);
+    if (!take_operands(options, words + 1, error) || !check_conflicts(options, error) ||
+        !apply_settings(options, error) || !read_values(options, error))
+        return NULL;
+    say_what_is_ignored(options);
+    return g_steal_pointer(&options);
 }
 
 bool options_have_variant(const Options *options)
@@ -132,6 +151,7 @@ void options_free(Options *options)
 {
     g_free(options->range);
     g_free(options->block);
+    g_free(options->count);
     g_free(options->old_file);
     g_free(options->new_file);
     g_free(options->as);

@@ -42,7 +42,8 @@ typedef struct {
     char *old_file, *old_flags, *old_arch, *old_cuda;
     char *as, *new_file; /* the request's file, if the two sides only stand in for it */
     char **limits;
-    int max_count;
+    char *count;
+    int max_count; /* read from that; else 0 */
 
     gboolean explain;
     char *block;

@@ -56,6 +56,9 @@ char **recipe_environment(const Recipe *recipe)
     /* These are among the recipe's flags already. */
     char **environment = g_environ_unsetenv(
         g_environ_unsetenv(g_get_environ(), "NVCC_PREPEND_FLAGS"), "NVCC_APPEND_FLAGS");
+    /* With these, gcc writes a file of dependencies. */
+    environment = g_environ_unsetenv(environment, "DEPENDENCIES_OUTPUT");
+    environment = g_environ_unsetenv(environment, "SUNPRO_DEPENDENCIES");
     /* nvcc runs a gcc that lies beside it, as conda's does, but asks the one on PATH for its
      * version. */
     g_autofree char *folder = g_path_get_dirname(recipe->toolkit->compiler);

@@ -1,6 +1,7 @@
 #include "toolchain/plan.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/scratch.h"
 #include "base/words.h"
 #include "toolchain/command.h"
@@ -18,6 +19,13 @@ void plan_set_variable(Plan *plan, const char *name, const char *value)
     g_autofree char *joined = words_join(kept, ":");
     if (value)
         plan->environment = g_environ_setenv(plan->environment, name, joined, TRUE);
+}
+
+void plan_add_libdevice(Plan *plan, const char *folder)
+{
+    g_autoptr(GPtrArray) files = path_glob(folder, "*.bc");
+    for (unsigned i = 0; i < files->len; i++)
+        words_add_once(plan->programs, files->pdata[i]);
 }
 
 /* On a full disk nvcc may blame the host compiler instead. */

@@ -37,5 +37,6 @@ GPtrArray *plan_command(char **command, const char *scratch);
 char **plan_environment(const Plan *plan, const char *scratch);
 
 /* The value of the option at `words[0]` if it names a header or a folder of headers, else NULL.
- * In a plan, such a value is absolute and a word of its own. */
+ * In a plan, such a value is a word of its own, and a folder is absolute; links are not followed
+ * yet. */
 const char *plan_include_value(char *const *words, bool *is_folder);

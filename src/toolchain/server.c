@@ -94,14 +94,25 @@ static int newest_first(const void *a, const void *b)
                : strverscmp(right, left);
 }
 
-static GPtrArray *ask_compilers(const char *url, GError **error)
+static void server_compiler_free(void *pointer)
+{
+    ServerCompiler *compiler = pointer;
+    g_free(compiler->url);
+    g_free(compiler->host);
+    g_free(compiler->id);
+    g_free(compiler->name);
+    g_free(compiler->version);
+    g_free(compiler);
+}
+
+static GPtrArray *ask_compilers(const char *url, GCancellable *cancel, GError **error)
 {
     g_autoptr(json_t) list =
         ask(url, "/api/compilers/cuda?fields=id,name,compilerType,semver,supportsExecute", NULL,
-            NULL, error);
+            cancel, error);
     if (!list)
         return NULL;
-    g_autoptr(GPtrArray) compilers = g_ptr_array_new();
+    g_autoptr(GPtrArray) compilers = g_ptr_array_new_with_free_func(server_compiler_free);
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *each = json_array_get(list, i);
         if (!word_in(json_member_text(each, "compilerType"), WORDS("nvcc", "")))
@@ -121,26 +132,48 @@ static GPtrArray *ask_compilers(const char *url, GError **error)
                                                                  : NULL;
 }
 
-const GPtrArray *server_compilers(const char *url, GError **error)
+/* The list that is kept for a server. If there is none yet, `fresh` (optional) becomes it. */
+static const GPtrArray *remember(const char *url, GPtrArray *fresh)
 {
     static GMutex lock;
     static GHashTable *known;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+    if (!known)
+        known = g_hash_table_new(g_str_hash, g_str_equal);
+    if (fresh && !g_hash_table_contains(known, url))
+        g_hash_table_insert(known, g_strdup(url), g_ptr_array_ref(fresh));
+    return g_hash_table_lookup(known, url);
+}
+
+const GPtrArray *server_list_compilers(const char *url, GCancellable *cancel, GError **error)
+{
     if (!g_regex_match_simple("^https?://[^/]", url, G_REGEX_RAW, 0)) {
         fail(error, "--remote takes a URL that begins with https:// or http://, not '%s'", url);
         return NULL;
     }
     g_autofree char *base = g_strndup(url, strlen(url) - g_str_has_suffix(url, "/"));
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
-    known = known ? known : g_hash_table_new(g_str_hash, g_str_equal);
-    GPtrArray *compilers = g_hash_table_lookup(known, base);
-    if (!compilers && (compilers = ask_compilers(base, error)))
-        g_hash_table_insert(known, g_steal_pointer(&base), compilers);
-    return compilers;
+    const GPtrArray *known = remember(base, NULL);
+    if (known)
+        return known;
+    /* Two threads may both ask, so that neither waits on a request that it cannot cancel. */
+    g_autoptr(GPtrArray) fresh = ask_compilers(base, cancel, error);
+    return fresh ? remember(base, fresh) : NULL;
+}
+
+const GPtrArray *server_compilers(const char *url, GError **error)
+{
+    return server_list_compilers(url, NULL, error);
 }
 
 const ServerCompiler *server_find_compiler(const char *url, const char *wanted, GError **error)
 {
-    const GPtrArray *compilers = server_compilers(url, error);
+    return server_choose_compiler(url, wanted, NULL, error);
+}
+
+const ServerCompiler *server_choose_compiler(const char *url, const char *wanted,
+                                             GCancellable *cancel, GError **error)
+{
+    const GPtrArray *compilers = server_list_compilers(url, cancel, error);
     for (unsigned i = 0; compilers && i < compilers->len; i++) {
         const ServerCompiler *compiler = compilers->pdata[i];
         const char *rest = wanted ? after_prefix(compiler->version, wanted) : "";

@@ -14,8 +14,11 @@ typedef struct {
 } ServerCompiler;
 
 /* Its releases of nvcc, the newest first. */
+const GPtrArray *server_list_compilers(const char *url, GCancellable *cancel, GError **error);
 const GPtrArray *server_compilers(const char *url, GError **error);
 /* By id or version; NULL is the newest. */
+const ServerCompiler *server_choose_compiler(const char *url, const char *wanted,
+                                             GCancellable *cancel, GError **error);
 const ServerCompiler *server_find_compiler(const char *url, const char *wanted, GError **error);
 json_t *server_compile(const ServerCompiler *compiler, const json_t *request, GCancellable *cancel,
                        GError **error);

@@ -7,24 +7,31 @@
 #include "base/words.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { TIME_LIMIT_MS = 3000 };
 
-/* Sites name GPUs freely, as in "a100_80gb" or "nvidia_h100_nvl". The first match counts. */
+/* Sites name GPUs freely, as in "a100_80gb" or "nvidia-h100-nvl". The first match counts. In these,
+ * "_" stands for any separator or none. */
 static const struct {
     const char *pattern, *arch;
 } models[] = {
+    {"gb10|dgx_spark", "121"},
     {"g?b300", "103"},
     {"g?b[12]00", "100"},
-    {"rtx_?pro_?[0-9]+|rtx_?50[6-9]0|5090", "120"},
+    {"(rtx_)?(pro_[2-6][05]00|[2-6][05]00_(pro|blackwell|bw)|50[5-9]0)|rtx_pro|gb20[2-7]", "120"},
     {"g?h[128]00|h20", "90"},
-    {"l40?|l20|rtx_?[0-9]+_?ada|(rtx_?)?40[6-9]0", "89"},
+    {"l40?|l20?|(rtx_)?(a?[2-6][0-9]{2}0_(sff_)?ada|ada_a?[2-6][05]00|40[6-9]0|5880)", "89"},
     {"a[18]00|a30", "80"},
-    {"a40|a10|a16|a2|(rtx_?)?a[2-6][05]00|(rtx_?)?30[6-9]0", "86"},
-    {"t4|(rtx_?)?20[6-8]0|rtx_?[4-8]000|titan_?rtx", "75"},
-    {"v100|titan_?v", "70"},
-    {"p100", "60"},
+    {"a40|a10|a16|a2|(rtx_)?(a[1-6][05]00|a400|30[5-9]0)", "86"},
+    {"t4|t1000|(rtx_)?20[6-8]0|(gtx_)?16[56]0|(quadro_)?rtx_[4-8]000|titan_rtx", "75"},
+    {"g?v100|titan_v", "70"},
+    {"p40?|p[2-6]000|(gtx_)?10[5-8]0|titan_xp", "61"},
+    {"g?p100", "60"},
 };
+
+#define MODEL_PREFIX "(?<![0-9a-z])(?:nvidia|tesla|geforce|quadro|gpu)*"
+#define MODEL_SUFFIX "(?:[sgdxlm]|ti|super|sxm.*|pcie?.*|nvl.*|gpu|(?:16|32|40|80)gb?)?(?![0-9a-z])"
 
 typedef struct {
     Target target;
@@ -36,28 +43,58 @@ static int commonest_first(const void *a, const void *b)
     return (int)((const Tally *)b)->nodes - (int)((const Tally *)a)->nodes;
 }
 
+static GRegex *model_regex(const char *pattern)
+{
+    g_autofree char *loose = replace_all(pattern, "_", "[-_.]?");
+    g_autofree char *whole = g_strconcat(MODEL_PREFIX "(?:", loose, ")" MODEL_SUFFIX, NULL);
+    return g_regex_new(whole, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+}
+
+/* Adds nodes to the tally of the model that `text` names. False if it names none. */
+static bool count_model(GArray *tallies, const GPtrArray *regexes, const char *text, unsigned nodes)
+{
+    unsigned model = 0;
+    while (model < regexes->len && !g_regex_match(regexes->pdata[model], text, 0, NULL))
+        model++;
+    if (model == regexes->len)
+        return false;
+    g_array_index(tallies, Tally, model).nodes += nodes;
+    return true;
+}
+
+/* A line is a count of nodes, their resources and their features. */
+static void count_line(GArray *tallies, const GPtrArray *regexes, const char *line)
+{
+    g_auto(GStrv) fields = g_strsplit(line, " ", 3);
+    if (g_strv_length(fields) < 2 || !strstr(fields[1], "gpu"))
+        return;
+    unsigned nodes = (unsigned)CLAMP(strtol(fields[0], NULL, 10), 1, 1000000);
+    bool has_type = false;
+    g_auto(GStrv) resources = g_strsplit(fields[1], ",", -1);
+    for (char **resource = resources; *resource; resource++)
+        if (after_prefix(*resource, "gpu"))
+            has_type |= count_model(tallies, regexes, *resource, nodes);
+    /* Features name racks and processors too, so they only stand in for a missing type. */
+    if (!has_type && fields[2])
+        count_model(tallies, regexes, fields[2], nodes);
+}
+
 GArray *slurm_targets_in(const char *report)
 {
     g_autoptr(GArray) tallies = g_array_new(FALSE, TRUE, sizeof(Tally));
-    g_auto(GStrv) lines = g_strsplit(report, "\n", -1);
-    g_autofree bool *is_counted = g_new0(bool, g_strv_length(lines) + 1);
+    g_autoptr(GPtrArray) regexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
     for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
-        g_autofree char *whole = g_strdup_printf(
-            "gpu.*(?<![0-9a-z])(?:nvidia|tesla)?(?:%s)(?![0-9])", models[i].pattern);
-        g_autoptr(GRegex) pattern = g_regex_new(whole, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
         Tally tally = {0};
-        for (unsigned line = 0; lines[line]; line++) {
-            if (!is_counted[line] && g_regex_match(pattern, lines[line], 0, NULL)) {
-                is_counted[line] = true;
-                tally.nodes += (unsigned)CLAMP(strtol(lines[line], NULL, 10), 1, 1000000);
-            }
-        }
-        if (tally.nodes && target_parse(models[i].arch, &tally.target, NULL))
-            g_array_append_val(tallies, tally);
+        target_parse(models[i].arch, &tally.target, NULL);
+        g_array_append_val(tallies, tally);
+        g_ptr_array_add(regexes, model_regex(models[i].pattern));
     }
+    g_auto(GStrv) lines = g_strsplit(report, "\n", -1);
+    for (char **line = lines; *line; line++)
+        count_line(tallies, regexes, g_strstrip(*line));
     g_array_sort(tallies, commonest_first);
     GArray *targets = g_array_new(FALSE, FALSE, sizeof(Target));
-    for (unsigned i = 0; i < tallies->len; i++)
+    for (unsigned i = 0; i < tallies->len && g_array_index(tallies, Tally, i).nodes; i++)
         g_array_append_val(targets, g_array_index(tallies, Tally, i).target);
     return targets;
 }

@@ -15,13 +15,33 @@ static char **clang_step(const Recipe *recipe, const char *mode, const char *con
     return words_to_strv(words);
 }
 
+/* clang takes these of nvcc's flags for a linker's, or for nothing, and says no word. */
+static bool check_flags(const Recipe *recipe, GError **error)
+{
+    static const char *const counterparts[][2] = {{"-use_fast_math", "-ffast-math"},
+                                                  {"-Xptxas", "-Xcuda-ptxas"},
+                                                  {"-G", "--cuda-noopt-device-debug"}};
+    for (unsigned i = 0; i < recipe->flags.options->len; i++) {
+        const Option *option = recipe->flags.options->pdata[i];
+        for (size_t j = 0; j < G_N_ELEMENTS(counterparts); j++)
+            if (option_is(option, counterparts[j][0]))
+                return fail(error, "%s is a flag of nvcc; clang has %s", option->words[0],
+                            counterparts[j][1]);
+    }
+    return true;
+}
+
 /* clang preprocesses and compiles by itself; only how it would call ptxas has to be asked. */
 bool plan_clang(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
                 GError **error)
 {
+    if (!check_flags(recipe, error))
+        return false;
     words_add(plan->programs, recipe->clang);
     g_autofree char *root = toolkit_root(recipe->toolkit);
     g_ptr_array_add(plan->toolkit_includes, path_resolve("include", root));
+    g_autofree char *libdevice = g_build_filename(root, "nvvm", "libdevice", NULL);
+    plan_add_libdevice(plan, libdevice);
     g_auto(GStrv) preprocess = clang_step(recipe, "-E", NULL);
     plan->preprocess = adapt_preprocess(preprocess, recipe);
     /* Its mode for preprocessed CUDA compiles for the host, so the text passes through once more.

@@ -1,5 +1,4 @@
 /* The command line of the preprocessor. */
-#include "base/path.h"
 #include "base/words.h"
 #include "toolchain/planner/planner.h"
 
@@ -28,15 +27,6 @@ char **split_joined_folders(char **words)
     return words_to_strv(split);
 }
 
-/* The host compiler's ways to write files of its own, and how many words each takes. */
-static unsigned output_option_length(const char *word)
-{
-    if (word_in(word, WORDS("-o", "-MF", "-MT", "-MQ")))
-        return 2;
-    return after_prefix(word, "-M") || after_prefix(word, "-Wp,-M") ||
-           after_prefix(word, "-save-temps") || g_str_equal(word, PLAN_STAND_IN);
-}
-
 /* Libraries such as CUB name their namespaces after the whole list. */
 static void add_architecture_list(GPtrArray *words, const GArray *targets)
 {
@@ -62,15 +52,16 @@ char **adapt_preprocess(char **command, const Recipe *recipe)
     for (char **word = split; *word; word++) {
         bool is_folder;
         const char *value = plan_include_value(word, &is_folder);
-        unsigned dropped = output_option_length(*word);
         if (value) {
-            g_autofree char *path = is_folder ? path_resolve(value, recipe->directory)
-                                              : path_resolve_folders(value, recipe->directory);
             words_add(words, *word++);
-            /* A forced include that is not here is looked for like any header. */
-            words_add(words, is_folder || g_file_test(path, G_FILE_TEST_EXISTS) ? path : value);
-        } else if (dropped) {
-            word += dropped == 2 && word[1];
+            if (is_folder && !g_path_is_absolute(value))
+                g_ptr_array_add(words, g_build_filename(recipe->directory, value, NULL));
+            else
+                words_add(words, value);
+        } else if (g_str_equal(*word, "-o") && word[1]) {
+            word++;
+        } else if (g_str_equal(*word, PLAN_STAND_IN)) {
+            continue;
         } else if (after_prefix(*word, "-D__CUDA_ARCH_LIST__=") &&
                    target_find(recipe->flags.targets, &recipe->target)) {
             add_architecture_list(words, recipe->flags.targets);

@@ -121,6 +121,8 @@ static bool read_dry_run(Plan *plan, const Recipe *recipe, const char *text, GEr
             plan_set_variable(plan, name, value);
             if (g_str_has_suffix(name, "INCLUDES"))
                 add_toolkit_includes(plan, value);
+            if (g_str_equal(name, "NVVMIR_LIBRARY_DIR"))
+                plan_add_libdevice(plan, value);
         } else if (!add_step(plan, recipe, line, error)) {
             return false;
         }

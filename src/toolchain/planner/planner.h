@@ -14,6 +14,7 @@ bool plan_clang(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancell
 
 bool plan_ask_driver(const Plan *plan, GPtrArray *words, GCancellable *cancel, Output *output,
                      GError **error);
+void plan_add_libdevice(Plan *plan, const char *folder);
 void plan_set_variable(Plan *plan, const char *name, const char *value);
 
 /* -Ia becomes -I and a. */
