@@ -53,21 +53,16 @@ bool nvcc_keeps_quotes(const char *word, const char *previous)
            after_prefix(option, "-X") || strstr(option, "-options");
 }
 
-/* In a word from a file, nvcc takes a second layer of quotes off, which protect commas. On its
- * command line it would keep them. */
+/* From a word in a file, nvcc takes off a second layer of quotes, which it keeps on its command
+ * line. */
 static char *as_on_command_line(const char *word)
 {
     GString *result = g_string_new("");
-    bool is_quoted = false;
     for (; *word; word++) {
-        if (*word == '"') {
-            is_quoted = !is_quoted;
+        if (*word == '"')
             continue;
-        }
         if (*word == '\\' && word[1])
             g_string_append_c(result, *word++);
-        else if (*word == ',' && is_quoted)
-            g_string_append_c(result, '\\');
         g_string_append_c(result, *word);
     }
     return g_string_free(result, FALSE);
