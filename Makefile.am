@@ -98,6 +98,7 @@ libcore_a_SOURCES = \
 	src/cli/bystander.c src/cli/bystander.h \
 	src/cli/check.c \
 	src/cli/commands.h \
+	src/cli/conflicts.c src/cli/conflicts.h \
 	src/cli/debug.c \
 	src/cli/demo.c src/cli/demo.h \
 	src/cli/diff.c \
@@ -338,6 +339,7 @@ script_tests = \
 	tests/cli/diff.test \
 	tests/cli/faults.test \
 	tests/cli/figures.test \
+	tests/cli/flags.test \
 	tests/cli/git.test \
 	tests/cli/mapping.test \
 	tests/cli/package.test \

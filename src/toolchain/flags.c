@@ -166,6 +166,15 @@ static void note_effects(Flags *flags, const Option *option)
         flags->relocatable = false;
 }
 
+void flags_add_words(GPtrArray *words, const Option *option)
+{
+    if (option->role == ROLE_RELOCATABLE_OBJECT)
+        words_add(words, "-rdc=true");
+    else if (option->role != ROLE_OUTPUT && option->role != ROLE_INPUT &&
+             option->role != ROLE_LTO && !names_architecture(option))
+        words_add_all(words, option->words);
+}
+
 static void summarise(Flags *flags)
 {
     g_ptr_array_set_size(flags->words, 0);
@@ -176,11 +185,7 @@ static void summarise(Flags *flags)
         note_effects(flags, option);
         if (option->role == ROLE_INPUT)
             words_add(flags->inputs, option->value);
-        else if (option->role == ROLE_RELOCATABLE_OBJECT)
-            words_add(flags->words, "-rdc=true");
-        else if (option->role != ROLE_OUTPUT && option->role != ROLE_LTO &&
-                 !names_architecture(option))
-            words_add_all(flags->words, option->words);
+        flags_add_words(flags->words, option);
     }
 }
 
@@ -209,6 +214,11 @@ static bool take_option(Flags *flags, Option **taken, const FlagSource *source, 
         option_anchor(option, source->directory);
     if (option->role == ROLE_INPUT)
         option->value = path_resolve(option->words[0], source->directory);
+    /* Only a whole program needs it, so nothing else would tell of the mistake. */
+    if (option->role == ROLE_INPUT && !source->is_recorded &&
+        !g_file_test(option->value, G_FILE_TEST_EXISTS))
+        words_add_printf(flags->notes, "%s is among the flags, but there is no such file",
+                         option->words[0]);
     g_ptr_array_add(flags->options, g_steal_pointer(taken));
     return true;
 }
@@ -230,10 +240,4 @@ bool flags_read(Flags *flags, char **words, const FlagSource *source, GError **e
             return false;
     summarise(flags);
     return true;
-}
-
-bool flags_add(Flags *flags, char **words, const char *directory, bool anchors, GError **error)
-{
-    return flags_read(flags, words, &(FlagSource){.directory = directory, .anchors = anchors},
-                      error);
 }

@@ -32,5 +32,5 @@ typedef struct {
 
 /* Adds one group. In it, "--without FLAG" takes that flag away from those before it. */
 bool flags_read(Flags *flags, char **words, const FlagSource *source, GError **error);
-/* The same for typed words, with option files from the disk. */
-bool flags_add(Flags *flags, char **words, const char *directory, bool anchors, GError **error);
+/* Adds what one of its options contributes to `words`. */
+void flags_add_words(GPtrArray *words, const Option *option);

@@ -200,11 +200,6 @@ GPtrArray *options_read(char **words, const OptionFiles *files, GError **error)
     return g_steal_pointer(&options);
 }
 
-GPtrArray *options_parse(char **words, const char *directory, GError **error)
-{
-    return options_read(words, &(OptionFiles){.directory = directory}, error);
-}
-
 static GPtrArray *paths_of(const Option *option, const char *directory)
 {
     GPtrArray *paths = words_new();
@@ -232,11 +227,6 @@ void option_anchor(Option *option, const char *directory)
     option->words =
         g_strdupv(after_prefix(option->name, "--") ? (char *[]){joined, NULL, NULL}
                                                    : (char *[]){(char *)option->name, value, NULL});
-}
-
-GPtrArray *options_include_folders(char **words, const char *directory)
-{
-    return options_folders(words, &(OptionFiles){.directory = directory});
 }
 
 GPtrArray *options_folders(char **words, const OptionFiles *files)

@@ -32,8 +32,6 @@ typedef struct {
 void option_free(void *pointer);
 /* An array of Option. Option files of every tool are read in, so no compiler need open one. */
 GPtrArray *options_read(char **words, const OptionFiles *files, GError **error);
-/* The same with files from the disk, relative to `directory`. */
-GPtrArray *options_parse(char **words, const char *directory, GError **error);
 /* `name` is the short spelling. */
 bool option_is(const Option *option, const char *name);
 /* Whether `pattern`, a flag with or without its value, names the option. */
@@ -45,5 +43,3 @@ bool is_input_name(const char *word);
 void option_anchor(Option *option, const char *directory);
 /* The absolute folders that -I and -isystem name. */
 GPtrArray *options_folders(char **words, const OptionFiles *files);
-/* The same with option files from the disk. */
-GPtrArray *options_include_folders(char **words, const char *directory);

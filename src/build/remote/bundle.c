@@ -86,21 +86,22 @@ static void choose_base(Bundle *bundle)
 static GPtrArray *options_of(const Recipe *recipe)
 {
     g_auto(GStrv) words = words_to_strv(recipe->flags.words);
-    return options_parse(words, recipe->directory, NULL);
+    return options_read(words, &(OptionFiles){.directory = recipe->directory}, NULL);
 }
 
 Bundle *bundle_new(const Recipe *recipe, Tree *tree, bool is_program, GError **error)
 {
     g_auto(GStrv) words = words_to_strv(recipe->flags.words);
     g_autoptr(Bundle) bundle = g_new(Bundle, 1);
-    *bundle = (Bundle){.root = project_root(recipe->unit),
-                       .paths = words_new(),
-                       .content = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                                        (GDestroyNotify)g_bytes_unref),
-                       .withheld = words_new(),
-                       .folders = options_include_folders(words, recipe->directory),
-                       .inputs = inputs_new(),
-                       .is_program = is_program};
+    *bundle =
+        (Bundle){.root = project_root(recipe->unit),
+                 .paths = words_new(),
+                 .content = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                  (GDestroyNotify)g_bytes_unref),
+                 .withheld = words_new(),
+                 .folders = options_folders(words, &(OptionFiles){.directory = recipe->directory}),
+                 .inputs = inputs_new(),
+                 .is_program = is_program};
     offer(bundle, tree, recipe->unit);
     if (!bundle->paths->len) {
         fail(error, "%s cannot be read, or is a link out of its project",

@@ -15,6 +15,32 @@ static char **clang_step(const Recipe *recipe, const char *mode, const char *con
     return words_to_strv(words);
 }
 
+static bool is_for_preprocessor(const Option *option)
+{
+    if (!option->name)
+        return after_prefix(option->words[0], "-Wp,");
+    return word_in(option->name, WORDS("-D", "-U", "-include", "-imacros", "-Xpreprocessor"));
+}
+
+/* Its mode for preprocessed CUDA compiles for the host, so the text passes through the preprocessor
+ * once more, which must then define and include nothing. */
+static char **compile_step(const Recipe *recipe)
+{
+    g_autoptr(GPtrArray) kept = words_new();
+    for (unsigned i = 0; i < recipe->flags.options->len; i++) {
+        const Option *option = recipe->flags.options->pdata[i];
+        if (!is_for_preprocessor(option))
+            flags_add_words(kept, option);
+    }
+    Recipe reduced = {.clang = recipe->clang,
+                      .toolkit = recipe->toolkit,
+                      .target = recipe->target,
+                      .flags.words = kept};
+    return clang_step(&reduced, "-S",
+                      WORDS("-nocudainc", "-undef", (PLAN_SCRATCH "/" PLAN_PREPROCESSED), "-o",
+                            (PLAN_SCRATCH "/" PLAN_PTX)));
+}
+
 /* clang takes these of nvcc's flags for a linker's, or for nothing, and says no word. */
 static bool check_flags(const Recipe *recipe, GError **error)
 {
@@ -44,11 +70,7 @@ bool plan_clang(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancell
     plan_add_libdevice(plan, libdevice);
     g_auto(GStrv) preprocess = clang_step(recipe, "-E", NULL);
     plan->preprocess = adapt_preprocess(preprocess, recipe);
-    /* Its mode for preprocessed CUDA compiles for the host, so the text passes through once more.
-     */
-    plan->compile = clang_step(recipe, "-S",
-                               WORDS("-nocudainc", "-undef", (PLAN_SCRATCH "/" PLAN_PREPROCESSED),
-                                     "-o", (PLAN_SCRATCH "/" PLAN_PTX)));
+    plan->compile = compile_step(recipe);
     plan->warnings = g_strdup("");
 
     g_autoptr(GPtrArray) words = recipe_arguments(recipe);
