@@ -320,6 +320,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/listing.c \
 	tests/unit/main.c \
 	tests/unit/names.c \
+	tests/unit/pool.c \
 	tests/unit/run.c \
 	tests/unit/screen.c \
 	tests/unit/shortcuts.c \

@@ -194,13 +194,3 @@ void limits_check_pair(const GArray *limits, const char *label, const Diff *diff
         }
     }
 }
-
-bool limits_check(const GArray *limits, const char *label, const Metrics sides[SIDE_COUNT],
-                  GPtrArray *failures, GError **error)
-{
-    g_auto(LimitResults) results = limit_results_new();
-    limits_check_kernel(limits, label, &sides[NEW], &results);
-    for (unsigned i = 0; i < results.failed->len; i++)
-        words_add(failures, results.failed->pdata[i]);
-    return !results.undecided->len || fail(error, "%s", (char *)results.undecided->pdata[0]);
-}

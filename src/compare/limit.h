@@ -23,5 +23,3 @@ void limits_check_kernel(const GArray *limits, const char *label, const Metrics 
 /* Of a pair that has a new side, among the other pairs of its diff. */
 void limits_check_pair(const GArray *limits, const char *label, const Diff *diff,
                        const KernelDiff *pair, LimitResults *results);
-bool limits_check(const GArray *limits, const char *label, const Metrics sides[SIDE_COUNT],
-                  GPtrArray *failures, GError **error);

@@ -34,10 +34,16 @@ static bool add_recipe(Reach *reach, Recipe *recipe, GError **error)
     for (char **word = plan->preprocess; *word; word++) {
         bool is_folder;
         const char *value = plan_include_value(word, &is_folder);
-        if (value && !is_folder)
+        if (!value)
+            continue;
+        g_autofree char *path = path_normalise(value, recipe->directory);
+        if (!is_folder) {
+            /* It is looked for where the compiler runs, and then like any header. */
+            words_add_once(reach->forced, path);
             words_add_once(reach->forced, value);
-        else if (value && (path_below(value, root) || path_below(root, value)))
-            words_add_once(reach->folders, value);
+        } else if (path_below(path, root) || path_below(root, path)) {
+            words_add_once(reach->folders, path);
+        }
     }
     return true;
 }
