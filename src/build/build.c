@@ -68,6 +68,22 @@ static bool compile(const Job *job, Build *build, GError **error)
     return true;
 }
 
+/* A project's build command is the same whichever of its files is opened. */
+static void warn_of_foreign_code(Build *build)
+{
+    const Listing *listing = build->listing;
+    if (!listing || build->is_partial || listing->sources->files->len < 2)
+        return;
+    for (unsigned i = 0; i < listing->kernels->len; i++)
+        if (kernel_first_line_in(listing_kernel(listing, i), listing->main_file))
+            return;
+    g_autofree char *message =
+        g_strdup_printf("no code in %s comes from a line of %s; this is what `%s` makes",
+                        path_for_display(build->recipe->artifact), path_for_display(build->file),
+                        build->recipe->build);
+    diagnostics_add(build->diagnostics, SEVERITY_WARNING, NULL, 0, message);
+}
+
 static bool make_recipe(const Job *job, Build *build, GError **error)
 {
     g_autoptr(Snapshot) snapshot = snapshot_new(job->tree);
@@ -101,6 +117,8 @@ static bool run(const Job *job, Build *build, GError **error)
         return check_compilable(build->file, error) && compile(job, build, error);
     bool ok = artifact_build(job, build, error);
     build->is_hopeless = !ok && !build->recipe->build;
+    if (ok && build->recipe->build)
+        warn_of_foreign_code(build);
     if (ok && job->observer.recipe)
         job->observer.recipe(build->recipe, job->observer.data);
     return ok;

@@ -141,6 +141,12 @@ static void split_command(Entry *entry, char **words)
     entry->output = entry->output ? entry->output : g_strdup("");
 }
 
+static bool is_for(const Entry *entry, const char *real_file)
+{
+    g_autofree char *real = path_resolve(entry->file, NULL);
+    return g_str_equal(real, real_file);
+}
+
 static bool add_entry(GPtrArray *entries, const Database *database, const char *start,
                       size_t length, const char *real_file, GError **error)
 {
@@ -160,9 +166,9 @@ static bool add_entry(GPtrArray *entries, const Database *database, const char *
     g_autoptr(Entry) entry = g_new0(Entry, 1);
     entry->directory = path_normalise(directory, beside);
     entry->file = path_normalise(file, entry->directory);
-    g_autofree char *project = relocate_source(entry, database);
-    g_autofree char *real = real_file ? path_resolve(entry->file, NULL) : NULL;
-    if (real_file && !g_str_equal(real, real_file))
+    bool is_as_named = real_file && is_for(entry, real_file);
+    g_autofree char *project = is_as_named ? NULL : relocate_source(entry, database);
+    if (real_file && !is_as_named && !(project && is_for(entry, real_file)))
         return true;
     g_autoptr(GError) refusal = NULL;
     g_auto(GStrv) words = words_of(object, &refusal);

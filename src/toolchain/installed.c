@@ -38,8 +38,8 @@ char *find_installed_program(const char *name)
     return NULL;
 }
 
-/* One that is on PATH, or that has an nvcc which cupane would find by itself. */
-static bool is_chosen_by_user(const char *real_folder)
+/* Whether a folder is on PATH, or has an nvcc which cupane would find by itself. */
+static bool is_chosen_by_user(const char *folder)
 {
     g_autoptr(GPtrArray) folders = path_folders();
     g_autoptr(GPtrArray) compilers = find_cuda_programs("nvcc");
@@ -49,8 +49,9 @@ static bool is_chosen_by_user(const char *real_folder)
         g_ptr_array_add(folders, g_path_get_dirname(real));
     }
     for (unsigned i = 0; i < folders->len; i++) {
+        g_autofree char *tidy = path_tidy(folders->pdata[i]);
         g_autofree char *real = path_resolve(folders->pdata[i], NULL);
-        if (g_str_equal(real, real_folder))
+        if (g_str_equal(folder, tidy) || g_str_equal(folder, real))
             return true;
     }
     return false;
@@ -68,11 +69,22 @@ static bool is_administrators(const char *path)
     return g_str_equal(parent, path) || is_administrators(parent);
 }
 
-static bool is_system_path(const char *real, const char *project)
+/* Where a project ends is a guess, so this takes all that came with the source: a folder in the
+ * home, or one like /opt/app or /scratch/user. */
+static char *surroundings_of(const char *source)
 {
-    if (path_below(real, project) || path_below(real, "/usr/src"))
-        return false;
+    g_autofree char *home = path_resolve(g_get_home_dir(), NULL);
+    const char *below_home = g_str_equal(home, "/") ? NULL : path_below(source, home);
+    const char *last = below_home ? below_home : strchr(source + 1, '/');
+    const char *end = last && *last ? strchr(last + 1, '/') : NULL;
+    return end ? g_strndup(source, end - source) : g_path_get_dirname(source);
+}
+
+static bool is_system_path(const char *real)
+{
     g_autofree char *local = path_resolve(".local", g_get_home_dir());
+    if (path_below(real, "/usr/src"))
+        return false;
     return path_below(real, "/usr") || path_below(real, "/opt") || path_below(real, local) ||
            is_administrators(real);
 }
@@ -85,7 +97,7 @@ static char *program_named(const char *path, const char *usual)
     return program ? program : g_build_filename(path, usual, NULL);
 }
 
-bool is_installed_compiler(const char *named, const char *usual, const char *project)
+bool is_installed_compiler(const char *named, const char *usual, const char *source)
 {
     if (!strchr(named, '/'))
         return g_regex_match_simple(COMPILER_NAME, named, G_REGEX_RAW, 0);
@@ -100,7 +112,14 @@ bool is_installed_compiler(const char *named, const char *usual, const char *pro
     g_autofree char *folder = g_path_get_dirname(program);
     g_autofree char *real_folder = path_resolve(folder, NULL);
     g_autofree char *real = path_resolve(program, NULL);
+    if (is_chosen_by_user(folder))
+        return true;
+    g_autofree char *project = surroundings_of(source);
+    g_autofree char *tidy = path_tidy(program);
+    if (path_below(tidy, project))
+        return false;
     if (is_chosen_by_user(real_folder))
         return true;
-    return is_system_path(real_folder, project) && is_system_path(real, project);
+    return !path_below(real_folder, project) && !path_below(real, project) &&
+           is_system_path(real_folder) && is_system_path(real);
 }

@@ -39,7 +39,7 @@ static void flag_group_free(void *pointer)
 
 static Risks risks_begin(const Resolver *resolver)
 {
-    return (Risks){.items = words_new(), .project = project_root(resolver->request->file)};
+    return (Risks){.items = words_new(), .source = resolver->request->file};
 }
 
 static OptionFiles option_files(const Resolver *resolver, const char *directory)

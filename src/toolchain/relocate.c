@@ -12,16 +12,25 @@ static bool has_file(const Database *database, const char *path)
     return tree_has_file(database->snapshot->source, path);
 }
 
-/* A source that was deleted here is no sign of a move, nor is one outside the folder that the
- * command ran in. */
-static bool move_source(Entry *entry, const char *from, const char *to, const Database *database)
+static bool is_in(const char *path, const char *real_folder)
 {
-    const char *directory = path_below(entry->directory, from);
-    g_autofree char *file = g_build_filename(to, path_below(entry->file, from), NULL);
-    if (!directory || path_below(from, to) || !has_file(database, file))
+    g_autofree char *real = path_resolve(path, NULL);
+    return path_below(real, real_folder) != NULL;
+}
+
+/* Unless `home` is NULL, the command must come to run in that folder or below it. */
+static bool move_source(Entry *entry, const char *from, const char *to, const char *home,
+                        const Database *database)
+{
+    const char *below = path_below(entry->directory, from);
+    if (!below)
         return false;
-    g_autofree char *moved = g_build_filename(to, directory, NULL);
-    set_string(&entry->directory, moved);
+    g_autofree char *directory = g_build_filename(to, below, NULL);
+    g_autofree char *file = g_build_filename(to, path_below(entry->file, from), NULL);
+    /* A source that was deleted here, or has a namesake, is no sign of a move. */
+    if ((home && !path_below(directory, home)) || !has_file(database, file) || is_in(from, to))
+        return false;
+    set_string(&entry->directory, directory);
     set_string(&entry->file, file);
     entry->made_at = g_strdup(from);
     return true;
@@ -29,14 +38,18 @@ static bool move_source(Entry *entry, const char *from, const char *to, const Da
 
 char *relocate_source(Entry *entry, const Database *database)
 {
-    if (g_file_test(entry->file, G_FILE_TEST_EXISTS) || has_file(database, entry->file))
+    /* A project that was copied with its build folder leaves the original in place. */
+    g_autofree char *home = g_path_get_dirname(database->path);
+    bool has_original =
+        g_file_test(entry->file, G_FILE_TEST_EXISTS) || has_file(database, entry->file);
+    if (has_original && (path_below(entry->directory, home) || is_in(entry->directory, home)))
         return NULL;
     g_autoptr(GPtrArray) folders = project_folders_above(database->path);
     /* The longest ending that the project has tells apart sources of one name. */
     for (const char *cut = strchr(entry->file + 1, '/'); cut; cut = strchr(cut + 1, '/')) {
         g_autofree char *from = g_strndup(entry->file, cut - entry->file);
         for (unsigned i = 0; i < folders->len; i++)
-            if (move_source(entry, from, folders->pdata[i], database))
+            if (move_source(entry, from, folders->pdata[i], has_original ? home : NULL, database))
                 return g_strdup(folders->pdata[i]);
     }
     return NULL;

@@ -1,10 +1,10 @@
 /* Moves the entries of a database that was made where the project had another path, as in a
- * container. */
+ * container or before a copy. */
 #pragma once
 
 #include "toolchain/database.h"
 
-/* If the entry's source is not there, but the project around the database has it, moves the
+/* If the entry is for another copy of the project around the database, moves the
  * entry's file and directory, and returns the project's folder. Else NULL. */
 char *relocate_source(Entry *entry, const Database *database);
 /* Then moves the paths in its compiler and flags, with option files read in. */

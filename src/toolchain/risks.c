@@ -11,12 +11,11 @@
 void risks_clear(Risks *risks)
 {
     g_clear_pointer(&risks->items, g_ptr_array_unref);
-    g_clear_pointer(&risks->project, g_free);
 }
 
 void risks_add_compiler(Risks *risks, const char *compiler)
 {
-    if (compiler && !is_installed_compiler(compiler, "nvcc", risks->project))
+    if (compiler && !is_installed_compiler(compiler, "nvcc", risks->source))
         words_add_once(risks->items, compiler);
 }
 
@@ -26,7 +25,7 @@ static bool is_installed_host(const Risks *risks, const char *value, const char 
     g_autofree char *beside = path_normalise(value, directory);
     if (!g_path_is_absolute(value) && g_file_test(beside, G_FILE_TEST_EXISTS))
         return false;
-    return !strpbrk(value, ", \t\n\"'\\$`") && is_installed_compiler(value, "gcc", risks->project);
+    return !strpbrk(value, ", \t\n\"'\\$`") && is_installed_compiler(value, "gcc", risks->source);
 }
 
 static bool was_typed(const Option *option, char **flags)

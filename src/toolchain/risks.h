@@ -4,8 +4,8 @@
 #include "toolchain/optionfile.h"
 
 typedef struct {
-    GPtrArray *items; /* as the user is shown them, and as agreements record them */
-    char *project;    /* the folder whose programs are not installed ones */
+    GPtrArray *items;   /* as the user is shown them, and as agreements record them */
+    const char *source; /* the file in view: programs around it are not installed ones */
 } Risks;
 
 void risks_clear(Risks *risks);
