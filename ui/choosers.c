@@ -158,14 +158,14 @@ void choose_arch(Viewer *viewer)
     picker_open(viewer, viewer->request->remote ? &typed : &type, NULL);
 }
 
-static void find_server_compilers(GPtrArray *items, const Request *request,
-                                  GCancellable *cancel G_GNUC_UNUSED)
+static void find_server_compilers(GPtrArray *items, const Request *request, GCancellable *cancel)
 {
-    const GPtrArray *compilers = request->remote ? server_compilers(request->remote, NULL) : NULL;
+    const GPtrArray *compilers =
+        request->remote ? server_list_compilers(request->remote, cancel, NULL) : NULL;
     for (unsigned i = 0; compilers && i < compilers->len; i++) {
         const ServerCompiler *compiler = compilers->pdata[i];
         items_add(items, compiler->id, compiler->name, compiler->id)->is_current =
-            compiler == server_find_compiler(request->remote, request->compiler, NULL);
+            compiler == server_choose_compiler(request->remote, request->compiler, cancel, NULL);
     }
 }
 

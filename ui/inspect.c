@@ -157,8 +157,8 @@ static void choose_loop(Viewer *viewer)
     for (unsigned i = 0; i < loops->len; i++) {
         const CodeLoop *loop = loops->pdata[i];
         g_autofree char *label = loop_describe(loop);
-        g_autofree char *place = report_place(
-            view->insight->analysis, kernel_instruction(view->kernel, loop->header)->frame);
+        g_autofree char *place =
+            report_place(view->insight->analysis, loop_frame(view->insight->analysis, loop));
         places_add(items, view, FORM_SASS, loop->header, label, place, NULL);
     }
     places_open(viewer, "Loops", items);

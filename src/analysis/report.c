@@ -147,7 +147,8 @@ void report_loops(GPtrArray *lines, Analysis *analysis)
     for (unsigned i = 0; i < loops->len; i++) {
         const CodeLoop *loop = loops->pdata[i];
         const Instruction *header = kernel_instruction(analysis->kernel, loop->header);
-        g_autofree char *place = report_place(analysis, header->frame), *text = loop_describe(loop);
+        g_autofree char *place = report_place(analysis, loop_frame(analysis, loop)),
+                        *text = loop_describe(loop);
         words_add_printf(lines, "  %04x  %s  %s", header->address, place, text);
     }
 }

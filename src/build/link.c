@@ -12,15 +12,18 @@
 
 #include <string.h>
 
-/* The toolkit's own is preferred: an older one refuses newer code. */
-static char *find_linker(const Toolkit *toolkit)
+/* The toolkit's own comes first. Each is tried in turn: one that is too old refuses the code. */
+static GPtrArray *find_linkers(const Toolkit *toolkit)
 {
+    GPtrArray *linkers = words_new();
     g_autofree char *beside = toolkit->compiler ? g_path_get_dirname(toolkit->compiler) : NULL;
-    char *own = beside ? find_program_in(beside, "nvlink") : NULL;
+    g_autofree char *own = beside ? find_program_in(beside, "nvlink") : NULL;
     if (own)
-        return own;
+        words_add(linkers, own);
     g_autoptr(GPtrArray) others = find_cuda_programs("nvlink");
-    return others->len ? g_strdup(others->pdata[0]) : NULL;
+    for (unsigned i = 0; i < others->len; i++)
+        words_add_once(linkers, others->pdata[i]);
+    return linkers;
 }
 
 /* For kernels that launch kernels. */
@@ -40,8 +43,8 @@ static void add_device_runtime(GPtrArray *words, const Toolkit *toolkit)
 static Cubin *run_linker(const Job *job, const Build *build, const GPtrArray *modules,
                          const char *only, GError **error)
 {
-    g_autofree char *linker = find_linker(build->recipe->toolkit);
-    if (!linker) {
+    g_autoptr(GPtrArray) linkers = find_linkers(build->recipe->toolkit);
+    if (!linkers->len) {
         fail(error, "nvlink was not found; it comes with nvcc");
         return NULL;
     }
@@ -50,8 +53,8 @@ static Cubin *run_linker(const Job *job, const Build *build, const GPtrArray *mo
         return NULL;
     g_autofree char *result = g_build_filename(scratch, "linked.cubin", NULL);
     g_autoptr(GPtrArray) words = words_new();
-    words_add_all(words,
-                  (char *const *)WORDS(linker, "-w", "-arch", build->listing->arch, "-o", result));
+    words_add_all(
+        words, (char *const *)WORDS("nvlink", "-w", "-arch", build->listing->arch, "-o", result));
     if (only)
         words_add_printf(words, "--kernels-used=%s", only);
     for (unsigned i = 0; i < modules->len; i++) {
@@ -63,9 +66,17 @@ static Cubin *run_linker(const Job *job, const Build *build, const GPtrArray *mo
     add_device_runtime(words, build->recipe->toolkit);
     g_auto(GStrv) argv = words_to_strv(words);
     Command command = {.argv = (const char *const *)argv, .directory = scratch};
-    g_autoptr(GBytes) output = process_capture(&command, job->cancel, error);
-    g_autoptr(GBytes) linked = output ? file_read(result, PRODUCT_SIZE_LIMIT, error) : NULL;
-    return linked ? cubin_new(linked, error) : NULL;
+    g_autoptr(GError) first_error = NULL;
+    for (unsigned i = 0; i < linkers->len; i++) {
+        set_string(&argv[0], linkers->pdata[i]);
+        g_autoptr(GBytes) output = process_capture(&command, job->cancel, i ? NULL : &first_error);
+        if (!output)
+            continue;
+        g_autoptr(GBytes) linked = file_read(result, PRODUCT_SIZE_LIMIT, error);
+        return linked ? cubin_new(linked, error) : NULL;
+    }
+    g_propagate_error(error, g_steal_pointer(&first_error));
+    return NULL;
 }
 
 static bool awaits_linker(const Kernel *kernel)

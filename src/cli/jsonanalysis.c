@@ -37,10 +37,11 @@ static json_t *json_loops(Analysis *analysis)
     for (unsigned i = 0; i < loops->len; i++) {
         const CodeLoop *loop = loops->pdata[i];
         json_array_append_new(
-            array, json_pack("{si si si sb so}", "address",
+            array, json_pack("{si si si sb so so}", "address",
                              kernel_instruction(analysis->kernel, loop->header)->address,
                              "instructions", loop->size, "depth", loop->depth, "innermost",
-                             loop->is_innermost, "mix", json_mix(analysis, loop)));
+                             loop->is_innermost, "mix", json_mix(analysis, loop), "source",
+                             json_chain(analysis->listing->sources, loop_frame(analysis, loop))));
     }
     return array;
 }
@@ -128,6 +129,7 @@ void json_explain_instruction(json_t *instruction, Analysis *analysis, uint32_t 
     g_autofree char *meaning = explain_sass(analysis->listing, analysis->kernel, index);
     Operands operands;
     operands_read(text, &operands);
+    operands.is_understood &= operands_are_known(analysis->kernel);
     json_object_set_new(instruction, "class", json_text(class));
     json_object_set_new(instruction, "explanation", json_text(*meaning ? meaning : NULL));
     json_object_set_new(instruction, "reads", json_registers(&operands, false));

@@ -203,8 +203,9 @@ static void collect_inner_calls(const Kernel *kernel, uint32_t first, uint32_t e
 {
     for (uint32_t i = first; i < end; i++) {
         const char *text = kernel_instruction(kernel, i)->text;
-        const char *operand =
-            strstr(text, "CALL.REL") ? strchr(scan_opcode(text).start, ' ') : NULL;
+        Token opcode = scan_opcode(text);
+        bool is_call = after_prefix(opcode.start, "CALL.REL") || token_is(opcode, "CAL");
+        const char *operand = is_call ? strchr(opcode.start, ' ') : NULL;
         if (!operand)
             continue;
         /* A call through a pointer may lead back here. */
