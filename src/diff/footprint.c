@@ -59,8 +59,7 @@ static void add_variable(Collector *collector, const CubinSymbol *symbol)
 {
     const CubinSection *section =
         &g_array_index(collector->cubin->sections, CubinSection, symbol->section);
-    bool is_shared =
-        after_prefix(section->name, ".nv.shared") || g_str_equal(section->name, ".nv_debug.shared");
+    bool is_shared = symbol->is_shared || after_prefix(section->name, ".nv.shared");
     /* Until it is linked, a shared variable has its alignment for a value. */
     if (is_shared && collector->cubin->is_relocatable)
         collector->footprint.hashes[PART_SHARED] += hash_combine(symbol->size, symbol->value << 32);
@@ -70,6 +69,7 @@ static void add_variable(Collector *collector, const CubinSymbol *symbol)
     uint64_t hash =
         hash_combine(symbol_identity(collector->listing, collector->kernel, symbol->name),
                      hash_range(collector, section, symbol->value, symbol->size));
+    hash = hash_combine(hash, symbol->is_managed);
     /* Instructions name a constant by its offset alone. */
     if (after_prefix(section->name, ".nv.constant")) {
         hash = hash_combine(hash, collector->cubin->is_relocatable ? 0 : symbol->value);
@@ -210,8 +210,7 @@ static void add_attributes(Footprint *footprint, const Kernel *kernel)
     footprint->hashes[PART_LAUNCH_BOUNDS] += kernel->is_entry;
     const CubinSection *shared = cubin_section(cubin, ".nv.shared.", kernel->symbol);
     /* Dynamic shared memory anywhere in the module gives every kernel such a section. */
-    bool uses_shared = kernel->resources[RESOURCE_SHARED_BYTES] > 0 || accesses_shared(kernel);
-    if (shared && uses_shared)
+    if (shared && (kernel->resources[RESOURCE_SHARED_BYTES] > 0 || accesses_shared(kernel)))
         footprint->hashes[PART_SHARED] += shared->alignment;
 }
 
@@ -316,7 +315,7 @@ static void add_pending(Collector *collector)
             add_callee(collector, callee);
         else if (symbol->is_object && symbol->section)
             add_variable(collector, symbol);
-        else if (symbol->is_object)
+        else if (symbol->is_shared)
             add_undefined(collector, symbol);
     }
 }

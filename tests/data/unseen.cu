@@ -26,6 +26,8 @@ __global__ void dynamic(int *out) { extern __shared__ __align__(PICK(16, 2048)) 
 
 __device__ int first[2] = {1, 2}, second[2] = {1, PICK(2, 3)}, room[PICK(8, 16)];
 __device__ int *pointer = first + PICK(0, 1), *chain = second;
+PICK(__device__, __managed__) int placed;
+__global__ void managed(int *out) { *out = placed; }
 __global__ void initialised(int *out) { *out = second[*out]; }
 __global__ void longer(int *out) { *out = room[*out]; }
 __global__ void points(int *out) { *out = *pointer; }
