@@ -150,13 +150,13 @@ void limits_check_kernel(const GArray *limits, const char *label, const Metrics 
 
 /* A kernel that was renamed and rewritten shows as one added and one removed. Returns a removed
  * kernel, with its metrics in `sides`, if the limit is broken whichever of them is meant. */
-static const Kernel *broken_against_removed(const Limit *limit, const Diff *diff,
-                                            const Kernel *added, Metrics sides[SIDE_COUNT])
+static const Kernel *broken_against_removed(const Limit *limit, const Diff *diff, bool is_entry,
+                                            Metrics sides[SIDE_COUNT])
 {
     const Kernel *removed = NULL;
     for (unsigned i = 0; i < diff->kernels->len; i++) {
         KernelDiff *pair = diff->kernels->pdata[i];
-        if (pair->kernels[NEW] || pair->kernels[OLD]->is_entry != added->is_entry)
+        if (pair->kernels[NEW] || kernel_diff_subject(pair)->is_entry != is_entry)
             continue;
         kernel_diff_judge(pair);
         sides[OLD] = metrics_of_side(pair, OLD);
@@ -181,7 +181,8 @@ void limits_check_pair(const GArray *limits, const char *label, const Diff *diff
             continue;
         }
         g_autofree char *figure = metric_figure(&sides[NEW], limit->metric);
-        const Kernel *removed = broken_against_removed(limit, diff, pair->kernels[NEW], sides);
+        const Kernel *removed =
+            broken_against_removed(limit, diff, kernel_diff_subject(pair)->is_entry, sides);
         if (removed) {
             g_autofree char *both =
                 g_strdup_printf("%s, in the place of %s,", label, removed->label);
