@@ -6,6 +6,7 @@
 #include "tests/unit/unit.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum { SEED = 5, PASSES = 2, ALL_SHORTCUTS = 3 | TAKEN_WITH_FORECAST };
 
@@ -207,5 +208,89 @@ TOOLKIT_TEST(edits_give_what_a_plain_build_gives)
     if (g_strcmp0(g_getenv("CI"), "true") == 0) {
         assert_non_null(g_getenv("CUPANE_TEST_CUDA_12"));
         run_trial(g_getenv("CUPANE_TEST_CUDA_12"), "sm_80", PASSES);
+    }
+}
+
+/* What the preprocessed text or the unit's bytes do not tell. Each file has two versions. */
+typedef struct {
+    const char *name, *versions[2];
+    bool is_link;
+} Switch;
+
+#define KERNEL(gap)                                                                                \
+    "#include <line.h>\n#include <linked.h>\n" gap "__global__ void k(int *p)\n{\n"                \
+    "    p[0] = line_of_caller(), p[1] = LINKED, p[2] = OUTER, p[3] = INNER, p[4] = HOST;\n"       \
+    "    p[5] = RAW_SIZE;\n    for (int i = 0; i < p[6]; i++)\n        p[i] *= 3;\n}\n"
+
+static const Switch switches[] = {
+    {"k.cu", {KERNEL("#include \"raw.h\"\n"), KERNEL("#include \"raw.h\"\n// remark\n\n")}},
+    {"raw.h",
+     {"enum { RAW_SIZE = sizeof(R\"(a\nb)\") };\n",
+      "enum { RAW_SIZE = sizeof(R\"(a\n\nb)\") };\n"}},
+    {"system/line.h",
+     {"__device__ inline int line_of_caller(int n = __builtin_LINE()) { return n; }\n",
+      "__device__ inline int line_of_caller(int n = __builtin_LINE()) { return -n; }\n"}},
+    {"current", {"one", "two"}, .is_link = true},
+    {"outer.txt", {"-DOUTER=1 --options-file ./inner.txt", "-DOUTER=2 --options-file ./inner.txt"}},
+    {"inner.txt", {"-DINNER=1 -Xcompiler @./host.txt", "-DINNER=2 -Xcompiler @./host.txt"}},
+    {"host.txt", {"-DHOST=1", "-DHOST=2"}},
+    {"ptxas.txt", {"-O3", "-O0"}},
+};
+
+static char *in_folder(const char *folder, const char *text)
+{
+    g_autofree char *prefix = g_strconcat(folder, "/", NULL);
+    return replace_all(text, "./", prefix);
+}
+
+static void put_file(const char *folder, const char *name, const char *text, bool is_link)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *placed = in_folder(folder, text);
+    g_autoptr(GBytes) content = bytes_from_text(placed);
+    unlink(path);
+    assert_true(is_link ? symlink(text, path) == 0 : file_write(path, content, NULL));
+}
+
+/* Builds with the cache and the shortcuts, and without either. Returns what both show. */
+static char *build_both_ways(Trial *trial)
+{
+    trial->request->no_cache = false;
+    g_autoptr(Build) warm = run_build(trial, trial->warm, NULL);
+    trial->request->no_cache = true;
+    g_autoptr(Shortcuts) fresh = shortcuts_new(false);
+    g_autoptr(Build) plain = run_build(trial, fresh, NULL);
+    assert_true(plain->has_sass);
+    assert_same(warm, plain);
+    g_auto(GStrv) lines = describe(plain);
+    return g_strjoinv("\n", lines);
+}
+
+TOOLKIT_TEST(changed_surroundings_give_what_a_plain_build_gives)
+{
+    enum { COUNT = G_N_ELEMENTS(switches), ODD_STRIDE = 3, UNDONE = 2 };
+    g_autoptr(Scratch) folder = scratch_new(NULL);
+    put_file(folder, "one/linked.h", "#define LINKED 1\n", false);
+    put_file(folder, "two/linked.h", "#define LINKED 2\n", false);
+    for (size_t i = 0; i < COUNT; i++)
+        put_file(folder, switches[i].name, switches[i].versions[0], switches[i].is_link);
+    g_autofree char *flags = in_folder(folder, "-isystem ./system -I./current --options-file "
+                                               "./outer.txt -Xptxas --options-file=./ptxas.txt");
+    g_autoptr(Request) request = g_new(Request, 1);
+    *request = (Request){.file = g_build_filename(folder, "k.cu", NULL),
+                         .flags = words_parse(flags, NULL),
+                         .arch = g_strdup("sm_80")};
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    g_autoptr(Shortcuts) warm = shortcuts_new(true);
+    Trial trial = {.request = request, .warm = warm};
+
+    g_autofree char *shown = build_both_ways(&trial);
+    size_t first = g_rand_int_range(random, 0, COUNT);
+    for (size_t i = 0; i < COUNT + UNDONE; i++) {
+        const Switch *next = &switches[(first + i * ODD_STRIDE) % COUNT];
+        put_file(folder, next->name, next->versions[i < COUNT], next->is_link);
+        g_autofree char *now = build_both_ways(&trial);
+        assert_string_not_equal(now, shown);
+        set_string(&shown, now);
     }
 }
