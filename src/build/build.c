@@ -87,7 +87,7 @@ static void warn_of_foreign_code(Build *build)
 static bool make_recipe(const Job *job, Build *build, GError **error)
 {
     g_autoptr(Snapshot) snapshot = snapshot_new(job->tree);
-    build->recipe = recipe_resolve(job->request, snapshot, &build->question, error);
+    build->recipe = recipe_resolve(job->request, snapshot, job->cancel, &build->question, error);
     build->is_hopeless = !build->recipe && build->question.kind == ASK_NOTHING;
     build->settings = inputs_new();
     for (unsigned i = 0; i < snapshot->places->len; i++) {

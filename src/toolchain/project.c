@@ -131,7 +131,10 @@ static bool read_settings(Project *project, Snapshot *snapshot, GError **error)
     if (g_bytes_get_size(content) > MIB)
         return fail(error, "%s is too large for a settings file", shown);
     g_autoptr(KeyFile) values = keyfile_parse(shown, content, error);
-    return values && keyfile_read(values, NULL, read_entry, project, error);
+    if (!values || !keyfile_read(values, NULL, read_entry, project, error))
+        return false;
+    project->notes = words_to_strv(values->notes);
+    return true;
 }
 
 Project *project_load(const char *file, Snapshot *snapshot, GError **error)
@@ -161,5 +164,6 @@ void project_free(Project *project)
     g_free(project->database);
     g_free(project->build);
     g_free(project->artifact);
+    g_strfreev(project->notes);
     g_free(project);
 }

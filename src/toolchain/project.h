@@ -18,6 +18,7 @@ typedef struct {
     char **flags;
     char *arch, *cuda, *compiler, *database;
     char *build, *artifact;
+    char **notes; /* of lines that have no effect */
 } Project;
 
 /* Empty where there is no settings file. */

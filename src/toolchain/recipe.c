@@ -20,6 +20,7 @@ typedef struct {
     const Request *request;
     const Project *project;
     Snapshot *snapshot;
+    GCancellable *cancel;
     Question *question;
 } Resolver;
 
@@ -247,7 +248,8 @@ static bool choose_compiler(const Resolver *resolver, const Entry *entry, GError
     Recipe *recipe = resolver->recipe;
     const Request *request = resolver->request;
     if (request->remote && !recipe->artifact)
-        return (recipe->server = server_find_compiler(request->remote, request->compiler, error)) &&
+        return (recipe->server = server_choose_compiler(request->remote, request->compiler,
+                                                        resolver->cancel, error)) &&
                (recipe->toolkit = toolkit_find(NULL, false, error));
     g_autofree char *built_with = entry_compiler(entry);
     const char *compiler = request->compiler             ? request->compiler
@@ -337,8 +339,8 @@ static bool resolve(const Resolver *resolver, GError **error)
     return recipe->artifact ? resolve_built(resolver, error) : resolve_source(resolver, error);
 }
 
-Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, Question *question,
-                       GError **error)
+Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable *cancel,
+                       Question *question, GError **error)
 {
     /* A built file needs nothing of the project that it happens to lie in. */
     g_autoptr(Project) project = is_artifact(request->file)
@@ -360,9 +362,11 @@ Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, Question *que
                          .request = request,
                          .project = project,
                          .snapshot = snapshot,
+                         .cancel = cancel,
                          .question = question};
     if (!resolve(&resolver, error))
         return NULL;
+    words_add_all(recipe->notes, project->notes);
     for (unsigned i = 0; i < recipe->flags.notes->len; i++)
         words_add(recipe->notes, recipe->flags.notes->pdata[i]);
     for (unsigned i = 0; i < snapshot->places->len; i++) {
@@ -376,7 +380,7 @@ Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, Question *que
 Recipe *recipe_new(const Request *request, Tree *tree, Question *question, GError **error)
 {
     g_autoptr(Snapshot) snapshot = snapshot_new(tree);
-    return recipe_resolve(request, snapshot, question, error);
+    return recipe_resolve(request, snapshot, NULL, question, error);
 }
 
 GPtrArray *recipe_database_entries(const Recipe *recipe, Tree *tree)

@@ -59,8 +59,8 @@ void question_clear(Question *question);
 /* `question` (optional) is filled in if that is why it fails. */
 Recipe *recipe_new(const Request *request, Tree *tree, Question *question, GError **error);
 /* The same, leaving in the snapshot what was looked at, even if it fails. */
-Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, Question *question,
-                       GError **error);
+Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable *cancel,
+                       Question *question, GError **error);
 /* Entry: every CUDA entry of the recipe's database, as `tree` has it; NULL if there is none. */
 GPtrArray *recipe_database_entries(const Recipe *recipe, Tree *tree);
 Recipe *recipe_ref(Recipe *recipe);

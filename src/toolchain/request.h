@@ -22,8 +22,7 @@ typedef struct {
     char *settings_arch, *settings_cuda;
 
     bool no_cache, no_database;
-    bool trusts; /* agrees to whatever the project's files would run */
-    bool needs_exact_cubin;
+    bool trusts;      /* agrees to whatever the project's files would run */
     bool is_unlinked; /* built only to be linked with another unit */
     bool is_lazy;     /* without a pattern, list a large library and disassemble nothing */
 } Request;
