@@ -5,7 +5,12 @@
 #include "build/caveats.h"
 #include "toolchain/command.h"
 
-#include <string.h>
+static bool is_value_of(const char *flag, const char *next)
+{
+    if (*next != '-')
+        return true;
+    return g_regex_match_simple("^(-X[^=]*|[^=]*-options)$", flag, G_REGEX_RAW, 0);
+}
 
 /* Each with its value, quoted: "-Xptxas -O1" is one flag. */
 static GPtrArray *flags_of(const Contender *side)
@@ -15,8 +20,7 @@ static GPtrArray *flags_of(const Contender *side)
     for (unsigned i = 0; i < words->len; i++) {
         char *flag[] = {words->pdata[i], NULL, NULL};
         const char *next = i + 1 < words->len ? words->pdata[i + 1] : NULL;
-        bool passes_on = g_str_has_prefix(*flag, "-X") || g_str_has_suffix(*flag, "-options");
-        if (next && (*next != '-' || (passes_on && !strchr(*flag, '='))))
+        if (next && is_value_of(*flag, next))
             flag[1] = words->pdata[++i];
         g_ptr_array_add(flags, words_quote(flag));
     }
