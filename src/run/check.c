@@ -131,6 +131,23 @@ static bool read_log(SanitizerLog *log, const char *text)
     return is_complete;
 }
 
+static void note_skipped(const Trial *trial, const char *text)
+{
+    g_auto(GStrv) tools =
+        g_strsplit(trial->order->tools ? trial->order->tools : ALL_TOOLS, ",", -1);
+    g_autoptr(GPtrArray) skipped = words_new();
+    for (char **tool = tools; *tool; tool++) {
+        g_autofree char *mark = g_strconcat(TOOL_MARK, *tool, NULL);
+        if (!strstr(text, mark))
+            words_add(skipped, *tool);
+    }
+    g_autofree char *list = words_join(skipped, ",");
+    if (skipped->len)
+        trial_note(trial,
+                   "memcheck did not pass, so the rest was not run; --tool %s runs it anyway",
+                   list);
+}
+
 /* Once a kernel has died, every later call reports that, as an error in the 700s. */
 static bool drop_consequences(GPtrArray *faults)
 {
@@ -188,6 +205,7 @@ GPtrArray *check_run(const Trial *trial, GError **error)
                         : "compute-sanitizer did not see the program through, so nothing is known");
         return NULL;
     }
+    note_skipped(trial, text->str);
     trial_enter(trial, PHASE_READING);
     place_all(trial, &program, &ending, log.faults);
     return g_steal_pointer(&log.faults);

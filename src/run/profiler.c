@@ -133,6 +133,10 @@ static bool explain_no_report(const Trial *trial, const Program *program, const 
     if (strstr(bytes_text(said), "resource was unavailable"))
         return fail(error, "another profiler or a monitor such as DCGM holds the GPU's counters; "
                            "ask an administrator to pause it");
+    if (strstr(bytes_text(said), "==ERROR== Failed to profile"))
+        return fail(error,
+                    "ncu failed on a kernel; if it is older than the GPU or its driver, put a "
+                    "newer one first on PATH");
     g_autofree char *failure = program_describe_status(ending->status);
     return program_check_gpu(trial, ending, error) &&
            fail(error, "no kernel of this file was profiled: %s",

@@ -143,14 +143,19 @@ static bool read_hazard(Reader *reader, const char *text)
     return true;
 }
 
+static bool hides_races(const char *summary)
+{
+    g_auto(GStrv) counts = g_regex_split_simple(
+        "(\\d+) hazards? displayed \\((\\d+) errors?, (\\d+) warn", summary, G_REGEX_RAW, 0);
+    return counts[1] && strtoull(counts[1], NULL, 10) <
+                            strtoull(counts[2], NULL, 10) + strtoull(counts[3], NULL, 10);
+}
+
 static void read_summary(Reader *reader, const char *text)
 {
     SanitizerLog *log = reader->log;
     log->is_complete = true;
-    g_auto(GStrv) races =
-        g_regex_split_simple("(\\d+) hazards? displayed \\((\\d+) error", text, G_REGEX_RAW, 0);
-    bool hides_races = races[1] && strtoull(races[1], NULL, 10) < strtoull(races[2], NULL, 10);
-    if (hides_races || strstr(text, "not printed"))
+    if (hides_races(text) || strstr(text, "not printed"))
         words_add(log->complaints,
                   "it reported only its first errors, so there may be more places");
     if (!after_prefix(text, "ERROR SUMMARY: 0 ") && !after_prefix(text, "RACECHECK SUMMARY: 0 "))

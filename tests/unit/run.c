@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/words.h"
 #include "run/heat.h"
 #include "run/sanitizer.h"
 #include "tests/unit/unit.h"
@@ -28,6 +29,41 @@ TEST(both_spellings_of_a_place_are_read)
     assert_string_equal(first_frame(&log, 1)->function, "operator+(V, V)");
     assert_string_equal(first_frame(&log, 1)->file, "/a:b/k.cu");
     assert_int_equal(first_frame(&log, 1)->line, 9);
+}
+
+TEST(what_the_sanitizer_only_mentions_is_no_finding)
+{
+    g_auto(SanitizerLog) log = sanitizer_log_begin();
+    sanitizer_read(&log, "memcheck",
+                   "========= Process ID:             7\n"
+                   "========= Display Driver version: 580.1\n"
+                   "========= \n"
+                   "========= Some notice\n"
+                   "========= Warning: of a new kind\n"
+                   "=========     at 0xd0 in void k<(int)1>(int *)\n"
+                   "=========     Device Frame:void ns::j(int *) [0x40]\n"
+                   "========= \n"
+                   "========= ERROR SUMMARY: 1 error\n");
+    sanitizer_read(&log, "initcheck",
+                   "========= Another notice\n========= \n========= ERROR SUMMARY: 0 errors\n");
+    assert_int_equal(log.complaints->len, 4);
+    assert_int_equal(log.faults->len, 1);
+    assert_string_equal(first_frame(&log, 0)[1].function, "void ns::j(int *)");
+    assert_int_equal(first_frame(&log, 0)[1].offset, 0x40);
+}
+
+TEST(samples_are_counted_once_under_any_of_their_names)
+{
+    for (const char *const *name = WORDS("smsp__pcsamp_sample_count", "# Samples"); *name; name++) {
+        g_autofree char *csv =
+            g_strdup_printf("\"Kernel Name\",\"k\"\n\"Address\",\"Source\",\"%s\",\"Warp Stall "
+                            "Sampling (All Cycles)\"\n"
+                            "\"0x100\",\"EXIT\",\"7\",\"7\"\n",
+                            *name);
+        g_autoptr(Profile) profile = profile_read(csv, NULL);
+        const ProfiledCode *code = profile->codes->pdata[0];
+        assert_int_equal(g_array_index(code->rows, ProfileRow, 0).tally.counts[MEASURE_SAMPLES], 7);
+    }
 }
 
 static HeatState state_after(const Listing *listing, const char *from, const char *to)
