@@ -16,15 +16,17 @@
 
 /* A launcher like ssh passes no signal on. But the job's folder is removed however cupane ends, and
  * that can be seen from the node: by opening a file, since NFS answers a mere test from its cache.
- * The job's processes are told by their environment, as a tool may give them a session of their
- * own. */
+ * The job's processes are the script's descendants, and the orphans that have its environment. */
 static const char lookout[] =
     "export CUPANE_JOB=\"$job\"\n"
     "( trap '' HUP TERM; while true <\"$job/job.sh\"; do sleep 1; done\n"
-    "  unset CUPANE_JOB\n"
-    "  signal() { kill -s \"$1\" $$ $(grep -lsxzF \"CUPANE_JOB=$job\" /proc/[0-9]*/environ |\n"
-    "    cut -d/ -f3); kill -s \"$1\" -- -$$; }\n"
-    "  signal TERM; sleep 2; signal KILL ) </dev/null >/dev/null 2>&1 &\n"
+    "  unset CUPANE_JOB; read -r self _ </proc/self/stat\n"
+    "  family() { [ $1 = $self ] && return\n"
+    "    echo $1; for child in $(pgrep -P $1); do family $child; done; }\n"
+    "  marked() { grep -lsxzF \"CUPANE_JOB=$job\" /proc/[0-9]*/environ | cut -d/ -f3; }\n"
+    "  read -r _ _ _ parent _ </proc/self/stat\n"
+    "  all=$([ $parent = $$ ] && family $$; marked)\n"
+    "  kill $all; sleep 2; kill -s KILL $all $(marked) ) </dev/null >/dev/null 2>&1 &\n"
     "lookout=$!\n";
 
 static bool is_on_this_host_only(const char *path)
