@@ -351,12 +351,14 @@ script_tests = \
 	tests/cli/sides.test \
 	tests/cli/slurm.test \
 	tests/cli/toolkits.test \
+	tests/cli/tools.test \
 	tests/cli/trust.test \
 	tests/screen/compare.test \
 	tests/screen/figures.test \
 	tests/screen/hardship.test \
 	tests/screen/inspect.test \
 	tests/screen/install.test \
+	tests/screen/limits.test \
 	tests/screen/live.test \
 	tests/screen/projects.test \
 	tests/screen/scarcity.test \

@@ -110,7 +110,7 @@ static void report_toolkit(Report *report, const Request *request)
 static void report_server(Report *report, const Request *request)
 {
     g_autoptr(GError) error = NULL;
-    const GPtrArray *compilers = server_compilers(request->remote, &error);
+    const GPtrArray *compilers = server_list_compilers(request->remote, NULL, &error);
     for (unsigned i = 0; compilers && i < compilers->len; i++) {
         const ServerCompiler *compiler = compilers->pdata[i];
         add_row(report, FOUND, compiler->id, "%s%s%s", compiler->name,
