@@ -83,16 +83,24 @@ static char *width_key(const char *text)
     return g_strdup_printf("%.*s %u", (int)opcode.length, opcode.start, access_bytes(text) * 8);
 }
 
-/* "LDG.E.CONSTANT", without the width of an access. */
+/* "LDG.E.CONSTANT" */
+static char *mnemonic_key(const char *text)
+{
+    const char *opcode = scan_opcode(text).start;
+    return g_strndup(opcode, strcspn(opcode, " "));
+}
+
+/* The same without the width of an access. */
 static char *modifier_key(const char *text)
 {
+    if (!accesses_data(text))
+        return mnemonic_key(text);
     Token opcode = scan_opcode(text);
-    bool is_access = accesses_data(text);
     GString *key = g_string_new_len(opcode.start, (gssize)opcode.length);
     Scanner scanner = {.at = opcode.start + opcode.length, .in_operands = true};
     for (Token token; scan_token(&scanner, &token) && token.kind == TOKEN_MODIFIER;) {
         g_autofree char *alone = g_strdup_printf("LD%.*s", (int)token.length, token.start);
-        if (!is_access || access_bytes(alone) == access_bytes("LD"))
+        if (access_bytes(alone) == access_bytes("LD"))
             g_string_append_len(key, token.start, (gssize)token.length);
     }
     return g_string_free(key, FALSE);
@@ -140,9 +148,9 @@ static void describe_widths(KernelDiff *diff, const Sheet *sheet)
 }
 
 /* Where arithmetic was added or removed, its forms come and go without replacing each other. */
-static void describe_modifiers(KernelDiff *diff, const Sheet *sheet)
+static void describe_modifiers(KernelDiff *diff, const Sheet *sheet, KeyMaker make_key)
 {
-    g_autoptr(GArray) counts = count_changes(sheet, modifier_key);
+    g_autoptr(GArray) counts = count_changes(sheet, make_key);
     g_autoptr(GPtrArray) items = words_new();
     for (unsigned i = 0; i < counts->len; i++) {
         const OpcodeChange *lost = &g_array_index(counts, OpcodeChange, i);
@@ -249,7 +257,8 @@ static void describe_same_opcodes(KernelDiff *diff, const Sheet *sheet)
 void changes_describe(KernelDiff *diff, const Sheet *sheet)
 {
     describe_widths(diff, sheet);
-    describe_modifiers(diff, sheet);
+    /* A width that has been named is not named again as a modifier. */
+    describe_modifiers(diff, sheet, diff->reasons->len ? modifier_key : mnemonic_key);
     if (!diff->opcodes->len)
         describe_same_opcodes(diff, sheet);
 }

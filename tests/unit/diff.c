@@ -86,6 +86,27 @@ TEST(addresses_and_label_numbers_are_not_changes_but_targets_are)
         assert_owned_string(compare(cases[i][0], cases[i][1]), cases[i][2]);
 }
 
+TEST(a_change_that_keeps_the_opcodes_has_a_reason)
+{
+    const char *cases[][3] = {
+        {"YIELD|MEMBAR|ERRBAR|EXIT", "MEMBAR|ERRBAR|YIELD|EXIT", "instruction order"},
+        {"S2R R0, SR_TID.X", "S2R R0, SR_TID.Y", "operands"},
+        {"@P0 EXIT", "@!P0 EXIT", "operands"},
+        {"LDS.U8 R0, [R1]", "LDS.S8 R0, [R1]", "modifiers (LDS.U8 -> LDS.S8)"},
+        {"LDS.U8 R0, [R1]", "LDS.64 R0, [R1]", "access width (LDS 8 -> 64 bits)"},
+        {".L_x_1:|YIELD|MEMBAR|@P0 BRA `(.L_x_1)|EXIT",
+         "YIELD|.L_x_1:|MEMBAR|@P0 BRA `(.L_x_1)|EXIT", "branch targets"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Listing) before = listing_of(cases[i][0]);
+        g_autoptr(Listing) after = listing_of(cases[i][1]);
+        g_autoptr(Diff) diff = diff_new(before, after);
+        KernelDiff *pair = diff->kernels->pdata[0];
+        kernel_diff_judge(pair);
+        assert_owned_string(words_join(pair->reasons, ", "), cases[i][2]);
+    }
+}
+
 TEST(the_changed_operand_is_picked_out)
 {
     g_autoptr(Listing) before = listing_of("IMAD R1, R2.reuse, 0x40, R3");
