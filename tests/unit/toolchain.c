@@ -1,5 +1,8 @@
+#include "base/file.h"
+#include "base/process.h"
 #include "base/words.h"
 #include "tests/unit/unit.h"
+#include "toolchain/optiontable.h"
 #include "toolchain/slurm.h"
 
 #include <string.h>
@@ -81,6 +84,28 @@ TEST(slips_in_flags_are_refused_with_the_likely_spelling)
             fail_msg("%s: %s", cases[i][0], error->message);
         flags_clear(&flags);
     }
+}
+
+TOOLKIT_TEST(every_option_of_nvcc_takes_the_words_that_its_help_says)
+{
+    Command help = {WORDS(toolkit_find(NULL, true, NULL)->compiler, "--help")};
+    g_autoptr(GBytes) text = process_capture(&help, NULL, NULL);
+    g_autoptr(GRegex) heading =
+        g_regex_new("^(--\\S+) +([^ (].*?)? *\\((-\\S+)\\) *$", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    unsigned checked = 0;
+    for (g_regex_match(heading, bytes_text(text), 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        if (!*parts[2])
+            continue;
+        const char *rest;
+        const KnownOption *known = option_look_up(parts[1], &rest);
+        if (!known || known->form == SWITCH || known != option_look_up(parts[3], &rest))
+            fail_msg("%s is not known to take a value", parts[0]);
+        checked++;
+    }
+    assert_true(checked > 50);
 }
 
 TEST(architectures_as_people_write_them)
