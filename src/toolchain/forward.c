@@ -5,12 +5,12 @@
 #include <string.h>
 
 /* The flags that write a file, as regular expressions. A _PAIR is followed by its value, as the
- * next word or after "=". */
+ * next word or after "=". gcc takes the beginning of a long option for the whole. */
 #define HOST_PAIR                                                                                  \
     "-o|--output(-pch)?|-M[FTQJ]|-aux-info|--?dump(base|base-ext|dir)|--?serialize-diagnostics|"   \
     "-dependency-(file|dot)|-module-dependency-dir|-gen-cdb-fragment-path"
 #define HOST_SINGLE                                                                                \
-    "-o.+|-M.*|--(write-)?(user-)?dependencies|--?save-(temps|stats).*|-time=.*|--?coverage|"      \
+    "-o.+|-M.*|--(wr|dep|user|sav|cov)[-a-z]*|--?save-(temps|stats).*|-time=.*|-coverage|"         \
     "-f(dump-|opt-info|stack-usage|callgraph-info|(save-)?optimization-record|time-trace|deps-|"   \
     "proc-stat-report|test-coverage|profile-note|crash-diagnostics|modules-cache-path|"            \
     "compare-debug|diagnostics-(format=.*-file|add-output|set-output)).*"

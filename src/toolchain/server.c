@@ -165,11 +165,6 @@ const GPtrArray *server_compilers(const char *url, GError **error)
     return server_list_compilers(url, NULL, error);
 }
 
-const ServerCompiler *server_find_compiler(const char *url, const char *wanted, GError **error)
-{
-    return server_choose_compiler(url, wanted, NULL, error);
-}
-
 const ServerCompiler *server_choose_compiler(const char *url, const char *wanted,
                                              GCancellable *cancel, GError **error)
 {

@@ -19,6 +19,5 @@ const GPtrArray *server_compilers(const char *url, GError **error);
 /* By id or version; NULL is the newest. */
 const ServerCompiler *server_choose_compiler(const char *url, const char *wanted,
                                              GCancellable *cancel, GError **error);
-const ServerCompiler *server_find_compiler(const char *url, const char *wanted, GError **error);
 json_t *server_compile(const ServerCompiler *compiler, const json_t *request, GCancellable *cancel,
                        GError **error);
