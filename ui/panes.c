@@ -157,7 +157,7 @@ static char *why_no_source(const View *view)
         return g_strdup("The file is empty.");
     if (is_artifact(view->path))
         return g_strdup("Built code shows its source where it has line information (-lineinfo).");
-    return g_strdup_printf("%s cannot be read.", view->path);
+    return g_strdup_printf("This file cannot be read: %s", view->path);
 }
 
 static char *why_empty(const Viewer *viewer, Form form)

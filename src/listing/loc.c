@@ -20,6 +20,8 @@ struct Locations {
     Sources *sources;
     GHashTable *files;  /* the module's number -> 1 + the index in sources */
     GHashTable *latest; /* Latest, by position */
+    Latest last;        /* of the last .loc that had a line */
+    bool follows_no_line;
 };
 
 static unsigned position_hash(const void *key)
@@ -36,8 +38,10 @@ static gboolean position_equal(const void *a, const void *b)
 Locations *locations_new(Sources *sources)
 {
     Locations *locations = g_new(Locations, 1);
-    *locations = (Locations){sources, g_hash_table_new(NULL, NULL),
-                             g_hash_table_new_full(position_hash, position_equal, g_free, NULL)};
+    *locations =
+        (Locations){.sources = sources,
+                    .files = g_hash_table_new(NULL, NULL),
+                    .latest = g_hash_table_new_full(position_hash, position_equal, g_free, NULL)};
     return locations;
 }
 
@@ -92,6 +96,14 @@ static Latest *define(Locations *locations, Position position, const Latest *cal
 FrameId locations_read_loc(Locations *locations, const char *directive)
 {
     const char *inlined = strstr(directive, "inlined_at");
+    Position position = read_position(directive + strlen(".loc"));
+    /* When nvcc takes up a position again after line 0, it leaves out the caller. */
+    bool resumes =
+        locations->follows_no_line && position_equal(&position, &locations->last.position);
+    locations->follows_no_line = position.line == 0;
+    if (resumes && !inlined)
+        return locations->last.frame;
+
     const Latest *caller = NULL;
     if (inlined) {
         Position call = read_position(inlined + strlen("inlined_at"));
@@ -99,5 +111,8 @@ FrameId locations_read_loc(Locations *locations, const char *directive)
         if (!caller)
             caller = define(locations, call, NULL);
     }
-    return define(locations, read_position(directive + strlen(".loc")), caller)->frame;
+    const Latest *defined = define(locations, position, caller);
+    if (position.line)
+        locations->last = *defined;
+    return defined->frame;
 }

@@ -34,20 +34,6 @@ Match pattern_match(const char *pattern, const char *symbol, const char *label)
     return match;
 }
 
-Selection selection_begin(void)
-{
-    return (Selection){g_ptr_array_new(), MATCH_PART};
-}
-
-void selection_offer(Selection *selection, const void *item, Match match)
-{
-    if (match > selection->best)
-        g_ptr_array_set_size(selection->items, 0);
-    if (match >= selection->best)
-        g_ptr_array_add(selection->items, (void *)item);
-    selection->best = MAX(selection->best, match);
-}
-
 /* Marks the items that one pattern selects. */
 static void mark_matches(const char *pattern, const GPtrArray *items, Matcher match_item,
                          bool *is_selected)

@@ -9,16 +9,6 @@ typedef enum { MATCH_NONE, MATCH_PART, MATCH_WHOLE } Match;
  * or a glob. Spaces do not count. NULL matches everything. */
 Match pattern_match(const char *pattern, const char *symbol, const char *label);
 
-/* Gathers what matches. Where anything matches as a whole, what matches only in part is left out.
- */
-typedef struct {
-    GPtrArray *items;
-    Match best;
-} Selection;
-
-Selection selection_begin(void);
-void selection_offer(Selection *selection, const void *item, Match match);
-
 /* How well one pattern matches an item that stands for a kernel. */
 typedef Match (*Matcher)(const char *pattern, const void *item);
 
