@@ -12,8 +12,8 @@ static const char *const host_flags[] = {
     VALUE,
     "-W[\\w=+-]*|-w|-pedantic(-errors)?|-ansi|--?std=[\\w+]+|-stdlib=[\\w+]+|-O([0-3sgz]|fast)?",
     "-g([0-3]|gdb[0-3]?|dwarf(-[0-9])?|line-[a-z]+-only|z|lldb|no-[\\w-]+|record-gcc-switches)?",
-    "-m(?!llvm|lir|odule)[\\w=.+-]+|--param" SETTING,
-    "-([DUIL]|isystem|iquote|idirafter|include|imacros)(" VALUE ")?|-l[\\w.+-]+",
+    ("-m(?!llvm|lir|odule)[\\w=.+-]+|--param" SETTING),
+    ("-([DUIL]|isystem|iquote|idirafter|include|imacros)(" VALUE ")?|-l[\\w.+-]+"),
     "-pthreads?|-pipe|-rdynamic|-shared|-static(-lib[\\w+]+)?|-nostdinc(\\+\\+)?",
     "-no-(pie|canonical-prefixes)|-pie|-Qunused-arguments|-q?openmp|-fuse-ld=(bfd|gold|lld|mold)",
     "-fno-[\\w=+-]+|-f(PI[CE]|pi[ce]|openmp(-simd|=lib[a-z]+5?)?|exceptions|rtti|permissive)",
@@ -29,12 +29,12 @@ static const char *const host_flags[] = {
     "-f(align|abi-version|cf-protection|template-|constexpr-|max-errors|error-limit)[\\w=-]*",
     "-f(sanitize(-recover)?|tls-model|trivial-auto-var-init|excess-precision)=[\\w-]+",
     "-fdiagnostics-(color|show-|urls)[\\w=-]*",
-    "-f((file|debug|macro)-prefix-map|random-seed)=" VALUE,
+    ("-f((file|debug|macro)-prefix-map|random-seed)=" VALUE),
     NULL};
 
 static const char *const linker_flags[] = {
     VALUE,
-    "-Wl|-z|-O[0-3]|-[Ll](" VALUE ")?|--?rpath(-link)?" SETTING,
+    ("-Wl|-z|-O[0-3]|-[Ll](" VALUE ")?|--?rpath(-link)?" SETTING),
     "--((no-)?(as-needed|whole-archive|undefined|gc-sections|relax)|(start|end)-group|sort-common)",
     "--((en|dis)able-new-dtags|allow-shlib-undefined|export-dynamic|build-id)",
     "-B(symbolic(-functions)?|static|dynamic)|--?(w|disable-warnings|suppress-[a-z-]+|v|verbose)",

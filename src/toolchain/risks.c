@@ -30,10 +30,9 @@ static bool is_installed_host(const Risks *risks, const char *value, const char 
 
 static bool was_typed(const Option *option, char **flags)
 {
-    for (char **word = option->words; *word; word++)
-        if (!word_in(*word, (const char *const *)flags))
-            return false;
-    return true;
+    const char *const *typed = (const char *const *)flags;
+    const char *value = option->words[1];
+    return word_in(option->words[0], typed) && (!value || word_in(value, typed));
 }
 
 /* Such as the program after -wrapper, which may come in an option of its own. */
