@@ -343,6 +343,7 @@ script_tests = \
 	tests/cli/flags.test \
 	tests/cli/git.test \
 	tests/cli/mapping.test \
+	tests/cli/oldfigures.test \
 	tests/cli/package.test \
 	tests/cli/pascal.test \
 	tests/cli/project.test \

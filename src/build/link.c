@@ -60,7 +60,9 @@ static Cubin *run_linker(const Job *job, const Build *build, const GPtrArray *mo
     for (unsigned i = 0; i < modules->len; i++) {
         words_add_printf(words, "%u.cubin", i);
         g_autofree char *path = g_build_filename(scratch, words->pdata[words->len - 1], NULL);
-        if (!file_write(path, ((const Module *)modules->pdata[i])->cubin->bytes, error))
+        g_autoptr(GBytes) code =
+            cubin_with_weak_variables(((const Module *)modules->pdata[i])->cubin);
+        if (!file_write(path, code, error))
             return NULL;
     }
     add_device_runtime(words, build->recipe->toolkit);

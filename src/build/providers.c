@@ -204,6 +204,9 @@ static bool provide(Providers *providers, const char *name, GPtrArray *modules)
 /* The rest comes from the linker, the driver or the device runtime. */
 static bool is_left_to_another_unit(const CubinSymbol *symbol)
 {
+    /* A variable in global or constant memory changes no figure. */
+    if (symbol->is_object && !symbol->is_shared)
+        return false;
     if (symbol->section || symbol->is_local || symbol->is_weak ||
         (symbol->is_shared && !symbol->size))
         return false;

@@ -209,6 +209,24 @@ void cubin_free(Cubin *cubin)
     g_free(cubin);
 }
 
+GBytes *cubin_with_weak_variables(const Cubin *cubin)
+{
+    const uint8_t *original = g_bytes_get_data(cubin->bytes, NULL);
+    GByteArray *copy = g_byte_array_new();
+    g_byte_array_append(copy, original, (unsigned)g_bytes_get_size(cubin->bytes));
+    const CubinSection *table = cubin_section(cubin, ".symtab", "");
+    size_t count =
+        table && table->data ? MIN(table->size / sizeof(Elf64_Sym), cubin->symbols->len) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const CubinSymbol *symbol = &g_array_index(cubin->symbols, CubinSymbol, i);
+        uint8_t *entry = copy->data + (table->data - original) + i * sizeof(Elf64_Sym);
+        uint8_t *info = entry + offsetof(Elf64_Sym, st_info);
+        if (symbol->is_object && !symbol->section && !symbol->is_shared)
+            *info = ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(*info));
+    }
+    return g_byte_array_free_to_bytes(copy);
+}
+
 bool cubin_has_code(const Cubin *cubin)
 {
     for (unsigned i = 0; i < cubin->sections->len; i++)

@@ -48,6 +48,8 @@ Cubin *cubin_new(GBytes *bytes, GError **error);
 void cubin_free(Cubin *cubin);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cubin, cubin_free)
 
+/* A copy in which the variables that it does not define are weak, so that it links without them. */
+GBytes *cubin_with_weak_variables(const Cubin *cubin);
 bool cubin_has_code(const Cubin *cubin);
 /* The section named `prefix` then `name`, like ".text." and a kernel's symbol; or NULL. */
 const CubinSection *cubin_section(const Cubin *cubin, const char *prefix, const char *name);
