@@ -20,11 +20,6 @@ json_t *json_inexact(const Metrics *metrics)
     return names;
 }
 
-json_t *json_kernel(const Kernel *kernel)
-{
-    return json_kernel_at_launch(kernel, (Launch){0});
-}
-
 json_t *json_kernel_at_launch(const Kernel *kernel, Launch launch)
 {
     const Module *module = kernel->module;

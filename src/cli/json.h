@@ -10,7 +10,6 @@ json_t *json_amount(int amount);
 json_t *json_chain(const Sources *sources, FrameId id);
 /* A kernel's names and resources. */
 json_t *json_kernel_at_launch(const Kernel *kernel, Launch launch);
-json_t *json_kernel(const Kernel *kernel);
 /* The names of the members that are only bounds. */
 json_t *json_inexact(const Metrics *metrics);
 /* The keys of a build's caveats. */
