@@ -160,11 +160,6 @@ const GPtrArray *server_list_compilers(const char *url, GCancellable *cancel, GE
     return fresh ? remember(base, fresh) : NULL;
 }
 
-const GPtrArray *server_compilers(const char *url, GError **error)
-{
-    return server_list_compilers(url, NULL, error);
-}
-
 const ServerCompiler *server_choose_compiler(const char *url, const char *wanted,
                                              GCancellable *cancel, GError **error)
 {

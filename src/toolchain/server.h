@@ -15,7 +15,6 @@ typedef struct {
 
 /* Its releases of nvcc, the newest first. */
 const GPtrArray *server_list_compilers(const char *url, GCancellable *cancel, GError **error);
-const GPtrArray *server_compilers(const char *url, GError **error);
 /* By id or version; NULL is the newest. */
 const ServerCompiler *server_choose_compiler(const char *url, const char *wanted,
                                              GCancellable *cancel, GError **error);
