@@ -172,7 +172,14 @@ static bool is_unwritten(const struct inotify_event *event, const char *folder)
     return !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
 }
 
-static void wait_for_event(Watcher *watcher)
+static void start_events(Watcher *watcher, const char *doorbell)
+{
+    g_hash_table_remove_all(watcher->folders);
+    watcher->has_events =
+        doorbell && inotifytools_initialize() && inotifytools_watch_file(doorbell, IN_CLOSE_WRITE);
+}
+
+static void wait_for_event(Watcher *watcher, const char *doorbell)
 {
     if (!watcher->has_events) {
         g_usleep(G_USEC_PER_SEC / 10);
@@ -182,15 +189,17 @@ static void wait_for_event(Watcher *watcher)
     const char *folder = event ? inotifytools_filename_from_wd(event->wd) : NULL;
     if (!event || is_unwritten(event, folder))
         return;
-    bool is_gone = folder && event->mask & (IN_IGNORED | IN_MOVE_SELF);
-    if (is_gone) {
-        g_autofree char *tidy = path_tidy(folder);
-        g_hash_table_remove(watcher->folders, tidy);
-    }
-    if (is_gone && event->mask & IN_MOVE_SELF)
-        inotifytools_remove_watch_by_wd(event->wd);
     const char *name = event->len ? event->name : "";
-    if (is_gone || event->wd < 0 || g_hash_table_contains(watcher->waypoints, name))
+    bool is_waypoint = g_hash_table_contains(watcher->waypoints, name);
+    bool has_moved_folder =
+        event->mask & (IN_IGNORED | IN_MOVE_SELF) || (is_waypoint && event->mask & IN_ISDIR);
+    bool is_vague = has_moved_folder || is_waypoint || event->wd < 0;
+    if (has_moved_folder) {
+        /* A watch goes with its folder, while the library knows it by its first name. */
+        inotifytools_cleanup();
+        start_events(watcher, doorbell);
+    }
+    if (is_vague)
         watch_and_check(watcher);
     else
         check_files(watcher, name);
@@ -214,9 +223,8 @@ static void *watch(void *data)
 {
     Watcher *watcher = data;
     g_autoptr(Scratch) doorbell = scratch_new(NULL);
-    watcher->has_events =
-        doorbell && inotifytools_initialize() && inotifytools_watch_file(doorbell, IN_CLOSE_WRITE);
-    for (gint64 polled_at = g_get_monotonic_time();; wait_for_event(watcher)) {
+    start_events(watcher, doorbell);
+    for (gint64 polled_at = g_get_monotonic_time();; wait_for_event(watcher, doorbell)) {
         g_mutex_lock(&watcher->lock);
         g_autoptr(Inputs) next = g_steal_pointer(&watcher->next);
         bool is_stopping = watcher->is_stopping;
