@@ -205,7 +205,9 @@ GPtrArray *fatbin_extract(const Toolkit *toolkit, const char *path, const char *
         return g_steal_pointer(&members);
     members = g_ptr_array_new_with_free_func(member_free);
     const char *ending = arch ? find_ending(all, arch, is_ptx) : "";
-    for (unsigned i = 0; ending && i < all->len; i++) {
+    if (!ending)
+        return g_steal_pointer(&members);
+    for (unsigned i = 0; i < all->len; i++) {
         const Member *member = all->pdata[i];
         if (member->is_ptx == is_ptx && g_str_has_suffix(member->name, ending))
             add_member(members, member->name, member->arch, is_ptx);

@@ -26,4 +26,4 @@ const Makers *makers_of(const char *sass);
 /* Whether the PTX statement that reaches that line is one of the makers. */
 bool makers_include(const Makers *makers, const Ptx *ptx, uint32_t line);
 /* How many of the statements that begin on a line are one of those PTX instructions. */
-unsigned makers_count(const Makers *makers, const Ptx *ptx, uint32_t line);
+unsigned makers_count(const Makers *makers, const Ptx *ptx, uint32_t number);

@@ -154,7 +154,7 @@ static bool has_same_shape(const char *sass, const char *ptx)
 /* Whether a run of SASS has the very instructions of one run of PTX, or of two in a row. */
 static bool fits(const Pairing *pairing, const SassRun *run, const PtxRun *head, const PtxRun *tail)
 {
-    if (!head || run->members->len != head->lines->len + (tail ? tail->lines->len : 0))
+    if (run->members->len != head->lines->len + (tail ? tail->lines->len : 0))
         return false;
     for (unsigned i = 0; i < run->members->len; i++) {
         uint32_t line = i < head->lines->len
@@ -187,11 +187,11 @@ static bool pair_by_fences(Pairing *pairing, const SassRun *run)
     bool follows_on = closing && !has_label(kernel, run->end) &&
                       !makers_count(&ptx_branches, pairing->ptx, closing - 1);
     PtxRun *tail = follows_on ? run_at(pairing, closing - 1) : NULL;
-    if (fits(pairing, run, head, NULL)) {
+    if (head && fits(pairing, run, head, NULL)) {
         take(pairing, run, 0, head);
-    } else if (fits(pairing, run, tail, NULL)) {
+    } else if (tail && fits(pairing, run, tail, NULL)) {
         take(pairing, run, 0, tail);
-    } else if (head != tail && fits(pairing, run, head, tail)) {
+    } else if (head && tail && head != tail && fits(pairing, run, head, tail)) {
         take(pairing, run, 0, head);
         take(pairing, run, head->lines->len, tail);
     } else {
@@ -208,7 +208,7 @@ static PtxRun *guess_by_neighbours(const Pairing *pairing, const SassRun *run)
         uint32_t line = kernel_instruction(pairing->kernel, i)->ptx_line;
         PtxRun *named = run_at(pairing, line);
         bool is_inherited = line == kernel_instruction(pairing->kernel, i - 1)->ptx_line;
-        if (is_inherited || !fits(pairing, run, named, NULL) || named->is_taken)
+        if (is_inherited || !named || named->is_taken || !fits(pairing, run, named, NULL))
             continue;
         if (found && found != named)
             return NULL;
@@ -233,7 +233,7 @@ static void pair_by_neighbours(Pairing *pairing, const GPtrArray *runs)
         run->guess = guess_by_neighbours(pairing, run);
         if (!run->guess && !last)
             last = run;
-        else if (!g_ptr_array_remove(free_runs, run->guess))
+        else if (!run->guess || !g_ptr_array_remove(free_runs, run->guess))
             return;
     }
     if (last && !fits(pairing, last, free_runs->pdata[0], NULL))
