@@ -19,8 +19,8 @@ static const char *const host_flags[] = {
     "-fno-[\\w=+-]+|-f(PI[CE]|pi[ce]|openmp(-simd|=lib[a-z]+5?)?|exceptions|rtti|permissive)",
     "-f(fast-math|finite-math-only|math-errno|(associative|reciprocal|rounding|trapping)-math)",
     "-f(unsafe-math-optimizations|approx-func|unroll-(all-)?loops|wrapv|trapv|(un)?signed-char)",
-    "-f(color-diagnostics|(function|data)-sections|omit-frame-pointer|(asynchronous-)?unwind-"
-    "tables)",
+    "-f(color-diagnostics|(function|data)-sections)",
+    "-f(omit-frame-pointer|(asynchronous-)?unwind-tables)",
     "-f(common|builtin|char8_t|concepts|coroutines|sized-deallocation|ms-extensions|declspec)",
     "-f(threadsafe-statics|semantic-interposition|merge-all-constants|(fat|slim)-lto-objects)",
     "-f(gpu-[a-z-]*rdc|(cuda|gpu)-(flush-denormals-to-zero|approx-transcendentals|short-ptr))",

@@ -62,14 +62,6 @@ static void add_configuration(Risks *risks, const char *name, const OptionFiles 
                               &(OptionFiles){.directory = folder, .tree = files->tree}, depth + 1);
 }
 
-static const char *configuration_named(const GPtrArray *options, unsigned index)
-{
-    const char *word = ((Option *)options->pdata[index])->words[0];
-    if (g_str_equal(word, "--config") && index + 1 < options->len)
-        return ((Option *)options->pdata[index + 1])->words[0];
-    return after_prefix(word, "--config=");
-}
-
 static bool is_risky(const Risks *risks, const Option *option, const char *directory)
 {
     if (option_is(option, "-ccbin"))
@@ -94,9 +86,11 @@ bool risks_add_flags(Risks *risks, char **flags, bool are_typed, const OptionFil
         } else if (is_risky(risks, option, files->directory)) {
             g_ptr_array_add(risks->items, words_quote(option->words));
         }
-        const char *configuration = configuration_named(options, i);
-        if (configuration)
-            add_configuration(risks, configuration, files, 0);
+        const char *joined = after_prefix(option->words[0], "--config=");
+        if (joined)
+            add_configuration(risks, joined, files, 0);
+        if (g_str_equal(option->words[0], "--config") && i + 1 < options->len)
+            add_configuration(risks, ((Option *)options->pdata[i + 1])->words[0], files, 0);
     }
     return options != NULL;
 }
