@@ -332,6 +332,7 @@ Footprint footprint_of(const Side *side)
     if (collector.footprint.has_ptx)
         collector.footprint.hashes[PART_REGISTER_LIMIT] = hash_register_limit(kernel);
     add_references(&collector, side);
+    collector.footprint.hashes[PART_CALLEES] += side->kernel->foreign_code;
     add_pending(&collector);
     if (collector.calls_through_pointer) {
         reach_pointer_targets(&collector);
