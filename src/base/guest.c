@@ -1,14 +1,17 @@
 #include "base/guest.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 #include <glib.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-enum { BACKGROUND_NICENESS = 10 };
+enum { BACKGROUND_NICENESS = 10, SPARE_PROCESSES = 8 };
 
 static bool is_limited(int resource)
 {
@@ -27,6 +30,22 @@ void guest_fit_memory_limit(void)
     pthread_attr_setstacksize(&attributes, (size_t)(is_tight ? 2 : 8) * MIB);
     pthread_setattr_default_np(&attributes);
     pthread_attr_destroy(&attributes);
+}
+
+bool guest_lacks_processes(void)
+{
+    struct rlimit limit;
+    if (getuid() == 0 || getrlimit(RLIMIT_NPROC, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return false;
+    g_autoptr(GPtrArray) folders = path_glob("/proc", "[0-9]*/task");
+    rlim_t threads = 0;
+    for (unsigned i = 0; i < folders->len; i++) {
+        struct stat status;
+        /* Such a folder has two links, and one more for each thread. */
+        if (stat(folders->pdata[i], &status) == 0 && status.st_uid == getuid())
+            threads += status.st_nlink - 2;
+    }
+    return threads + SPARE_PROCESSES > limit.rlim_cur;
 }
 
 unsigned guest_processors(void)

@@ -207,6 +207,11 @@ bool process_run(const Command *command, GCancellable *cancel, Output *output, G
         g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "interrupted");
         return false;
     }
+    /* A compiler that cannot start a child blames something else, such as its host compiler. */
+    if (complete && !output->succeeded && !command->is_ended_gently && guest_lacks_processes())
+        return fail(error,
+                    "%.1000s%s failed, and few processes are left to you; " HOW_TO_GET_RESOURCES,
+                    bytes_text(output->err), process.name);
     return complete;
 }
 
