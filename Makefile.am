@@ -1,5 +1,5 @@
 AM_CPPFLAGS = -include config.h -D_GNU_SOURCE -I$(srcdir)/src \
-	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56 \
+	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_58 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_58 \
 	-DNCURSES_WIDECHAR=1 $(CORE_CFLAGS) $(CURSES_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
 	-Wno-missing-field-initializers $(STRICT_CFLAGS)
@@ -31,7 +31,6 @@ libcore_a_SOURCES = \
 	src/analysis/operands.c src/analysis/operands.h \
 	src/analysis/parameters.c src/analysis/parameters.h \
 	src/analysis/ptxterms.c \
-	src/analysis/report.c src/analysis/report.h \
 	src/analysis/sassterms.c \
 	src/analysis/spills.c src/analysis/spills.h \
 	src/analysis/widths.c src/analysis/widths.h \
@@ -41,12 +40,12 @@ libcore_a_SOURCES = \
 	src/base/embedded.c src/base/embedded.h \
 	src/base/error.c src/base/error.h \
 	src/base/file.c src/base/file.h \
-	src/base/guest.c src/base/guest.h \
 	src/base/janitor.c src/base/janitor.h \
 	src/base/jsontext.c src/base/jsontext.h \
 	src/base/keyfile.c src/base/keyfile.h \
 	src/base/path.c src/base/path.h \
 	src/base/pool.c src/base/pool.h \
+	src/base/priority.c src/base/priority.h \
 	src/base/process.c src/base/process.h \
 	src/base/scratch.c src/base/scratch.h \
 	src/base/task.c src/base/task.h \
@@ -54,48 +53,6 @@ libcore_a_SOURCES = \
 	src/base/tree.c src/base/tree.h \
 	src/base/walk.c src/base/walk.h \
 	src/base/words.c src/base/words.h \
-	src/build/advice.c src/build/advice.h \
-	src/build/architectures.c src/build/architectures.h \
-	src/build/artifact.c src/build/artifact.h \
-	src/build/assemble.c src/build/assemble.h \
-	src/build/build.c src/build/build.h \
-	src/build/builtsource.c src/build/builtsource.h \
-	src/build/caveats.c src/build/caveats.h \
-	src/build/compile.c src/build/compile.h \
-	src/build/disassemble.c src/build/disassemble.h \
-	src/build/extract.c src/build/extract.h \
-	src/build/fatbin.c src/build/fatbin.h \
-	src/build/inputs.c src/build/inputs.h \
-	src/build/job.c src/build/job.h \
-	src/build/link.c src/build/link.h \
-	src/build/lookups.c src/build/lookups.h \
-	src/build/marker.c src/build/marker.h \
-	src/build/mirror.c src/build/mirror.h \
-	src/build/ownbuild.c src/build/ownbuild.h \
-	src/build/preprocess.c src/build/preprocess.h \
-	src/build/pressure.c src/build/pressure.h \
-	src/build/preview.c src/build/preview.h \
-	src/build/providers.c src/build/providers.h \
-	src/build/readable.c src/build/readable.h \
-	src/build/remote/bundle.c src/build/remote/bundle.h \
-	src/build/remote/remote.c src/build/remote/remote.h \
-	src/build/remote/reply.c src/build/remote/reply.h \
-	src/build/searchpath.c src/build/searchpath.h \
-	src/build/shortcut/compiler.c \
-	src/build/shortcut/disassembler.c \
-	src/build/shortcut/forecast.c src/build/shortcut/forecast.h \
-	src/build/shortcut/glance.c \
-	src/build/shortcut/moves.c src/build/shortcut/moves.h \
-	src/build/shortcut/rawsass.c src/build/shortcut/rawsass.h \
-	src/build/shortcut/shortcut.h \
-	src/build/shortcut/standby.c src/build/shortcut/standby.h \
-	src/build/shortcuts.c src/build/shortcuts.h \
-	src/build/stages.c src/build/stages.h \
-	src/build/store.c src/build/store.h \
-	src/build/survey.c src/build/survey.h \
-	src/build/triton.c src/build/triton.h \
-	src/build/watcher.c src/build/watcher.h \
-	src/cli/bystander.c src/cli/bystander.h \
 	src/cli/check.c \
 	src/cli/commands.h \
 	src/cli/conflicts.c src/cli/conflicts.h \
@@ -105,30 +62,26 @@ libcore_a_SOURCES = \
 	src/cli/doctor.c \
 	src/cli/export.c \
 	src/cli/grammar.c src/cli/grammar.h \
-	src/cli/hunks.c src/cli/hunks.h \
-	src/cli/interleave.c src/cli/interleave.h \
-	src/cli/json.c src/cli/json.h \
-	src/cli/jsonanalysis.c src/cli/jsonanalysis.h \
 	src/cli/limits.c src/cli/limits.h \
 	src/cli/log.c \
 	src/cli/options.c src/cli/options.h \
-	src/cli/print.c src/cli/print.h \
 	src/cli/profile.c \
 	src/cli/run.c \
+	src/cli/run_console.c src/cli/run_console.h \
 	src/cli/show.c \
 	src/cli/sides.c src/cli/sides.h \
 	src/cli/stats.c \
 	src/cli/subject.c src/cli/subject.h \
-	src/compare/contender.c src/compare/contender.h \
 	src/compare/effects.c src/compare/effects.h \
 	src/compare/heading.c src/compare/heading.h \
 	src/compare/history.c src/compare/history.h \
+	src/compare/include_hash.c src/compare/include_hash.h \
 	src/compare/limit.c src/compare/limit.h \
 	src/compare/matchup.c src/compare/matchup.h \
 	src/compare/metric.c src/compare/metric.h \
-	src/compare/reach.c src/compare/reach.h \
+	src/compare/overlay_tree.c src/compare/overlay_tree.h \
 	src/compare/replay.c src/compare/replay.h \
-	src/compare/standin.c src/compare/standin.h \
+	src/compare/target.c src/compare/target.h \
 	src/diff/align.c src/diff/align.h \
 	src/diff/changes.c src/diff/changes.h \
 	src/diff/diff.c src/diff/diff.h \
@@ -163,114 +116,161 @@ libcore_a_SOURCES = \
 	src/listing/pattern.c src/listing/pattern.h \
 	src/listing/ptx.c src/listing/ptx.h \
 	src/listing/ptxcopy.c src/listing/ptxcopy.h \
+	src/listing/resources/calls.c src/listing/resources/calls.h \
+	src/listing/resources/dynamic.c src/listing/resources/dynamic.h \
+	src/listing/resources/usage.c src/listing/resources/usage.h \
 	src/listing/sass.c src/listing/sass.h \
 	src/listing/sources.c src/listing/sources.h \
 	src/listing/token.c src/listing/token.h \
-	src/listing/usage.c src/listing/usage.h \
-	src/resources/calls.c src/resources/calls.h \
-	src/resources/dynamic.c src/resources/dynamic.h \
+	src/pipeline/advice.c src/pipeline/advice.h \
+	src/pipeline/architectures.c src/pipeline/architectures.h \
+	src/pipeline/build.c src/pipeline/build.h \
+	src/pipeline/cache/store.c src/pipeline/cache/store.h \
+	src/pipeline/caveats.c src/pipeline/caveats.h \
+	src/pipeline/disassemble.c src/pipeline/disassemble.h \
+	src/pipeline/frontend/artifact.c src/pipeline/frontend/artifact.h \
+	src/pipeline/frontend/assemble.c src/pipeline/frontend/assemble.h \
+	src/pipeline/frontend/builtsource.c src/pipeline/frontend/builtsource.h \
+	src/pipeline/frontend/compile.c src/pipeline/frontend/compile.h \
+	src/pipeline/frontend/extract.c src/pipeline/frontend/extract.h \
+	src/pipeline/frontend/fatbin.c src/pipeline/frontend/fatbin.h \
+	src/pipeline/frontend/ownbuild.c src/pipeline/frontend/ownbuild.h \
+	src/pipeline/frontend/remote/bundle.c src/pipeline/frontend/remote/bundle.h \
+	src/pipeline/frontend/remote/remote.c src/pipeline/frontend/remote/remote.h \
+	src/pipeline/frontend/remote/reply.c src/pipeline/frontend/remote/reply.h \
+	src/pipeline/frontend/triton.c src/pipeline/frontend/triton.h \
+	src/pipeline/inputs.c src/pipeline/inputs.h \
+	src/pipeline/job.c src/pipeline/job.h \
+	src/pipeline/link.c src/pipeline/link.h \
+	src/pipeline/preprocess/dependency_scan.c src/pipeline/preprocess/dependency_scan.h \
+	src/pipeline/preprocess/lookups.c src/pipeline/preprocess/lookups.h \
+	src/pipeline/preprocess/marker.c src/pipeline/preprocess/marker.h \
+	src/pipeline/preprocess/mirror.c src/pipeline/preprocess/mirror.h \
+	src/pipeline/preprocess/preprocess.c src/pipeline/preprocess/preprocess.h \
+	src/pipeline/preprocess/searchpath.c src/pipeline/preprocess/searchpath.h \
+	src/pipeline/pressure.c src/pipeline/pressure.h \
+	src/pipeline/preview.c src/pipeline/preview.h \
+	src/pipeline/providers.c src/pipeline/providers.h \
+	src/pipeline/readable.c src/pipeline/readable.h \
+	src/pipeline/shortcut/comment_preview.c \
+	src/pipeline/shortcut/compiler.c \
+	src/pipeline/shortcut/disassembler.c \
+	src/pipeline/shortcut/forecast.c src/pipeline/shortcut/forecast.h \
+	src/pipeline/shortcut/moves.c src/pipeline/shortcut/moves.h \
+	src/pipeline/shortcut/rawsass.c src/pipeline/shortcut/rawsass.h \
+	src/pipeline/shortcut/shortcut.h \
+	src/pipeline/shortcut/shortcuts.c src/pipeline/shortcut/shortcuts.h \
+	src/pipeline/shortcut/standby.c src/pipeline/shortcut/standby.h \
+	src/pipeline/stages.c src/pipeline/stages.h \
+	src/pipeline/watcher.c src/pipeline/watcher.h \
+	src/report/analysis.c src/report/analysis.h \
+	src/report/heat.c src/report/heat.h \
+	src/report/hunks.c src/report/hunks.h \
+	src/report/interleave.c src/report/interleave.h \
+	src/report/json.c src/report/json.h \
+	src/report/jsonanalysis.c src/report/jsonanalysis.h \
+	src/report/print.c src/report/print.h \
 	src/run/check.c src/run/check.h \
 	src/run/debugger.c src/run/debugger.h \
 	src/run/execute.c src/run/execute.h \
 	src/run/fault.c src/run/fault.h \
+	src/run/gpurun.c src/run/gpurun.h \
 	src/run/heat.c src/run/heat.h \
-	src/run/heatreport.c src/run/heatreport.h \
 	src/run/identify.c src/run/identify.h \
-	src/run/launch.c src/run/launch.h \
-	src/run/order.c src/run/order.h \
+	src/run/launcher.c src/run/launcher.h \
 	src/run/profile.c src/run/profile.h \
 	src/run/profiler.c src/run/profiler.h \
 	src/run/program.c src/run/program.h \
+	src/run/runoptions.c src/run/runoptions.h \
 	src/run/sanitizer.c src/run/sanitizer.h \
 	src/run/tools.c src/run/tools.h \
-	src/run/trial.c src/run/trial.h \
 	src/settings/settings.c src/settings/settings.h \
 	src/toolchain/arch.c src/toolchain/arch.h \
-	src/toolchain/builtflags.c src/toolchain/builtflags.h \
 	src/toolchain/choice.c src/toolchain/choice.h \
 	src/toolchain/command.c src/toolchain/command.h \
-	src/toolchain/database.c src/toolchain/database.h \
-	src/toolchain/driver.c src/toolchain/driver.h \
 	src/toolchain/filetype.c src/toolchain/filetype.h \
-	src/toolchain/flags.c src/toolchain/flags.h \
-	src/toolchain/forward.c src/toolchain/forward.h \
-	src/toolchain/harmless.c src/toolchain/harmless.h \
-	src/toolchain/includers.c src/toolchain/includers.h \
-	src/toolchain/includes.c src/toolchain/includes.h \
+	src/toolchain/flags/builtflags.c src/toolchain/flags/builtflags.h \
+	src/toolchain/flags/flag.c src/toolchain/flags/flag.h \
+	src/toolchain/flags/flagfile.c src/toolchain/flags/flagfile.h \
+	src/toolchain/flags/flags.c src/toolchain/flags/flags.h \
+	src/toolchain/flags/flagtable.c src/toolchain/flags/flagtable.h \
+	src/toolchain/flags/forward.c src/toolchain/flags/forward.h \
+	src/toolchain/flags/harmless.c src/toolchain/flags/harmless.h \
+	src/toolchain/flags/risks.c src/toolchain/flags/risks.h \
+	src/toolchain/flags/stray.c src/toolchain/flags/stray.h \
 	src/toolchain/installed.c src/toolchain/installed.h \
-	src/toolchain/option.c src/toolchain/option.h \
-	src/toolchain/optionfile.c src/toolchain/optionfile.h \
-	src/toolchain/optiontable.c src/toolchain/optiontable.h \
-	src/toolchain/places.c src/toolchain/places.h \
-	src/toolchain/plan.c src/toolchain/plan.h \
+	src/toolchain/locate.c src/toolchain/locate.h \
 	src/toolchain/planner/clang.c \
 	src/toolchain/planner/hostflags.c \
 	src/toolchain/planner/nvcc.c \
+	src/toolchain/planner/plan.c src/toolchain/planner/plan.h \
 	src/toolchain/planner/planner.h \
-	src/toolchain/project.c src/toolchain/project.h \
+	src/toolchain/project/database.c src/toolchain/project/database.h \
+	src/toolchain/project/driver.c src/toolchain/project/driver.h \
+	src/toolchain/project/includers.c src/toolchain/project/includers.h \
+	src/toolchain/project/includes.c src/toolchain/project/includes.h \
+	src/toolchain/project/project.c src/toolchain/project/project.h \
+	src/toolchain/project/relocate.c src/toolchain/project/relocate.h \
+	src/toolchain/project/snapshot.c src/toolchain/project/snapshot.h \
+	src/toolchain/project/trust.c src/toolchain/project/trust.h \
+	src/toolchain/project/unit.c src/toolchain/project/unit.h \
 	src/toolchain/recipe.c src/toolchain/recipe.h \
-	src/toolchain/relocate.c src/toolchain/relocate.h \
 	src/toolchain/request.c src/toolchain/request.h \
-	src/toolchain/risks.c src/toolchain/risks.h \
 	src/toolchain/server.c src/toolchain/server.h \
 	src/toolchain/slurm.c src/toolchain/slurm.h \
-	src/toolchain/snapshot.c src/toolchain/snapshot.h \
-	src/toolchain/stray.c src/toolchain/stray.h \
-	src/toolchain/toolkit.c src/toolchain/toolkit.h \
-	src/toolchain/trust.c src/toolchain/trust.h \
-	src/toolchain/unit.c src/toolchain/unit.h
+	src/toolchain/toolkit.c src/toolchain/toolkit.h
 libui_a_SOURCES = \
-	ui/actions.h \
-	ui/bars.c ui/bars.h \
-	ui/breakpoints.c ui/breakpoints.h \
-	ui/browser.c ui/browser.h \
-	ui/choosers.c ui/choosers.h \
-	ui/clipboard.c ui/clipboard.h \
-	ui/colour.c ui/colour.h \
-	ui/columns.c ui/columns.h \
-	ui/commands.c ui/commands.h \
-	ui/compare.c ui/compare.h \
-	ui/comparison.c ui/comparison.h \
-	ui/console.c ui/console.h \
-	ui/diffpaint.c ui/diffpaint.h \
-	ui/diffscreen.c ui/diffscreen.h \
-	ui/editline.c ui/editline.h \
-	ui/editor.c ui/editor.h \
-	ui/folds.c ui/folds.h \
-	ui/hotspots.c ui/hotspots.h \
-	ui/insight.c ui/insight.h \
-	ui/inspect.c ui/inspect.h \
-	ui/jumps.c ui/jumps.h \
-	ui/keymap.c ui/keymap.h \
-	ui/layout.c ui/layout.h \
-	ui/links.c ui/links.h \
-	ui/live.c ui/live.h \
-	ui/log.c ui/log.h \
-	ui/loop.c ui/loop.h \
-	ui/mouse.c ui/mouse.h \
-	ui/navigate.c ui/navigate.h \
-	ui/pacing.c ui/pacing.h \
-	ui/pager.c ui/pager.h \
-	ui/panel.c ui/panel.h \
-	ui/panes.c ui/panes.h \
-	ui/pen.c ui/pen.h \
-	ui/picker.c ui/picker.h \
-	ui/places.c ui/places.h \
-	ui/problems.c ui/problems.h \
-	ui/prompt.c ui/prompt.h \
-	ui/rows.c ui/rows.h \
-	ui/scroll.c ui/scroll.h \
-	ui/search.c ui/search.h \
-	ui/setup.c ui/setup.h \
-	ui/summary.c ui/summary.h \
-	ui/syntax.c ui/syntax.h \
-	ui/terminal.c ui/terminal.h \
-	ui/theme.c ui/theme.h \
-	ui/tracing.c ui/tracing.h \
-	ui/transcript.c ui/transcript.h \
-	ui/trials.c ui/trials.h \
-	ui/view.c ui/view.h \
-	ui/viewer.c ui/viewer.h
+	ui/code/columns.c ui/code/columns.h \
+	ui/code/commands.c ui/code/commands.h \
+	ui/code/inspect.c ui/code/inspect.h \
+	ui/code/panes.c ui/code/panes.h \
+	ui/code/problems.c ui/code/problems.h \
+	ui/code/screen.c ui/code/screen.h \
+	ui/code/summary.c ui/code/summary.h \
+	ui/code/tracing.c ui/code/tracing.h \
+	ui/diff/choose.c ui/diff/choose.h \
+	ui/diff/paint.c ui/diff/paint.h \
+	ui/diff/screen.c ui/diff/screen.h \
+	ui/diff/session.c ui/diff/session.h \
+	ui/log/screen.c ui/log/screen.h \
+	ui/model/actions.h \
+	ui/model/breakpoints.c ui/model/breakpoints.h \
+	ui/model/folds.c ui/model/folds.h \
+	ui/model/insight.c ui/model/insight.h \
+	ui/model/jumps.c ui/model/jumps.h \
+	ui/model/layout.c ui/model/layout.h \
+	ui/model/links.c ui/model/links.h \
+	ui/model/navigate.c ui/model/navigate.h \
+	ui/model/rows.c ui/model/rows.h \
+	ui/model/scroll.c ui/model/scroll.h \
+	ui/model/search.c ui/model/search.h \
+	ui/model/view.c ui/model/view.h \
+	ui/run/commands.c ui/run/commands.h \
+	ui/run/console.c ui/run/console.h \
+	ui/run/hotspots.c ui/run/hotspots.h \
+	ui/run/transcript.c ui/run/transcript.h \
+	ui/setup/choosers.c ui/setup/choosers.h \
+	ui/setup/setup.c ui/setup/setup.h \
+	ui/term/colour.c ui/term/colour.h \
+	ui/term/keymap.c ui/term/keymap.h \
+	ui/term/mouse.c ui/term/mouse.h \
+	ui/term/pacing.c ui/term/pacing.h \
+	ui/term/pen.c ui/term/pen.h \
+	ui/term/syntax.c ui/term/syntax.h \
+	ui/term/terminal.c ui/term/terminal.h \
+	ui/term/theme.c ui/term/theme.h \
+	ui/viewer/clipboard.c ui/viewer/clipboard.h \
+	ui/viewer/editor.c ui/viewer/editor.h \
+	ui/viewer/live.c ui/viewer/live.h \
+	ui/viewer/loop.c ui/viewer/loop.h \
+	ui/viewer/viewer.c ui/viewer/viewer.h \
+	ui/widget/bars.c ui/widget/bars.h \
+	ui/widget/editline.c ui/widget/editline.h \
+	ui/widget/pager.c ui/widget/pager.h \
+	ui/widget/panel.c ui/widget/panel.h \
+	ui/widget/picker.c ui/widget/picker.h \
+	ui/widget/places.c ui/widget/places.h \
+	ui/widget/prompt.c ui/widget/prompt.h
 
 themedir = $(pkgdatadir)/themes
 dist_theme_DATA = themes/dark.theme themes/light.theme themes/colour-blind.theme themes/mono.theme

@@ -9,7 +9,7 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_SYS_LARGEFILE
 
-PKG_CHECK_MODULES([CORE], [gio-2.0 >= 2.56 libgit2 >= 1.1 jansson >= 2.10 libelf libxxhash >= 0.8])
+PKG_CHECK_MODULES([CORE], [gio-2.0 >= 2.58 libgit2 >= 1.1 jansson >= 2.10 libelf libxxhash >= 0.8])
 PKG_CHECK_MODULES([CURSES], [ncursesw >= 6.1])
 PKG_CHECK_MODULES([CMOCKA], [cmocka >= 1.1], [],
     [AC_MSG_WARN([cmocka was not found, so "make check" will fail])

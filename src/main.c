@@ -1,13 +1,13 @@
 #include "base/file.h"
-#include "base/guest.h"
+#include "base/priority.h"
 #include "base/process.h"
 #include "base/scratch.h"
 #include "base/task.h"
 #include "cli/commands.h"
 #include "cli/demo.h"
-#include "cli/print.h"
-#include "ui/terminal.h"
-#include "ui/viewer.h"
+#include "report/print.h"
+#include "ui/term/terminal.h"
+#include "ui/viewer/viewer.h"
 
 #include <errno.h>
 #include <glib-unix.h>
@@ -109,7 +109,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     setlocale(LC_CTYPE, "");
     /* Inherited as ignored, it would make every child's exit status vanish. */
     signal(SIGCHLD, SIG_DFL);
-    guest_fit_memory_limit();
+    fit_memory_limit();
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, give_up, NULL);
     g_autoptr(GError) error = NULL;
     g_autoptr(Options) options = options_new(argv, &error);

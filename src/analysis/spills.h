@@ -1,7 +1,7 @@
 /* Tells spills from the other traffic to local memory: arrays, arguments of printf and the like. */
 #pragma once
 
-#include "listing/usage.h"
+#include "listing/resources/usage.h"
 
 typedef enum { NO_SPILL, SPILL, PERHAPS_SPILL } SpillKind;
 

@@ -1,6 +1,6 @@
 #include "base/pool.h"
 
-#include "base/guest.h"
+#include "base/priority.h"
 #include "base/task.h"
 
 enum { LEAST_THREADS = 2, MOST_THREADS = 8 };
@@ -35,7 +35,7 @@ static void *run_rest(void *batch)
 
 static bool add_thread(Batch *batch, GPtrArray *threads)
 {
-    int limit = CLAMP((int)guest_processors(), LEAST_THREADS, MOST_THREADS) - 1;
+    int limit = CLAMP((int)processor_count(), LEAST_THREADS, MOST_THREADS) - 1;
     GThread *thread = NULL;
     if (g_atomic_int_add(&extra_threads, 1) < limit)
         thread = thread_start("pool", run_rest, batch);

@@ -1,9 +1,9 @@
 #include "base/process.h"
 
 #include "base/file.h"
-#include "base/guest.h"
 #include "base/janitor.h"
 #include "base/path.h"
+#include "base/priority.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -208,7 +208,7 @@ bool process_run(const Command *command, GCancellable *cancel, Output *output, G
         return false;
     }
     /* A compiler that cannot start a child blames something else, such as its host compiler. */
-    if (complete && !output->succeeded && !command->is_ended_gently && guest_lacks_processes())
+    if (complete && !output->succeeded && !command->is_ended_gently && priority_lacks_processes())
         return fail(error,
                     "%.1000s%s failed, and few processes are left to you; " HOW_TO_GET_RESOURCES,
                     bytes_text(output->err), process.name);

@@ -6,15 +6,13 @@
 #include <string.h>
 
 struct Text {
-    int references;
     char *storage;
     GPtrArray *lines;
 };
 
 Text *text_new(GBytes *content)
 {
-    Text *text = g_new0(Text, 1);
-    text->references = 1;
+    Text *text = g_atomic_rc_box_new0(Text);
     text->storage = g_utf8_make_valid(bytes_text(content), (gssize)g_bytes_get_size(content));
     text->lines = g_ptr_array_new();
 
@@ -30,18 +28,20 @@ Text *text_new(GBytes *content)
 
 Text *text_ref(Text *text)
 {
-    if (text)
-        g_atomic_int_inc(&text->references);
-    return text;
+    return text ? g_atomic_rc_box_acquire(text) : NULL;
+}
+
+static void text_clear(void *pointer)
+{
+    Text *text = pointer;
+    g_ptr_array_unref(text->lines);
+    g_free(text->storage);
 }
 
 void text_unref(Text *text)
 {
-    if (!text || !g_atomic_int_dec_and_test(&text->references))
-        return;
-    g_ptr_array_unref(text->lines);
-    g_free(text->storage);
-    g_free(text);
+    if (text)
+        g_atomic_rc_box_release_full(text, text_clear);
 }
 
 unsigned text_line_count(const Text *text)

@@ -1,8 +1,8 @@
 #include "run/check.h"
-#include "cli/bystander.h"
 #include "cli/commands.h"
-#include "cli/json.h"
-#include "cli/print.h"
+#include "cli/run_console.h"
+#include "report/json.h"
+#include "report/print.h"
 
 #include <string.h>
 
@@ -61,9 +61,9 @@ ExitStatus command_check(const Options *options)
     g_auto(Subject) subject = {0};
     if (!subject_build(options, options->request, &subject))
         return EXIT_TROUBLE;
-    Trial trial = trial_for_shell(options, subject.build, true);
+    GpuRun gpu_run = gpu_run_for_shell(options, subject.build, true);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) faults = check_run(&trial, &error);
+    g_autoptr(GPtrArray) faults = check_run(&gpu_run, &error);
     if (!faults)
         return report_trouble(error);
     g_autoptr(json_t) list = json_array();

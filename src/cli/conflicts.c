@@ -1,12 +1,12 @@
 #include "cli/conflicts.h"
 
-#include "cli/print.h"
+#include "report/print.h"
 #include "toolchain/filetype.h"
 
 bool check_conflicts(const Options *options, GError **error)
 {
     const Request *request = options->request;
-    const Order *order = options->order;
+    const RunOptions *order = options->order;
     bool is_view = options->command == COMMAND_VIEW;
     bool is_diff = options->command == COMMAND_DIFF;
     bool is_built = request->build || (request->file && is_artifact(request->file));

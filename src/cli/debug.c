@@ -1,9 +1,9 @@
 #include "base/error.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "cli/bystander.h"
 #include "cli/commands.h"
-#include "cli/print.h"
+#include "cli/run_console.h"
+#include "report/print.h"
 #include "run/debugger.h"
 
 #include <signal.h>
@@ -43,8 +43,8 @@ ExitStatus command_debug(const Options *options)
     g_autoptr(Build) build = recipe_for_shell(options);
     if (!build)
         return EXIT_TROUBLE;
-    Trial trial = trial_for_shell(options, build, false);
-    g_autoptr(Debugger) debugger = debugger_prepare(&trial, breakpoints, &error);
+    GpuRun gpu_run = gpu_run_for_shell(options, build, false);
+    g_autoptr(Debugger) debugger = debugger_prepare(&gpu_run, breakpoints, &error);
     if (!debugger)
         return report_trouble(error);
     sigaction(SIGINT, &(struct sigaction){.sa_handler = leave_to_the_debugger}, NULL);
@@ -52,7 +52,7 @@ ExitStatus command_debug(const Options *options)
                       G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN, process_end_with_parent,
                       NULL, NULL, NULL, NULL, &error))
         return report_trouble(error);
-    g_autoptr(GArray) frames = debugger_last_stop(debugger, &trial, &error);
+    g_autoptr(GArray) frames = debugger_last_stop(debugger, &gpu_run, &error);
     if (!frames)
         return report_trouble(error);
     if (frames->len)

@@ -1,20 +1,20 @@
 #include "base/path.h"
 #include "base/words.h"
-#include "build/advice.h"
 #include "cli/commands.h"
-#include "cli/hunks.h"
-#include "cli/json.h"
-#include "cli/jsonanalysis.h"
 #include "cli/limits.h"
-#include "cli/print.h"
 #include "cli/sides.h"
 #include "cli/subject.h"
 #include "compare/heading.h"
 #include "compare/limit.h"
 #include "compare/matchup.h"
 #include "diff/verdict.h"
+#include "pipeline/advice.h"
+#include "report/hunks.h"
+#include "report/json.h"
+#include "report/jsonanalysis.h"
+#include "report/print.h"
 
-static void print_heading(Contender *const sides[SIDE_COUNT])
+static void print_heading(DiffTarget *const sides[SIDE_COUNT])
 {
     for (int side = OLD; side <= NEW; side++) {
         g_autofree char *flags = heading_describe(sides[side], sides[side == OLD ? NEW : OLD]);
@@ -106,7 +106,7 @@ static json_t *json_pair(const Matchup *matchup, KernelDiff *pair)
         sides[NEW]);
 }
 
-static json_t *json_side(const Contender *side)
+static json_t *json_side(const DiffTarget *side)
 {
     json_t *architectures = json_array();
     for (unsigned i = 0; i < side->builds->len; i++)
@@ -118,7 +118,7 @@ static json_t *json_side(const Contender *side)
                      json_caveats(side->build), "notes", json_words(side->notes));
 }
 
-static void print_json(Contender *const sides[SIDE_COUNT], const GPtrArray *matchups,
+static void print_json(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *matchups,
                        const LimitResults *results)
 {
     json_t *list = json_array();
@@ -133,7 +133,7 @@ static void print_json(Contender *const sides[SIDE_COUNT], const GPtrArray *matc
                          json_unchecked_limits(results)));
 }
 
-static bool check_outcome(Contender *const sides[SIDE_COUNT])
+static bool check_outcome(DiffTarget *const sides[SIDE_COUNT])
 {
     for (int side = OLD; side <= NEW; side++) {
         for (unsigned i = 0; i < sides[side]->notes->len; i++)
@@ -172,7 +172,7 @@ static Tally check_kernels(const GPtrArray *matchups, const GArray *limits, Limi
     return tally;
 }
 
-static ExitStatus compare(const Options *options, Contender *const sides[SIDE_COUNT],
+static ExitStatus compare(const Options *options, DiffTarget *const sides[SIDE_COUNT],
                           const GArray *limits)
 {
     g_autoptr(GPtrArray) matchups = matchups_new(sides, options->kernel, options->launch);
@@ -212,17 +212,17 @@ ExitStatus command_diff(const Options *options)
     g_autoptr(GArray) limits = limits_parse(options->limits, true, &error);
     if (!limits)
         return report_trouble(error);
-    Contender *sides[SIDE_COUNT];
+    DiffTarget *sides[SIDE_COUNT];
     sides_from_options(options, options->request, sides);
-    g_autoptr(Contender) before = sides[OLD];
-    g_autoptr(Contender) after =
+    g_autoptr(DiffTarget) before = sides[OLD];
+    g_autoptr(DiffTarget) after =
         sides[NEW]
             ? sides[NEW]
-            : contender_new(options->request, NULL,
-                            options->old_file ? path_for_display(options->request->file) : NULL);
+            : diff_target_new(options->request, NULL,
+                              options->old_file ? path_for_display(options->request->file) : NULL);
     sides[NEW] = after;
     before->takes_every_arch = after->takes_every_arch = true;
-    contenders_build(sides, NULL);
-    return check_outcome(sides) ? compare(options, (Contender *[]){before, after}, limits)
+    diff_targets_build(sides, NULL);
+    return check_outcome(sides) ? compare(options, (DiffTarget *[]){before, after}, limits)
                                 : EXIT_TROUBLE;
 }

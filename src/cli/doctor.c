@@ -3,13 +3,13 @@
 #include "base/path.h"
 #include "base/scratch.h"
 #include "base/words.h"
-#include "build/build.h"
 #include "cli/commands.h"
-#include "cli/print.h"
-#include "run/launch.h"
+#include "pipeline/build.h"
+#include "report/print.h"
+#include "run/launcher.h"
 #include "run/tools.h"
 #include "toolchain/choice.h"
-#include "toolchain/places.h"
+#include "toolchain/locate.h"
 
 #include <unistd.h>
 
@@ -55,14 +55,14 @@ static void report_trial(Report *report, const Request *request)
     g_autoptr(GError) error = NULL;
     g_autoptr(Scratch) scratch = scratch_new(&error);
     g_autoptr(GBytes) source = bytes_from_text("__global__ void trial(int *p) { *p = 1; }\n");
-    g_autoptr(Request) trial = request_copy(request);
-    trial->no_cache = trial->no_database = true;
-    trial->file = scratch ? g_build_filename(scratch, "trial.cu", NULL) : NULL;
-    if (!scratch || !file_write(trial->file, source, &error)) {
+    g_autoptr(Request) gpu_run = request_copy(request);
+    gpu_run->no_cache = gpu_run->no_database = true;
+    gpu_run->file = scratch ? g_build_filename(scratch, "trial.cu", NULL) : NULL;
+    if (!scratch || !file_write(gpu_run->file, source, &error)) {
         add_row(report, MISSING, "trial build", "%s", error->message);
         return;
     }
-    g_autoptr(Build) build = build_run(&(Job){.request = trial});
+    g_autoptr(Build) build = build_run(&(Job){.request = gpu_run});
     if (build->recipe) {
         g_autofree char *arch = target_name(&build->recipe->target);
         const char *origin = arch_origin_name(build->recipe->arch_origin);
@@ -134,7 +134,7 @@ static void report_gpu_tools(Report *report, const Options *options)
             add_row(report, OPTIONAL, *name, "%s", error->message);
     }
     Target target;
-    if (order_has_launcher(options->order))
+    if (run_options_has_launcher(options->order))
         add_row(report, FOUND, "launcher", "%s", options->order->launcher);
     else if (local_gpu_target(&target))
         add_row(report, FOUND, "GPU", "sm_%s", target.sass);

@@ -1,9 +1,9 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "cli/commands.h"
-#include "cli/interleave.h"
-#include "cli/print.h"
 #include "cli/subject.h"
+#include "report/interleave.h"
+#include "report/print.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -79,7 +79,7 @@ static void entry_clear(void *pointer)
 static GArray *entries_for(Options *options)
 {
     Request *request = options->request;
-    Order *order = options->order;
+    RunOptions *order = options->order;
     const Entry entries[] = {
         TEXT(FOR_ALL, "arch", 0, &request->arch, "sm_XX", "the GPU architecture"),
         LIST(~FOR(DOCTOR), "kernel", "\n", &request->kernel, "PATTERN",

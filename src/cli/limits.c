@@ -1,6 +1,6 @@
 #include "cli/limits.h"
 
-#include "cli/print.h"
+#include "report/print.h"
 
 static void say_each(const GPtrArray *lines)
 {

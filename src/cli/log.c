@@ -1,17 +1,17 @@
 #include "base/drawing.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "build/architectures.h"
-#include "build/caveats.h"
-#include "cli/bystander.h"
 #include "cli/commands.h"
-#include "cli/hunks.h"
-#include "cli/json.h"
+#include "cli/run_console.h"
 #include "compare/heading.h"
 #include "compare/replay.h"
 #include "diff/verdict.h"
 #include "listing/pattern.h"
-#include "run/launch.h"
+#include "pipeline/architectures.h"
+#include "pipeline/caveats.h"
+#include "report/hunks.h"
+#include "report/json.h"
+#include "run/launcher.h"
 
 #include <unistd.h>
 
@@ -31,7 +31,7 @@ static Match match_step(const char *pattern, const void *item)
 /* What a row says of the kernels asked for, which may have had other names then. */
 static GPtrArray *steps_of_row(const Log *log, unsigned row)
 {
-    const Findings *findings = history_findings(log->history, row);
+    const CommitResult *findings = history_result(log->history, row);
     if (!log->options->kernel)
         return g_ptr_array_ref(findings->kernels);
     GPtrArray *steps = g_ptr_array_new();
@@ -48,7 +48,7 @@ static GPtrArray *steps_of_row(const Log *log, unsigned row)
 static void print_row(const Log *log, unsigned row)
 {
     const Commit *commit = ((HistoryRow *)log->history->rows->pdata[row])->commit;
-    const Findings *findings = history_findings(log->history, row);
+    const CommitResult *findings = history_result(log->history, row);
     g_autofree char *date = commit_date(commit);
     print(stdout, INK_YELLOW, "%.*s", SHORT_ID_LENGTH, commit->id);
     print(stdout, INK_PLAIN, " %s %s\n", date, commit->subject);
@@ -84,7 +84,7 @@ static void on_progress(void *data)
     if (log->shows_progress)
         fputs("\r\033[K", stderr);
     while (!log->options->json && log->printed < count &&
-           history_findings(log->history, log->printed))
+           history_result(log->history, log->printed))
         print_row(log, log->printed++);
     if (log->shows_progress && built < count)
         fprintf(stderr, "built %u of %u commits", built, count);
@@ -124,7 +124,7 @@ static json_t *json_step(const KernelStep *step, const char *arch)
 static json_t *json_row(const Log *log, unsigned row)
 {
     const Commit *commit = ((HistoryRow *)log->history->rows->pdata[row])->commit;
-    const Findings *findings = history_findings(log->history, row);
+    const CommitResult *findings = history_result(log->history, row);
     g_autoptr(GPtrArray) steps = steps_of_row(log, row);
     json_t *kernels = json_array();
     for (unsigned i = 0; i < steps->len; i++)
@@ -155,8 +155,8 @@ static ExitStatus log_elsewhere(const Options *options)
     g_autoptr(Build) build = recipe_for_shell(options);
     if (!build)
         return EXIT_TROUBLE;
-    Trial trial = trial_for_shell(options, build, false);
-    trial.inherits_input = false;
+    GpuRun gpu_run = gpu_run_for_shell(options, build, false);
+    gpu_run.inherits_input = false;
     g_autoptr(GPtrArray) words = words_new();
     g_ptr_array_add(words, path_resolve("/proc/self/exe", NULL));
     char **word = options->words + 1;
@@ -174,9 +174,9 @@ static ExitStatus log_elsewhere(const Options *options)
     g_auto(GStrv) argv = words_to_strv(words);
     g_autofree char *command = words_quote(argv);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Scratch) folder = launch_folder_new(options->order, &error);
+    g_autoptr(Scratch) folder = launcher_folder_new(options->order, &error);
     Ending ending;
-    if (!folder || !launch_run(&trial, folder, NULL, command, &ending, &error))
+    if (!folder || !launcher_run(&gpu_run, folder, NULL, command, &ending, &error))
         return report_trouble(error);
     if (ending.status > EXIT_TROUBLE)
         say("cupane itself must be where the node can run it, and is at %s", *argv);
@@ -185,7 +185,7 @@ static ExitStatus log_elsewhere(const Options *options)
 
 ExitStatus command_log(const Options *options)
 {
-    if (order_has_launcher(options->order))
+    if (run_options_has_launcher(options->order))
         return log_elsewhere(options);
     g_autoptr(GError) error = NULL;
     unsigned limit = options->max_count > 0 ? (unsigned)options->max_count : HISTORY_DEFAULT_LIMIT;

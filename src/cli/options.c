@@ -90,7 +90,7 @@ static bool apply_settings(Options *options, GError **error)
     request->trusts = options->trusts;
     request->is_lazy = options->command == COMMAND_VIEW || options->command == COMMAND_STATS;
     options->kernel = request->kernel;
-    Order *order = options->order;
+    RunOptions *order = options->order;
     order->kernel = g_strdup(request->kernel);
     order->output = options->output ? path_normalise(options->output, NULL) : NULL;
     order->folder = g_strdup(settings->job_folder);
@@ -123,7 +123,7 @@ Options *options_new(char **argv, GError **error)
 {
     g_autoptr(Options) options = g_new0(Options, 1);
     options->request = g_new0(Request, 1);
-    options->order = g_new0(Order, 1);
+    options->order = g_new0(RunOptions, 1);
     options->words = g_strdupv(argv);
     g_autoptr(GPtrArray) own = words_new();
     for (; *argv && !g_str_equal(*argv, "--"); argv++)
@@ -160,7 +160,7 @@ void options_free(Options *options)
     g_free(options->old_cuda);
     g_strfreev(options->limits);
     request_free(options->request);
-    order_free(options->order);
+    run_options_free(options->order);
     g_strfreev(options->breakpoints);
     g_strfreev(options->words);
     g_clear_pointer(&options->settings, settings_free);

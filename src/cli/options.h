@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/occupancy.h"
-#include "run/order.h"
+#include "run/runoptions.h"
 #include "settings/settings.h"
 #include "toolchain/request.h"
 
@@ -27,7 +27,7 @@ typedef enum {
 typedef struct {
     Subcommand command;
     Request *request; /* its file is NULL if none was named */
-    Order *order;
+    RunOptions *order;
     char **breakpoints;
     char **words; /* the whole command line */
     Settings *settings;

@@ -1,9 +1,9 @@
 #include "base/words.h"
-#include "cli/bystander.h"
 #include "cli/commands.h"
-#include "cli/json.h"
-#include "cli/print.h"
-#include "run/heatreport.h"
+#include "cli/run_console.h"
+#include "report/heat.h"
+#include "report/json.h"
+#include "report/print.h"
 #include "run/profiler.h"
 
 enum { LINES_TO_PRINT = 15, HOTTEST_TO_PRINT = 5 };
@@ -107,11 +107,11 @@ static GPtrArray *lay_over(const Profile *profile, const Subject *subject, unsig
 }
 
 /* Where the architecture was only a guess, the report knows better. */
-static bool follow_report(const Options *options, const Trial *trial, const Profile *profile,
+static bool follow_report(const Options *options, const GpuRun *gpu_run, const Profile *profile,
                           Subject *subject)
 {
     unsigned gpu = options->order->report && !options->request->arch ? profile->gpu : 0;
-    if (!gpu || gpu == target_number(&trial->build->recipe->target))
+    if (!gpu || gpu == target_number(&gpu_run->build->recipe->target))
         return false;
     say("the report is from a GPU of sm_%u, so building for that", gpu);
     g_autoptr(Request) request = request_copy(options->request);
@@ -125,14 +125,14 @@ ExitStatus command_profile(const Options *options)
     g_auto(Subject) second = {0};
     if (!subject_build(options, options->request, &subject))
         return EXIT_TROUBLE;
-    Trial trial = trial_for_shell(options, subject.build, true);
+    GpuRun gpu_run = gpu_run_for_shell(options, subject.build, true);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Profile) profile = profiler_run(&trial, &error);
+    g_autoptr(Profile) profile = profiler_run(&gpu_run, &error);
     if (!profile)
         return report_trouble(error);
     unsigned fitting;
     g_autoptr(GPtrArray) heats = lay_over(profile, &subject, &fitting);
-    if (heats->len && !fitting && follow_report(options, &trial, profile, &second)) {
+    if (heats->len && !fitting && follow_report(options, &gpu_run, profile, &second)) {
         g_ptr_array_unref(heats);
         heats = lay_over(profile, &second, &fitting);
     }

@@ -1,11 +1,11 @@
 #include "base/words.h"
-#include "build/architectures.h"
-#include "build/pressure.h"
 #include "cli/commands.h"
-#include "cli/interleave.h"
-#include "cli/json.h"
-#include "cli/print.h"
 #include "cli/subject.h"
+#include "pipeline/architectures.h"
+#include "pipeline/pressure.h"
+#include "report/interleave.h"
+#include "report/json.h"
+#include "report/print.h"
 
 static void mention_other_architectures(const Build *build)
 {

@@ -4,16 +4,16 @@
 #include "base/words.h"
 #include "git/commits.h"
 
-static Contender *stand_in(const Request *request, const char *age, const char *source)
+static DiffTarget *stand_in(const Request *request, const char *age, const char *source)
 {
     g_autofree char *title = g_strjoin(" ", age, path_for_display(request->file), NULL);
-    Contender *contender = contender_new(request, NULL, title);
-    contender->stand_in = g_strdup(source);
-    return contender;
+    DiffTarget *target = diff_target_new(request, NULL, title);
+    target->stand_in = g_strdup(source);
+    return target;
 }
 
 void sides_from_options(const Options *options, const Request *request,
-                        Contender *sides[SIDE_COUNT])
+                        DiffTarget *sides[SIDE_COUNT])
 {
     if (options->as) {
         sides[OLD] = stand_in(request, "the old", options->old_file);
@@ -37,9 +37,9 @@ void sides_from_options(const Options *options, const Request *request,
         revisions[OLD] = g_strdup(INDEX_REVISION);
     else if (options->range || !options_have_variant(options))
         range_split(options->range ? options->range : "HEAD", &revisions[OLD], &revisions[NEW]);
-    sides[OLD] = contender_new(other, revisions[OLD],
-                               options->old_file ? path_for_display(options->old_file) : NULL);
-    sides[NEW] = revisions[NEW] ? contender_new(request, revisions[NEW], NULL) : NULL;
+    sides[OLD] = diff_target_new(other, revisions[OLD],
+                                 options->old_file ? path_for_display(options->old_file) : NULL);
+    sides[NEW] = revisions[NEW] ? diff_target_new(request, revisions[NEW], NULL) : NULL;
     g_free(revisions[OLD]);
     g_free(revisions[NEW]);
 }

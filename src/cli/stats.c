@@ -1,12 +1,12 @@
-#include "analysis/report.h"
 #include "base/words.h"
-#include "build/caveats.h"
-#include "build/pressure.h"
 #include "cli/commands.h"
-#include "cli/json.h"
 #include "cli/limits.h"
-#include "cli/print.h"
 #include "cli/subject.h"
+#include "pipeline/caveats.h"
+#include "pipeline/pressure.h"
+#include "report/analysis.h"
+#include "report/json.h"
+#include "report/print.h"
 
 static const Metric columns[] = {METRIC_INSTRUCTIONS, METRIC_REGISTERS,    METRIC_SHARED,
                                  METRIC_STACK,        METRIC_SPILL_STORES, METRIC_SPILL_LOADS,

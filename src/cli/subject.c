@@ -1,12 +1,12 @@
 #include "cli/subject.h"
 
 #include "base/path.h"
-#include "build/advice.h"
-#include "build/architectures.h"
-#include "build/pressure.h"
-#include "cli/print.h"
 #include "listing/nearest.h"
 #include "listing/pattern.h"
+#include "pipeline/advice.h"
+#include "pipeline/architectures.h"
+#include "pipeline/pressure.h"
+#include "report/print.h"
 #include "toolchain/filetype.h"
 
 Analysis *subject_analyse(const Subject *subject, unsigned index)

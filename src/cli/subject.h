@@ -3,8 +3,8 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "build/build.h"
 #include "cli/options.h"
+#include "pipeline/build.h"
 
 typedef struct {
     Build *build;

@@ -2,8 +2,8 @@
 
 #include "analysis/findings.h"
 #include "base/words.h"
-#include "build/pressure.h"
 #include "compare/metric.h"
+#include "pipeline/pressure.h"
 
 /* Each is UNKNOWN_AMOUNT where it is not known. */
 typedef struct {
@@ -69,7 +69,7 @@ void effects_set_launch(Diff *diff, Launch launch)
     }
 }
 
-Effects *effects_measure(Contender *const sides[SIDE_COUNT], const GPtrArray *pairs, Launch launch,
+Effects *effects_measure(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *pairs, Launch launch,
                          GCancellable *cancel)
 {
     Effects *effects = g_new(Effects, 1);

@@ -3,7 +3,7 @@
 
 #include "analysis/analysis.h"
 #include "analysis/occupancy.h"
-#include "compare/contender.h"
+#include "compare/target.h"
 #include "diff/diff.h"
 
 /* A few words on each of occupancy, loops and findings, if it changed. The pair keeps them. */
@@ -18,7 +18,7 @@ typedef struct {
 } Effects;
 
 /* `pairs` are KernelDiff. A side may be NULL. */
-Effects *effects_measure(Contender *const sides[SIDE_COUNT], const GPtrArray *pairs, Launch launch,
+Effects *effects_measure(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *pairs, Launch launch,
                          GCancellable *cancel);
 void effects_free(Effects *effects);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Effects, effects_free)

@@ -1,8 +1,8 @@
 #include "compare/heading.h"
 
 #include "base/words.h"
-#include "build/architectures.h"
-#include "build/caveats.h"
+#include "pipeline/architectures.h"
+#include "pipeline/caveats.h"
 #include "toolchain/command.h"
 
 static bool is_value_of(const char *flag, const char *next)
@@ -13,7 +13,7 @@ static bool is_value_of(const char *flag, const char *next)
 }
 
 /* Each with its value, quoted: "-Xptxas -O1" is one flag. */
-static GPtrArray *flags_of(const Contender *side)
+static GPtrArray *flags_of(const DiffTarget *side)
 {
     GPtrArray *flags = words_new();
     const GPtrArray *words = side->build->recipe->flags.words;
@@ -27,7 +27,7 @@ static GPtrArray *flags_of(const Contender *side)
     return flags;
 }
 
-static char *differing_flags(const Contender *side, const Contender *other)
+static char *differing_flags(const DiffTarget *side, const DiffTarget *other)
 {
     g_autoptr(GPtrArray) ours = flags_of(side);
     g_autoptr(GPtrArray) theirs = other ? flags_of(other) : words_new();
@@ -45,7 +45,7 @@ static char *differing_flags(const Contender *side, const Contender *other)
     return is_reordered ? g_steal_pointer(&all_ours) : words_join(own, " ");
 }
 
-char *heading_describe(const Contender *side, const Contender *other)
+char *heading_describe(const DiffTarget *side, const DiffTarget *other)
 {
     g_autoptr(GPtrArray) architectures = words_new();
     for (unsigned i = 0; i < side->builds->len; i++)
@@ -63,7 +63,7 @@ char *heading_describe(const Contender *side, const Contender *other)
     return words_join(parts, ", ");
 }
 
-GPtrArray *heading_unseen(Contender *const sides[SIDE_COUNT])
+GPtrArray *heading_unseen(DiffTarget *const sides[SIDE_COUNT])
 {
     GPtrArray *unseen = words_new();
     for (int side = OLD; side <= NEW; side++) {

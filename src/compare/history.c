@@ -3,14 +3,14 @@
 #include "base/drawing.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "compare/contender.h"
-#include "compare/reach.h"
+#include "compare/include_hash.h"
+#include "compare/target.h"
 #include "git/rename.h"
 
 typedef struct {
     Repository *repository;
-    Contender *reader; /* of the commits: it holds what the user trusts */
-    Reach *reach;
+    DiffTarget *reader; /* of the commits: it holds what the user trusts */
+    IncludeHash *reach;
     GPtrArray *names; /* the paths that the file has had */
     const char *unit; /* the file that includes it, or NULL if it is compiled itself */
 } Search;
@@ -18,13 +18,14 @@ typedef struct {
 /* Returns the file's path in a commit, or NULL. */
 static const char *examine(Search *search, const char *id, uint64_t *version)
 {
-    g_autoptr(Revision) revision = contender_open(search->reader, search->repository, id);
+    g_autoptr(Revision) revision = diff_target_open(search->reader, search->repository, id);
     *version = 0;
     for (unsigned i = 0; i < search->names->len; i++) {
         const char *path = search->names->pdata[i];
         if (revision_file_id(revision, path)) {
             bool has_unit = search->unit && revision_file_id(revision, search->unit);
-            *version = reach_version(search->reach, revision, has_unit ? search->unit : path);
+            *version =
+                include_hash_version(search->reach, revision, has_unit ? search->unit : path);
             return path;
         }
     }
@@ -91,7 +92,8 @@ History *history_new(const Request *request, const char *range, unsigned limit,
         fail(error, "the history takes a source that cupane compiles itself");
         return NULL;
     }
-    g_autoptr(Reach) reach = recipe ? reach_new(request, recipe, repository, error) : NULL;
+    g_autoptr(IncludeHash) reach =
+        recipe ? include_hash_new(request, recipe, repository, error) : NULL;
     if (!reach)
         return NULL;
 
@@ -99,7 +101,7 @@ History *history_new(const Request *request, const char *range, unsigned limit,
     *history = (History){request_copy(request), g_ptr_array_ref(commits),
                          g_ptr_array_new_with_free_func(row_free), false};
     g_autoptr(GPtrArray) names = words_new();
-    g_autoptr(Contender) reader = contender_new(request, NULL, "a commit");
+    g_autoptr(DiffTarget) reader = diff_target_new(request, NULL, "a commit");
     Search search = {.repository = repository,
                      .reader = reader,
                      .reach = reach,
@@ -134,7 +136,7 @@ void history_free(History *history)
     g_free(history);
 }
 
-const Findings *history_findings(const History *history, unsigned row)
+const CommitResult *history_result(const History *history, unsigned row)
 {
     return g_atomic_pointer_get(&((HistoryRow *)history->rows->pdata[row])->findings);
 }
@@ -143,7 +145,7 @@ unsigned history_count_built(const History *history)
 {
     unsigned count = 0;
     for (unsigned i = 0; i < history->rows->len; i++)
-        count += history_findings(history, i) != NULL;
+        count += history_result(history, i) != NULL;
     return count;
 }
 
@@ -152,7 +154,7 @@ const char *kernel_step_name(const KernelStep *step)
     return step->names[step->names[NEW] ? NEW : OLD];
 }
 
-static KernelStep *find_step(const Findings *findings, const char *name, const char *label)
+static KernelStep *find_step(const CommitResult *findings, const char *name, const char *label)
 {
     KernelStep *by_label = NULL;
     for (unsigned i = 0; findings && i < findings->kernels->len; i++) {
@@ -168,7 +170,7 @@ GPtrArray *history_trace(const History *history, const char *name, const char *l
 {
     GPtrArray *trace = g_ptr_array_new();
     for (unsigned i = 0; i < history->rows->len; i++) {
-        KernelStep *step = find_step(history_findings(history, i), name, label);
+        KernelStep *step = find_step(history_result(history, i), name, label);
         g_ptr_array_add(trace, step);
         name = step && step->names[OLD] ? step->names[OLD] : name;
         label = step ? step->label : label;
@@ -186,7 +188,7 @@ GPtrArray *history_kernels(const History *history)
     GPtrArray *kernels = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < history->rows->len; i++) {
-        const Findings *findings = history_findings(history, i);
+        const CommitResult *findings = history_result(history, i);
         for (unsigned j = 0; findings && j < findings->kernels->len; j++) {
             KernelStep *step = findings->kernels->pdata[j];
             bool has_new_label = g_hash_table_add(seen, step->label);

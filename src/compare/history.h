@@ -29,13 +29,13 @@ typedef struct {
     GPtrArray *unseen;  /* the names of the architectures that were not compared */
     GPtrArray *caveats; /* see caveats.h */
     char *caveat_text;
-} Findings;
+} CommitResult;
 
 typedef struct {
     const Commit *commit;
     char *paths[SIDE_COUNT]; /* of the file in the parent (NULL if it is new) and the commit */
     uint64_t versions[SIDE_COUNT]; /* the same for two commits with the same sources */
-    Findings *findings;            /* read it with history_findings */
+    CommitResult *findings;        /* read it with history_result */
 } HistoryRow;
 
 typedef struct {
@@ -51,7 +51,7 @@ void history_free(History *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
 
 /* NULL until that commit has been built. Any thread may ask. */
-const Findings *history_findings(const History *history, unsigned row);
+const CommitResult *history_result(const History *history, unsigned row);
 unsigned history_count_built(const History *history);
 
 /* One kernel through the rows, across renames: an array with a KernelStep or NULL for each. */

@@ -8,8 +8,8 @@ static void matchup_free(void *pointer)
     g_clear_pointer(&matchup->effects, effects_free);
     g_ptr_array_unref(matchup->kernels);
     diff_free(matchup->diff);
-    contender_free(matchup->sides[OLD]);
-    contender_free(matchup->sides[NEW]);
+    diff_target_free(matchup->sides[OLD]);
+    diff_target_free(matchup->sides[NEW]);
     g_free(matchup);
 }
 
@@ -19,15 +19,15 @@ static Matchup *matchup_new(Build *before, Build *after, const char *pattern, La
     Matchup *matchup = g_new(Matchup, 1);
     *matchup = (Matchup){
         .arch = (after ? after : before)->listing->arch,
-        .sides = {before ? contender_of_build(before, NULL) : NULL,
-                  after ? contender_of_build(after, NULL) : NULL},
+        .sides = {before ? diff_target_of_build(before, NULL) : NULL,
+                  after ? diff_target_of_build(after, NULL) : NULL},
         .diff = diff_new(before ? before->listing : nothing, after ? after->listing : nothing)};
     effects_set_launch(matchup->diff, launch);
     matchup->kernels = diff_select(matchup->diff, pattern);
     return matchup;
 }
 
-static Build *build_for(const Contender *side, const char *arch)
+static Build *build_for(const DiffTarget *side, const char *arch)
 {
     for (unsigned i = 0; i < side->builds->len; i++) {
         Build *build = side->builds->pdata[i];
@@ -37,7 +37,7 @@ static Build *build_for(const Contender *side, const char *arch)
     return NULL;
 }
 
-GPtrArray *matchups_new(Contender *const sides[SIDE_COUNT], const char *pattern, Launch launch)
+GPtrArray *matchups_new(DiffTarget *const sides[SIDE_COUNT], const char *pattern, Launch launch)
 {
     GPtrArray *matchups = g_ptr_array_new_with_free_func(matchup_free);
     /* With --old-arch, or one architecture a side, the change of architecture is the subject. */

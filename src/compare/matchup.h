@@ -4,14 +4,14 @@
 #include "compare/effects.h"
 
 typedef struct {
-    const char *arch;             /* the new side's, where it has a build */
-    Contender *sides[SIDE_COUNT]; /* each of one build; NULL for a side without the architecture */
+    const char *arch;              /* the new side's, where it has a build */
+    DiffTarget *sides[SIDE_COUNT]; /* each of one build; NULL for a side without the architecture */
     Diff *diff;
     GPtrArray *kernels; /* KernelDiff: those that the pattern selects, judged */
     Effects *effects;   /* NULL until the caller measures them */
 } Matchup;
 
 /* An array of Matchup: the new side's architectures, then those that only the old side has. */
-GPtrArray *matchups_new(Contender *const sides[SIDE_COUNT], const char *pattern, Launch launch);
+GPtrArray *matchups_new(DiffTarget *const sides[SIDE_COUNT], const char *pattern, Launch launch);
 /* The first of the patterns, one on each line, that selects no kernel of any; or NULL. */
 char *matchups_find_unmatched(const GPtrArray *matchups, const char *patterns);

@@ -1,11 +1,11 @@
 #include "compare/replay.h"
 
-#include "base/guest.h"
 #include "base/pool.h"
+#include "base/priority.h"
 #include "base/words.h"
-#include "build/caveats.h"
 #include "compare/heading.h"
 #include "diff/verdict.h"
+#include "pipeline/caveats.h"
 
 enum { WORKER_LIMIT = 4 };
 
@@ -21,17 +21,19 @@ typedef struct {
     unsigned next_row;
 } Replay;
 
-Contender *history_contender(const History *history, unsigned row, int side, const Request *request)
+DiffTarget *history_contender(const History *history, unsigned row, int side,
+                              const Request *request)
 {
     const HistoryRow *at = history->rows->pdata[row];
     return at->paths[side]
-               ? contender_new(request, side == NEW ? at->commit->id : at->commit->parents[0], NULL)
+               ? diff_target_new(request, side == NEW ? at->commit->id : at->commit->parents[0],
+                                 NULL)
                : NULL;
 }
 
 /* A commit's parent is as a rule the next row's commit. So each worker takes first the side that
  * no other is building; by then the other is in the cache. */
-static void build_sides(Replay *replay, const HistoryRow *row, Contender *sides[SIDE_COUNT],
+static void build_sides(Replay *replay, const HistoryRow *row, DiffTarget *sides[SIDE_COUNT],
                         Repository *repository)
 {
     bool is_wanted[SIDE_COUNT] = {sides[OLD] != NULL, true};
@@ -45,7 +47,7 @@ static void build_sides(Replay *replay, const HistoryRow *row, Contender *sides[
         }
         g_hash_table_add(replay->busy, (void *)&row->versions[side]);
         g_mutex_unlock(&replay->lock);
-        contender_build(sides[side], repository, replay->cancel);
+        diff_target_build(sides[side], repository, replay->cancel);
         g_mutex_lock(&replay->lock);
         g_hash_table_remove(replay->busy, &row->versions[side]);
         g_cond_broadcast(&replay->is_released);
@@ -64,11 +66,11 @@ static void step_free(void *pointer)
     g_free(step);
 }
 
-static Findings *findings_of(Contender *const sides[SIDE_COUNT])
+static CommitResult *findings_of(DiffTarget *const sides[SIDE_COUNT])
 {
     g_assert(sides[NEW]);
-    Findings *findings = g_new(Findings, 1);
-    *findings = (Findings){.kernels = g_ptr_array_new_with_free_func(step_free)};
+    CommitResult *findings = g_new(CommitResult, 1);
+    *findings = (CommitResult){.kernels = g_ptr_array_new_with_free_func(step_free)};
     /* A parent that does not compile has a row of its own, but a question must reach the user. */
     for (int side = OLD; side <= NEW; side++) {
         if (!sides[side] || !sides[side]->error)
@@ -109,16 +111,16 @@ static void work(unsigned worker G_GNUC_UNUSED, void *data)
 {
     Replay *replay = data;
     const History *history = replay->history;
-    guest_lower_priority();
+    priority_lower();
     g_autoptr(Repository) repository =
         repository_open(history->request->file, replay->cancel, NULL);
     for (unsigned index;
          (index = (unsigned)g_atomic_int_add(&replay->next_row, 1)) < history->rows->len &&
          !g_cancellable_is_cancelled(replay->cancel);) {
         HistoryRow *row = history->rows->pdata[index];
-        g_autoptr(Contender) before = history_contender(history, index, OLD, history->request);
-        g_autoptr(Contender) after = history_contender(history, index, NEW, history->request);
-        Contender *sides[SIDE_COUNT] = {before, after};
+        g_autoptr(DiffTarget) before = history_contender(history, index, OLD, history->request);
+        g_autoptr(DiffTarget) after = history_contender(history, index, NEW, history->request);
+        DiffTarget *sides[SIDE_COUNT] = {before, after};
         build_sides(replay, row, sides, repository);
         g_atomic_pointer_set(&row->findings, findings_of(sides));
         g_mutex_lock(&replay->lock);
@@ -134,7 +136,7 @@ void history_replay(History *history, GCancellable *cancel, void (*progress)(voi
     Replay replay = {history, cancel, progress, data, .busy = busy};
     g_mutex_init(&replay.lock);
     g_cond_init(&replay.is_released);
-    pool_run(MIN(guest_processors(), WORKER_LIMIT), work, &replay, cancel);
+    pool_run(MIN(processor_count(), WORKER_LIMIT), work, &replay, cancel);
     g_cond_clear(&replay.is_released);
     g_mutex_clear(&replay.lock);
 }
@@ -142,8 +144,8 @@ void history_replay(History *history, GCancellable *cancel, void (*progress)(voi
 bool history_find_kernel(const History *history, Listing *listing, const char *symbol,
                          GCancellable *cancel, char **name, char **label)
 {
-    g_autoptr(Contender) newest = history_contender(history, 0, NEW, history->request);
-    contender_build(newest, NULL, cancel);
+    g_autoptr(DiffTarget) newest = history_contender(history, 0, NEW, history->request);
+    diff_target_build(newest, NULL, cancel);
     if (newest->error)
         return false;
     g_autoptr(Diff) diff = diff_new(newest->build->listing, listing);

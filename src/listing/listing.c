@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/words.h"
 #include "listing/names.h"
+#include "listing/resources/usage.h"
 #include "listing/sass.h"
-#include "listing/usage.h"
 
 Products products_share(const Products *products)
 {
@@ -33,9 +33,8 @@ static void module_free(void *pointer)
 
 Listing *listing_new(const char *arch, const char *directory)
 {
-    Listing *listing = g_new(Listing, 1);
-    *listing = (Listing){.references = 1,
-                         .arch = g_strdup(arch),
+    Listing *listing = g_atomic_rc_box_new0(Listing);
+    *listing = (Listing){.arch = g_strdup(arch),
                          .sources = sources_new(directory),
                          .modules = g_ptr_array_new_with_free_func(module_free),
                          .kernels = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free),
@@ -122,21 +121,23 @@ void listing_finish(Listing *listing, const char *main_file, SourceLoader load, 
 
 Listing *listing_ref(Listing *listing)
 {
-    if (listing)
-        g_atomic_int_inc(&listing->references);
-    return listing;
+    return listing ? g_atomic_rc_box_acquire(listing) : NULL;
 }
 
-void listing_unref(Listing *listing)
+static void listing_clear(void *pointer)
 {
-    if (!listing || !g_atomic_int_dec_and_test(&listing->references))
-        return;
+    Listing *listing = pointer;
     g_ptr_array_unref(listing->kernels);
     g_ptr_array_unref(listing->modules);
     sources_free(listing->sources);
     g_string_chunk_free(listing->strings);
     g_free(listing->arch);
-    g_free(listing);
+}
+
+void listing_unref(Listing *listing)
+{
+    if (listing)
+        g_atomic_rc_box_release_full(listing, listing_clear);
 }
 
 const Kernel *listing_find_symbol(const Listing *listing, const char *symbol)

@@ -18,7 +18,6 @@ void products_clear(Products *products);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Products, products_clear)
 
 typedef struct {
-    int references;
     char *arch;
     Sources *sources;
     uint32_t main_file; /* the one that the user opened */

@@ -12,7 +12,7 @@
 
 enum { LOG_LIMIT = 64 * 1024 * 1024, LINE_LIMIT = 65536 };
 
-static void place_all(const Trial *trial, const Program *program, const Ending *ending,
+static void place_all(const GpuRun *gpu_run, const Program *program, const Ending *ending,
                       GPtrArray *faults)
 {
     g_autoptr(GError) doubt = NULL;
@@ -20,31 +20,32 @@ static void place_all(const Trial *trial, const Program *program, const Ending *
     unsigned unplaced = 0;
     for (unsigned i = 0; i < faults->len; i++) {
         Fault *fault = faults->pdata[i];
-        fault_place(fault, trial->build->listing);
+        fault_place(fault, gpu_run->build->listing);
         if (fault->kernel && !ran && !doubt)
-            ran = identify_program(trial, program, ending, &doubt);
+            ran = identify_program(gpu_run, program, ending, &doubt);
         if (fault->kernel && !(ran && identify_in_program(ran, fault->kernel)))
             fault->kernel = NULL;
         unplaced += fault->frames->len && !fault->kernel;
     }
     if (unplaced)
-        trial_note(trial,
-                   "for %u finding%s the line is the sanitizer's, and no instruction is named: %s",
-                   unplaced, plural(unplaced),
-                   doubt ? doubt->message
-                         : "the code that ran is from another file, or was built from other source "
-                           "or flags");
+        gpu_run_note(
+            gpu_run,
+            "for %u finding%s the line is the sanitizer's, and no instruction is named: %s",
+            unplaced, plural(unplaced),
+            doubt ? doubt->message
+                  : "the code that ran is from another file, or was built from other source "
+                    "or flags");
 }
 
 /* Keeps the sanitizer's lines out of the program's output. */
 typedef struct {
-    const Trial *outer;
+    const GpuRun *outer;
     GString *line, *log;
 } Sieve;
 
 static void end_line(Sieve *sieve)
 {
-    const Trial *outer = sieve->outer;
+    const GpuRun *outer = sieve->outer;
     const GString *line = sieve->line;
     const char *own = memmem(line->str, line->len, SANITIZER_PREFIX, strlen(SANITIZER_PREFIX));
     const char *tool = own ? after_prefix(own, TOOL_MARK) : NULL;
@@ -52,7 +53,7 @@ static void end_line(Sieve *sieve)
     if (own && own > line->str)
         outer->print("\n", 1, false, outer->data);
     if (tool)
-        trial_note(outer, "%.*s", (int)strcspn(tool, "\r\n"), tool);
+        gpu_run_note(outer, "%.*s", (int)strcspn(tool, "\r\n"), tool);
     if (own && sieve->log->len < LOG_LIMIT)
         g_string_append(sieve->log, own);
     g_string_truncate(sieve->line, 0);
@@ -72,7 +73,7 @@ static void sift(const char *bytes, size_t size, bool is_error, void *data)
 
 /* Every tool gets the same input. tee stays behind, lest it wait for input that nobody reads.
  * After a bad access the kernel is dead, and what the other tools say is noise. */
-static char *commands_for(const Order *order, const Program *program, GError **error)
+static char *commands_for(const RunOptions *order, const Program *program, GError **error)
 {
     g_auto(GStrv) tools = g_strsplit(order->tools ? order->tools : ALL_TOOLS, ",", -1);
     g_autoptr(GPtrArray) words = words_new();
@@ -81,7 +82,7 @@ static char *commands_for(const Order *order, const Program *program, GError **e
     order_add_default(words, order, "--error-exitcode", "86");
     /* An early release of CUDA 12 would not look behind a script or mpirun. */
     order_add_default(words, order, "--target-processes", "all");
-    if (!order_add_words(words, order->tool_flags, "--tool-flags", error))
+    if (!run_options_add_words(words, order->tool_flags, "--tool-flags", error))
         return NULL;
     g_auto(GStrv) argv = words_to_strv(words);
     g_autofree char *flags = words_quote(argv);
@@ -131,10 +132,10 @@ static bool read_log(SanitizerLog *log, const char *text)
     return is_complete;
 }
 
-static void note_skipped(const Trial *trial, const char *text)
+static void note_skipped(const GpuRun *gpu_run, const char *text)
 {
     g_auto(GStrv) tools =
-        g_strsplit(trial->order->tools ? trial->order->tools : ALL_TOOLS, ",", -1);
+        g_strsplit(gpu_run->order->tools ? gpu_run->order->tools : ALL_TOOLS, ",", -1);
     g_autoptr(GPtrArray) skipped = words_new();
     for (char **tool = tools; *tool; tool++) {
         g_autofree char *mark = g_strconcat(TOOL_MARK, *tool, NULL);
@@ -143,9 +144,9 @@ static void note_skipped(const Trial *trial, const char *text)
     }
     g_autofree char *list = words_join(skipped, ",");
     if (skipped->len)
-        trial_note(trial,
-                   "memcheck did not pass, so the rest was not run; --tool %s runs it anyway",
-                   list);
+        gpu_run_note(gpu_run,
+                     "memcheck did not pass, so the rest was not run; --tool %s runs it anyway",
+                     list);
 }
 
 /* Once a kernel has died, every later call reports that, as an error in the 700s. */
@@ -164,26 +165,26 @@ static bool drop_consequences(GPtrArray *faults)
 
 static void pass_phase(Phase phase, void *sieve)
 {
-    trial_enter(((Sieve *)sieve)->outer, phase);
+    gpu_run_enter(((Sieve *)sieve)->outer, phase);
 }
 
-GPtrArray *check_run(const Trial *trial, GError **error)
+GPtrArray *check_run(const GpuRun *gpu_run, GError **error)
 {
     g_auto(Program) program = {0};
-    if (!check_tools(trial->order->tools, error) ||
-        !launch_check_tool(trial, "compute-sanitizer", error) ||
-        !program_prepare(trial, FOR_MEASURING, &program, error))
+    if (!check_tools(gpu_run->order->tools, error) ||
+        !launcher_check_tool(gpu_run, "compute-sanitizer", error) ||
+        !program_prepare(gpu_run, FOR_MEASURING, &program, error))
         return NULL;
-    g_autofree char *commands = commands_for(trial->order, &program, error);
+    g_autofree char *commands = commands_for(gpu_run->order, &program, error);
     g_autoptr(GString) line = g_string_new("");
     g_autoptr(GString) text = g_string_new("");
-    Sieve sieve = {trial, line, text};
-    Trial sifted = {trial->order, trial->build, trial->cancel, trial->inherits_input,
-                    false,        pass_phase,   sift,          NULL,
-                    &sieve};
+    Sieve sieve = {gpu_run, line, text};
+    GpuRun sifted = {
+        gpu_run->order, gpu_run->build, gpu_run->cancel, gpu_run->inherits_input, false, pass_phase,
+        sift,           NULL,           &sieve};
     Ending ending;
     if (!commands ||
-        !launch_run(&sifted, program.folder, "compute-sanitizer", commands, &ending, error))
+        !launcher_run(&sifted, program.folder, "compute-sanitizer", commands, &ending, error))
         return NULL;
     end_line(&sieve);
 
@@ -194,10 +195,10 @@ GPtrArray *check_run(const Trial *trial, GError **error)
     /* Without a fault in a kernel to prove that kernels ran, a GPU that cannot run them is the
      * news. */
     if (!is_on_device && (log.faults->len || (!ending.has_gpu && !is_complete)) &&
-        !program_check_gpu(trial, &ending, error))
+        !program_check_gpu(gpu_run, &ending, error))
         return NULL;
     for (unsigned i = 0; i < log.complaints->len; i++)
-        trial_note(trial, "compute-sanitizer: %s", (char *)log.complaints->pdata[i]);
+        gpu_run_note(gpu_run, "compute-sanitizer: %s", (char *)log.complaints->pdata[i]);
     if (!log.faults->len && (!is_complete || has_crashed || ending.status)) {
         fail(error, has_crashed ? "the program crashed on the host; debug shows where"
                     : is_complete
@@ -205,8 +206,8 @@ GPtrArray *check_run(const Trial *trial, GError **error)
                         : "compute-sanitizer did not see the program through, so nothing is known");
         return NULL;
     }
-    note_skipped(trial, text->str);
-    trial_enter(trial, PHASE_READING);
-    place_all(trial, &program, &ending, log.faults);
+    note_skipped(gpu_run, text->str);
+    gpu_run_enter(gpu_run, PHASE_READING);
+    place_all(gpu_run, &program, &ending, log.faults);
     return g_steal_pointer(&log.faults);
 }

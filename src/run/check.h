@@ -2,8 +2,8 @@
 #pragma once
 
 #include "run/fault.h"
-#include "run/trial.h"
+#include "run/gpurun.h"
 
 /* An array of Fault, which point into the build's listing. It is empty only if every tool saw the
  * program through. */
-GPtrArray *check_run(const Trial *trial, GError **error);
+GPtrArray *check_run(const GpuRun *gpu_run, GError **error);

@@ -26,13 +26,13 @@ void source_places_add(GArray *places, const char *path, unsigned line)
 }
 
 /* Each stop overwrites a file with its backtrace. */
-static char *gdb_script(const Trial *trial, const Program *program, const GArray *breakpoints,
+static char *gdb_script(const GpuRun *gpu_run, const Program *program, const GArray *breakpoints,
                         GError **error)
 {
-    g_autofree char *input = trial->order->input ? launch_share(trial->order, program->folder,
-                                                                trial->order->input, error)
-                                                 : NULL;
-    if (trial->order->input && !input)
+    g_autofree char *input = gpu_run->order->input ? launcher_share(gpu_run->order, program->folder,
+                                                                    gpu_run->order->input, error)
+                                                   : NULL;
+    if (gpu_run->order->input && !input)
         return NULL;
     GString *script = g_string_new("set breakpoint pending on\n"
                                    "define hook-stop\n"
@@ -57,20 +57,20 @@ static char *gdb_script(const Trial *trial, const Program *program, const GArray
     return g_string_free(script, FALSE);
 }
 
-Debugger *debugger_prepare(const Trial *trial, const GArray *breakpoints, GError **error)
+Debugger *debugger_prepare(const GpuRun *gpu_run, const GArray *breakpoints, GError **error)
 {
     g_autoptr(Debugger) debugger = g_new0(Debugger, 1);
     Program *program = &debugger->program;
     g_autoptr(GPtrArray) words = words_new();
-    if (!order_add_words(words, trial->order->tool_flags, "--tool-flags", error) ||
-        !launch_check_tool(trial, "cuda-gdb", error) ||
-        !program_prepare(trial, FOR_DEBUGGING, program, error))
+    if (!run_options_add_words(words, gpu_run->order->tool_flags, "--tool-flags", error) ||
+        !launcher_check_tool(gpu_run, "cuda-gdb", error) ||
+        !program_prepare(gpu_run, FOR_DEBUGGING, program, error))
         return NULL;
     if (after_prefix(program->command, "/bin/sh -c")) {
         fail(error, "cuda-gdb needs a program and its arguments, not a command for the shell");
         return NULL;
     }
-    g_autofree char *script = gdb_script(trial, program, breakpoints, error);
+    g_autofree char *script = gdb_script(gpu_run, program, breakpoints, error);
     g_autofree char *path = g_build_filename(program->folder, "script.gdb", NULL);
     g_autoptr(GBytes) content = script ? bytes_from_text(script) : NULL;
     if (!content || !file_write(path, content, error))
@@ -80,7 +80,7 @@ Debugger *debugger_prepare(const Trial *trial, const GArray *breakpoints, GError
     g_autofree char *commands = g_strdup_printf(
         "CUPANE_STOP=\"$job/stop\" \"$tool\" -q -x \"$job/script.gdb\" -ex run %s --args %s", flags,
         program->command);
-    debugger->argv = launch_on_terminal(trial, program->folder, "cuda-gdb", commands, error);
+    debugger->argv = launcher_on_terminal(gpu_run, program->folder, "cuda-gdb", commands, error);
     return debugger->argv ? g_steal_pointer(&debugger) : NULL;
 }
 
@@ -93,7 +93,7 @@ void debugger_free(Debugger *debugger)
     g_free(debugger);
 }
 
-GArray *debugger_last_stop(const Debugger *debugger, const Trial *trial, GError **error)
+GArray *debugger_last_stop(const Debugger *debugger, const GpuRun *gpu_run, GError **error)
 {
     const char *folder = debugger->program.folder;
     g_autofree char *path = g_build_filename(folder, "stop", NULL);
@@ -108,8 +108,8 @@ GArray *debugger_last_stop(const Debugger *debugger, const Trial *trial, GError 
     }
     Ending ending;
     bool is_sound =
-        frames->len || (launch_read_ending(folder, "cuda-gdb", &ending, error) &&
-                        program_check_gpu(trial, &ending, error) &&
+        frames->len || (launcher_read_ending(folder, "cuda-gdb", &ending, error) &&
+                        program_check_gpu(gpu_run, &ending, error) &&
                         (!ending.status || fail(error, "cuda-gdb failed; see what it printed")));
     return is_sound ? g_steal_pointer(&frames) : NULL;
 }

@@ -3,59 +3,59 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/words.h"
-#include "build/remote/bundle.h"
-#include "build/remote/reply.h"
+#include "pipeline/frontend/remote/bundle.h"
+#include "pipeline/frontend/remote/reply.h"
 #include "run/program.h"
 
 #include <string.h>
 #include <unistd.h>
 
-static bool execute_here(const Trial *trial, int *status, GError **error)
+static bool execute_here(const GpuRun *gpu_run, int *status, GError **error)
 {
     g_auto(Program) program = {0};
-    if (!program_prepare(trial, FOR_RUNNING, &program, error))
+    if (!program_prepare(gpu_run, FOR_RUNNING, &program, error))
         return false;
     /* Into a pipe, a program would print nothing until its buffer is full. */
     bool needs_lines =
-        program.is_ours && (!trial->inherits_output || order_has_launcher(trial->order));
+        program.is_ours && (!gpu_run->inherits_output || run_options_has_launcher(gpu_run->order));
     g_autofree char *commands =
         g_strconcat(needs_lines ? "stdbuf -oL " : "", program.command, NULL);
     Ending ending;
-    if (!launch_run(trial, program.folder, NULL, commands, &ending, error))
+    if (!launcher_run(gpu_run, program.folder, NULL, commands, &ending, error))
         return false;
     g_autoptr(GError) doubt = NULL;
-    if (!program_check_gpu(trial, &ending, &doubt))
-        trial_note(trial, "%s", doubt->message);
+    if (!program_check_gpu(gpu_run, &ending, &doubt))
+        gpu_run_note(gpu_run, "%s", doubt->message);
     *status = ending.status;
     return true;
 }
 
 /* It is sent whole, so a terminal, where it would have to be typed first, gives none. */
-static GBytes *read_input(const Trial *trial, GError **error)
+static GBytes *read_input(const GpuRun *gpu_run, GError **error)
 {
     char *text = NULL;
     size_t size = 0;
-    if (trial->order->input)
-        return file_read(trial->order->input, SOURCE_SIZE_LIMIT, error);
-    if (trial->inherits_input && !isatty(STDIN_FILENO))
+    if (gpu_run->order->input)
+        return file_read(gpu_run->order->input, SOURCE_SIZE_LIMIT, error);
+    if (gpu_run->inherits_input && !isatty(STDIN_FILENO))
         g_file_get_contents("/dev/stdin", &text, &size, NULL);
     return g_bytes_new_take(text, size);
 }
 
-static void print_lines(const Trial *trial, const Bundle *bundle, const json_t *result)
+static void print_lines(const GpuRun *gpu_run, const Bundle *bundle, const json_t *result)
 {
     for (int is_error = 0; is_error <= 1; is_error++) {
         g_autofree char *raw =
             reply_text(bundle, json_object_get(result, is_error ? "stderr" : "stdout"));
         g_autofree char *text = printable(raw);
-        trial->print(text, strlen(text), is_error, trial->data);
+        gpu_run->print(text, strlen(text), is_error, gpu_run->data);
     }
 }
 
-static bool execute_on_server(const Trial *trial, int *status, GError **error)
+static bool execute_on_server(const GpuRun *gpu_run, int *status, GError **error)
 {
-    const Recipe *recipe = trial->build->recipe;
-    if (trial->order->program)
+    const Recipe *recipe = gpu_run->build->recipe;
+    if (gpu_run->order->program)
         return fail(error, "a Compiler Explorer server runs only what it builds, so not --program");
     if (!recipe->server->can_execute)
         return fail(error,
@@ -63,40 +63,41 @@ static bool execute_on_server(const Trial *trial, int *status, GError **error)
                     "compilers for which it does",
                     recipe->server->host, recipe->server->name);
     g_autoptr(GPtrArray) arguments = words_new();
-    g_autoptr(GBytes) input = read_input(trial, error);
+    g_autoptr(GBytes) input = read_input(gpu_run, error);
     g_autoptr(Bundle) bundle =
-        input && order_add_words(arguments, trial->order->arguments, "the arguments", error)
+        input && run_options_add_words(arguments, gpu_run->order->arguments, "the arguments", error)
             ? bundle_new(recipe, NULL, true, error)
             : NULL;
     if (!bundle)
         return false;
     g_autofree char *notice = bundle_describe(bundle, recipe);
-    trial_note(trial, "%s", notice);
-    trial_enter(trial, PHASE_RUNNING);
+    gpu_run_note(gpu_run, "%s", notice);
+    gpu_run_enter(gpu_run, PHASE_RUNNING);
     json_t *parameters =
         json_pack("{so so}", "args", json_words(arguments), "stdin", json_text(bytes_text(input)));
-    g_autoptr(json_t) reply = bundle_send(bundle, recipe, parameters, trial->cancel, error);
+    g_autoptr(json_t) reply = bundle_send(bundle, recipe, parameters, gpu_run->cancel, error);
     if (!reply)
         return false;
     if (!json_is_true(json_object_get(reply, "didExecute"))) {
-        print_lines(trial, bundle, json_object_get(reply, "buildResult"));
-        print_lines(trial, bundle, reply);
+        print_lines(gpu_run, bundle, json_object_get(reply, "buildResult"));
+        print_lines(gpu_run, bundle, reply);
         return fail(error, "%s did not run the program", recipe->server->host);
     }
-    print_lines(trial, NULL, reply);
+    print_lines(gpu_run, NULL, reply);
     if (json_is_true(json_object_get(reply, "truncated")))
-        trial_note(trial, "the server cut the output short");
+        gpu_run_note(gpu_run, "the server cut the output short");
     *status = (int)json_integer_value(json_object_get(reply, "code"));
     return !json_is_true(json_object_get(reply, "timedOut")) ||
            fail(error, "%s stopped the program at its time limit", recipe->server->host);
 }
 
-bool execute(const Trial *trial, int *status, GError **error)
+bool execute(const GpuRun *gpu_run, int *status, GError **error)
 {
-    if (!(trial->build->recipe->server ? execute_on_server : execute_here)(trial, status, error))
+    if (!(gpu_run->build->recipe->server ? execute_on_server : execute_here)(gpu_run, status,
+                                                                             error))
         return false;
     g_autofree char *failure = program_describe_status(*status);
     if (failure)
-        trial_note(trial, "%s", failure);
+        gpu_run_note(gpu_run, "%s", failure);
     return true;
 }

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "build/extract.h"
 #include "listing/names.h"
+#include "pipeline/frontend/extract.h"
 
 #include <string.h>
 
@@ -68,17 +68,17 @@ static bool runs_target(const GArray *targets, const Target *shown, unsigned gpu
     return target_find(targets, shown) != NULL;
 }
 
-Listing *identify_program(const Trial *trial, const Program *program, const Ending *ending,
+Listing *identify_program(const GpuRun *gpu_run, const Program *program, const Ending *ending,
                           GError **error)
 {
-    const Recipe *recipe = trial->build->recipe;
+    const Recipe *recipe = gpu_run->build->recipe;
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
     if (!program->path) {
         fail(error, "the command is not one executable, so its code cannot be compared with the "
                     "code shown");
         return NULL;
     }
-    if (!extract_targets(recipe->toolkit, program->path, targets, trial->cancel, error))
+    if (!extract_targets(recipe->toolkit, program->path, targets, gpu_run->cancel, error))
         return NULL;
     if (!program->is_ours && !runs_target(targets, &recipe->target, ending->gpu)) {
         fail(error, "the GPU may not have run the sm_%s code of %s; see --arch",
@@ -86,7 +86,7 @@ Listing *identify_program(const Trial *trial, const Program *program, const Endi
         return NULL;
     }
     g_autoptr(GPtrArray) modules =
-        extract_modules(recipe->toolkit, program->path, &recipe->target, trial->cancel, error);
+        extract_modules(recipe->toolkit, program->path, &recipe->target, gpu_run->cancel, error);
     return modules ? extract_kernels(modules, error) : NULL;
 }
 

@@ -9,7 +9,7 @@ bool identify_name(const Kernel *kernel, const char *name);
 /* The same name and the same bits, but for those that a linker fills in. */
 bool identify_same_kernel(const Kernel *a, const Kernel *b);
 /* The program's own device code that a GPU would run, with no SASS; or NULL, with the reason. */
-Listing *identify_program(const Trial *trial, const Program *program, const Ending *ending,
+Listing *identify_program(const GpuRun *gpu_run, const Program *program, const Ending *ending,
                           GError **error);
 /* Whether that listing has this kernel with the same code, and no namesake with other code. */
 bool identify_in_program(const Listing *program, const Kernel *kernel);

@@ -254,8 +254,8 @@ static void read_line(Reader *reader, const char **at)
 
 Profile *profile_read(const char *csv, GError **error)
 {
-    g_autoptr(Profile) profile = g_new(Profile, 1);
-    *profile = (Profile){1, g_ptr_array_new_with_free_func(code_free), words_new(),
+    g_autoptr(Profile) profile = g_atomic_rc_box_new0(Profile);
+    *profile = (Profile){g_ptr_array_new_with_free_func(code_free), words_new(),
                          g_string_chunk_new(65536)};
     g_autoptr(GArray) roles = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(GHashTable) by_content = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -281,19 +281,21 @@ Profile *profile_read(const char *csv, GError **error)
 
 Profile *profile_ref(Profile *profile)
 {
-    if (profile)
-        g_atomic_int_inc(&profile->references);
-    return profile;
+    return profile ? g_atomic_rc_box_acquire(profile) : NULL;
+}
+
+static void profile_clear(void *pointer)
+{
+    Profile *profile = pointer;
+    g_ptr_array_unref(profile->codes);
+    g_ptr_array_unref(profile->stall_names);
+    g_string_chunk_free(profile->strings);
 }
 
 void profile_unref(Profile *profile)
 {
-    if (!profile || !g_atomic_int_dec_and_test(&profile->references))
-        return;
-    g_ptr_array_unref(profile->codes);
-    g_ptr_array_unref(profile->stall_names);
-    g_string_chunk_free(profile->strings);
-    g_free(profile);
+    if (profile)
+        g_atomic_rc_box_release_full(profile, profile_clear);
 }
 
 void tally_add(Tally *sum, const Tally *more)

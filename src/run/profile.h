@@ -43,7 +43,6 @@ typedef struct {
 
 /* Immutable. */
 typedef struct {
-    int references;
     GPtrArray *codes; /* ProfiledCode */
     GPtrArray *stall_names;
     GStringChunk *strings;

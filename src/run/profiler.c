@@ -27,19 +27,20 @@ static bool is_binary_report(const char *path)
 }
 
 /* ncu says why it fails on its standard output. */
-static GBytes *ask_ncu(const Trial *trial, const char *const *options, GError **error)
+static GBytes *ask_ncu(const GpuRun *gpu_run, const char *const *options, GError **error)
 {
-    g_autofree char *ncu = tool_find(trial->build->recipe->toolkit, "ncu");
+    g_autofree char *ncu = tool_find(gpu_run->build->recipe->toolkit, "ncu");
     if (!ncu) {
         tool_fail_missing("ncu", ", and a report cannot be read without it", error);
         return NULL;
     }
     g_autoptr(GPtrArray) words = words_new();
-    words_add_all(words, (char *[]){ncu, "--import", trial->order->report, NULL});
+    words_add_all(words, (char *[]){ncu, "--import", gpu_run->order->report, NULL});
     words_add_all(words, (char *const *)options);
     g_auto(GStrv) argv = words_to_strv(words);
     g_auto(Output) output = {0};
-    if (!process_run(&(Command){.argv = (const char *const *)argv}, trial->cancel, &output, error))
+    if (!process_run(&(Command){.argv = (const char *const *)argv}, gpu_run->cancel, &output,
+                     error))
         return NULL;
     g_autofree char *said =
         output.succeeded
@@ -50,22 +51,22 @@ static GBytes *ask_ncu(const Trial *trial, const char *const *options, GError **
     return said ? NULL : g_steal_pointer(&output.out);
 }
 
-static GBytes *import_report(const Trial *trial, GError **error)
+static GBytes *import_report(const GpuRun *gpu_run, GError **error)
 {
-    g_autoptr(GBytes) tables = ask_ncu(trial, WORDS(AS_TABLES), error);
+    g_autoptr(GBytes) tables = ask_ncu(gpu_run, WORDS(AS_TABLES), error);
     if (!tables)
         return NULL;
-    g_autoptr(GBytes) launches = ask_ncu(trial, WORDS(AS_LAUNCHES), NULL);
+    g_autoptr(GBytes) launches = ask_ncu(gpu_run, WORDS(AS_LAUNCHES), NULL);
     char *both = g_strconcat(bytes_text(tables), bytes_text(launches), NULL);
     return g_bytes_new_take(both, strlen(both));
 }
 
-static Profile *read_report(const Trial *trial, GError **error)
+static Profile *read_report(const GpuRun *gpu_run, GError **error)
 {
-    const char *path = trial->order->report;
-    trial_enter(trial, PHASE_READING);
+    const char *path = gpu_run->order->report;
+    gpu_run_enter(gpu_run, PHASE_READING);
     g_autoptr(GBytes) csv = is_binary_report(path) && g_file_test(path, G_FILE_TEST_EXISTS)
-                                ? import_report(trial, error)
+                                ? import_report(gpu_run, error)
                                 : file_read(path, PRODUCT_SIZE_LIMIT, error);
     Profile *profile = csv ? profile_read(bytes_text(csv), error) : NULL;
     if (!profile && g_file_test(path, G_FILE_TEST_EXISTS))
@@ -75,37 +76,37 @@ static Profile *read_report(const Trial *trial, GError **error)
 
 /* The first launch of each kernel of the listing. Symbols may hold hashes of the build, so they
  * are picked by the identifier within. */
-static bool add_filter(GPtrArray *words, const Trial *trial, GError **error)
+static bool add_filter(GPtrArray *words, const GpuRun *gpu_run, GError **error)
 {
-    const char *flags = trial->order->tool_flags;
+    const char *flags = gpu_run->order->tool_flags;
     if (flags && g_regex_match_simple("(^| )(--kernel-(id|name)|--launch-|--nvtx|-[kcs]\\b)", flags,
                                       G_REGEX_RAW, 0))
         return true;
     g_autoptr(GPtrArray) kernels =
-        pattern_select(trial->order->kernel, trial->build->listing, error);
+        pattern_select(gpu_run->order->kernel, gpu_run->build->listing, error);
     g_autoptr(GPtrArray) names = words_new();
     for (unsigned i = 0; kernels && i < kernels->len; i++) {
         const Kernel *kernel = kernels->pdata[i];
         g_autofree char *identifier = name_identifier(kernel->symbol);
         /* A device function is profiled with whichever kernel calls it. */
-        if (kernel->is_entry || trial->order->kernel)
+        if (kernel->is_entry || gpu_run->order->kernel)
             words_add_once(names, kernel->is_entry ? identifier : ".");
     }
     g_autofree char *pattern = words_join(names, "|");
-    order_add_default(words, trial->order, "--kernel-name-base", "mangled");
+    order_add_default(words, gpu_run->order, "--kernel-name-base", "mangled");
     words_add(words, "--kernel-id");
     words_add_printf(words, "::regex:%s:1", *pattern ? pattern : ".");
     return kernels != NULL;
 }
 
 /* The tables are made on the node too, since this host may have no ncu. */
-static char *commands_for(const Trial *trial, const Program *program, GError **error)
+static char *commands_for(const GpuRun *gpu_run, const Program *program, GError **error)
 {
     g_autoptr(GPtrArray) words = words_new();
     /* Before 2023.3, ncu would not look behind a script or mpirun. */
-    order_add_default(words, trial->order, "--target-processes", "all");
-    if (!add_filter(words, trial, error) ||
-        !order_add_words(words, trial->order->tool_flags, "--tool-flags", error))
+    order_add_default(words, gpu_run->order, "--target-processes", "all");
+    if (!add_filter(words, gpu_run, error) ||
+        !run_options_add_words(words, gpu_run->order->tool_flags, "--tool-flags", error))
         return NULL;
     g_auto(GStrv) argv = words_to_strv(words);
     g_autofree char *flags = words_quote(argv);
@@ -120,7 +121,7 @@ static char *commands_for(const Trial *trial, const Program *program, GError **e
                            flags, program->command, tables, launches);
 }
 
-static bool explain_no_report(const Trial *trial, const Program *program, const Ending *ending,
+static bool explain_no_report(const GpuRun *gpu_run, const Program *program, const Ending *ending,
                               GError **error)
 {
     g_autofree char *path = g_build_filename(program->folder, "said", NULL);
@@ -138,35 +139,35 @@ static bool explain_no_report(const Trial *trial, const Program *program, const 
                     "ncu failed on a kernel; if it is older than the GPU or its driver, put a "
                     "newer one first on PATH");
     g_autofree char *failure = program_describe_status(ending->status);
-    return program_check_gpu(trial, ending, error) &&
+    return program_check_gpu(gpu_run, ending, error) &&
            fail(error, "no kernel of this file was profiled: %s",
                 failure ? failure : "the program launched none");
 }
 
-Profile *profiler_run(const Trial *trial, GError **error)
+Profile *profiler_run(const GpuRun *gpu_run, GError **error)
 {
-    if (trial->order->report)
-        return read_report(trial, error);
+    if (gpu_run->order->report)
+        return read_report(gpu_run, error);
     g_auto(Program) program = {0};
-    if (!launch_check_tool(trial, "ncu", error) ||
-        !program_prepare(trial, FOR_MEASURING, &program, error))
+    if (!launcher_check_tool(gpu_run, "ncu", error) ||
+        !program_prepare(gpu_run, FOR_MEASURING, &program, error))
         return NULL;
-    g_autofree char *commands = commands_for(trial, &program, error);
+    g_autofree char *commands = commands_for(gpu_run, &program, error);
     Ending ending;
-    if (!commands || !launch_run(trial, program.folder, "ncu", commands, &ending, error))
+    if (!commands || !launcher_run(gpu_run, program.folder, "ncu", commands, &ending, error))
         return NULL;
-    trial_enter(trial, PHASE_READING);
+    gpu_run_enter(gpu_run, PHASE_READING);
     g_autofree char *report = g_build_filename(program.folder, REPORT_NAME, NULL);
     g_autofree char *tables = g_build_filename(program.folder, "tables", NULL);
     if (!g_file_test(tables, G_FILE_TEST_EXISTS)) {
-        explain_no_report(trial, &program, &ending, error);
+        explain_no_report(gpu_run, &program, &ending, error);
         return NULL;
     }
     g_autoptr(GError) loss = NULL;
-    if (trial->order->output && !file_copy(report, trial->order->output, &loss))
-        trial_note(trial, "the report was not kept: %s", loss->message);
+    if (gpu_run->order->output && !file_copy(report, gpu_run->order->output, &loss))
+        gpu_run_note(gpu_run, "the report was not kept: %s", loss->message);
     if (ending.status)
-        trial_note(trial, "ncu or the program failed, so the profile may be partial");
+        gpu_run_note(gpu_run, "ncu or the program failed, so the profile may be partial");
     g_autoptr(GBytes) csv = file_read(tables, PRODUCT_SIZE_LIMIT, error);
     Profile *profile = csv ? profile_read(bytes_text(csv), error) : NULL;
     if (!profile)

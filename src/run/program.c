@@ -97,9 +97,9 @@ static bool explain_failure(const char *log, GError **error)
     return fail(error, "the program does not build");
 }
 
-static bool build(const Trial *trial, Purpose purpose, const char *result, GError **error)
+static bool build(const GpuRun *gpu_run, Purpose purpose, const char *result, GError **error)
 {
-    const Recipe *recipe = trial->build->recipe;
+    const Recipe *recipe = gpu_run->build->recipe;
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch)
         return false;
@@ -116,30 +116,30 @@ static bool build(const Trial *trial, Purpose purpose, const char *result, GErro
     environment = g_environ_setenv(environment, "LC_ALL", "C", TRUE);
     g_auto(GStrv) argv = words_to_strv(words);
     g_auto(Output) output = {0};
-    trial_enter(trial, PHASE_BUILDING);
+    gpu_run_enter(gpu_run, PHASE_BUILDING);
     if (!process_run(&(Command){(const char *const *)argv, recipe->directory, environment},
-                     trial->cancel, &output, error))
+                     gpu_run->cancel, &output, error))
         return false;
     if (output.succeeded)
         return true;
     g_autofree char *raw = g_strconcat(bytes_text(output.out), bytes_text(output.err), NULL);
     g_autofree char *log = printable(raw);
-    trial->print(log, strlen(log), true, trial->data);
+    gpu_run->print(log, strlen(log), true, gpu_run->data);
     return explain_failure(log, error);
 }
 
 /* A command that needs a shell gets one; else the tools are better off without. */
-static char *own_command(const Trial *trial, Program *program, GError **error)
+static char *own_command(const GpuRun *gpu_run, Program *program, GError **error)
 {
-    const char *text = trial->order->program;
+    const char *text = gpu_run->order->program;
     g_autoptr(GPtrArray) words = words_new();
-    if (!order_add_words(words, text, "--program", error) ||
+    if (!run_options_add_words(words, text, "--program", error) ||
         (!words->len && !fail(error, "--program is blank")))
         return NULL;
     if (strpbrk(text, "|&;<>$*~`") || strchr(words->pdata[0], '=')) {
         g_autofree char *script = g_strconcat(text, " \"$@\"", NULL);
-        return words_quote((char *[]){"/bin/sh", "-c",
-                                      trial->order->arguments ? script : (char *)text, "sh", NULL});
+        return words_quote((char *[]){
+            "/bin/sh", "-c", gpu_run->order->arguments ? script : (char *)text, "sh", NULL});
     }
     const char *name = words->pdata[0];
     g_auto(GStrv) argv = words_to_strv(words);
@@ -150,16 +150,16 @@ static char *own_command(const Trial *trial, Program *program, GError **error)
         fail(error, "%s is not a program that can be run", name);
         return NULL;
     }
-    g_autofree char *shared = launch_share(trial->order, program->folder, program->path, error);
+    g_autofree char *shared = launcher_share(gpu_run->order, program->folder, program->path, error);
     g_autofree char *rest = words_quote(argv + 1);
     return shared ? g_strjoin(" ", shared, rest, NULL) : NULL;
 }
 
-static char *find_command(const Trial *trial, Purpose purpose, Program *program, GError **error)
+static char *find_command(const GpuRun *gpu_run, Purpose purpose, Program *program, GError **error)
 {
-    const Recipe *recipe = trial->build->recipe;
-    if (trial->order->program)
-        return own_command(trial, program, error);
+    const Recipe *recipe = gpu_run->build->recipe;
+    if (gpu_run->order->program)
+        return own_command(gpu_run, program, error);
     if (recipe->artifact && !file_is_program(recipe->artifact)) {
         fail(error, "%s is not a program; name the one that uses it with --program",
              path_for_display(recipe->artifact));
@@ -167,27 +167,27 @@ static char *find_command(const Trial *trial, Purpose purpose, Program *program,
     }
     if (recipe->artifact) {
         program->path = g_strdup(recipe->artifact);
-        return launch_share(trial->order, program->folder, program->path, error);
+        return launcher_share(gpu_run->order, program->folder, program->path, error);
     }
     program->is_ours = true;
     program->path = g_build_filename(program->folder, "program", NULL);
-    return build(trial, purpose, program->path, error) ? g_shell_quote(program->path) : NULL;
+    return build(gpu_run, purpose, program->path, error) ? g_shell_quote(program->path) : NULL;
 }
 
-bool program_prepare(const Trial *trial, Purpose purpose, Program *program, GError **error)
+bool program_prepare(const GpuRun *gpu_run, Purpose purpose, Program *program, GError **error)
 {
-    const Order *order = trial->order;
+    const RunOptions *order = gpu_run->order;
     g_autoptr(GPtrArray) arguments = words_new();
-    if (trial->build->recipe->server)
+    if (gpu_run->build->recipe->server)
         return fail(
             error,
             "a Compiler Explorer server can run a program, but not check, profile or debug it");
-    if (!order_add_words(arguments, order->arguments, "the arguments", error) ||
+    if (!run_options_add_words(arguments, order->arguments, "the arguments", error) ||
         (order->input && access(order->input, R_OK) != 0 &&
          !fail(error, "cannot read %s: %s", path_for_display(order->input), g_strerror(errno))) ||
-        !(program->folder = launch_folder_new(order, error)))
+        !(program->folder = launcher_folder_new(order, error)))
         return false;
-    g_autofree char *command = find_command(trial, purpose, program, error);
+    g_autofree char *command = find_command(gpu_run, purpose, program, error);
     g_auto(GStrv) argv = words_to_strv(arguments);
     g_autofree char *rest = words_quote(argv);
     program->command = command ? g_strjoin(" ", command, rest, NULL) : NULL;
@@ -201,11 +201,11 @@ bool target_runs_on(const Target *target, unsigned gpu)
                                                : number / 10 == gpu / 10 && number <= gpu;
 }
 
-bool program_check_gpu(const Trial *trial, const Ending *ending, GError **error)
+bool program_check_gpu(const GpuRun *gpu_run, const Ending *ending, GError **error)
 {
-    const Target *target = &trial->build->recipe->target;
+    const Target *target = &gpu_run->build->recipe->target;
     if (!ending->has_gpu)
-        return order_has_launcher(trial->order)
+        return run_options_has_launcher(gpu_run->order)
                    ? fail(error,
                           "the job had no GPU; ask the launcher for one, as with --gres=gpu:1")
                    : fail(error, "this machine has no GPU; " HOW_TO_REACH_A_GPU);

@@ -1,7 +1,7 @@
 #include "run/tools.h"
 
 #include "base/error.h"
-#include "toolchain/places.h"
+#include "toolchain/locate.h"
 
 char *tool_find(const Toolkit *toolkit, const char *name)
 {

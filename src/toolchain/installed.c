@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "toolchain/places.h"
+#include "toolchain/locate.h"
 
 #include <string.h>
 #include <sys/stat.h>

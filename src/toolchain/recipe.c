@@ -3,13 +3,13 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "toolchain/builtflags.h"
 #include "toolchain/choice.h"
 #include "toolchain/filetype.h"
+#include "toolchain/flags/builtflags.h"
+#include "toolchain/flags/risks.h"
 #include "toolchain/installed.h"
-#include "toolchain/risks.h"
-#include "toolchain/trust.h"
-#include "toolchain/unit.h"
+#include "toolchain/project/trust.h"
+#include "toolchain/project/unit.h"
 
 #include <string.h>
 
@@ -43,9 +43,9 @@ static Risks risks_begin(const Resolver *resolver)
     return (Risks){.items = words_new(), .source = resolver->request->file};
 }
 
-static OptionFiles option_files(const Resolver *resolver, const char *directory)
+static FlagFiles flag_files(const Resolver *resolver, const char *directory)
 {
-    return (OptionFiles){.directory = directory, .tree = &resolver->snapshot->tree};
+    return (FlagFiles){.directory = directory, .tree = &resolver->snapshot->tree};
 }
 
 static bool ask_trust(const Resolver *resolver, const char *path, const Risks *risks,
@@ -69,7 +69,7 @@ static bool check_option_files(const Resolver *resolver, char **words, const cha
 {
     g_auto(Risks) risks = risks_begin(resolver);
     g_autoptr(GPtrArray) paths = words_new();
-    OptionFiles files = option_files(resolver, folder);
+    FlagFiles files = flag_files(resolver, folder);
     files.paths = paths;
     if (!risks_add_flags(&risks, words, true, &files, error))
         return false;
@@ -126,7 +126,7 @@ static bool check_project(const Resolver *resolver, GError **error)
     risks_add_compiler(&risks, project->compiler);
     if (project->build)
         words_add(risks.items, project->build);
-    OptionFiles files = option_files(resolver, project->folder);
+    FlagFiles files = flag_files(resolver, project->folder);
     if (!risks_add_flags(&risks, project->flags, false, &files, error)) {
         g_prefix_error(error, "%s: ", path_for_display(project->path));
         return false;
@@ -169,7 +169,7 @@ static bool check_entry(const Resolver *resolver, const Unit *unit, const Entry 
     g_autofree char *compiler = entry_compiler(entry);
     risks_add_compiler(&risks, compiler);
     g_autofree char *folder = path_resolve(entry->directory, NULL);
-    OptionFiles files = option_files(resolver, folder);
+    FlagFiles files = flag_files(resolver, folder);
     if (!risks_add_flags(&risks, entry->flags, false, &files, error)) {
         g_prefix_error(error, "%s: ", path_for_display(unit->database));
         if (!g_file_test(entry->directory, G_FILE_TEST_IS_DIR))
@@ -348,9 +348,8 @@ Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable 
                                      : project_load(request->file, snapshot, error);
     if (!project)
         return NULL;
-    g_autoptr(Recipe) recipe = g_new(Recipe, 1);
-    *recipe = (Recipe){.references = 1,
-                       .instances = g_strdupv(request->instances),
+    g_autoptr(Recipe) recipe = g_atomic_rc_box_new0(Recipe);
+    *recipe = (Recipe){.instances = g_strdupv(request->instances),
                        .directory = path_resolve(".", NULL),
                        .groups = g_ptr_array_new_with_free_func(flag_group_free),
                        .no_cache = request->no_cache,
@@ -394,14 +393,12 @@ GPtrArray *recipe_database_entries(const Recipe *recipe, Tree *tree)
 
 Recipe *recipe_ref(Recipe *recipe)
 {
-    g_atomic_int_inc(&recipe->references);
-    return recipe;
+    return recipe ? g_atomic_rc_box_acquire(recipe) : NULL;
 }
 
-void recipe_unref(Recipe *recipe)
+static void recipe_clear(void *pointer)
 {
-    if (!recipe || !g_atomic_int_dec_and_test(&recipe->references))
-        return;
+    Recipe *recipe = pointer;
     g_free(recipe->clang);
     g_free(recipe->unit);
     g_strfreev(recipe->instances);
@@ -414,5 +411,10 @@ void recipe_unref(Recipe *recipe)
     g_ptr_array_unref(recipe->entries);
     g_ptr_array_unref(recipe->settings);
     g_ptr_array_unref(recipe->notes);
-    g_free(recipe);
+}
+
+void recipe_unref(Recipe *recipe)
+{
+    if (recipe)
+        g_atomic_rc_box_release_full(recipe, recipe_clear);
 }

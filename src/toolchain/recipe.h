@@ -1,10 +1,10 @@
 /* A request with everything looked up: which compiler, which flags, which architecture. */
 #pragma once
 
-#include "toolchain/flags.h"
+#include "toolchain/flags/flags.h"
+#include "toolchain/project/snapshot.h"
 #include "toolchain/request.h"
 #include "toolchain/server.h"
-#include "toolchain/snapshot.h"
 #include "toolchain/toolkit.h"
 
 typedef enum {
@@ -24,7 +24,6 @@ typedef struct {
 
 /* Immutable once the build has shown it to anyone. */
 typedef struct {
-    int references;
     const Toolkit *toolkit;
     const ServerCompiler
         *server;       /* the compiler, where it is a server's; the toolkit then only reads */

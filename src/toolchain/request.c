@@ -1,7 +1,7 @@
 #include "toolchain/request.h"
 
 #include "base/words.h"
-#include "toolchain/flags.h"
+#include "toolchain/flags/flags.h"
 
 #define EACH_TEXT(request)                                                                         \
     {                                                                                              \

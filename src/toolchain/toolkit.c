@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/words.h"
-#include "toolchain/places.h"
+#include "toolchain/locate.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "analysis/dataflow.h"
 #include "analysis/findings.h"
 #include "base/path.h"
-#include "build/build.h"
+#include "pipeline/build.h"
 #include "tests/bench/bench.h"
 
 enum { LOOPS = 1000, LEAST_INSTRUCTIONS = 20000 };

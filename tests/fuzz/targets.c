@@ -5,12 +5,12 @@
 #include "analysis/occupancy.h"
 #include "base/file.h"
 #include "base/words.h"
-#include "build/remote/reply.h"
 #include "diff/verdict.h"
 #include "listing/diagnostics.h"
 #include "listing/linetable.h"
 #include "listing/names.h"
 #include "listing/ptxcopy.h"
+#include "pipeline/frontend/remote/reply.h"
 #include "run/fault.h"
 #include "run/heat.h"
 

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "base/words.h"
 #include "tests/unit/unit.h"
-#include "toolchain/includes.h"
+#include "toolchain/project/includes.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "analysis/operands.h"
 #include "base/file.h"
 #include "base/words.h"
-#include "build/disassemble.h"
 #include "diff/shown.h"
 #include "diff/verdict.h"
+#include "pipeline/disassemble.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "build/shortcut/forecast.h"
+#include "pipeline/shortcut/forecast.h"
 #include "base/file.h"
 #include "base/scratch.h"
 #include "tests/unit/unit.h"

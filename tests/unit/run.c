@@ -3,7 +3,7 @@
 #include "run/heat.h"
 #include "run/sanitizer.h"
 #include "tests/unit/unit.h"
-#include "ui/transcript.h"
+#include "ui/run/transcript.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "base/file.h"
 #include "base/words.h"
 #include "tests/unit/unit.h"
-#include "ui/colour.h"
-#include "ui/keymap.h"
-#include "ui/layout.h"
-#include "ui/search.h"
-#include "ui/syntax.h"
+#include "ui/model/layout.h"
+#include "ui/model/search.h"
+#include "ui/term/colour.h"
+#include "ui/term/keymap.h"
+#include "ui/term/syntax.h"
 
 #include <string.h>
 

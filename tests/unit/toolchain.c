@@ -2,7 +2,7 @@
 #include "base/process.h"
 #include "base/words.h"
 #include "tests/unit/unit.h"
-#include "toolchain/optiontable.h"
+#include "toolchain/flags/flagtable.h"
 #include "toolchain/slurm.h"
 
 #include <string.h>
@@ -101,8 +101,8 @@ TOOLKIT_TEST(every_option_of_nvcc_takes_the_words_that_its_help_says)
         if (!*parts[2])
             continue;
         const char *rest;
-        const KnownOption *known = option_look_up(parts[1], &rest);
-        if (!known || known->form == SWITCH || known != option_look_up(parts[3], &rest))
+        const KnownFlag *known = flag_look_up(parts[1], &rest);
+        if (!known || known->form == SWITCH || known != flag_look_up(parts[3], &rest))
             fail_msg("%s is not known to take a value", parts[0]);
         checked++;
     }

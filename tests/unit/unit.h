@@ -1,7 +1,7 @@
 /* What the unit tests share. TEST defines one and registers it; main.c runs them. */
 #pragma once
 
-#include "build/build.h"
+#include "pipeline/build.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,9 +1,9 @@
 #include "base/words.h"
 #include "tests/unit/unit.h"
-#include "ui/jumps.h"
-#include "ui/links.h"
-#include "ui/navigate.h"
-#include "ui/rows.h"
+#include "ui/model/jumps.h"
+#include "ui/model/links.h"
+#include "ui/model/navigate.h"
+#include "ui/model/rows.h"
 
 #include <string.h>
 

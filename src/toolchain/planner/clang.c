@@ -15,7 +15,7 @@ static char **clang_step(const Recipe *recipe, const char *mode, const char *con
     return words_to_strv(words);
 }
 
-static bool is_for_preprocessor(const Option *option)
+static bool is_for_preprocessor(const Flag *option)
 {
     if (!option->name)
         return after_prefix(option->words[0], "-Wp,");
@@ -28,7 +28,7 @@ static char **compile_step(const Recipe *recipe)
 {
     g_autoptr(GPtrArray) kept = words_new();
     for (unsigned i = 0; i < recipe->flags.options->len; i++) {
-        const Option *option = recipe->flags.options->pdata[i];
+        const Flag *option = recipe->flags.options->pdata[i];
         if (!is_for_preprocessor(option))
             flags_add_words(kept, option);
     }
@@ -48,9 +48,9 @@ static bool check_flags(const Recipe *recipe, GError **error)
                                                   {"-Xptxas", "-Xcuda-ptxas"},
                                                   {"-G", "--cuda-noopt-device-debug"}};
     for (unsigned i = 0; i < recipe->flags.options->len; i++) {
-        const Option *option = recipe->flags.options->pdata[i];
+        const Flag *option = recipe->flags.options->pdata[i];
         for (size_t j = 0; j < G_N_ELEMENTS(counterparts); j++)
-            if (option_is(option, counterparts[j][0]))
+            if (flag_is(option, counterparts[j][0]))
                 return fail(error, "%s is a flag of nvcc; clang has %s", option->words[0],
                             counterparts[j][1]);
     }

@@ -4,7 +4,7 @@
 #include "base/scratch.h"
 #include "base/words.h"
 #include "toolchain/command.h"
-#include "toolchain/places.h"
+#include "toolchain/locate.h"
 #include "toolchain/planner/planner.h"
 
 #include <string.h>

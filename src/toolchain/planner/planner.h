@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/process.h"
-#include "toolchain/plan.h"
+#include "toolchain/planner/plan.h"
 
 /* The source's name in a dry run. */
 #define PLAN_STAND_IN "/@source@/unit.cu"

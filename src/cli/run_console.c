@@ -1,0 +1,52 @@
+#include "cli/run_console.h"
+
+#include "report/print.h"
+
+#include <unistd.h>
+
+static void enter(Phase phase, void *order)
+{
+    if (run_options_has_launcher(order) ? phase != PHASE_READING
+                                        : phase == PHASE_BUILDING && isatty(STDERR_FILENO))
+        say("%s", phase_name(phase));
+}
+
+/* It is the user's own program, so its bytes pass as they are. */
+static void pass_through(const char *bytes, size_t size, bool is_error, void *order G_GNUC_UNUSED)
+{
+    FILE *stream = is_error ? stderr : stdout;
+    fwrite(bytes, 1, size, stream);
+    fflush(stream);
+}
+
+static void pass_aside(const char *bytes, size_t size, bool is_error G_GNUC_UNUSED, void *order)
+{
+    pass_through(bytes, size, true, order);
+}
+
+static void note(const char *text, void *order G_GNUC_UNUSED)
+{
+    say("%s", text);
+}
+
+GpuRun gpu_run_for_shell(const Options *options, const Build *build, bool has_results)
+{
+    return (GpuRun){options->order,
+                    build,
+                    NULL,
+                    true,
+                    !has_results,
+                    enter,
+                    has_results ? pass_aside : pass_through,
+                    note,
+                    options->order};
+}
+
+Build *recipe_for_shell(const Options *options)
+{
+    g_autoptr(GError) error = NULL;
+    Build *build = build_prepare(options->request, &error);
+    if (!build)
+        report_trouble(error);
+    return build;
+}

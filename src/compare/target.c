@@ -1,0 +1,247 @@
+#include "compare/target.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/pool.h"
+#include "base/words.h"
+#include "compare/overlay_tree.h"
+#include "git/commits.h"
+#include "pipeline/architectures.h"
+#include "toolchain/project/trust.h"
+
+#include <string.h>
+
+enum { FILES_TO_NAME = 5 };
+
+static char *title_of(const char *revision)
+{
+    if (!revision)
+        return g_strdup(WORKING_TREE_TITLE);
+    if (g_str_equal(revision, INDEX_REVISION))
+        return g_strdup("the index");
+    if (strstr(revision, "..."))
+        return g_strconcat("the merge base of ", revision, NULL);
+    bool is_id =
+        strlen(revision) >= GIT_OID_HEXSZ && !revision[strspn(revision, "0123456789abcdef")];
+    return g_strndup(revision, is_id ? SHORT_ID_LENGTH : strlen(revision));
+}
+
+DiffTarget *diff_target_new(const Request *request, const char *revision, const char *title)
+{
+    DiffTarget *target = g_new(DiffTarget, 1);
+    *target = (DiffTarget){.request = request ? request_copy(request) : NULL,
+                           .revision = g_strdup(revision),
+                           .title = title ? g_strdup(title) : title_of(revision),
+                           .builds = g_ptr_array_new_with_free_func((GDestroyNotify)build_unref),
+                           .notes = words_new()};
+    return target;
+}
+
+static void ask_trust(DiffTarget *target, const char *source, GPtrArray *risks)
+{
+    question_clear(&target->question);
+    target->question =
+        (Question){.kind = ASK_TRUST, .source = g_strdup(source), .items = g_ptr_array_ref(risks)};
+}
+
+static bool check_build(const Build *build, const char *title, GError **error)
+{
+    const Diagnostic *cause = build_explain_no_sass(build);
+    g_autofree char *line = cause ? diagnostic_format(cause) : NULL;
+    if (cause && cause->path)
+        return fail(error, "%s does not compile: %s", title, line);
+    if (cause && strstr(cause->message, title))
+        return fail(error, "%s", cause->message);
+    if (cause)
+        return fail(error, "%s: %s", title, cause->message);
+    if (build->listing->is_cut_short)
+        return fail(error, "the server cut the SASS of %s short, so it cannot be compared", title);
+    return true;
+}
+
+static void take_build(DiffTarget *target, Build *build)
+{
+    g_ptr_array_add(target->builds, build_ref(build));
+    target->build = target->builds->pdata[0];
+    const Recipe *recipe = build->recipe;
+    for (unsigned i = 0; recipe && i < recipe->notes->len; i++)
+        words_add_once(target->notes, recipe->notes->pdata[i]);
+    if (target->revision && build->question.kind == ASK_TRUST)
+        ask_trust(target, build->question.source, build->question.items);
+    if (target->error || check_build(build, target->title, &target->error))
+        return;
+    if (recipe && build != target->build)
+        g_prefix_error(&target->error, "for sm_%s, ", recipe->target.sass);
+}
+
+static void build_from(DiffTarget *target, Tree *tree, GCancellable *cancel)
+{
+    Job job = {.request = target->request, .tree = tree, .cancel = cancel};
+    g_autoptr(GPtrArray) builds = target->takes_every_arch ? architectures_build(&job) : NULL;
+    g_autoptr(Build) build = target->takes_every_arch ? NULL : build_run(&job);
+    for (unsigned i = 0; builds && i < builds->len; i++)
+        take_build(target, builds->pdata[i]);
+    if (build)
+        take_build(target, build);
+    if (!target->build)
+        g_set_error_literal(&target->error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "cancelled");
+}
+
+DiffTarget *diff_target_of_build(Build *build, const char *title)
+{
+    DiffTarget *target = diff_target_new(NULL, NULL, title);
+    take_build(target, build);
+    return target;
+}
+
+void diff_target_free(DiffTarget *target)
+{
+    if (!target)
+        return;
+    request_free(target->request);
+    g_free(target->revision);
+    g_free(target->stand_in);
+    g_free(target->title);
+    g_ptr_array_unref(target->builds);
+    question_clear(&target->question);
+    g_free(target->state);
+    g_clear_error(&target->error);
+    g_ptr_array_unref(target->notes);
+    g_free(target);
+}
+
+static void add_notes(DiffTarget *target, Revision *revision)
+{
+    const Listing *listing = target->build->listing;
+    const char *path = sources_file(listing->sources, listing->main_file)->path;
+    if (!g_str_equal(path, target->request->file))
+        words_add_printf(target->notes, "in %s the file is %s", target->title,
+                         path_for_display(path));
+
+    const Inputs *inputs = target->build->inputs;
+    g_autoptr(GString) borrowed = g_string_new("");
+    unsigned count = 0;
+    for (unsigned i = 0; i < inputs->all->len; i++) {
+        const Input *input = inputs_at(inputs, i);
+        if (input->kind < INPUT_SYSTEM && revision_borrows(revision, input->path) &&
+            count++ < FILES_TO_NAME) {
+            g_autofree char *normal = path_normalise(input->path, NULL);
+            g_string_append_printf(borrowed, "%s%s", count > 1 ? ", " : "",
+                                   path_for_display(normal));
+        }
+    }
+    if (count > FILES_TO_NAME)
+        g_string_append_printf(borrowed, " and %u more", count - FILES_TO_NAME);
+    if (count)
+        words_add_printf(target->notes, "%s takes untracked files from the working tree: %s",
+                         target->title, borrowed->str);
+}
+
+static bool may_run_filters(const char *config, GPtrArray *commands, void *data)
+{
+    DiffTarget *target = data;
+    if (trust_is_agreed(config, commands, target->request->trusts))
+        return true;
+    ask_trust(target, config, commands);
+    return false;
+}
+
+Revision *diff_target_open(DiffTarget *target, Repository *repository, const char *id)
+{
+    Revision *revision = revision_new(repository, id, target->title);
+    revision->checkout.may_run = may_run_filters;
+    revision->checkout.data = target;
+    return revision;
+}
+
+char *revision_state(Repository *repository, const char *revision)
+{
+    if (!g_str_equal(revision, INDEX_REVISION))
+        return repository_resolve(repository, revision, NULL);
+    g_autofree char *index = repository_own_file(repository, "index");
+    return file_stamp(index, NULL);
+}
+
+static void build_revision(DiffTarget *target, Repository *repository, GCancellable *cancel)
+{
+    bool is_index = g_str_equal(target->revision, INDEX_REVISION);
+    g_autofree char *id = is_index
+                              ? g_strdup(INDEX_REVISION)
+                              : repository_resolve(repository, target->revision, &target->error);
+    if (!id)
+        return;
+    target->state = is_index ? revision_state(repository, id) : g_strdup(id);
+    g_autoptr(Revision) revision = diff_target_open(target, repository, id);
+    build_from(target, &revision->tree, cancel);
+    const char *unfiltered = revision->checkout.warning;
+    if (unfiltered && target->error)
+        g_prefix_error(&target->error, "%s; ", unfiltered);
+    else if (unfiltered)
+        words_add(target->notes, unfiltered);
+    if (!target->error)
+        add_notes(target, revision);
+    if (revision->error) {
+        g_clear_error(&target->error);
+        fail(&target->error, "cannot read %s: %s", target->title, revision->error->message);
+    } else if (revision->warning) {
+        words_add(target->notes, revision->warning);
+    }
+}
+
+void diff_target_build(DiffTarget *target, Repository *repository, GCancellable *cancel)
+{
+    if (!target || target->build || target->error)
+        return;
+    target->request->is_lazy = false;
+    if (!target->revision) {
+        g_autoptr(OverlayTree) stand_in =
+            target->stand_in ? overlay_tree_new(target->request->file, target->stand_in,
+                                                target->title, &target->error)
+                             : NULL;
+        if (!target->error)
+            build_from(target, stand_in ? &stand_in->tree : NULL, cancel);
+        return;
+    }
+    g_autoptr(Repository) opened =
+        repository ? NULL : repository_open(target->request->file, cancel, &target->error);
+    if (repository || opened)
+        build_revision(target, repository ? repository : opened, cancel);
+}
+
+typedef struct {
+    DiffTarget *const *sides;
+    GCancellable *cancels[SIDE_COUNT];
+} BothSides;
+
+static void build_side(unsigned side, void *data)
+{
+    const BothSides *both = data;
+    DiffTarget *target = both->sides[side];
+    diff_target_build(target, NULL, both->cancels[side]);
+    /* A mistyped revision should not have to wait for the other side's build. */
+    if (side == OLD && target && target->error)
+        g_cancellable_cancel(both->cancels[NEW]);
+}
+
+static void pass_on(GCancellable *outer G_GNUC_UNUSED, void *inner)
+{
+    g_cancellable_cancel(inner);
+}
+
+static void drop_shared_notes(GPtrArray *notes, GPtrArray *others)
+{
+    for (unsigned i = notes->len; i-- > 0;)
+        if (g_ptr_array_find_with_equal_func(others, notes->pdata[i], g_str_equal, NULL))
+            g_ptr_array_remove_index(notes, i);
+}
+
+void diff_targets_build(DiffTarget *const sides[SIDE_COUNT], GCancellable *cancel)
+{
+    g_autoptr(GCancellable) second = g_cancellable_new();
+    gulong link = cancel ? g_cancellable_connect(cancel, G_CALLBACK(pass_on), second, NULL) : 0;
+    BothSides both = {.sides = sides, .cancels = {[OLD] = cancel, [NEW] = second}};
+    pool_run(SIDE_COUNT, build_side, &both, NULL);
+    g_cancellable_disconnect(cancel, link);
+    if (sides[OLD] && sides[NEW] && !sides[OLD]->error)
+        drop_shared_notes(sides[OLD]->notes, sides[NEW]->notes);
+}

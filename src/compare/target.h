@@ -1,0 +1,42 @@
+/* One side of a comparison: a request, built from the working tree or from a revision. */
+#pragma once
+
+#include "diff/align.h"
+#include "git/revision.h"
+#include "pipeline/build.h"
+
+#define WORKING_TREE_TITLE "the working tree"
+
+typedef struct {
+    Request *request;
+    char *revision; /* anything git accepts, or INDEX_REVISION; NULL for the working tree */
+    char *stand_in; /* in place of a revision: a file with the text that the request's is to have */
+    char *title;    /* for people */
+    bool takes_every_arch;
+
+    /* The outcome: a build that has SASS, or else an error. */
+    Build *build;
+    GPtrArray *builds; /* that one first; with `takes_every_arch`, one for each architecture */
+    Question question; /* of trust, if a revision failed for want of an answer */
+    char *state;       /* revision_state, when it was built */
+    GError *error;
+    GPtrArray *notes; /* what the user must be told of it */
+} DiffTarget;
+
+/* A NULL title names the revision. */
+DiffTarget *diff_target_new(const Request *request, const char *revision, const char *title);
+/* For a build that exists already. */
+DiffTarget *diff_target_of_build(Build *build, const char *title);
+void diff_target_free(DiffTarget *target);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiffTarget, diff_target_free)
+
+/* `repository` is opened for the occasion if NULL. Does nothing the second time. */
+void diff_target_build(DiffTarget *target, Repository *repository, GCancellable *cancel);
+/* Both at the same time. Either may be NULL. */
+void diff_targets_build(DiffTarget *const sides[SIDE_COUNT], GCancellable *cancel);
+
+/* A commit's tree, which runs a filter of the repository's config only if the user trusts it.
+ * The contender must outlive it. */
+Revision *diff_target_open(DiffTarget *target, Repository *repository, const char *id);
+/* Text that changes when its revision comes to mean something else, as HEAD does with a commit. */
+char *revision_state(Repository *repository, const char *revision);

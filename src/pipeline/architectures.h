@@ -1,0 +1,12 @@
+/* Every architecture that a request's flags, or a fat object, name; unless --arch picks one. */
+#pragma once
+
+#include "pipeline/build.h"
+
+/* The names of those that the recipe leaves out, like "sm_90". Empty if --arch chose. */
+GPtrArray *architectures_others(const Recipe *recipe);
+
+/* An array with a Build for each, made in parallel. The first is what build_run would give, and
+ * only it is observed. Any may have failed. Returns NULL only if cancelled.
+ * The job has no shortcuts, and its tree is read from several threads. */
+GPtrArray *architectures_build(const Job *job);

@@ -1,0 +1,214 @@
+#include "pipeline/build.h"
+
+#include "base/path.h"
+#include "base/words.h"
+#include "pipeline/advice.h"
+#include "pipeline/frontend/artifact.h"
+#include "pipeline/frontend/compile.h"
+#include "pipeline/frontend/ownbuild.h"
+#include "pipeline/frontend/remote/remote.h"
+#include "pipeline/frontend/triton.h"
+#include "pipeline/link.h"
+#include "pipeline/readable.h"
+#include "toolchain/filetype.h"
+
+/* Until the preprocessor has run, the files of the build before are the best guess. */
+static Inputs *first_inputs(const Job *job)
+{
+    Inputs *inputs = inputs_new();
+    g_bytes_unref(inputs_add(inputs, job->tree, job->request->file,
+                             is_artifact(job->request->file) ? INPUT_STAMPED : INPUT_PROJECT));
+    for (unsigned i = 0; job->earlier && i < job->earlier->all->len; i++) {
+        const Input *input = inputs_at(job->earlier, i);
+        bool was_just_saved =
+            input->kind < INPUT_SYSTEM && !input_is_current(input, job->tree, NULL);
+        if (was_just_saved && !g_str_equal(input->path, job->request->file))
+            g_bytes_unref(inputs_add(inputs, job->tree, input->path, input->kind));
+    }
+    return inputs;
+}
+
+static bool was_read(const Inputs *inputs, const char *path)
+{
+    g_autofree char *real = path_resolve(path, NULL);
+    for (unsigned i = 0; i < inputs->all->len; i++) {
+        const Input *input = inputs_at(inputs, i);
+        g_autofree char *same =
+            input->kind <= INPUT_SYSTEM && g_str_equal(path_name(input->path), path_name(real))
+                ? path_resolve(input->path, NULL)
+                : NULL;
+        if (g_strcmp0(same, real) == 0 || g_str_equal(input->path, path))
+            return true;
+    }
+    return false;
+}
+
+static bool compile(const Job *job, Build *build, GError **error)
+{
+    Recipe *recipe = build->recipe;
+    /* The revision may have the file under another name. */
+    g_autofree char *unit = job->tree ? job->tree->locate(job->tree, recipe->unit) : NULL;
+    if (unit)
+        set_string(&recipe->unit, unit);
+    if (recipe->server)
+        return remote_build(job, build, error);
+    if (job->observer.recipe)
+        job->observer.recipe(recipe, job->observer.data);
+    if (!compile_build(job, build, error))
+        return false;
+    if (!build->listing && !job->tree)
+        advice_suggest_folders(build);
+    if (build->listing && !was_read(build->inputs, build->file)) {
+        g_autofree char *message =
+            g_strdup_printf("with these flags %s does not include %s; --unit names another source, "
+                            "or the header itself",
+                            path_for_display(recipe->unit), path_for_display(build->file));
+        diagnostics_add(build->diagnostics, SEVERITY_WARNING, NULL, 0, message);
+    }
+    return true;
+}
+
+/* A project's build command is the same whichever of its files is opened. */
+static void warn_of_foreign_code(Build *build)
+{
+    const Listing *listing = build->listing;
+    if (!listing || build->is_partial || listing->sources->files->len < 2)
+        return;
+    for (unsigned i = 0; i < listing->kernels->len; i++)
+        if (kernel_first_line_in(listing_kernel(listing, i), listing->main_file))
+            return;
+    g_autofree char *message =
+        g_strdup_printf("no code in %s comes from a line of %s; this is what `%s` makes",
+                        path_for_display(build->recipe->artifact), path_for_display(build->file),
+                        build->recipe->build);
+    diagnostics_add(build->diagnostics, SEVERITY_WARNING, NULL, 0, message);
+}
+
+static bool make_recipe(const Job *job, Build *build, GError **error)
+{
+    g_autoptr(Snapshot) snapshot = snapshot_new(job->tree);
+    build->recipe = recipe_resolve(job->request, snapshot, job->cancel, &build->question, error);
+    build->is_hopeless = !build->recipe && build->question.kind == ASK_NOTHING;
+    build->settings = inputs_new();
+    for (unsigned i = 0; i < snapshot->places->len; i++) {
+        const Place *place = snapshot->places->pdata[i];
+        Input input = {.path = g_strdup(place->path),
+                       .kind = place->is_pattern ? INPUT_PATTERN : INPUT_STAMPED,
+                       .stamp = g_strdup(place->stamp)};
+        g_array_append_val(build->settings->all, input);
+    }
+    return build->recipe != NULL;
+}
+
+static bool run(const Job *job, Build *build, GError **error)
+{
+    if (job->observer.inputs && !job->earlier && !job->request->build)
+        job->observer.inputs(build->inputs, job->observer.data);
+    Tree *tree = job->tree;
+    build->file = tree ? tree->locate(tree, job->request->file) : g_strdup(job->request->file);
+    if (tree && !build->file)
+        return fail(error, "%s does not exist in %s", path_for_display(job->request->file),
+                    tree->name);
+    if (!check_readable(build->file, job->request, tree, error))
+        return false;
+    if (!make_recipe(job, build, error))
+        return false;
+    if (!build->recipe->artifact)
+        return check_compilable(build->file, error) && compile(job, build, error);
+    bool ok = artifact_build(job, build, error);
+    build->is_hopeless = !ok && !build->recipe->build;
+    if (ok && build->recipe->build)
+        warn_of_foreign_code(build);
+    if (ok && job->observer.recipe)
+        job->observer.recipe(build->recipe, job->observer.data);
+    return ok;
+}
+
+Build *build_run(const Job *job)
+{
+    gint64 began_at = g_get_monotonic_time();
+    g_autoptr(Build) build = g_atomic_rc_box_new0(Build);
+    *build = (Build){.inputs = first_inputs(job), .diagnostics = diagnostics_new()};
+    g_autoptr(GError) error = NULL;
+    if (!run(job, build, &error))
+        diagnostics_add(build->diagnostics, SEVERITY_ERROR, NULL, 0, error->message);
+    if (!build->listing && blames_room(build_first_error(build)->message))
+        diagnostics_add(build->diagnostics, SEVERITY_NOTE, NULL, 0,
+                        "set TMPDIR to a folder with room to write");
+    if (build->listing) {
+        const Recipe *recipe = build->recipe;
+        listing_set_unit(build->listing, recipe->artifact ? recipe->artifact : recipe->unit);
+        triton_read_launch(job, build);
+        link_build(job, build);
+    }
+    build->templates = build->listing ? advice_idle_templates(build->listing) : g_ptr_array_new();
+    build->duration = g_get_monotonic_time() - began_at;
+    bool is_cancelled = g_cancellable_is_cancelled(job->cancel);
+    if (!job->shortcuts || is_cancelled)
+        build_settle(job, build);
+    return is_cancelled ? NULL : g_steal_pointer(&build);
+}
+
+Build *build_prepare(const Request *request, GError **error)
+{
+    Job job = {.request = request};
+    g_autoptr(Build) build = g_atomic_rc_box_new0(Build);
+    *build = (Build){.diagnostics = diagnostics_new(),
+                     .templates = g_ptr_array_new(),
+                     .file = g_strdup(request->file)};
+    if (!check_readable(request->file, request, NULL, error) ||
+        !(build->recipe = recipe_new(request, NULL, NULL, error)))
+        return NULL;
+    if (build->recipe->build && !own_build_run(&job, build, error))
+        return NULL;
+    const Diagnostic *failure = build_first_error(build);
+    g_autofree char *line = failure ? diagnostic_format(failure) : NULL;
+    return !line || fail(error, "%s", line) ? g_steal_pointer(&build) : NULL;
+}
+
+void build_settle(const Job *job, Build *build)
+{
+    compile_settle(job, g_steal_pointer(&build->unsettled));
+}
+
+Build *build_ref(Build *build)
+{
+    return build ? g_atomic_rc_box_acquire(build) : NULL;
+}
+
+static void build_clear(void *pointer)
+{
+    Build *build = pointer;
+    recipe_unref(build->recipe);
+    question_clear(&build->question);
+    g_ptr_array_unref(build->templates);
+    g_free(build->file);
+    inputs_unref(build->inputs);
+    inputs_unref(build->settings);
+    listing_unref(build->listing);
+    g_ptr_array_unref(build->diagnostics);
+}
+
+void build_unref(Build *build)
+{
+    if (build)
+        g_atomic_rc_box_release_full(build, build_clear);
+}
+
+const Diagnostic *build_first_error(const Build *build)
+{
+    for (unsigned i = 0; i < build->diagnostics->len; i++)
+        if (((Diagnostic *)build->diagnostics->pdata[i])->severity == SEVERITY_ERROR)
+            return build->diagnostics->pdata[i];
+    return NULL;
+}
+
+const Diagnostic *build_explain_no_sass(const Build *build)
+{
+    if (!build->listing)
+        return build_first_error(build);
+    for (unsigned i = 0; !build->has_sass && i < build->diagnostics->len; i++)
+        if (after_prefix(((Diagnostic *)build->diagnostics->pdata[i])->message, "no SASS"))
+            return build->diagnostics->pdata[i];
+    return NULL;
+}

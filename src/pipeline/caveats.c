@@ -1,0 +1,42 @@
+#include "pipeline/caveats.h"
+
+#include "base/words.h"
+
+static const Caveat debug = {"debug", "-G: not optimised"};
+static const Caveat native = {"native-without-gpu", "-arch=native: no GPU here"};
+static const Caveat lto = {"before-lto", "before LTO: not the final code"};
+
+/* Built code comes without its flags, but only -G records where each variable is. */
+static bool has_debug_code(const Listing *listing)
+{
+    for (unsigned i = 0; listing && i < listing->modules->len; i++) {
+        const Cubin *cubin = ((const Module *)listing->modules->pdata[i])->cubin;
+        if (cubin && cubin_section(cubin, ".nv_debug_info_reg_sass", ""))
+            return true;
+    }
+    return false;
+}
+
+GPtrArray *caveats_of(const Build *build)
+{
+    GPtrArray *caveats = g_ptr_array_new();
+    const Recipe *recipe = build->recipe;
+    if (!recipe)
+        return caveats;
+    if (recipe->flags.debug || has_debug_code(build->listing))
+        g_ptr_array_add(caveats, (void *)&debug);
+    if (recipe->flags.lacks_native_gpu)
+        g_ptr_array_add(caveats, (void *)&native);
+    if (recipe->flags.link_time_optimised || (build->listing && build->listing->is_before_lto))
+        g_ptr_array_add(caveats, (void *)&lto);
+    return caveats;
+}
+
+char *caveats_describe(const Build *build)
+{
+    g_autoptr(GPtrArray) caveats = caveats_of(build);
+    g_autoptr(GPtrArray) marks = words_new();
+    for (unsigned i = 0; i < caveats->len; i++)
+        words_add(marks, ((const Caveat *)caveats->pdata[i])->mark);
+    return words_join(marks, ", ");
+}

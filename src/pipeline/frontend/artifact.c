@@ -1,0 +1,143 @@
+#include "pipeline/frontend/artifact.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/scratch.h"
+#include "base/words.h"
+#include "listing/pattern.h"
+#include "pipeline/disassemble.h"
+#include "pipeline/frontend/assemble.h"
+#include "pipeline/frontend/builtsource.h"
+#include "pipeline/frontend/extract.h"
+#include "pipeline/frontend/ownbuild.h"
+#include "toolchain/choice.h"
+
+#include <string.h>
+
+/* Above this much code, only the kernels asked for are disassembled. */
+enum { LARGE_CODE_BYTES = 2 * MIB };
+
+static bool is_large(const Listing *listing)
+{
+    size_t size = 0;
+    for (unsigned i = 0; i < listing->kernels->len; i++)
+        size += listing_kernel(listing, i)->code ? listing_kernel(listing, i)->code->size : 0;
+    return size > LARGE_CODE_BYTES;
+}
+
+static bool disassemble_modules(const Job *job, Build *build, GPtrArray *modules, GError **error)
+{
+    const Request *request = job->request;
+    g_autoptr(Listing) all = extract_kernels(modules, error);
+    if (!all)
+        return false;
+    build->is_partial = is_large(all) && (request->kernel || request->is_lazy);
+    g_autoptr(GPtrArray) wanted =
+        build->is_partial && request->kernel ? pattern_select(request->kernel, all, NULL) : NULL;
+    job_enter(job, STAGE_DISASSEMBLING);
+    build->has_sass = true;
+    for (unsigned i = 0; i < modules->len; i++) {
+        Products *products = modules->pdata[i];
+        build->has_sass &= products->cubin != NULL;
+        if (!products->cubin)
+            continue;
+        g_autofree char *functions =
+            wanted ? disassembler_functions(wanted, all->modules->pdata[i]) : NULL;
+        const Module *module = all->modules->pdata[i];
+        if ((build->is_partial && !(functions && *functions)) || !cubin_has_code(module->cubin))
+            continue;
+        if (!disassemble(build->recipe->toolkit->disassemblers, products, functions, job->cancel,
+                         error))
+            return false;
+        build->has_sass &= products->sass != NULL;
+    }
+    return true;
+}
+
+static bool make_listing(Build *build, const GPtrArray *modules, GError **error)
+{
+    const Recipe *recipe = build->recipe;
+    g_autofree char *arch = target_name(&recipe->target);
+    g_autoptr(Listing) listing = listing_new(arch, recipe->directory);
+    bool lacks_ptx = false;
+    for (unsigned i = 0; i < modules->len; i++) {
+        if (!listing_add_module(listing, modules->pdata[i], error))
+            return false;
+        lacks_ptx |= !((Module *)listing->modules->pdata[i])->ptx->has_places &&
+                     strstr(bytes_text(((Products *)modules->pdata[i])->sass), " inlined at ");
+    }
+    if (lacks_ptx)
+        words_add(recipe->notes, "this code comes without its PTX, so of inlined code only the "
+                                 "innermost line is certain");
+    built_source_load(listing, build);
+    for (unsigned i = 0; i < modules->len; i++)
+        diagnostics_read(build->diagnostics, bytes_text(((Products *)modules->pdata[i])->log), NULL,
+                         recipe->directory);
+    build->listing = g_steal_pointer(&listing);
+    return true;
+}
+
+static bool check_target(Recipe *recipe, GError **error)
+{
+    const GArray *targets = recipe->flags.targets;
+    if (target_find(targets, &recipe->target) || g_str_has_suffix(recipe->artifact, ".ptx"))
+        return true;
+    /* cuobjdump -lelf calls sm_100f sm_100, and so may the user. */
+    Target family = recipe->target;
+    g_strlcat(family.sass, "f", sizeof family.sass);
+    if (target_find(targets, &family)) {
+        recipe->target = *target_find(targets, &family);
+        return true;
+    }
+    g_autoptr(GString) list = g_string_new("");
+    for (unsigned i = 0; i < targets->len; i++)
+        g_string_append_printf(list, " sm_%s", g_array_index(targets, Target, i).sass);
+    return fail(error, "%s has no code for sm_%s, only for%s", path_for_display(recipe->artifact),
+                recipe->target.sass, list->str);
+}
+
+static bool load(const Job *job, Build *build, const char *path, GError **error)
+{
+    Recipe *recipe = build->recipe;
+    job_enter(job, STAGE_EXTRACTING);
+    /* Flags may name what PTX is to be assembled for. */
+    bool has_targets = recipe->flags.targets->len && g_str_has_suffix(path, ".ptx");
+    if (!has_targets &&
+        !extract_targets(recipe->toolkit, path, recipe->flags.targets, job->cancel, error))
+        return false;
+    if (!choose_target(recipe, job->request->arch, job->request->settings_arch, error) ||
+        !check_target(recipe, error))
+        return false;
+    g_autoptr(GPtrArray) modules =
+        extract_modules(recipe->toolkit, path, &recipe->target, job->cancel, error);
+    for (unsigned i = 0; modules && i < modules->len; i++) {
+        Products *products = modules->pdata[i];
+        if (!products->cubin && !assemble_ptx(recipe, products, job->cancel, error))
+            return false;
+    }
+    return modules && disassemble_modules(job, build, modules, error) &&
+           make_listing(build, modules, error);
+}
+
+bool artifact_build(const Job *job, Build *build, GError **error)
+{
+    const Recipe *recipe = build->recipe;
+    if (recipe->build && job->tree)
+        return fail(error, "your own build command works on the working tree alone; compare with a "
+                           "pinned or earlier build, or with a copy of the artifact");
+    if (recipe->build) {
+        bool ok = own_build_run(job, build, error) &&
+                  (build_first_error(build) || load(job, build, recipe->artifact, error));
+        own_build_watch(job, build);
+        return ok;
+    }
+    if (!job->tree)
+        return load(job, build, recipe->artifact, error);
+
+    /* One that is committed. */
+    g_autoptr(GBytes) content = tree_read(job->tree, build->file, error);
+    g_autoptr(Scratch) scratch = content ? scratch_new(error) : NULL;
+    g_autofree char *copy =
+        scratch ? g_build_filename(scratch, path_name(build->file), NULL) : NULL;
+    return copy && file_write(copy, content, error) && load(job, build, copy, error);
+}

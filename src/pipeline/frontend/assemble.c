@@ -1,0 +1,125 @@
+#include "pipeline/frontend/assemble.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/scratch.h"
+#include "base/words.h"
+#include "pipeline/disassemble.h"
+#include "toolchain/flags/builtflags.h"
+#include "toolchain/locate.h"
+
+#include <string.h>
+
+/* The one beside the recipe's nvcc comes first. */
+static GPtrArray *find_assemblers(const Toolkit *toolkit)
+{
+    GPtrArray *programs = words_new();
+    g_autofree char *folder = g_path_get_dirname(toolkit->compiler ? toolkit->compiler : "/");
+    g_autofree char *own = find_program_in(folder, "ptxas");
+    if (own)
+        words_add(programs, own);
+    g_autoptr(GPtrArray) others = find_cuda_programs("ptxas");
+    for (unsigned i = 0; i < others->len; i++)
+        words_add_once(programs, others->pdata[i]);
+    return programs;
+}
+
+static char **assembler_argv(const char *program, const Recipe *recipe, bool is_relocatable,
+                             char *input, char *result)
+{
+    g_autofree char *arch = target_name(&recipe->target);
+    g_autoptr(GPtrArray) words = words_new();
+    words_add_all(words, (char *[]){(char *)program, "-v", "-arch", arch, NULL});
+    if (!recipe->flags.debug)
+        words_add(words, "-lineinfo");
+    if (is_relocatable)
+        words_add(words, "--compile-only");
+    g_autoptr(GPtrArray) flags = flags_for_ptxas(&recipe->flags);
+    for (unsigned i = 0; i < flags->len; i++)
+        words_add(words, flags->pdata[i]);
+    words_add_all(words, (char *[]){input, "-o", result, NULL});
+    return words_to_strv(words);
+}
+
+static bool run_assembler(const char *program, const Recipe *recipe, bool is_relocatable,
+                          Products *products, GCancellable *cancel, GError **error)
+{
+    g_autoptr(Scratch) scratch = scratch_new(error);
+    if (!scratch)
+        return false;
+    g_autofree char *input = g_build_filename(scratch, "unit.ptx", NULL);
+    g_autofree char *result = g_build_filename(scratch, "unit.cubin", NULL);
+    g_auto(GStrv) argv = assembler_argv(program, recipe, is_relocatable, input, result);
+    Command command = {.argv = (const char *const *)argv, .directory = scratch};
+    g_auto(Output) output = {0};
+    if (!file_write(input, products->ptx, error) || !process_run(&command, cancel, &output, error))
+        return false;
+    g_bytes_unref(products->log);
+    products->log = g_steal_pointer(&output.err);
+    bytes_replace(&products->log, input, path_for_display(recipe->artifact));
+    products->cubin = output.succeeded ? file_read(result, PRODUCT_SIZE_LIMIT, NULL) : NULL;
+    return true;
+}
+
+/* PTX does not say that it was made with -rdc, other than by calling what it does not define. */
+static bool assemble_with(const char *program, const Recipe *recipe, Products *products,
+                          GCancellable *cancel, GError **error)
+{
+    if (!run_assembler(program, recipe, false, products, cancel, error))
+        return false;
+    if (products->cubin || !strstr(bytes_text(products->log), "Unresolved extern function"))
+        return true;
+    return run_assembler(program, recipe, true, products, cancel, error);
+}
+
+/* ptxas's complaint, if that is about its own age and not about the code; else NULL. */
+static char *find_refusal(GBytes *log)
+{
+    g_autoptr(GRegex) pattern = g_regex_new(
+        "Unsupported \\.(version|target) .*|Value '.*' is not defined for option 'gpu-name'",
+        G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(pattern, bytes_text(log), 0, &match) ? g_match_info_fetch(match, 0) : NULL;
+}
+
+static void explain_refusal(const Recipe *recipe, Products *products, const char *refusal)
+{
+    g_clear_pointer(&products->log, g_bytes_unref);
+    if (!refusal) {
+        products_explain_no_sass(products,
+                                 "ptxas was not found; it comes with nvcc, so see cupane doctor");
+        return;
+    }
+    g_autofree char *reason = g_strdup_printf(
+        "no ptxas here can assemble this PTX for sm_%s (%s); name a toolkit that can with --cuda, "
+        "or for an old .target a newer --arch",
+        recipe->target.sass, refusal);
+    products_explain_no_sass(products, reason);
+}
+
+bool assemble_ptx(const Recipe *recipe, Products *products, GCancellable *cancel, GError **error)
+{
+    g_autoptr(GPtrArray) programs = find_assemblers(recipe->toolkit);
+    g_autofree char *first_refusal = NULL;
+    for (unsigned i = 0; i < programs->len; i++) {
+        if (!assemble_with(programs->pdata[i], recipe, products, cancel, error))
+            return false;
+        if (products->cubin && first_refusal) {
+            g_autofree char *note =
+                g_strdup_printf("%s made this SASS, as the usual ptxas cannot (%s)",
+                                (char *)programs->pdata[i], first_refusal);
+            words_add_once(recipe->notes, note);
+        }
+        if (products->cubin)
+            return true;
+        g_autofree char *refusal = find_refusal(products->log);
+        if (!refusal)
+            return fail(error, "%s does not assemble: %.1000s", path_for_display(recipe->artifact),
+                        bytes_text(products->log));
+        if (!first_refusal)
+            first_refusal = g_steal_pointer(&refusal);
+    }
+    explain_refusal(recipe, products, first_refusal);
+    return true;
+}

@@ -1,0 +1,183 @@
+#include "pipeline/frontend/extract.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/words.h"
+#include "listing/ptxcopy.h"
+#include "pipeline/frontend/fatbin.h"
+#include "toolchain/filetype.h"
+
+#include <string.h>
+
+static void products_free(void *products)
+{
+    products_clear(products);
+    g_free(products);
+}
+
+/* PTX saved from NVRTC or from a program's memory ends as a C string does, which ptxas refuses. */
+static GBytes *without_terminator(GBytes *ptx)
+{
+    const char *text = bytes_text(ptx);
+    size_t length = strlen(text), end = g_bytes_get_size(ptx);
+    while (end > length && (!text[end - 1] || g_ascii_isspace(text[end - 1])))
+        end--;
+    if (end > length || length == g_bytes_get_size(ptx))
+        return ptx;
+    GBytes *trimmed = bytes_from_text(text);
+    g_bytes_unref(ptx);
+    return trimmed;
+}
+
+static void add_module(GPtrArray *modules, GBytes *cubin, GBytes *ptx)
+{
+    Products *products = g_new0(Products, 1);
+    products->cubin = cubin;
+    products->ptx = ptx;
+    g_ptr_array_add(modules, products);
+}
+
+static bool is_ptx(const char *path)
+{
+    return g_str_equal(path_extension(path), ".ptx");
+}
+
+static bool add_target(GArray *targets, const char *name)
+{
+    Target target;
+    bool is_known = name && target_parse(name, &target, NULL);
+    if (is_known && !target_find(targets, &target))
+        g_array_append_val(targets, target);
+    return is_known;
+}
+
+static char *target_of_ptx(GBytes *text)
+{
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^[^/\n]*\\.target\\s+(\\w+)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(pattern, bytes_text(text), 0, &match) ? g_match_info_fetch(match, 1)
+                                                               : NULL;
+}
+
+/* Only the command line that a cubin records tells sm_100f from sm_100. */
+static char *target_of_cubin(const Cubin *cubin)
+{
+    g_autofree char *family = g_strdup_printf("-arch sm_%uf", cubin->sm);
+    const CubinSection *tools = cubin_section(cubin, ".note.nv.tkinfo", "");
+    if (tools && tools->data && memmem(tools->data, tools->size, family, strlen(family)))
+        return g_strdup_printf("%uf", cubin->sm);
+    return g_strdup_printf("%u%s", cubin->sm, cubin->is_specific ? "a" : "");
+}
+
+bool extract_targets(const Toolkit *toolkit, const char *path, GArray *targets,
+                     GCancellable *cancel, GError **error)
+{
+    if (!is_ptx(path) && !file_is_cubin(path)) {
+        g_autoptr(GPtrArray) members = fatbin_list(toolkit, path, cancel, error);
+        for (int pass = 0; members && pass < 2 && !targets->len; pass++)
+            for (unsigned i = 0; i < members->len; i++)
+                if (((Member *)members->pdata[i])->is_ptx == pass)
+                    add_target(targets, ((Member *)members->pdata[i])->arch);
+        return members && (targets->len ||
+                           fail(error, "%s has no GPU code, or only for link-time optimisation",
+                                path_for_display(path)));
+    }
+    g_autoptr(GBytes) content = file_read(path, PRODUCT_SIZE_LIMIT, error);
+    g_autoptr(Cubin) cubin = content && !is_ptx(path) ? cubin_new(content, error) : NULL;
+    if (!content || (!cubin && !is_ptx(path)))
+        return false;
+    g_autofree char *name = cubin ? target_of_cubin(cubin) : target_of_ptx(content);
+    return add_target(targets, name) ||
+           fail(error, "%s names no .target, so it is not PTX", path_for_display(path));
+}
+
+/* Triton's cache and nvcc --keep leave the PTX beside the cubin. */
+static void add_lone_cubin(GPtrArray *modules, const char *path, GBytes *cubin)
+{
+    g_autofree char *stem = g_strndup(path, path_extension(path) - path);
+    g_autofree char *beside = g_strconcat(stem, ".ptx", NULL);
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    GBytes *ptx = file_read(beside, PRODUCT_SIZE_LIMIT, NULL);
+    if (ptx)
+        g_ptr_array_add(candidates, ptx);
+    add_module(modules, cubin, ptx_of_cubin(cubin, candidates));
+}
+
+static GPtrArray *contents_of(const GPtrArray *members)
+{
+    GPtrArray *contents = g_ptr_array_new();
+    for (unsigned i = 0; i < members->len; i++)
+        g_ptr_array_add(contents, ((Member *)members->pdata[i])->content);
+    return contents;
+}
+
+/* Without line information nothing can prove that a PTX is a cubin's; their names must do. */
+static GBytes *ptx_by_name(const GPtrArray *texts, const Member *cubin)
+{
+    GBytes *found = NULL;
+    for (unsigned i = 0; i < texts->len; i++) {
+        const Member *text = texts->pdata[i];
+        if (common_length(text->name, cubin->name) >=
+                (size_t)(path_extension(cubin->name) - cubin->name) &&
+            g_str_equal(text->arch, cubin->arch)) {
+            if (found)
+                return NULL;
+            found = text->content;
+        }
+    }
+    return found ? g_bytes_ref(found) : NULL;
+}
+
+static bool add_members(GPtrArray *modules, const Toolkit *toolkit, const char *path,
+                        const char *arch, GCancellable *cancel, GError **error)
+{
+    g_autoptr(GPtrArray) cubins = fatbin_extract(toolkit, path, arch, false, cancel, error);
+    bool has_lines = false;
+    for (unsigned i = 0; cubins && i < cubins->len; i++)
+        has_lines |= cubin_has_ptx_lines(((Member *)cubins->pdata[i])->content);
+    g_autoptr(GPtrArray) texts =
+        cubins ? fatbin_extract(toolkit, path, has_lines ? NULL : arch, true, cancel, error) : NULL;
+    if (!texts)
+        return false;
+    g_autoptr(GPtrArray) candidates = contents_of(texts);
+    for (unsigned i = 0; i < cubins->len; i++) {
+        const Member *cubin = cubins->pdata[i];
+        add_module(modules, g_bytes_ref(cubin->content),
+                   cubin_has_ptx_lines(cubin->content) ? ptx_of_cubin(cubin->content, candidates)
+                                                       : ptx_by_name(texts, cubin));
+    }
+    for (unsigned i = 0; !cubins->len && i < candidates->len; i++)
+        add_module(modules, NULL, g_bytes_ref(candidates->pdata[i]));
+    return true;
+}
+
+GPtrArray *extract_modules(const Toolkit *toolkit, const char *path, const Target *target,
+                           GCancellable *cancel, GError **error)
+{
+    g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(products_free);
+    if (!is_ptx(path) && !file_is_cubin(path)) {
+        g_autofree char *arch = target_name(target);
+        return add_members(modules, toolkit, path, arch, cancel, error) ? g_steal_pointer(&modules)
+                                                                        : NULL;
+    }
+    GBytes *content = file_read(path, PRODUCT_SIZE_LIMIT, error);
+    if (!content)
+        return NULL;
+    if (is_ptx(path))
+        add_module(modules, NULL, without_terminator(content));
+    else
+        add_lone_cubin(modules, path, content);
+    return g_steal_pointer(&modules);
+}
+
+Listing *extract_kernels(const GPtrArray *modules, GError **error)
+{
+    g_autoptr(Listing) listing = listing_new("", "/");
+    for (unsigned i = 0; i < modules->len; i++)
+        if (!listing_add_module(
+                listing, &(Products){.cubin = ((Products *)modules->pdata[i])->cubin}, error))
+            return NULL;
+    listing_finish(listing, "/", NULL, NULL);
+    return g_steal_pointer(&listing);
+}

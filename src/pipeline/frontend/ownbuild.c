@@ -1,0 +1,104 @@
+#include "pipeline/frontend/ownbuild.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/walk.h"
+#include "base/words.h"
+#include "toolchain/filetype.h"
+#include "toolchain/project/includes.h"
+#include "toolchain/project/project.h"
+
+#include <string.h>
+
+enum { OUTPUT_TO_QUOTE = 1500 };
+
+static bool is_known(const Inputs *inputs, const char *path)
+{
+    for (unsigned i = 0; i < inputs->all->len; i++)
+        if (g_str_equal(inputs_at(inputs, i)->path, path))
+            return true;
+    return false;
+}
+
+static void watch(Build *build, const char *path)
+{
+    /* The artifact changes with every run, which must not start another. */
+    if (path && !is_known(build->inputs, path) && !g_str_equal(path, build->recipe->artifact))
+        g_bytes_unref(inputs_add(build->inputs, NULL, path, INPUT_PROJECT));
+}
+
+bool own_build_run(const Job *job, Build *build, GError **error)
+{
+    /* As they are before the command reads them, so that a save during the run is noticed. */
+    inputs_unref(build->inputs);
+    build->inputs = inputs_new();
+    watch(build, build->file);
+    for (unsigned i = 0; job->earlier && i < job->earlier->all->len; i++)
+        watch(build, inputs_at(job->earlier, i)->path);
+
+    /* A cancelled make must have cleared away its half-made files before the next one starts. */
+    static GMutex one_at_a_time;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&one_at_a_time);
+    job_enter(job, STAGE_COMPILING);
+    const Recipe *recipe = build->recipe;
+    Command command = {WORDS("/bin/sh", "-c", recipe->build), recipe->directory,
+                       .is_ended_gently = true};
+    g_auto(Output) output = {0};
+    if (!process_run(&command, job->cancel, &output, error))
+        return false;
+    g_autofree char *log = g_strconcat(bytes_text(output.out), bytes_text(output.err), NULL);
+    diagnostics_read(build->diagnostics, log, NULL, recipe->directory);
+    for (unsigned i = build->diagnostics->len; i-- > 0;) {
+        Diagnostic *diagnostic = build->diagnostics->pdata[i];
+        g_autoptr(GBytes) content =
+            diagnostic->path ? file_read(diagnostic->path, SOURCE_SIZE_LIMIT, NULL) : NULL;
+        diagnostic->text = content ? text_new(content) : NULL;
+        if (output.succeeded)
+            diagnostic->severity = MIN(diagnostic->severity, SEVERITY_WARNING);
+    }
+    size_t length = strlen(g_strchomp(log));
+    return output.succeeded || build_first_error(build) ||
+           fail(error, "`%s` failed:\n%s", recipe->build,
+                log + length - MIN(length, OUTPUT_TO_QUOTE));
+}
+
+/* The command's search path is not known, so any header of the project with that name will do. */
+static void watch_includes(Build *build, const char *path, GPtrArray **headers, const char *root)
+{
+    g_autoptr(GBytes) content = file_read(path, SOURCE_SIZE_LIMIT, NULL);
+    g_autoptr(GArray) includes = includes_scan(content);
+    g_autofree char *beside = g_path_get_dirname(path);
+    for (unsigned i = 0; i < includes->len; i++) {
+        const char *name = g_array_index(includes, Include, i).name;
+        g_autofree char *near = path_normalise(name, beside);
+        if (g_file_test(near, G_FILE_TEST_IS_REGULAR)) {
+            watch(build, near);
+            continue;
+        }
+        *headers = *headers ? *headers : walk_files(root, is_source_name, NULL);
+        g_autofree char *ending = g_strconcat("/", name, NULL);
+        for (unsigned j = 0; j < (*headers)->len; j++) {
+            g_autofree char *header = g_build_filename(root, (*headers)->pdata[j], NULL);
+            if (g_str_has_suffix(header, ending))
+                watch(build, header);
+        }
+    }
+}
+
+void own_build_watch(const Job *job, Build *build)
+{
+    const Sources *sources = build->listing ? build->listing->sources : NULL;
+    for (unsigned i = 0; sources && i < sources->files->len; i++)
+        if (sources_file(sources, i)->in_project)
+            watch(build, sources_file(sources, i)->path);
+    for (unsigned i = 0; i < build->diagnostics->len; i++)
+        watch(build, ((Diagnostic *)build->diagnostics->pdata[i])->path);
+    g_autofree char *makefile = g_build_filename(build->recipe->directory, "Makefile", NULL);
+    watch(build, makefile);
+
+    g_autofree char *root = project_root(job->request->file);
+    g_autoptr(GPtrArray) headers = NULL;
+    for (unsigned i = 0; i < build->inputs->all->len; i++)
+        watch_includes(build, inputs_at(build->inputs, i)->path, &headers, root);
+}

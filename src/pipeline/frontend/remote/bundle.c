@@ -1,0 +1,244 @@
+#include "pipeline/frontend/remote/bundle.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/words.h"
+#include "listing/diagnostics.h"
+#include "toolchain/command.h"
+#include "toolchain/flags/flag.h"
+#include "toolchain/project/includes.h"
+#include "toolchain/project/project.h"
+
+#include <string.h>
+
+enum { SIZE_LIMIT = 16 * MIB };
+
+/* By its name and by where its links lead. */
+static bool is_in_project(const Bundle *bundle, const char *path)
+{
+    g_autofree char *real = path_resolve(path, NULL);
+    return path_below(path, bundle->root) && path_below(real, bundle->root);
+}
+
+/* Returns whether there is such a file. */
+static bool offer(Bundle *bundle, Tree *tree, const char *path)
+{
+    if (g_hash_table_contains(bundle->content, path))
+        return true;
+    bool exists = tree_has_file(tree, path);
+    if (!is_in_project(bundle, path)) {
+        if (exists)
+            words_add_once(bundle->withheld, path);
+        return exists;
+    }
+    GBytes *content = inputs_add(bundle->inputs, tree, path, exists ? INPUT_PROJECT : INPUT_PROBE);
+    if (content) {
+        words_add(bundle->paths, path);
+        g_hash_table_insert(bundle->content, g_strdup(path), content);
+    }
+    return exists;
+}
+
+static void offer_header(Bundle *bundle, Tree *tree, const char *name, const char *beside)
+{
+    bool is_found = false;
+    for (int i = beside ? -1 : 0; !is_found && i < (int)bundle->folders->len; i++) {
+        g_autofree char *path = path_normalise(name, i < 0 ? beside : bundle->folders->pdata[i]);
+        is_found = offer(bundle, tree, path);
+    }
+}
+
+static bool gather(Bundle *bundle, Tree *tree, GError **error)
+{
+    size_t size = 0;
+    for (unsigned i = 0; i < bundle->paths->len; i++) {
+        GBytes *content = g_hash_table_lookup(bundle->content, bundle->paths->pdata[i]);
+        if ((size += g_bytes_get_size(content)) > SIZE_LIMIT)
+            return fail(error,
+                        "the file and its headers are more than the %d MiB that cupane sends",
+                        SIZE_LIMIT / MIB);
+        g_autoptr(GArray) includes = includes_scan(content);
+        g_autofree char *beside = g_path_get_dirname(bundle->paths->pdata[i]);
+        for (unsigned j = 0; j < includes->len; j++) {
+            const Include *include = &g_array_index(includes, Include, j);
+            offer_header(bundle, tree, include->name, include->is_quoted ? beside : NULL);
+        }
+    }
+    return true;
+}
+
+static void choose_base(Bundle *bundle)
+{
+    const char *unit = bundle->paths->pdata[0];
+    bundle->base = g_path_get_dirname(unit);
+    for (unsigned i = 1; i < bundle->paths->len; i++) {
+        const char *path = bundle->paths->pdata[i];
+        bundle->is_wrapped |= g_str_equal(path_name(path), SERVER_SOURCE);
+        while (!path_below(path, bundle->base)) {
+            g_autofree char *inner = bundle->base;
+            bundle->base = g_path_get_dirname(inner);
+            bundle->is_wrapped = true;
+        }
+    }
+}
+
+static GPtrArray *options_of(const Recipe *recipe)
+{
+    g_auto(GStrv) words = words_to_strv(recipe->flags.words);
+    return flags_parse(words, &(FlagFiles){.directory = recipe->directory}, NULL);
+}
+
+Bundle *bundle_new(const Recipe *recipe, Tree *tree, bool is_program, GError **error)
+{
+    g_auto(GStrv) words = words_to_strv(recipe->flags.words);
+    g_autoptr(Bundle) bundle = g_new(Bundle, 1);
+    *bundle =
+        (Bundle){.root = project_root(recipe->unit),
+                 .paths = words_new(),
+                 .content = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                  (GDestroyNotify)g_bytes_unref),
+                 .withheld = words_new(),
+                 .folders = flags_folders(words, &(FlagFiles){.directory = recipe->directory}),
+                 .inputs = inputs_new(),
+                 .is_program = is_program};
+    offer(bundle, tree, recipe->unit);
+    if (!bundle->paths->len) {
+        fail(error, "%s cannot be read, or is a link out of its project",
+             path_for_display(recipe->unit));
+        return NULL;
+    }
+    for (unsigned i = 0; is_program && i < recipe->flags.inputs->len; i++)
+        offer(bundle, tree, recipe->flags.inputs->pdata[i]);
+    g_autoptr(GPtrArray) options = options_of(recipe);
+    for (unsigned i = 0; options && i < options->len; i++)
+        if (g_strcmp0(((Flag *)options->pdata[i])->name, "-include") == 0)
+            offer_header(bundle, tree, ((Flag *)options->pdata[i])->value, recipe->directory);
+    if (!gather(bundle, tree, error))
+        return NULL;
+    choose_base(bundle);
+    return g_steal_pointer(&bundle);
+}
+
+void bundle_free(Bundle *bundle)
+{
+    g_free(bundle->root);
+    g_free(bundle->base);
+    g_ptr_array_unref(bundle->paths);
+    g_hash_table_unref(bundle->content);
+    g_ptr_array_unref(bundle->withheld);
+    g_ptr_array_unref(bundle->folders);
+    inputs_unref(bundle->inputs);
+    g_free(bundle);
+}
+
+static void append_paths(GString *text, const GPtrArray *paths)
+{
+    for (unsigned i = 0; i < paths->len; i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "", path_for_display(paths->pdata[i]));
+}
+
+char *bundle_describe(const Bundle *bundle, const Recipe *recipe)
+{
+    GString *text = g_string_new("");
+    g_string_printf(text, "sending to %s: ", recipe->server->host);
+    append_paths(text, bundle->paths);
+    if (bundle->withheld->len)
+        append_paths(g_string_append(text, "; not sent, being outside the project: "),
+                     bundle->withheld);
+    return g_string_free(text, FALSE);
+}
+
+/* Where the server has a file or a folder; NULL if it has not. */
+static const char *server_path(const Bundle *bundle, const char *path)
+{
+    const char *relative = path_below(path, bundle->base);
+    return relative && !*relative ? "." : relative;
+}
+
+static void add_flags(GPtrArray *words, const Bundle *bundle, const Recipe *recipe)
+{
+    for (unsigned i = 0; i < bundle->folders->len; i++)
+        if (server_path(bundle, bundle->folders->pdata[i]))
+            words_add_printf(words, "-I%s", server_path(bundle, bundle->folders->pdata[i]));
+    g_autoptr(GPtrArray) options = options_of(recipe);
+    for (unsigned i = 0; options && i < options->len; i++) {
+        const Flag *option = options->pdata[i];
+        g_autofree char *header = g_strcmp0(option->name, "-include") == 0
+                                      ? path_normalise(option->value, recipe->directory)
+                                      : NULL;
+        if (header)
+            words_add_printf(words, "-include=%s",
+                             g_hash_table_contains(bundle->content, header)
+                                 ? server_path(bundle, header)
+                             : g_path_is_absolute(option->value) ? path_name(header)
+                                                                 : option->value);
+        else if (!option->name ||
+                 !word_in(option->name, WORDS("-I", "-isystem", "-L", "-ccbin", "--cuda-path")))
+            words_add_all(words, option->words);
+    }
+    for (unsigned i = 0; bundle->is_program && i < recipe->flags.inputs->len; i++) {
+        const char *input = recipe->flags.inputs->pdata[i];
+        if (g_hash_table_contains(bundle->content, input) && !g_str_equal(input, recipe->unit))
+            words_add_printf(words, "./%s", server_path(bundle, input));
+    }
+}
+
+static char *arguments_of(const Bundle *bundle, const Recipe *recipe)
+{
+    g_autoptr(GPtrArray) words = words_new();
+    const Target *target = &recipe->target;
+    if (!bundle->is_program) {
+        words_add_printf(words, "-gencode=arch=compute_%s,code=sm_%s", target->ptx, target->sass);
+        words_add_all(words, (char *[]){"-Xptxas=-v", "-Xfatbin=-compress=false", NULL});
+    } else if (recipe->arch_origin <= ARCH_FROM_SETTINGS) {
+        /* A guess from this machine says nothing of the server's GPU. */
+        words_add_printf(words, "-arch=sm_%s", target->sass);
+    }
+    add_flags(words, bundle, recipe);
+    g_auto(GStrv) argv = words_to_strv(words);
+    return words_quote(argv);
+}
+
+static json_t *json_source(const Bundle *bundle, const Recipe *recipe)
+{
+    const char *unit = bundle->paths->pdata[0];
+    g_autofree char *appendix = recipe_appendix(recipe);
+    g_autoptr(GString) text = g_string_new(bytes_text(g_hash_table_lookup(bundle->content, unit)));
+    if (bundle->is_wrapped)
+        g_string_printf(text, "#include \"%s\"\n", server_path(bundle, unit));
+    if (*appendix || !text->len)
+        g_string_append_printf(text, "\n#line 1 \"" INSTANTIATION_FILE "\"\n%s", appendix);
+    return json_text(text->str);
+}
+
+json_t *bundle_send(const Bundle *bundle, const Recipe *recipe, json_t *execution,
+                    GCancellable *cancel, GError **error)
+{
+    json_t *files = json_array(),
+           *filters = json_pack("{sb sb}", "execute", execution != NULL, "dontMaskFilenames", true);
+    bool collides = false;
+    for (unsigned i = !bundle->is_wrapped; i < bundle->paths->len; i++) {
+        const char *path = bundle->paths->pdata[i];
+        collides |= g_str_equal(server_path(bundle, path), SERVER_SOURCE);
+        json_array_append_new(
+            files,
+            json_pack("{so so}", "filename", json_text(server_path(bundle, path)), "contents",
+                      json_text(bytes_text(g_hash_table_lookup(bundle->content, path)))));
+    }
+    for (const char *const *name = WORDS("binary", "commentOnly", "demangle", "directives",
+                                         "labels", "libraryCode", "trim");
+         *name; name++)
+        json_object_set_new(filters, *name, json_false());
+    g_autofree char *arguments = arguments_of(bundle, recipe);
+    g_autoptr(json_t) request =
+        json_pack("{so ss sb so s{so so s{sb} so}}", "source", json_source(bundle, recipe), "lang",
+                  "cuda", "allowStoreCodeDebug", false, "files", files, "options", "userArguments",
+                  json_text(arguments), "filters", filters, "compilerOptions", "executorRequest",
+                  execution != NULL, "executeParameters", execution ? execution : json_object());
+    if (collides) {
+        fail(error, "the server keeps the name " SERVER_SOURCE " for itself; rename that header");
+        return NULL;
+    }
+    return server_compile(recipe->server, request, cancel, error);
+}

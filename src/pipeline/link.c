@@ -1,0 +1,188 @@
+#include "pipeline/link.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/scratch.h"
+#include "base/words.h"
+#include "listing/names.h"
+#include "listing/resources/calls.h"
+#include "pipeline/providers.h"
+#include "toolchain/locate.h"
+
+#include <string.h>
+
+/* The toolkit's own comes first. Each is tried in turn: one that is too old refuses the code. */
+static GPtrArray *find_linkers(const Toolkit *toolkit)
+{
+    GPtrArray *linkers = words_new();
+    g_autofree char *beside = toolkit->compiler ? g_path_get_dirname(toolkit->compiler) : NULL;
+    g_autofree char *own = beside ? find_program_in(beside, "nvlink") : NULL;
+    if (own)
+        words_add(linkers, own);
+    g_autoptr(GPtrArray) others = find_cuda_programs("nvlink");
+    for (unsigned i = 0; i < others->len; i++)
+        words_add_once(linkers, others->pdata[i]);
+    return linkers;
+}
+
+/* For kernels that launch kernels. */
+static void add_device_runtime(GPtrArray *words, const Toolkit *toolkit)
+{
+    g_autofree char *root = toolkit->compiler ? toolkit_root(toolkit) : NULL;
+    for (const char *const *folder = WORDS("lib64", "lib"); root && *folder; folder++) {
+        g_autofree char *path = g_build_filename(root, *folder, "libcudadevrt.a", NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS)) {
+            words_add(words, path);
+            return;
+        }
+    }
+}
+
+/* With `only`, a list of symbols, all other kernels are dropped. */
+static Cubin *run_linker(const Job *job, const Build *build, const GPtrArray *modules,
+                         const char *only, GError **error)
+{
+    g_autoptr(GPtrArray) linkers = find_linkers(build->recipe->toolkit);
+    if (!linkers->len) {
+        fail(error, "nvlink was not found; it comes with nvcc");
+        return NULL;
+    }
+    g_autoptr(Scratch) scratch = scratch_new(error);
+    if (!scratch)
+        return NULL;
+    g_autofree char *result = g_build_filename(scratch, "linked.cubin", NULL);
+    g_autoptr(GPtrArray) words = words_new();
+    words_add_all(
+        words, (char *const *)WORDS("nvlink", "-w", "-arch", build->listing->arch, "-o", result));
+    if (only)
+        words_add_printf(words, "--kernels-used=%s", only);
+    for (unsigned i = 0; i < modules->len; i++) {
+        words_add_printf(words, "%u.cubin", i);
+        g_autofree char *path = g_build_filename(scratch, words->pdata[words->len - 1], NULL);
+        g_autoptr(GBytes) code =
+            cubin_with_weak_variables(((const Module *)modules->pdata[i])->cubin);
+        if (!file_write(path, code, error))
+            return NULL;
+    }
+    add_device_runtime(words, build->recipe->toolkit);
+    g_auto(GStrv) argv = words_to_strv(words);
+    Command command = {.argv = (const char *const *)argv, .directory = scratch};
+    g_autoptr(GError) first_error = NULL;
+    for (unsigned i = 0; i < linkers->len; i++) {
+        set_string(&argv[0], linkers->pdata[i]);
+        g_autoptr(GBytes) output = process_capture(&command, job->cancel, i ? NULL : &first_error);
+        if (!output)
+            continue;
+        g_autoptr(GBytes) linked = file_read(result, PRODUCT_SIZE_LIMIT, error);
+        return linked ? cubin_new(linked, error) : NULL;
+    }
+    g_propagate_error(error, g_steal_pointer(&first_error));
+    return NULL;
+}
+
+static bool awaits_linker(const Kernel *kernel)
+{
+    return kernel->is_entry && kernel->module->cubin && kernel->module->cubin->is_relocatable &&
+           kernel->bounds[RESOURCE_SHARED_BYTES] != EXACTLY;
+}
+
+/* Whether its code, or that of a function that it names, names one of the missing symbols. */
+static bool needs_any(const Cubin *cubin, const char *symbol, GHashTable *missing, GHashTable *seen)
+{
+    if (g_hash_table_contains(missing, symbol))
+        return true;
+    const CubinSection *code = cubin_section(cubin, ".text.", symbol);
+    if (!code || !code->relocations || !g_hash_table_add(seen, (char *)symbol))
+        return false;
+    for (unsigned i = 0; i < code->relocations->len; i++)
+        if (needs_any(cubin, g_array_index(code->relocations, CubinRelocation, i).symbol->name,
+                      missing, seen))
+            return true;
+    return false;
+}
+
+/* One kernel's missing callee must not cost the others their figures. */
+static char *list_complete_kernels(GHashTable *kernels, GHashTable *missing)
+{
+    g_autoptr(GPtrArray) symbols = words_new();
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, kernels);
+    for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
+        const Kernel *kernel = value;
+        g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+        if (!needs_any(kernel->module->cubin, kernel->symbol, missing, seen))
+            words_add(symbols, kernel->symbol);
+    }
+    return words_join(symbols, ",");
+}
+
+static void explain(Build *build, GHashTable *missing, const GError *error)
+{
+    g_autoptr(GList) symbols = g_list_sort(g_hash_table_get_keys(missing), (GCompareFunc)strcmp);
+    g_autofree char *name = symbols ? name_qualified(symbols->data) : NULL;
+    g_autofree char *message =
+        name ? g_strdup_printf("not linked, so some figures are bounds: %s is defined in no unit "
+                               "that was found and built; name its source after --, or list it in "
+                               "compile_commands.json",
+                               name)
+             : g_strdup_printf("not linked, so some figures are bounds: %.300s", error->message);
+    diagnostics_add(build->diagnostics, SEVERITY_NOTE, NULL, 0, message);
+}
+
+static void link_module(const Job *job, Build *build, const Module *module, Providers *providers)
+{
+    g_autoptr(GHashTable) kernels = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < build->listing->kernels->len; i++) {
+        Kernel *kernel = build->listing->kernels->pdata[i];
+        if (kernel->module == module && awaits_linker(kernel) &&
+            (kernel->length || !build->is_partial))
+            g_hash_table_insert(kernels, kernel->symbol, kernel);
+    }
+    if (!g_hash_table_size(kernels))
+        return;
+
+    g_autoptr(GHashTable) missing = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) modules = providers_gather(providers, module, missing);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Cubin) linked = run_linker(job, build, modules, NULL, &error);
+    if (!linked) {
+        explain(build, missing, error);
+        g_autofree char *complete = list_complete_kernels(kernels, missing);
+        if (*complete && g_hash_table_size(missing))
+            linked = run_linker(job, build, modules, complete, NULL);
+    }
+    g_autoptr(GHashTable) functions = providers_functions(providers, modules);
+    if (linked)
+        calls_add_up(kernels, linked, functions);
+}
+
+/* Such an object carries NVVM IR, which cuobjdump lists but cannot extract. */
+static bool holds_lto_input(const Job *job, const Recipe *recipe)
+{
+    if (!recipe->artifact || !recipe->toolkit->dumper ||
+        !word_in(path_extension(recipe->artifact), WORDS(".o", ".obj", ".a", ".fatbin")))
+        return false;
+    g_autoptr(Scratch) scratch = job->tree ? scratch_new(NULL) : NULL;
+    g_autofree char *copy =
+        scratch ? g_build_filename(scratch, path_name(recipe->artifact), NULL) : NULL;
+    g_autoptr(GBytes) content = copy ? tree_read(job->tree, recipe->artifact, NULL) : NULL;
+    if (job->tree && !(content && file_write(copy, content, NULL)))
+        return false;
+    Command command = {.argv = WORDS(recipe->toolkit->dumper, copy ? copy : recipe->artifact)};
+    g_autoptr(GBytes) headers = process_capture(&command, job->cancel, NULL);
+    return strstr(bytes_text(headers), "Fatbin nvvm code") != NULL;
+}
+
+void link_build(const Job *job, Build *build)
+{
+    if (job->request->is_unlinked)
+        return;
+    build->listing->is_before_lto = holds_lto_input(job, build->recipe);
+    g_autoptr(Providers) providers = providers_new(job, build);
+    for (unsigned i = 0; i < build->listing->modules->len; i++) {
+        const Module *module = build->listing->modules->pdata[i];
+        if (module->cubin && module->cubin->is_relocatable)
+            link_module(job, build, module, providers);
+    }
+}

@@ -1,0 +1,187 @@
+#include "pipeline/preprocess/preprocess.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/scratch.h"
+#include "base/words.h"
+#include "listing/diagnostics.h"
+#include "pipeline/preprocess/marker.h"
+#include "pipeline/preprocess/mirror.h"
+#include "pipeline/preprocess/searchpath.h"
+#include "toolchain/command.h"
+#include "toolchain/filetype.h"
+
+#include <string.h>
+
+#define WRAPPER_NAME "wrapper.cu"
+
+static void entered_clear(void *pointer)
+{
+    Entered *entered = pointer;
+    g_free(entered->path);
+    g_free(entered->includer_folder);
+}
+
+void preprocessed_clear(Preprocessed *result)
+{
+    g_clear_pointer(&result->text, g_bytes_unref);
+    g_clear_pointer(&result->log, g_free);
+    g_clear_pointer(&result->entered, g_array_unref);
+    g_clear_pointer(&result->folders, g_ptr_array_unref);
+    g_clear_pointer(&result->absent_folders, g_ptr_array_unref);
+    g_clear_pointer(&result->toolchain_folders, g_ptr_array_unref);
+    g_clear_pointer(&result->command, g_strfreev);
+    g_clear_pointer(&result->missing, g_free);
+    result->quote_folders = 0;
+}
+
+char *preprocess_absolute(const char *path, const char *directory)
+{
+    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(directory, path, NULL);
+}
+
+static void read_markers(Preprocessed *result, const Recipe *recipe)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) folders = words_new(); /* of the files being read, outermost first */
+    result->entered = g_array_new(FALSE, FALSE, sizeof(Entered));
+    g_array_set_clear_func(result->entered, entered_clear);
+    Entered unit = {g_strdup(recipe->unit), g_strdup(recipe->directory), false};
+    g_array_append_val(result->entered, unit);
+    g_hash_table_add(seen, unit.path);
+    g_ptr_array_add(folders, g_path_get_dirname(recipe->unit));
+
+    Marker marker;
+    for (const char *at = bytes_text(result->text); marker_find(at, &marker); at = marker.end) {
+        if (marker.leaves && folders->len > 1)
+            g_ptr_array_remove_index(folders, folders->len - 1);
+        if (!marker.enters)
+            continue;
+        g_autofree char *name = marker_file(&marker);
+        g_autofree char *path = preprocess_absolute(name, recipe->directory);
+        const char *includer_folder = folders->pdata[folders->len - 1];
+        g_ptr_array_add(folders, g_path_get_dirname(path));
+        if (*name == '<' || g_hash_table_contains(seen, path))
+            continue;
+        Entered entered = {g_steal_pointer(&path), g_strdup(includer_folder), marker.is_system};
+        g_array_append_val(result->entered, entered);
+        g_hash_table_add(seen, entered.path);
+    }
+}
+
+char *missing_header(const char *line)
+{
+    const char *start = strstr(line, "fatal error: ");
+    if (!start)
+        return NULL;
+    start += strlen("fatal error: ");
+    const char *gcc_end = strstr(start, ": No such file");
+    const char *clang_end = *start == '\'' ? strstr(start, "' file not found") : NULL;
+    if (clang_end)
+        return g_strndup(start + 1, clang_end - start - 1);
+    return gcc_end ? g_strndup(start, gcc_end - start) : NULL;
+}
+
+/* Takes what -v printed out of the messages. */
+static void read_log(Preprocessed *result, const char *text, const Recipe *recipe)
+{
+    result->folders = words_new();
+    result->absent_folders = words_new();
+    GString *log = g_string_new("");
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    bool in_list = false;
+    for (char **each = lines; *each; each++) {
+        char *line = *each;
+        const char *absent = after_prefix(line, "ignoring nonexistent directory \"");
+        if (absent && *absent) {
+            line[strlen(line) - 1] = '\0';
+            g_ptr_array_add(result->absent_folders, preprocess_absolute(absent, recipe->directory));
+        } else if (g_str_has_suffix(line, "search starts here:")) {
+            in_list = true;
+            result->quote_folders = result->folders->len;
+        } else if (in_list && *line == ' ') {
+            g_ptr_array_add(result->folders, preprocess_absolute(line + 1, recipe->directory));
+        } else if (in_list) {
+            in_list = false;
+        } else if (!after_prefix(line, "ignoring duplicate") &&
+                   !after_prefix(line, "clang -cc1 version") &&
+                   !after_prefix(line, "  as it is a")) {
+            g_string_append_printf(log, "%s\n", line);
+            if (!result->missing)
+                result->missing = missing_header(line);
+        }
+    }
+    result->log = g_string_free(log, FALSE);
+}
+
+bool preprocess_wraps(const Recipe *recipe)
+{
+    g_autofree char *appendix = recipe_appendix(recipe);
+    return *appendix || is_header_name(recipe->unit);
+}
+
+static bool add_source(GPtrArray *words, const Recipe *recipe, const char *scratch, GError **error)
+{
+    if (!preprocess_wraps(recipe)) {
+        words_add(words, recipe->unit);
+        return true;
+    }
+    g_autofree char *appendix = recipe_appendix(recipe);
+    g_autofree char *path = g_build_filename(scratch, WRAPPER_NAME, NULL);
+    g_autoptr(GBytes) content = bytes_from_text(appendix);
+    words_add_all(words, (char *[]){"-include", recipe->unit, path, NULL});
+    return file_write(path, content, error);
+}
+
+static bool run_once(const Recipe *recipe, const Plan *plan, Tree *tree, Mirror *mirror,
+                     const char *scratch, GCancellable *cancel, Preprocessed *result,
+                     GError **error)
+{
+    g_autoptr(GPtrArray) words = search_path_command(recipe, plan, tree, scratch);
+    g_auto(GStrv) resolved = words_to_strv(words);
+    words_add(words, "-Wp,-v");
+    if (!add_source(words, recipe, scratch, error))
+        return false;
+    g_auto(GStrv) argv = words_to_strv(words);
+    if (mirror && !mirror_redirect(mirror, argv, error))
+        return false;
+
+    g_auto(GStrv) environment = plan_environment(plan, scratch);
+    Command command = {(const char *const *)argv, recipe->directory, environment, 0};
+    g_auto(Output) output = {0};
+    if (!process_run(&command, cancel, &output, error))
+        return false;
+    if (output.signal)
+        return fail(error, "the preprocessor crashed: %s", g_strsignal(output.signal));
+    if (mirror)
+        mirror_restore_paths(mirror, &output);
+    g_autofree char *wrapper = g_build_filename(scratch, WRAPPER_NAME, NULL);
+    bytes_replace(&output.out, wrapper, INSTANTIATION_FILE);
+    bytes_replace(&output.err, wrapper, INSTANTIATION_FILE);
+    preprocessed_clear(result);
+    result->succeeded = output.succeeded;
+    result->command = g_steal_pointer(&resolved);
+    result->directory = recipe->directory;
+    result->text = g_steal_pointer(&output.out);
+    read_markers(result, recipe);
+    read_log(result, bytes_text(output.err), recipe);
+    search_path_classify(result, plan, tree);
+    return true;
+}
+
+bool preprocess(const Recipe *recipe, const Plan *plan, Tree *tree, GCancellable *cancel,
+                Preprocessed *result, GError **error)
+{
+    g_autoptr(Scratch) scratch = scratch_new(error);
+    if (!scratch)
+        return false;
+    g_autoptr(Mirror) mirror = tree ? mirror_new(tree, scratch) : NULL;
+    bool has_grown = false;
+    do {
+        if (!run_once(recipe, plan, tree, mirror, scratch, cancel, result, error) ||
+            (mirror && !mirror_complete(mirror, result, &has_grown, error)))
+            return false;
+    } while (has_grown);
+    return true;
+}

@@ -1,0 +1,156 @@
+/* While a build runs, the viewer shows the code of the last one. If a save changed only comments
+ * or blank lines, it may as well show that code beside the new text. This is a preview and no
+ * more: __LINE__ can turn such an edit into other code, which only the compiler can tell. */
+#include "base/file.h"
+#include "base/words.h"
+#include "pipeline/shortcut/moves.h"
+#include "pipeline/shortcut/shortcut.h"
+#include "toolchain/command.h"
+
+#include <string.h>
+
+typedef struct {
+    Listing *listing;
+    Products products;
+    char *recipe; /* a hash */
+} State;
+
+typedef struct {
+    const Text *text;
+    unsigned line;
+    bool in_comment;
+    GString *code;
+} Cursor;
+
+static void read_code(Cursor *cursor)
+{
+    g_string_truncate(cursor->code, 0);
+    char quote = 0;
+    for (const char *at = text_line(cursor->text, cursor->line); *at; at++) {
+        if (cursor->in_comment ? after_prefix(at, "*/") != NULL
+                               : !quote && after_prefix(at, "/*")) {
+            cursor->in_comment = !cursor->in_comment;
+            at++;
+        } else if (!cursor->in_comment) {
+            /* A backslash would draw the next line into the comment. */
+            if (!quote && after_prefix(at, "//") && !g_str_has_suffix(at, "\\"))
+                break;
+            g_string_append_c(cursor->code, *at);
+            if (quote && *at == '\\' && at[1])
+                g_string_append_c(cursor->code, *++at);
+            else if (quote ? *at == quote : *at == '"' || *at == '\'')
+                quote = quote ? 0 : *at;
+        }
+    }
+    g_strstrip(cursor->code->str);
+}
+
+/* To the next line with code. */
+static bool advance(Cursor *cursor)
+{
+    while (cursor->line++ < text_line_count(cursor->text)) {
+        read_code(cursor);
+        if (*cursor->code->str)
+            return true;
+    }
+    return false;
+}
+
+static bool has_same_code(const Text *old_text, const Text *new_text, GArray *lines)
+{
+    g_autoptr(GString) old_code = g_string_new("");
+    g_autoptr(GString) new_code = g_string_new("");
+    Cursor before = {old_text, .code = old_code}, after = {new_text, .code = new_code};
+    while (advance(&before)) {
+        /* In a raw string, comments and blank lines are data. */
+        if (strstr(old_code->str, "R\"") &&
+            g_regex_match_simple("\\b(u8|[uUL])?R\"", old_code->str, 0, 0))
+            return false;
+        /* What follows a #line is numbered from there. */
+        if (!advance(&after) || !g_str_equal(old_code->str, new_code->str) ||
+            (*old_code->str == '#' &&
+             g_regex_match_simple("^#\\s*(line\\b|[0-9])", old_code->str, 0, 0)))
+            return false;
+        moves_record(lines, before.line, after.line);
+    }
+    return !advance(&after);
+}
+
+static char *hash_recipe(const Recipe *recipe)
+{
+    g_autoptr(Digest) digest = digest_new();
+    recipe_digest(recipe, digest);
+    return digest_hex(digest);
+}
+
+static void load_source(SourceFile *file, void *data)
+{
+    const Sources *saved = data;
+    int index = sources_find_file(saved, file->path);
+    if (index != NO_FILE) {
+        file->text = text_ref(sources_file(saved, (uint32_t)index)->text);
+        file->in_project = sources_file(saved, (uint32_t)index)->in_project;
+    }
+}
+
+/* Fills `saved` with the files as they are now. False unless comments, and only they, changed. */
+static bool find_moves(const Sources *built, Sources *saved, Moves *moves)
+{
+    bool has_changed = false;
+    for (uint32_t i = 0; i < built->files->len; i++) {
+        const SourceFile *before = sources_file(built, i);
+        SourceFile *after = sources_file(saved, sources_add_file(saved, before->path));
+        g_autoptr(GBytes) content =
+            before->in_project ? file_read(before->path, SOURCE_SIZE_LIMIT, NULL) : NULL;
+        after->text = content ? text_new(content) : text_ref(before->text);
+        after->in_project = before->in_project;
+        GArray *lines = moves_of_file(moves, before->path);
+        if (!content || text_equal(before->text, after->text))
+            continue;
+        if (!has_same_code(before->text, after->text, lines))
+            return false;
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+static Listing *glance(void *data, const Recipe *recipe)
+{
+    const State *state = data;
+    g_autofree char *hash = hash_recipe(recipe);
+    g_autoptr(Sources) saved = sources_new(NULL);
+    g_autoptr(GHashTable) moves = moves_new();
+    if (g_strcmp0(hash, state->recipe) != 0 || !find_moves(state->listing->sources, saved, moves))
+        return NULL;
+    g_autoptr(GBytes) ptx = move_ptx(bytes_text(state->products.ptx), moves);
+    Products products = state->products;
+    products.ptx = ptx;
+    g_autoptr(Listing) listing = listing_new(state->listing->arch, recipe->directory);
+    if (!ptx || !listing_add_module(listing, &products, NULL))
+        return NULL;
+    sources_add_file(listing->sources, recipe->unit);
+    listing_finish(listing, sources_file(state->listing->sources, state->listing->main_file)->path,
+                   load_source, saved);
+    return g_steal_pointer(&listing);
+}
+
+static void clear(void *data)
+{
+    State *state = data;
+    g_clear_pointer(&state->listing, listing_unref);
+    g_clear_pointer(&state->recipe, g_free);
+    products_clear(&state->products);
+}
+
+static void remember(void *data, const Work *work)
+{
+    State *state = data;
+    if (!work->build->has_sass)
+        return;
+    clear(state);
+    *state = (State){listing_ref(work->build->listing), products_share(work->products),
+                     hash_recipe(work->recipe)};
+}
+
+const Shortcut shortcut_comment_preview = {
+    .state_size = sizeof(State), .remember = remember, .clear = clear, .glance = glance};

@@ -1,0 +1,17 @@
+/* A quick guess at the next preprocessed text. A preprocessor is started on the unit's first lines,
+ * with the headers that they include, and waits for the rest. The guess can be wrong, so nothing
+ * made from it may be used until the real preprocessor has given the same bytes. */
+#pragma once
+
+#include "pipeline/shortcut/shortcut.h"
+
+typedef struct Forecast Forecast;
+
+/* Gets ready for an edit at `offset` in the work's text, or later. NULL if there is no way. */
+Forecast *forecast_start(const Work *work, size_t offset);
+void forecast_free(Forecast *forecast);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Forecast, forecast_free)
+
+/* Once: the text for the files as they are now. NULL if it cannot tell, or if the text is as it
+ * was. */
+GBytes *forecast_finish(Forecast *forecast, GCancellable *cancel);

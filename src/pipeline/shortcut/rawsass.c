@@ -1,0 +1,230 @@
+#include "pipeline/shortcut/rawsass.h"
+
+#include "base/digest.h"
+#include "base/words.h"
+#include "listing/linetable.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define BASE_DIGITS "0x7e"
+
+enum { INSTRUCTION_BYTES = 16, FIRST_SM_OF_THAT_SIZE = 70 };
+
+typedef struct {
+    uint64_t hash;
+    size_t size;
+    uint64_t base;    /* the address that it was disassembled at */
+    char *text;       /* an instruction a line; NULL until learnt */
+    unsigned used_in; /* the number of the last gathering that had it */
+} Section;
+
+struct RawSass {
+    GHashTable *sections; /* by hash */
+    unsigned gatherings;
+    GPtrArray *pending; /* in the order gathered */
+};
+
+static void section_free(void *section)
+{
+    g_free(((Section *)section)->text);
+    g_free(section);
+}
+
+RawSass *raw_sass_new(void)
+{
+    RawSass *known = g_new(RawSass, 1);
+    *known = (RawSass){g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, section_free), 0,
+                       g_ptr_array_new()};
+    return known;
+}
+
+void raw_sass_free(RawSass *known)
+{
+    g_hash_table_unref(known->sections);
+    g_ptr_array_unref(known->pending);
+    g_free(known);
+}
+
+static const CubinSection *code_section(const Cubin *cubin, unsigned index)
+{
+    const CubinSection *section = &g_array_index(cubin->sections, CubinSection, index);
+    return after_prefix(section->name, ".text.") ? section : NULL;
+}
+
+bool raw_sass_applies(const Cubin *cubin, const char *release)
+{
+    /* Releases after 13.0 may mark spills in the text. */
+    bool ignores_annotations = release && strverscmp(release, "13.0") <= 0;
+    for (unsigned i = 0; i < cubin->sections->len; i++) {
+        const CubinSection *section = code_section(cubin, i);
+        if (!section)
+            continue;
+        if (section->relocations || !section->data || !section->size ||
+            section->size % INSTRUCTION_BYTES)
+            return false;
+        const CubinSection *info =
+            cubin_section(cubin, ".nv.info.", after_prefix(section->name, ".text."));
+        CubinAttribute attribute;
+        for (size_t offset = 0; cubin_next_attribute(info, &offset, &attribute);)
+            if (attribute.code == ATTRIBUTE_BRANCH_TARGETS ||
+                (attribute.code == ATTRIBUTE_ANNOTATIONS && !ignores_annotations))
+                return false;
+    }
+    return cubin->sm >= FIRST_SM_OF_THAT_SIZE && !cubin->is_relocatable;
+}
+
+static gboolean is_stale(void *hash G_GNUC_UNUSED, void *section, void *known)
+{
+    /* Previews of single kernels come between whole modules. */
+    enum { GATHERINGS_TO_KEEP = 4 };
+    return ((RawSass *)known)->gatherings - ((Section *)section)->used_in >= GATHERINGS_TO_KEEP;
+}
+
+GBytes *raw_sass_gather(RawSass *known, const Cubin *cubin)
+{
+    GString *code = g_string_new("");
+    g_ptr_array_set_size(known->pending, 0);
+    known->gatherings++;
+    for (unsigned i = 0; i < cubin->sections->len; i++) {
+        const CubinSection *section = code_section(cubin, i);
+        if (!section)
+            continue;
+        uint64_t hash = XXH3_64bits(section->data, section->size);
+        Section *entry = g_hash_table_lookup(known->sections, &hash);
+        if (!entry) {
+            entry = g_new(Section, 1);
+            *entry = (Section){.hash = hash, .size = section->size};
+            g_hash_table_insert(known->sections, &entry->hash, entry);
+        }
+        if (!entry->text && entry->used_in != known->gatherings) {
+            entry->base = strtoull(RAW_SASS_BASE_TEXT, NULL, 16) + code->len;
+            g_string_append_len(code, (const char *)section->data, (gssize)section->size);
+            g_ptr_array_add(known->pending, entry);
+        }
+        entry->used_in = known->gatherings;
+    }
+    g_hash_table_foreach_remove(known->sections, is_stale, known);
+    return g_string_free_to_bytes(code);
+}
+
+bool raw_sass_learn(RawSass *known, const char *text)
+{
+    for (unsigned i = 0; i < known->pending->len; i++) {
+        Section *section = known->pending->pdata[i];
+        g_autoptr(GString) lines = g_string_new("");
+        for (size_t offset = 0; offset < section->size; offset += INSTRUCTION_BYTES) {
+            char *end;
+            if (!(text = strstr(text, "/*")) ||
+                strtoull(text + 2, &end, 16) != section->base + offset || !after_prefix(end, "*/"))
+                return false;
+            text = end + 2 + strspn(end + 2, " ");
+            size_t length = strcspn(text, ";\n");
+            g_string_append_c(g_string_append_len(lines, text, (gssize)length), '\n');
+        }
+        section->text = g_string_free(g_steal_pointer(&lines), FALSE);
+    }
+    return true;
+}
+
+/* Labels are numbered across the file, in the order of the branches that name them. */
+typedef struct {
+    const Section *section;
+    GHashTable *labels; /* offset -> name */
+    GHashTable *functions;
+    unsigned *label_count;
+} Writer;
+
+/* The branch target in a line, and its offset in the section. */
+static const char *find_target(const Writer *writer, const char *line, const char *end,
+                               uint64_t *offset)
+{
+    const char *at = line;
+    for (; (at = memmem(at, end - at, BASE_DIGITS, strlen(BASE_DIGITS))); at++) {
+        if (strspn(at + 2, "0123456789abcdef") + 2 == strlen(RAW_SASS_BASE_TEXT)) {
+            *offset = strtoull(at, NULL, 16) - writer->section->base;
+            break;
+        }
+    }
+    return at;
+}
+
+static bool name_targets(const Writer *writer)
+{
+    for (const char *line = writer->section->text, *end; *line; line = end + 1) {
+        uint64_t offset;
+        end = strchr(line, '\n');
+        if (!find_target(writer, line, end, &offset))
+            continue;
+        void *key = GSIZE_TO_POINTER(offset);
+        if (offset >= writer->section->size)
+            return false;
+        if (!g_hash_table_contains(writer->functions, key) &&
+            !g_hash_table_contains(writer->labels, key))
+            g_hash_table_insert(writer->labels, key,
+                                g_strdup_printf(".L_x_%u", (*writer->label_count)++));
+    }
+    return true;
+}
+
+static void write_code(GString *out, const Writer *writer, const GArray *lines)
+{
+    unsigned next_line = 0;
+    size_t address = 0;
+    for (const char *line = writer->section->text, *end; *line;
+         line = end + 1, address += INSTRUCTION_BYTES) {
+        const char *function = g_hash_table_lookup(writer->functions, GSIZE_TO_POINTER(address));
+        const char *label = g_hash_table_lookup(writer->labels, GSIZE_TO_POINTER(address));
+        if (function)
+            g_string_append_printf(out, " .type %s,@function\n%s:\n", function, function);
+        if (label)
+            g_string_append_printf(out, "%s:\n", label);
+        if (lines)
+            line_table_write(out, lines, &next_line, address);
+
+        char number[24];
+        g_snprintf(number, sizeof number, " /*%04zx*/ ", address);
+        g_string_append(out, number);
+        uint64_t offset;
+        end = strchr(line, '\n');
+        const char *target = find_target(writer, line, end, &offset);
+        if (target) {
+            const char *name = g_hash_table_lookup(writer->functions, GSIZE_TO_POINTER(offset));
+            g_string_append_len(out, line, target - line);
+            g_string_append_printf(
+                out, "`(%s)",
+                name ? name
+                     : (char *)g_hash_table_lookup(writer->labels, GSIZE_TO_POINTER(offset)));
+            line = target + strlen(RAW_SASS_BASE_TEXT);
+        }
+        g_string_append(g_string_append_len(out, line, end - line), ";\n");
+    }
+}
+
+GBytes *raw_sass_compose(const RawSass *known, const Cubin *cubin)
+{
+    g_autoptr(GHashTable) lines = line_table_read(cubin, ".nv_debug_line_sass");
+    g_autoptr(GString) out = g_string_new("");
+    unsigned label_count = 0;
+    for (unsigned i = 0; lines && i < cubin->sections->len; i++) {
+        const CubinSection *section = code_section(cubin, i);
+        if (!section)
+            continue;
+        uint64_t hash = XXH3_64bits(section->data, section->size);
+        g_autoptr(GHashTable) labels = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+        g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
+        for (unsigned j = 0; j < cubin->symbols->len; j++) {
+            const CubinSymbol *symbol = &g_array_index(cubin->symbols, CubinSymbol, j);
+            if (symbol->is_function && symbol->section == i)
+                g_hash_table_insert(functions, GSIZE_TO_POINTER(symbol->value),
+                                    (char *)symbol->name);
+        }
+        Writer writer = {g_hash_table_lookup(known->sections, &hash), labels, functions,
+                         &label_count};
+        if (!name_targets(&writer))
+            return NULL;
+        g_string_append_printf(out, " .section %s,\n", section->name);
+        write_code(out, &writer, g_hash_table_lookup(lines, GUINT_TO_POINTER(i)));
+    }
+    return lines ? g_string_free_to_bytes(g_steal_pointer(&out)) : NULL;
+}

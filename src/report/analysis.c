@@ -1,0 +1,167 @@
+#include "report/analysis.h"
+
+#include "base/drawing.h"
+#include "base/path.h"
+#include "base/words.h"
+
+enum { BAR_COLUMNS = 32 };
+
+static int compare_counts(const void *a, const void *b, void *mix)
+{
+    return (int)((Mix *)mix)->counts[*(const Kind *)b] -
+           (int)((Mix *)mix)->counts[*(const Kind *)a];
+}
+
+void report_mix(GPtrArray *lines, const char *heading, const Mix *mix)
+{
+    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(Kind));
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        if (mix->counts[kind])
+            g_array_append_val(order, kind);
+    g_array_sort_with_data(order, compare_counts, (Mix *)mix);
+    words_add_printf(lines, "%s: %u instruction%s", heading, mix->total, plural(mix->total));
+    for (unsigned i = 0; i < order->len; i++) {
+        unsigned count = mix->counts[g_array_index(order, Kind, i)];
+        g_autofree char *name = kind_name(g_array_index(order, Kind, i));
+        g_autofree char *length =
+            drawing_bar((double)count / mix->counts[g_array_index(order, Kind, 0)], BAR_COLUMNS);
+        words_add_printf(lines, "  %-24s %6u %3.0f%% %s", name, count, 100.0 * count / mix->total,
+                         length);
+    }
+}
+
+static void add_plot_row(GPtrArray *lines, const char *label, const Demand *demand, bool is_present)
+{
+    Occupancy occupancy = occupancy_of(demand);
+    g_autofree char *length = drawing_bar(occupancy.percent / 100, BAR_COLUMNS);
+    words_add_printf(lines, "  %c %-10s %3d%% %s", is_present ? '>' : ' ', label,
+                     occupancy_percent(demand), length);
+}
+
+static void plot(GPtrArray *lines, const Demand *demand)
+{
+    enum { MOST_REGISTERS = 255 };
+    words_add(lines, "By registers");
+    Demand other = *demand;
+    for (other.registers = MOST_REGISTERS; other.registers > 0;) {
+        unsigned step = occupancy_next_step(&other);
+        g_autofree char *label = g_strdup_printf("%u-%u", step + 1, other.registers);
+        add_plot_row(lines, label, &other,
+                     demand->registers > step && demand->registers <= other.registers);
+        other.registers = step;
+    }
+    words_add(lines, "By block size");
+    other = *demand;
+    for (other.block_size = WARP_SIZE;
+         other.block_size <= (demand->bound ? demand->bound : LARGEST_BLOCK);
+         other.block_size *= 2) {
+        g_autofree char *label = g_strdup_printf("%u", other.block_size);
+        add_plot_row(lines, label, &other, other.block_size == demand->block_size);
+    }
+}
+
+static void report_demand(GPtrArray *lines, const Kernel *kernel, Launch launch,
+                          const Demand *demand)
+{
+    const char *origin = demand->bound ? " (launch bounds)" : " (assumed)";
+    if (launch_complete(launch, kernel->launch).block_size)
+        origin = "";
+    Bound shared =
+        launch_lacks_shared_size(kernel, launch) ? AT_LEAST : kernel->bounds[RESOURCE_SHARED_BYTES];
+    words_add_printf(lines, "  %u threads a block%s, %s%u registers, %s%u B shared",
+                     demand->block_size, origin, bound_sign(kernel->bounds[RESOURCE_REGISTERS]),
+                     demand->registers, bound_sign(shared), demand->shared);
+}
+
+/* What sets the limit is not known, so there is no advice. */
+static void report_ceiling(GPtrArray *lines, const Kernel *kernel, Launch launch,
+                           const Demand *demand)
+{
+    words_add_printf(lines, "Occupancy: %s%d%%", bound_sign(occupancy_of(demand).bound),
+                     occupancy_percent(demand));
+    report_demand(lines, kernel, launch, demand);
+    if (launch_lacks_shared_size(kernel, launch))
+        words_add_printf(
+            lines,
+            "  it has dynamic shared memory: give the size after the threads, as in --block %u,48K",
+            demand->block_size);
+    if (kernel->bounds[RESOURCE_SHARED_BYTES] != EXACTLY)
+        words_add(lines,
+                  "  code that is linked in later may need more: open the linked program to see");
+}
+
+static void report_exact_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch,
+                                   const Demand *demand)
+{
+    Occupancy now = occupancy_of(demand);
+    words_add_printf(lines, "Occupancy: %d%%, limited by %s", occupancy_percent(demand), now.limit);
+    report_demand(lines, kernel, launch, demand);
+    words_add_printf(lines, "  a multiprocessor holds %u of these blocks: %u of its %u warps",
+                     now.blocks, now.warps, demand->machine->warps);
+    Demand leaner = *demand;
+    leaner.registers = occupancy_next_step(demand);
+    if (leaner.registers)
+        words_add_printf(lines, "  %u fewer registers (%u) would reach %d%%",
+                         demand->registers - leaner.registers, leaner.registers,
+                         occupancy_percent(&leaner));
+    plot(lines, demand);
+}
+
+void report_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch)
+{
+    Demand demand;
+    if (!demand_of(kernel, launch, &demand)) {
+        words_add(lines, "Occupancy: not known for this code");
+        return;
+    }
+    if (demand.is_partial)
+        report_ceiling(lines, kernel, launch, &demand);
+    else
+        report_exact_occupancy(lines, kernel, launch, &demand);
+}
+
+char *report_place(const Analysis *analysis, FrameId frame)
+{
+    const Sources *sources = analysis->listing->sources;
+    const Frame *place = sources_frame(sources, sources_resting_frame(sources, frame));
+    return frame ? g_strdup_printf("%s:%u", path_name(sources_file(sources, place->file)->path),
+                                   place->line)
+                 : g_strdup("no source line");
+}
+
+void report_peak(GPtrArray *lines, const Analysis *analysis)
+{
+    int peak = analysis_peak(analysis);
+    if (peak == NO_INSTRUCTION)
+        return;
+    const Instruction *instruction = kernel_instruction(analysis->kernel, (uint32_t)peak);
+    g_autofree char *place = report_place(analysis, instruction->frame);
+    words_add_printf(lines, "Live registers: at most %u, at %04x  %s", analysis->live[peak],
+                     instruction->address, place);
+}
+
+void report_loops(GPtrArray *lines, Analysis *analysis)
+{
+    const GPtrArray *loops = analysis_loops(analysis)->all;
+    words_add(lines, loops->len ? "Loops" : "Loops: none");
+    for (unsigned i = 0; i < loops->len; i++) {
+        const CodeLoop *loop = loops->pdata[i];
+        const Instruction *header = kernel_instruction(analysis->kernel, loop->header);
+        g_autofree char *place = report_place(analysis, loop_frame(analysis, loop)),
+                        *text = loop_describe(loop);
+        words_add_printf(lines, "  %04x  %s  %s", header->address, place, text);
+    }
+}
+
+void report_findings(GPtrArray *lines, const Analysis *analysis, const GArray *findings)
+{
+    words_add(lines, findings->len ? "Findings" : "Findings: none");
+    for (unsigned i = 0; i < findings->len; i++) {
+        const Finding *finding = &g_array_index(findings, Finding, i);
+        g_autofree char *place = report_place(analysis, finding->frame),
+                        *text = finding_describe(finding);
+        words_add_printf(lines, "  %s: %s", place, text);
+        if (i + 1 == findings->len || finding[1].kind != finding->kind)
+            words_add_printf(lines, "    remedy: %s", finding_remedy(finding->kind));
+    }
+}

@@ -1,0 +1,130 @@
+#include "report/hunks.h"
+
+#include "base/path.h"
+#include "diff/shown.h"
+#include "diff/verdict.h"
+
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { CONTEXT_ROWS = 2, SIDE_BY_SIDE_WIDTH = 120 };
+
+Ink verdict_ink(Verdict verdict)
+{
+    static const Ink inks[] = {[VERDICT_IDENTICAL] = INK_DIM,
+                               [VERDICT_RENAMED_REGISTERS] = INK_CYAN,
+                               [VERDICT_CHANGED] = INK_YELLOW,
+                               [VERDICT_ADDED] = INK_GREEN,
+                               [VERDICT_REMOVED] = INK_RED};
+    return inks[verdict];
+}
+
+void table_add_metrics(Table *table, const Metrics sides[SIDE_COUNT], Metric count)
+{
+    for (Metric metric = 0; metric < count; metric++) {
+        g_autofree char *text = metric_format(sides, metric);
+        int change = metric_change(sides, metric);
+        table_add(table, change > 0 ? INK_RED : change < 0 ? INK_GREEN : INK_PLAIN, "%s", text);
+    }
+}
+
+/* 0 for unified. */
+static int column_width(void)
+{
+    struct winsize size;
+    bool is_wide =
+        ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col >= SIDE_BY_SIDE_WIDTH;
+    return is_wide ? (size.ws_col - 1) / 2 : 0;
+}
+
+static Ink row_ink(const DiffRow *row, int side, bool is_picked)
+{
+    if (row->kind < ROW_CHANGED)
+        return row->kind == ROW_SAME ? INK_PLAIN : row->kind == ROW_MOVED ? INK_MAGENTA : INK_DIM;
+    return side == OLD ? (is_picked ? INK_RED_MARKED : INK_RED)
+                       : (is_picked ? INK_GREEN_MARKED : INK_GREEN);
+}
+
+/* Returns the columns used, at most `width` unless that is 0. */
+static int print_side(const Sheet *sheet, const DiffRow *row, int side, int width)
+{
+    if (row->lines[side] == UNMATCHED)
+        return 0;
+    g_auto(ShownLine) line = sheet_show(sheet, row, side);
+    print(stdout, row_ink(row, side, false), "%c %5s  ", row_sign(row, side), line.number);
+    int used = 4 + MAX((int)strlen(line.number), 5);
+    for (const char *at = line.text; *at && (!width || used < width);) {
+        bool is_picked = line.marks[at - line.text];
+        const char *start = at;
+        for (; *at && line.marks[at - line.text] == is_picked && (!width || used < width); used++)
+            at = g_utf8_next_char(at);
+        print_span(stdout, row_ink(row, side, is_picked), start, at - start);
+    }
+
+    const Side *own = sheet->sides[side];
+    const Sources *sources = own->listing->sources;
+    const Frame *frame = sources_frame(
+        sources, sources_resting_frame(sources, side_line(own, row->lines[side])->frame));
+    g_autofree char *place =
+        frame->line
+            ? g_strdup_printf("  // %s:%u", path_name(sources_file(sources, frame->file)->path),
+                              frame->line)
+            : NULL;
+    if (place && row->kind >= ROW_MOVED && (!width || used + (int)strlen(place) <= width)) {
+        print(stdout, INK_DIM, "%s", place);
+        used += (int)g_utf8_strlen(place, -1);
+    }
+    return used;
+}
+
+static void print_row(const Sheet *sheet, unsigned index, int width)
+{
+    const DiffRow *row = sheet_row(sheet, index);
+    if (width) {
+        printf("%*s", width + 1 - print_side(sheet, row, OLD, width), "");
+        print_side(sheet, row, NEW, width);
+        putchar('\n');
+        return;
+    }
+    for (int side = OLD; side <= NEW; side++)
+        if ((side == NEW || sheet_row_is_change(sheet, index)) && print_side(sheet, row, side, 0))
+            putchar('\n');
+}
+
+/* The source behind a hunk's first change, from the revision that the change is in. */
+static void print_hunk_heading(const Sheet *sheet, unsigned index)
+{
+    while (index + 1 < sheet->rows->len && !sheet_row_is_change(sheet, index))
+        index++;
+    const DiffRow *row = sheet_row(sheet, index);
+    int side = row->lines[NEW] == UNMATCHED ? OLD : NEW;
+    const Sources *sources = sheet->sides[side]->listing->sources;
+    const Frame *frame = sources_frame(
+        sources,
+        sources_resting_frame(sources, side_line(sheet->sides[side], row->lines[side])->frame));
+    const char *text =
+        frame->line ? text_line(sources_file(sources, frame->file)->text, frame->line) : "";
+    print(stdout, INK_CYAN, "@@%s%s\n", *text ? " " : "", text + strspn(text, " \t"));
+}
+
+void print_hunks(KernelDiff *pair, const char *label, Form form)
+{
+    if (!pair->kernels[OLD] || !pair->kernels[NEW] ||
+        (form != FORM_PTX && pair->verdict == VERDICT_IDENTICAL))
+        return;
+    const Sheet *sheet = kernel_diff_sheet(pair, form);
+    g_autofree bool *is_shown = sheet_unfolded(sheet, CONTEXT_ROWS);
+    int width = column_width();
+    bool has_heading = false;
+    for (unsigned i = 0; i < sheet->rows->len; i++) {
+        if (!is_shown[i])
+            continue;
+        if (!has_heading)
+            print(stdout, INK_BOLD, "\n%s: %s\n", label, verdict_name(pair->verdict));
+        has_heading = true;
+        if (i == 0 || !is_shown[i - 1])
+            print_hunk_heading(sheet, i);
+        print_row(sheet, i, width);
+    }
+}

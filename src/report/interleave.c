@@ -1,0 +1,151 @@
+#include "report/interleave.h"
+
+#include "analysis/explain.h"
+#include "base/drawing.h"
+#include "base/words.h"
+#include "compare/metric.h"
+#include "listing/control.h"
+#include "listing/names.h"
+#include "listing/token.h"
+#include "pipeline/caveats.h"
+#include "report/print.h"
+
+#include <string.h>
+
+enum { CODE_COLUMNS = 44 };
+
+void print_heading(FILE *stream, const Build *build, const Kernel *kernel, Launch launch)
+{
+    print(stream, INK_BOLD, "// %s\n", kernel->name);
+    print(stream, INK_PLAIN, "// %s", build->listing->arch);
+    static const Metric order[] = {METRIC_INSTRUCTIONS, METRIC_REGISTERS, METRIC_SHARED,
+                                   METRIC_STACK, METRIC_SPILLS};
+    Metrics metrics = metrics_at_launch(kernel, launch);
+    for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
+        g_autofree char *figure = metric_figure(&metrics, order[i]);
+        if (metrics.values[order[i]] != UNKNOWN_AMOUNT)
+            print(stream, INK_PLAIN, ", %s %s", figure, metric_info(order[i])->phrase);
+    }
+    g_autofree char *caveats = caveats_describe(build);
+    if (*caveats)
+        print(stream, INK_YELLOW, " (%s)", caveats);
+    fputs("\n\n", stream);
+}
+
+static void print_source(FILE *stream, const Sources *sources, FrameId id, FrameId *last)
+{
+    id = sources_resting_frame(sources, id);
+    if (id == *last)
+        return;
+    *last = id;
+    if (!id) {
+        print(stream, INK_DIM, "// no source line\n");
+        return;
+    }
+    const Frame *frame = sources_frame(sources, id);
+    const char *text = text_line(sources_file(sources, frame->file)->text, frame->line);
+    g_autofree char *place = sources_describe(sources, id, " <- ");
+    print(stream, INK_DIM, "// %s%s", place, *text ? "  " : "");
+    print(stream, INK_BOLD, "%s", text + strspn(text, " \t"));
+    fputc('\n', stream);
+}
+
+/* `meaning` may be NULL or empty. */
+static void print_code(FILE *stream, const char *code, const char *meaning, bool continues)
+{
+    static const Ink inks[] = {
+        [TOKEN_OPCODE] = INK_BLUE, [TOKEN_DIRECTIVE] = INK_MAGENTA, [TOKEN_PREDICATE] = INK_RED,
+        [TOKEN_NUMBER] = INK_CYAN, [TOKEN_LABEL] = INK_YELLOW,      [TOKEN_COMMENT] = INK_DIM};
+    g_autoptr(GString) text = g_string_new("");
+    append_readable(text, code, (Readability){.demangle = true, .decimal_floats = true});
+    if (meaning && *meaning)
+        g_string_append_printf(text, "%*s // %s", MAX(CODE_COLUMNS - (int)text->len, 0), "",
+                               meaning);
+    Scanner scanner = {.at = text->str, .in_operands = continues};
+    const char *plain = text->str;
+    for (Token token; print_takes_colour(stream) && scan_token(&scanner, &token);
+         plain = scanner.at)
+        print_span(stream, inks[token.kind], token.start, token.length);
+    print(stream, INK_PLAIN, "%s\n", plain);
+}
+
+void print_ptx_listing(FILE *stream, const Listing *listing, const Kernel *kernel, bool explains)
+{
+    FrameId last = NO_FRAME;
+    g_autoptr(GArray) numbers = kernel_ptx_lines(kernel);
+    for (unsigned i = 0; i < numbers->len; i++) {
+        uint32_t number = g_array_index(numbers, uint32_t, i);
+        const PtxLine *line = ptx_line(kernel->module->ptx, number);
+        if (line->kind == PTX_INSTRUCTION)
+            print_source(stream, listing->sources, line->frame, &last);
+        print(stream, INK_DIM, "%8u  %s", number, line->kind == PTX_INSTRUCTION ? "  " : "");
+        g_autoptr(GString) text = g_string_new("");
+        append_squeezed(text, line->text);
+        g_autofree char *meaning = explains ? explain_ptx_line(kernel->module->ptx, number) : NULL;
+        print_code(stream, text->str, meaning, line->statement != number);
+    }
+}
+
+/* Branches have their arrows. */
+static char *explain_with_relations(Analysis *analysis, uint32_t index)
+{
+    enum { MOST_TO_NAME = 6 };
+    g_autofree char *meaning = explain_sass(analysis->listing, analysis->kernel, index);
+    GString *text = g_string_new(meaning);
+    for (Relation relation = 0; relation < RELATION_TARGETS; relation++) {
+        g_autoptr(GArray) others = analysis_related(analysis, index, relation);
+        if (!others || !others->len)
+            continue;
+        g_string_append_printf(text, "%s%s", text->len ? "; " : "",
+                               WORDS("inputs from", "read at", "waits for")[relation]);
+        for (unsigned i = 0; i < MIN(others->len, MOST_TO_NAME); i++)
+            g_string_append_printf(
+                text, " %04x",
+                kernel_instruction(analysis->kernel, g_array_index(others, uint32_t, i))->address);
+        if (others->len > MOST_TO_NAME)
+            g_string_append_printf(text, " and %u more", others->len - MOST_TO_NAME);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void print_columns(FILE *stream, Analysis *analysis, uint32_t index)
+{
+    const Kernel *kernel = analysis->kernel;
+    g_autofree char *live =
+        analysis->live ? g_strdup_printf("%u live", analysis->live[index]) : NULL;
+    g_autofree char *control = control_is_known(kernel)
+                                   ? control_code(control_decode(kernel_encoding(kernel, index)))
+                                   : NULL;
+    unsigned depth = loop_depth(analysis_loops(analysis), index);
+    print(stream, INK_DIM, "%8s  %s  ", live ? live : "", control ? control : "");
+    print(stream, INK_YELLOW, "%c%-2.0u ", depth ? 'L' : ' ', depth);
+    print(stream, INK_RED, "%-6s", analysis_spill(analysis, index) == SPILL ? "spill" : "");
+    g_autoptr(GString) arrows = g_string_new("");
+    arrows_draw(analysis_arrows(analysis), index, false, arrows);
+    g_autofree char *drawn = drawing_for_locale(arrows->str);
+    print(stream, INK_YELLOW, "%s ", drawn);
+}
+
+void print_sass_listing(FILE *stream, const Listing *listing, const Kernel *kernel,
+                        Analysis *analysis)
+{
+    FrameId last = NO_FRAME;
+    unsigned next_label = 0;
+    for (uint32_t i = 0; i < kernel_listed_count(kernel); i++) {
+        for (; next_label < kernel->labels->len; next_label++) {
+            const Label *label = &g_array_index(kernel->labels, Label, next_label);
+            if (label->instruction > i)
+                break;
+            g_autofree char *line = g_strconcat(label->name, ":", NULL);
+            if (!g_str_equal(label->name, kernel->symbol))
+                print_code(stream, line, NULL, false);
+        }
+        const Instruction *instruction = kernel_instruction(kernel, i);
+        print_source(stream, listing->sources, instruction->frame, &last);
+        print(stream, INK_DIM, "    %04x    ", instruction->address);
+        if (analysis)
+            print_columns(stream, analysis, i);
+        g_autofree char *meaning = analysis ? explain_with_relations(analysis, i) : NULL;
+        print_code(stream, instruction->text, meaning, false);
+    }
+}

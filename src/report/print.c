@@ -1,0 +1,139 @@
+#include "report/print.h"
+
+#include "base/drawing.h"
+#include "base/error.h"
+#include "base/text.h"
+
+#include <string.h>
+#include <unistd.h>
+
+bool print_takes_colour(FILE *stream)
+{
+    static FILE *asked;
+    static bool answer;
+    if (stream != asked) {
+        const char *refusal = g_getenv("NO_COLOR");
+        answer = isatty(fileno(stream)) && !(refusal && *refusal) &&
+                 g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+        asked = stream;
+    }
+    return answer;
+}
+
+void print_span(FILE *stream, Ink ink, const char *text, size_t length)
+{
+    static const char *const codes[] = {
+        [INK_BOLD] = "1",           [INK_DIM] = "2",     [INK_RED] = "31",
+        [INK_GREEN] = "32",         [INK_YELLOW] = "33", [INK_BLUE] = "34",
+        [INK_MAGENTA] = "35",       [INK_CYAN] = "36",   [INK_RED_MARKED] = "31;7",
+        [INK_GREEN_MARKED] = "32;7"};
+    g_autofree char *span = g_strndup(text, length);
+    g_autofree char *safe = printable(span);
+    if (ink != INK_PLAIN && print_takes_colour(stream))
+        fprintf(stream, "\033[%sm%s\033[m", codes[ink], safe);
+    else
+        fputs(safe, stream);
+}
+
+void print(FILE *stream, Ink ink, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    print_span(stream, ink, text, strlen(text));
+}
+
+void say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    print(stderr, INK_PLAIN, "cupane: %s\n", text);
+}
+
+ExitStatus report_trouble(const GError *error)
+{
+    if (!error_is_cancellation(error))
+        say("%s", error->message);
+    return EXIT_TROUBLE;
+}
+
+ExitStatus report_failures(const GPtrArray *failures)
+{
+    fflush(stdout);
+    for (unsigned i = 0; i < failures->len; i++)
+        say("%s", (char *)failures->pdata[i]);
+    return failures->len ? EXIT_DIFFERENT : EXIT_OK;
+}
+
+void print_report(const char *title, const GPtrArray *lines)
+{
+    print(stdout, INK_BOLD, "\n%s\n", title);
+    for (unsigned i = 0; i < lines->len; i++) {
+        g_autofree char *line = drawing_for_locale(lines->pdata[i]);
+        print(stdout, INK_PLAIN, "  %s\n", line);
+    }
+}
+
+typedef struct {
+    Ink ink;
+    char *text;
+} Cell;
+
+struct Table {
+    const char *alignments;
+    GArray *cells;
+};
+
+Table *table_new(const char *alignments)
+{
+    Table *table = g_new(Table, 1);
+    *table = (Table){alignments, g_array_new(FALSE, FALSE, sizeof(Cell))};
+    return table;
+}
+
+void table_add(Table *table, Ink ink, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    Cell cell = {ink, printable(text)};
+    g_array_append_val(table->cells, cell);
+}
+
+void table_add_headings(Table *table, const char *const *headings)
+{
+    for (; *headings; headings++)
+        table_add(table, INK_BOLD, "%s", *headings);
+}
+
+void table_finish(Table *table)
+{
+    size_t columns = strlen(table->alignments);
+    g_autofree int *widths = g_new0(int, columns);
+    Cell *cells = (Cell *)table->cells->data;
+    for (unsigned i = 0; i < table->cells->len; i++)
+        widths[i % columns] = MAX(widths[i % columns], (int)g_utf8_strlen(cells[i].text, -1));
+
+    int owed = 0; /* spaces, held back so that no line ends in them */
+    for (unsigned i = 0; i < table->cells->len; i++) {
+        size_t column = i % columns;
+        int padding = widths[column] - (int)g_utf8_strlen(cells[i].text, -1);
+        int before = table->alignments[column] == 'r' ? padding : 0;
+        owed += before;
+        if (*cells[i].text) {
+            printf("%*s", owed, "");
+            print(stdout, cells[i].ink, "%s", cells[i].text);
+            owed = 0;
+        }
+        owed = column + 1 < columns ? owed + padding - before + 2 : 0;
+        if (column + 1 == columns)
+            putchar('\n');
+        g_free(cells[i].text);
+    }
+    g_array_unref(table->cells);
+    g_free(table);
+}

@@ -1,0 +1,22 @@
+/* The options of nvcc and clang that cupane knows by name. */
+#pragma once
+
+#include "toolchain/flags/flag.h"
+
+typedef enum {
+    SWITCH,
+    VALUE,    /* "-name value" or "-name=value" */
+    JOINED,   /* "-Nvalue" too */
+    NUMBER,   /* "-N4" too */
+    OPTIONAL, /* a VALUE for nvcc, but a SWITCH for clang */
+} Form;
+
+typedef struct {
+    const char *name;
+    const char *long_name;
+    Form form;
+    Role role;
+} KnownFlag;
+
+/* NULL if unknown. `rest` receives what follows the name in the same word. */
+const KnownFlag *flag_look_up(const char *word, const char **rest);

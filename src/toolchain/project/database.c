@@ -1,0 +1,258 @@
+#include "toolchain/project/database.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/words.h"
+#include "toolchain/project/project.h"
+#include "toolchain/project/relocate.h"
+
+#include <jansson.h>
+#include <string.h>
+
+#define DATABASE_NAME "compile_commands.json"
+#define SPACE " \t\r\n"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+static GPtrArray *find_named(const char *named, Snapshot *snapshot, GError **error)
+{
+    g_autofree char *path = path_normalise(named, NULL);
+    g_autofree char *stamp = tree_stamp(&snapshot->tree, path, NULL);
+    g_autofree char *inside = g_build_filename(path, DATABASE_NAME, NULL);
+    bool is_folder = g_strcmp0(stamp, FOLDER_STAMP) == 0;
+    const char *database = is_folder ? inside : path;
+    if (!tree_has_file(&snapshot->tree, database)) {
+        fail(error, "there is no %s; CMake writes one with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+             path_for_display(database));
+        return NULL;
+    }
+    GPtrArray *paths = words_new();
+    words_add(paths, database);
+    return paths;
+}
+
+/* The paths that a place, which may be a pattern, stands for. They need not exist. */
+static GPtrArray *paths_at(const char *folder, const char *place, Snapshot *snapshot)
+{
+    g_autofree char *relative = g_build_filename(place, DATABASE_NAME, NULL);
+    if (strchr(place, '*'))
+        return snapshot_glob(snapshot, folder, relative);
+    GPtrArray *paths = words_new();
+    g_ptr_array_add(paths, path_normalise(relative, folder));
+    return paths;
+}
+
+GPtrArray *database_find(const char *file, const char *named, Snapshot *snapshot, GError **error)
+{
+    if (named)
+        return find_named(named, snapshot, error);
+    GPtrArray *paths = words_new();
+    g_autoptr(GPtrArray) folders = project_folders_above(file);
+    for (unsigned i = 0; i < folders->len; i++) {
+        for (const char *const *place = WORDS(".", "build", "build[-_.]*", "builddir", "_build",
+                                              "cmake-build-*", "build/*", "out", "out/build/*");
+             *place; place++) {
+            g_autoptr(GPtrArray) found = paths_at(folders->pdata[i], *place, snapshot);
+            for (unsigned j = 0; j < found->len; j++)
+                if (tree_has_file(&snapshot->tree, found->pdata[j]))
+                    words_add(paths, found->pdata[j]);
+        }
+    }
+    return paths;
+}
+
+Database *database_open(const char *path, Snapshot *snapshot, GError **error)
+{
+    GBytes *content = tree_read(&snapshot->tree, path, error);
+    if (!content)
+        return NULL;
+    Database *database = g_new(Database, 1);
+    *database =
+        (Database){.path = path_resolve(path, NULL), .content = content, .snapshot = snapshot};
+    return database;
+}
+
+void database_free(Database *database)
+{
+    g_free(database->path);
+    g_bytes_unref(database->content);
+    g_free(database);
+}
+
+static void entry_free(void *pointer)
+{
+    Entry *entry = pointer;
+    g_free(entry->file);
+    g_free(entry->directory);
+    g_free(entry->output);
+    g_free(entry->compiler);
+    g_strfreev(entry->flags);
+    g_free(entry->made_at);
+    g_free(entry);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entry, entry_free)
+
+G_GNUC_PRINTF(4, 5)
+static bool fail_at(const Database *database, const char *at, GError **error, const char *format,
+                    ...)
+{
+    unsigned line = 1;
+    for (const char *each = bytes_text(database->content); each < at && *each; each++)
+        line += *each == '\n';
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return fail(error, "%s:%u: %s", path_for_display(database->path), line, message);
+}
+
+static char **words_of(const json_t *object, GError **error)
+{
+    const json_t *arguments = json_object_get(object, "arguments");
+    const char *command = json_string_value(json_object_get(object, "command"));
+    if (command && !arguments)
+        return words_parse(command, error);
+    g_autoptr(GPtrArray) words = words_new();
+    for (size_t i = 0; json_is_string(json_array_get(arguments, i)); i++)
+        words_add(words, json_string_value(json_array_get(arguments, i)));
+    if (words->len && words->len == json_array_size(arguments))
+        return words_to_strv(words);
+    fail(error, "an entry needs a \"command\", or \"arguments\" that are all strings");
+    return NULL;
+}
+
+/* What comes before the compiler is a launcher, such as ccache, and is never run. Nor is a
+ * compiler that is not known here: its flags start at the first option. */
+static void split_command(Entry *entry, char **words)
+{
+    char **compiler = words;
+    while (*compiler && driver_of(*compiler) == DRIVER_UNKNOWN)
+        compiler++;
+    entry->driver = *compiler ? driver_of(*compiler) : DRIVER_UNKNOWN;
+    char **flags = *compiler ? compiler + 1 : words;
+    if (entry->driver == DRIVER_UNKNOWN || driver_is_wrapper(entry->driver))
+        while (*flags && !strchr("-@", **flags))
+            flags++;
+    else
+        entry->compiler = g_strdup(*compiler);
+    entry->flags = driver_translate(entry->driver, flags);
+    for (; *flags && !entry->output; flags++)
+        entry->output = g_str_equal(*flags, "-o") ? g_strdup(flags[1]) : NULL;
+    entry->output = entry->output ? entry->output : g_strdup("");
+}
+
+static bool is_for(const Entry *entry, const char *real_file)
+{
+    g_autofree char *real = path_resolve(entry->file, NULL);
+    return g_str_equal(real, real_file);
+}
+
+static bool add_entry(GPtrArray *entries, const Database *database, const char *start,
+                      size_t length, const char *real_file, GError **error)
+{
+    /* A path may hold bytes that are not UTF-8; only its own entry should suffer from that. */
+    g_autofree char *valid = g_utf8_make_valid(start, (gssize)length);
+    json_error_t problem;
+    g_autoptr(json_t) object = json_loads(valid, 0, &problem);
+    if (!object)
+        return fail_at(database, start + MIN((size_t)MAX(problem.position - 1, 0), length), error,
+                       "%s", problem.text);
+    const char *file = json_string_value(json_object_get(object, "file"));
+    const char *directory = json_string_value(json_object_get(object, "directory"));
+    if (!file || !directory)
+        return fail_at(database, start, error, "an entry needs a \"file\" and a \"directory\"");
+
+    g_autofree char *beside = g_path_get_dirname(database->path);
+    g_autoptr(Entry) entry = g_new0(Entry, 1);
+    entry->directory = path_normalise(directory, beside);
+    entry->file = path_normalise(file, entry->directory);
+    bool is_as_named = real_file && is_for(entry, real_file);
+    g_autofree char *project = is_as_named ? NULL : relocate_source(entry, database);
+    if (real_file && !is_as_named && !(project && is_for(entry, real_file)))
+        return true;
+    g_autoptr(GError) refusal = NULL;
+    g_auto(GStrv) words = words_of(object, &refusal);
+    if (refusal)
+        return fail_at(database, start, error, "%s", refusal->message);
+    split_command(entry, words);
+    if (!g_str_has_suffix(file, ".cu") && !driver_compiles_cuda(entry->driver, words))
+        return true;
+    if (project)
+        relocate_command(entry, project, database);
+    g_ptr_array_add(entries, g_steal_pointer(&entry));
+    return true;
+}
+
+/* The end of the object that starts at `at`, or NULL. */
+static const char *object_end(const char *at)
+{
+    for (int depth = 0; *(at += strcspn(at, "{}\""));) {
+        if (*at++ != '"') {
+            depth += at[-1] == '{' ? 1 : -1;
+            if (depth == 0)
+                return at;
+            continue;
+        }
+        while (*(at += strcspn(at, "\"\\\n")) == '\\' && at[1])
+            at += 2;
+        if (*at++ != '"')
+            return NULL;
+    }
+    return NULL;
+}
+
+static bool report_syntax(const Database *database, const char *text, GError **error)
+{
+    json_error_t problem;
+    g_autoptr(json_t) whole = json_loads(text, JSON_DECODE_ANY, &problem);
+    if (whole)
+        return fail_at(database, text, error, "this should be an array of objects");
+    return fail(error, "%s:%d: %s", path_for_display(database->path), problem.line, problem.text);
+}
+
+/* A name that JSON may spell with escapes cannot be looked for. */
+static const char *plain_name(const char *path)
+{
+    const char *name = path_name(path);
+    return name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-+ ")] ? "" : name;
+}
+
+static bool mentions(const char *start, const char *end, const char *const *hints)
+{
+    for (const char *const *hint = hints; *hint; hint++) {
+        bool is_repeated = hint > hints && g_str_equal(hint[0], hint[-1]);
+        if (!is_repeated && memmem(start, end - start, *hint, strlen(*hint)))
+            return true;
+    }
+    return false;
+}
+
+/* Parsing all of a large database takes several times as long as the first frame may. So the text
+ * is only cut into objects, and those that mention the file are parsed. */
+GPtrArray *database_entries(const Database *database, const char *file, GError **error)
+{
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
+    g_autofree char *real = file ? path_resolve(file, NULL) : NULL;
+    const char *const *hints = file ? WORDS(plain_name(file), plain_name(real))
+                                    : WORDS(".cu\"", "-x", "nvcc_wrapper", "nvc++");
+    const char *text = bytes_text(database->content);
+    text = after_byte_order_mark(text);
+    const char *at = text + strspn(text, SPACE);
+    bool is_array = *at == '[';
+    for (char separator = '['; is_array && *at == separator; separator = ',') {
+        const char *start = at + 1 + strspn(at + 1, SPACE),
+                   *end = *start == '{' ? object_end(start) : NULL;
+        at = end ? end + strspn(end, SPACE) : start;
+        if (!end) {
+            is_array = separator == '[';
+            break;
+        }
+        bool is_mentioned = mentions(start, end, hints);
+        if (is_mentioned && !add_entry(entries, database, start, end - start, real, error))
+            return NULL;
+    }
+    if (is_array && *at == ']' && !at[1 + strspn(at + 1, SPACE)])
+        return g_steal_pointer(&entries);
+    report_syntax(database, text, error);
+    return NULL;
+}

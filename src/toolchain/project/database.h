@@ -1,0 +1,30 @@
+/* compile_commands.json */
+#pragma once
+
+#include "toolchain/project/driver.h"
+#include "toolchain/project/snapshot.h"
+
+typedef struct {
+    char *file, *directory; /* absolute */
+    char *output;           /* as written; may be "" */
+    Driver driver;
+    char *compiler; /* as written; NULL unless it is nvcc, clang or nvc++ */
+    char **flags;   /* without launchers and the compiler; a wrapper's are turned into nvcc's */
+    char *made_at;  /* where the database takes the project to be, if that is not where it is */
+} Entry;
+
+typedef struct {
+    char *path; /* with links resolved */
+    GBytes *content;
+    Snapshot *snapshot;
+} Database;
+
+/* The databases beside a file and above it, nearest first; or the one that `named` (a file or its
+ * folder) stands for. */
+GPtrArray *database_find(const char *file, const char *named, Snapshot *snapshot, GError **error);
+Database *database_open(const char *path, Snapshot *snapshot, GError **error);
+void database_free(Database *database);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Database, database_free)
+
+/* An array of Entry: those that compile CUDA, for one file or, with NULL, for all. */
+GPtrArray *database_entries(const Database *database, const char *file, GError **error);

@@ -1,0 +1,20 @@
+/* Finds what to hand to the compiler for a file, and the database entries that say how. */
+#pragma once
+
+#include "toolchain/project/database.h"
+#include "toolchain/project/project.h"
+#include "toolchain/request.h"
+
+typedef struct {
+    char *path;         /* NULL if there are several to choose from */
+    GPtrArray *choices; /* the sources that include a header, where they were looked for */
+    char *database;     /* as it was found; NULL if none has anything to say */
+    GPtrArray *entries; /* Entry: the unit's own, or else a neighbour's */
+    bool is_borrowed;   /* they are a neighbour's */
+} Unit;
+
+void unit_clear(Unit *unit);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unit, unit_clear)
+
+bool unit_find(const Request *request, const Project *project, Snapshot *snapshot, Unit *unit,
+               GError **error);

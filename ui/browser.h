@@ -1,7 +1,0 @@
-/* The main screen: three panes, and the diagnostics below them. */
-#pragma once
-
-#include "ui/viewer.h"
-
-/* Shows the request's file at once, at `line` unless that is 0. */
-void browser_open(Viewer *viewer, unsigned line);

@@ -1,0 +1,243 @@
+#include "ui/code/inspect.h"
+
+#include "base/task.h"
+#include "base/words.h"
+#include "pipeline/pressure.h"
+#include "report/analysis.h"
+#include "ui/model/links.h"
+#include "ui/model/rows.h"
+#include "ui/widget/pager.h"
+#include "ui/widget/places.h"
+#include "ui/widget/prompt.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Viewer *viewer;
+    Build *build;
+    const Kernel *kernel;
+    unsigned kernel_version;
+    uint8_t *live;
+} Measuring;
+
+static void go_to_peak(Viewer *viewer)
+{
+    const Analysis *analysis = viewer->view->insight->analysis;
+    int peak = analysis_peak(analysis);
+    viewer->view->wants_peak = peak == NO_INSTRUCTION;
+    if (peak == NO_INSTRUCTION)
+        return;
+    go_to_code(viewer->view, FORM_SASS, (uint32_t)peak);
+    viewer_say(viewer, "the peak: %u registers are alive here", analysis->live[peak]);
+}
+
+static void measure(void *data, GCancellable *cancel)
+{
+    Measuring *measuring = data;
+    g_autoptr(GPtrArray) kernels = g_ptr_array_new();
+    g_ptr_array_add(kernels, (Kernel *)measuring->kernel);
+    g_autoptr(GHashTable) counts = pressure_measure(measuring->build->recipe, kernels, cancel);
+    measuring->live = pressure_take(counts, measuring->kernel);
+}
+
+static void measured(void *data)
+{
+    Measuring *measuring = data;
+    View *view = measuring->viewer->view;
+    if (view->kernel_version != measuring->kernel_version)
+        return;
+    view->insight->analysis->live = g_steal_pointer(&measuring->live);
+    if (!view->insight->analysis->live)
+        viewer_say(measuring->viewer, "nvdisasm cannot count the live registers of this code");
+    else if (view->wants_peak)
+        go_to_peak(measuring->viewer);
+    viewer_repaint(measuring->viewer);
+}
+
+static void measuring_free(void *data)
+{
+    Measuring *measuring = data;
+    build_unref(measuring->build);
+    g_free(measuring->live);
+    g_free(measuring);
+}
+
+void inspect_keep_measured(Layer *layer)
+{
+    static const TaskSteps steps = {measure, measured, measuring_free};
+    Viewer *viewer = layer->viewer;
+    View *view = viewer->view;
+    Build *build = live_state(viewer->live)->good;
+    if (!(view->shown & SHOW_PRESSURE) || !view->kernel || !view->kernel->length ||
+        view->insight->is_measuring || !build || build->listing != view->listing)
+        return;
+    view->insight->is_measuring = true;
+    Measuring *measuring = g_new(Measuring, 1);
+    *measuring = (Measuring){viewer, build_ref(build), view->kernel, view->kernel_version};
+    task_start(&steps, measuring, task_renew(&view->measuring));
+}
+
+/* The selection in the SASS, or from another pane what belongs with the cursor. */
+static Mix mix_of_selection(const View *view)
+{
+    Mix mix = {0};
+    int first, last;
+    view_selection(view, &first, &last);
+    for (int row = 0; row < view->panes[FORM_SASS].scroll.count; row++)
+        if (row_instruction(view, row) &&
+            (view->focus == FORM_SASS ? row >= first && row <= last
+                                      : pane_links(&view->panes[FORM_SASS], row)))
+            mix_add(&mix, row_instruction(view, row));
+    return mix;
+}
+
+static void show_mix(Viewer *viewer)
+{
+    const View *view = viewer->view;
+    Analysis *analysis = view->insight->analysis;
+    GPtrArray *lines = words_new();
+    Mix mix = mix_of_selection(view);
+    if (mix.total > 1)
+        report_mix(lines, "The selection", &mix);
+    const Pane *sass = &view->panes[FORM_SASS];
+    int row = view->focus != FORM_SASS && sass->linked->len ? g_array_index(sass->linked, int, 0)
+                                                            : sass->scroll.cursor;
+    const CodeLoop *loop =
+        mix.total ? loop_at(analysis_loops(analysis), row_index(view, FORM_SASS, row)) : NULL;
+    for (; loop; loop = loop->parent) {
+        g_autofree char *heading = g_strdup_printf(
+            "The loop at %04x", kernel_instruction(view->kernel, loop->header)->address);
+        mix = analysis_mix(analysis, loop);
+        report_mix(lines, heading, &mix);
+    }
+    mix = analysis_mix(analysis, NULL);
+    report_mix(lines, "The kernel", &mix);
+    pager_open(viewer, "Instruction mix", lines, NULL);
+}
+
+static void set_filter(Viewer *viewer, const char *value)
+{
+    View *view = viewer->view;
+    view->kind = (Kind)strtoul(value, NULL, 10);
+    view_set_shown(view, *value ? view->shown | SHOW_ONE_KIND : view->shown & ~SHOW_ONE_KIND);
+}
+
+static void choose_filter(Viewer *viewer)
+{
+    static const PickerType type = {.title = "Show only", .choose = set_filter};
+    Mix mix = analysis_mix(viewer->view->insight->analysis, NULL);
+    GPtrArray *items = items_new();
+    items_add(items, "", "everything", NULL);
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        g_autofree char *value = g_strdup_printf("%u", kind), *name = kind_name(kind),
+                        *count = g_strdup_printf("%u", mix.counts[kind]);
+        if (mix.counts[kind])
+            items_add(items, value, name, count);
+    }
+    picker_open(viewer, &type, items);
+}
+
+static int hottest_first(const void *a, const void *b)
+{
+    const CodeLoop *left = *(CodeLoop *const *)a, *right = *(CodeLoop *const *)b;
+    return left->is_innermost != right->is_innermost ? right->is_innermost - left->is_innermost
+           : left->depth != right->depth             ? (int)right->depth - (int)left->depth
+                                                     : (int)right->size - (int)left->size;
+}
+
+static void choose_loop(Viewer *viewer)
+{
+    const View *view = viewer->view;
+    const GPtrArray *all = analysis_loops(view->insight->analysis)->all;
+    g_autoptr(GPtrArray) loops = g_ptr_array_new();
+    for (unsigned i = 0; i < all->len; i++)
+        g_ptr_array_add(loops, all->pdata[i]);
+    g_ptr_array_sort(loops, hottest_first);
+    GPtrArray *items = items_new();
+    for (unsigned i = 0; i < loops->len; i++) {
+        const CodeLoop *loop = loops->pdata[i];
+        g_autofree char *label = loop_describe(loop);
+        g_autofree char *place =
+            report_place(view->insight->analysis, loop_frame(view->insight->analysis, loop));
+        places_add(items, view, FORM_SASS, loop->header, label, place, NULL);
+    }
+    places_open(viewer, "Loops", items);
+}
+
+static void choose_finding(Viewer *viewer)
+{
+    const View *view = viewer->view;
+    const Build *build = live_state(viewer->live)->good;
+    g_autoptr(GArray) findings =
+        findings_find(view->insight->analysis, build ? build->diagnostics : NULL);
+    GPtrArray *items = items_new();
+    for (unsigned i = 0; i < findings->len; i++) {
+        const Finding *finding = &g_array_index(findings, Finding, i);
+        g_autofree char *place = report_place(view->insight->analysis, finding->frame),
+                        *text = finding_describe(finding);
+        places_add(items, view, FORM_SASS, finding->instruction, text, place,
+                   finding_remedy(finding->kind));
+    }
+    places_open(viewer, "Findings", items);
+}
+
+static void on_launch(Layer *layer, const char *text)
+{
+    Viewer *viewer = layer->viewer;
+    g_autoptr(GError) error = NULL;
+    if (!*text) {
+        viewer->view->launch = (Launch){0};
+    } else if (!launch_parse(text, &viewer->view->launch, &error)) {
+        viewer_say(viewer, "%s", error->message);
+        return;
+    }
+    if (!viewer->view->kernel)
+        return;
+    GPtrArray *lines = words_new();
+    const View *view = viewer->view;
+    report_occupancy(lines, view->kernel,
+                     insight_launch(view->insight, view->launch, view->profile));
+    pager_open(viewer, "Occupancy", lines, NULL);
+}
+
+static void ask_launch(Layer *layer)
+{
+    Launch launch = layer->viewer->view->launch;
+    g_autofree char *text = !launch.block_size ? g_strdup("")
+                            : launch.knows_dynamic_shared
+                                ? g_strdup_printf("%u,%u", launch.block_size, launch.dynamic_shared)
+                                : g_strdup_printf("%u", launch.block_size);
+    prompt_open(layer, "threads[,dynamic shared], or nothing for the launch bounds: ", text,
+                on_launch);
+}
+
+bool run_inspect_command(Layer *layer, Action action)
+{
+    Viewer *viewer = layer->viewer;
+    View *view = viewer->view;
+    if (!view->kernel || !view->kernel->length)
+        return false;
+    switch (action) {
+    case ACTION_PEAK:
+        view->shown |= SHOW_PRESSURE;
+        go_to_peak(viewer);
+        return true;
+    case ACTION_MIX:
+        show_mix(viewer);
+        return true;
+    case ACTION_FILTER:
+        choose_filter(viewer);
+        return true;
+    case ACTION_LOOPS:
+        choose_loop(viewer);
+        return true;
+    case ACTION_FINDINGS:
+        choose_finding(viewer);
+        return true;
+    case ACTION_OCCUPANCY:
+        ask_launch(layer);
+        return true;
+    default:
+        return false;
+    }
+}

@@ -1,0 +1,257 @@
+#include "ui/code/panes.h"
+
+#include "base/path.h"
+#include "base/words.h"
+#include "pipeline/advice.h"
+#include "toolchain/filetype.h"
+#include "ui/code/columns.h"
+#include "ui/model/breakpoints.h"
+#include "ui/model/links.h"
+#include "ui/model/rows.h"
+#include "ui/model/search.h"
+#include "ui/term/syntax.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { ENCODING_DIGITS = 32 };
+
+typedef struct {
+    const Viewer *viewer;
+    const View *view;
+    bool has_focus;
+    const Sheet *changes;
+    GString *buffer;
+    bool in_comment;
+} Painter;
+
+const char *form_name(Form form)
+{
+    return WORDS("Source", "PTX", "SASS")[form];
+}
+
+/* Neighbouring lines differ in colour, because it goes by their rank among the lines with code. */
+static Style style_of_line(const Kernel *kernel, uint32_t file, uint32_t line)
+{
+    const LineCost *cost = kernel ? kernel_line_cost(kernel, file, line) : NULL;
+    if (!cost)
+        return STYLE_DIM;
+    return STYLE_LINE_1 +
+           (Style)((cost - (const LineCost *)kernel->costs->data) % LINE_STYLE_COUNT);
+}
+
+/* Code takes the colour of its line in the source pane's file, else of where that pane would go. */
+static Style style_of_row(const View *view, Form form, int row)
+{
+    if (form == FORM_SOURCE)
+        return style_of_line(view->kernel, (uint32_t)view->file, (uint32_t)row + 1);
+    FrameId id = row_frame(view, form, row);
+    if (view->file != NO_FILE && view->line_of_frame[id])
+        return style_of_line(view->kernel, (uint32_t)view->file, view->line_of_frame[id]);
+    const Sources *sources = view->listing->sources;
+    const Frame *frame = sources_frame(sources, sources_resting_frame(sources, id));
+    return style_of_line(view->kernel, frame->file, frame->line);
+}
+
+static Style ground_of_row(const Painter *painter, Form form, int row)
+{
+    const View *view = painter->view;
+    if (form != view->focus)
+        return pane_links(&view->panes[form], row) ? STYLE_LINKED : STYLE_TEXT;
+    int first, last;
+    view_selection(view, &first, &last);
+    if (row < first || row > last)
+        return STYLE_TEXT;
+    return painter->has_focus && row == view->panes[form].scroll.cursor ? STYLE_CURSOR
+                                                                        : STYLE_LINKED;
+}
+
+static int digits(unsigned number, unsigned base)
+{
+    int count = 1;
+    for (; number >= base; number /= base)
+        count++;
+    return count;
+}
+
+static void paint_source_gutters(const Painter *painter, Pen *pen, int row, Style tint)
+{
+    const View *view = painter->view;
+    uint32_t line = (uint32_t)row + 1;
+    pen_printf(pen, tint, "%*u", MAX(digits(text_line_count(view->text), 10), 3), line);
+    pen_text(pen, STYLE_BAD, breakpoints_mark(view, line) ? "●" : " ");
+    const Kernel *kernel = view->kernel;
+    const LineCost *cost = kernel ? kernel_line_cost(kernel, (uint32_t)view->file, line) : NULL;
+    if (cost && cost->instructions) {
+        Pen right = pen_split_right(pen, digits(cost->instructions, 10) + 2);
+        pen_printf(&right, tint, " %u", cost->instructions);
+    }
+}
+
+static void paint_sass_gutters(const Painter *painter, Pen *pen, int row, Style tint)
+{
+    const View *view = painter->view;
+    const Instruction *instruction = row_instruction(view, row);
+    const Kernel *kernel = view->kernel;
+    int width =
+        MAX(digits(kernel_instruction(kernel, kernel->instructions->len - 1)->address, 16), 4);
+    if (!instruction) {
+        /* A label stands flush left, unless arrows have to pass it. */
+        if (view->shown & SHOW_BRANCHES) {
+            pen_printf(pen, tint, "%*s",
+                       width + 2 + (view->shown & SHOW_ENCODINGS ? ENCODING_DIGITS : 0), "");
+            paint_sass_columns(view, pen, row);
+        }
+        return;
+    }
+    pen_printf(pen, tint, "%0*x", width, instruction->address);
+    RowKind change = row_change(view, painter->changes, row);
+    pen_text(pen, change == ROW_MOVED ? STYLE_MOVED : STYLE_ADDED,
+             change == ROW_SAME    ? " "
+             : change == ROW_ADDED ? "+"
+             : change == ROW_MOVED ? ">"
+                                   : "*");
+    if (view->shown & SHOW_ENCODINGS) {
+        Encoding encoding = kernel_encoding(kernel, row_index(view, FORM_SASS, row));
+        pen_printf(pen, STYLE_DIM, "%016" PRIx64 "%016" PRIx64, encoding.high, encoding.low);
+    }
+    pen_text(pen, STYLE_TEXT, " ");
+    paint_sass_columns(view, pen, row);
+}
+
+static void paint_row(Painter *painter, Form form, Rect body, int row)
+{
+    const View *view = painter->view;
+    const Scroll *scroll = &view->panes[form].scroll;
+    Style ground = ground_of_row(painter, form, row), tint = style_of_row(view, form, row);
+    Pen pen = pen_begin(body, row - scroll->top, STYLE_TEXT);
+    pen_text(&pen, tint == STYLE_DIM ? STYLE_STRONG : tint, ground != STYLE_TEXT ? "▌" : " ");
+    body.x++;
+    body.width--;
+    pen = pen_begin(body, row - scroll->top, ground);
+
+    const char *text = row_text(view, form, row, painter->buffer);
+    g_autofree uint8_t *styles = NULL;
+    paint_heat(view, &pen, form, row);
+    if (form == FORM_SOURCE) {
+        paint_source_gutters(painter, &pen, row, tint);
+        styles = syntax_of_source(view->path, text, &painter->in_comment);
+    } else if (form == FORM_PTX) {
+        uint32_t number = row_index(view, form, row);
+        pen_printf(&pen, tint, "%*u ", MAX(digits(view->kernel->module->ptx->lines->len, 10), 3),
+                   number);
+        styles = syntax_of_assembly(text, row_ptx_line(view, row)->statement != number);
+    } else {
+        paint_sass_gutters(painter, &pen, row, tint);
+        styles = syntax_of_assembly(text, false);
+    }
+    paint_row_notes(view, &pen, form, row, text);
+    style_traced(view, form, row, text, styles);
+    g_autofree bool *found = search_marks(text, painter->viewer->needle);
+    pen_code(&pen, text, styles, found, STYLE_FOUND, scroll->left);
+}
+
+static char *why_no_source(const View *view)
+{
+    if (view->text)
+        return g_strdup("The file is empty.");
+    if (is_artifact(view->path))
+        return g_strdup("Built code shows its source where it has line information (-lineinfo).");
+    return g_strdup_printf("This file cannot be read: %s", view->path);
+}
+
+static char *why_empty(const Viewer *viewer, Form form)
+{
+    const View *view = viewer->view;
+    const LiveState *state = live_state(viewer->live);
+    if (form == FORM_SOURCE)
+        return why_no_source(view);
+    if (!view->listing)
+        return g_strdup(state->is_building ? "Building…" : "The build failed.");
+    if (!view->kernel)
+        return form == FORM_SASS || !state->good ? g_strdup("") : advice_no_kernel(state->good);
+    if (form == FORM_PTX)
+        return g_strdup("This code has no PTX.");
+    if (state->is_building)
+        return g_strdup("Building…");
+    if (view->listing->is_cut_short)
+        return g_strdup("The server cut the SASS short before this kernel.");
+    const Diagnostic *cause = build_explain_no_sass(state->latest);
+    return g_strdup(cause ? cause->message : "");
+}
+
+Form pane_tab_at(const Arrangement *arrangement, int x)
+{
+    for (Form form = 0; form < FORM_COUNT; form++)
+        if (!arrangement->hidden[form] && (x -= (int)strlen(form_name(form)) + 2) < 0)
+            return form;
+    return FORM_COUNT;
+}
+
+static void paint_title(const Painter *painter, Form form, Rect rect, const Arrangement *tabs)
+{
+    const View *view = painter->view;
+    const Pane *pane = &view->panes[form];
+    Pen pen = pen_begin(rect, 0, STYLE_TITLE);
+    for (Form each = 0; each < FORM_COUNT; each++)
+        if (each == form || (tabs && !tabs->hidden[each]))
+            pen_printf(
+                &pen, each == view->focus && painter->has_focus ? STYLE_TITLE_FOCUSED : STYLE_TITLE,
+                " %s ", form_name(each));
+
+    int above = pane_linked_before(pane, pane->scroll.top);
+    int below =
+        (int)pane->linked->len - pane_linked_before(pane, pane->scroll.top + pane->scroll.height);
+    g_autoptr(GString) beyond = g_string_new("");
+    if (above)
+        g_string_append_printf(beyond, " ↑%d", above);
+    if (below)
+        g_string_append_printf(beyond, " ↓%d", below);
+    Pen right = pen_split_right(&pen, beyond->len ? text_columns(beyond->str) + 1 : 0);
+    pen_text(&right, STYLE_STRONG, beyond->str);
+
+    g_autofree char *only =
+        form == FORM_SASS && view->shown & SHOW_ONE_KIND ? kind_name(view->kind) : NULL;
+    if (only)
+        pen_printf(&pen, STYLE_WARNING, " only %s", only);
+    if (form != FORM_SOURCE || !view->path)
+        return;
+    const char *note = view->listing && view->file == NO_FILE ? " (as saved, not built)" : "";
+    const char *path = path_for_display(view->path);
+    bool fits = text_columns(path) + (int)strlen(note) < pen.end - pen.x;
+    pen_printf(&pen, STYLE_TITLE, " %s", fits && *path != '/' ? path : path_name(path));
+    pen_text(&pen, STYLE_WARNING, note);
+}
+
+void paint_panes(const Viewer *viewer, const Layout *layout, const Arrangement *arrangement,
+                 bool has_focus)
+{
+    const View *view = viewer->view;
+    g_autoptr(GString) buffer = g_string_new("");
+    Painter painter = {
+        viewer,
+        view,
+        has_focus,
+        rows_change_marks(view),
+        buffer,
+        syntax_starts_in_comment(view->text, (unsigned)view->panes[FORM_SOURCE].scroll.top + 1)};
+    for (Form form = 0; form < FORM_COUNT; form++) {
+        Rect body = layout->panes[form];
+        if (!body.width)
+            continue;
+        for (int row = 0; body.x > 0 && row < body.height; row++) {
+            Pen border = pen_begin((Rect){body.x - 1, body.y, 1, body.height}, row,
+                                   row ? STYLE_TEXT : STYLE_TITLE);
+            pen_text(&border, STYLE_BORDER, "│");
+        }
+        paint_title(&painter, form, rect_take_rows(&body, 1),
+                    layout->has_tabs ? arrangement : NULL);
+        const Scroll *scroll = &view->panes[form].scroll;
+        for (int row = scroll->top; row < MIN(scroll->count, scroll->top + body.height); row++)
+            paint_row(&painter, form, body, row);
+        if (!scroll->count) {
+            g_autofree char *reason = why_empty(viewer, form);
+            draw_paragraph(body, STYLE_DIM, reason);
+        }
+    }
+}

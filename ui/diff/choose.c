@@ -1,0 +1,184 @@
+#include "ui/diff/choose.h"
+
+#include "base/words.h"
+#include "cli/sides.h"
+#include "compare/history.h"
+#include "toolchain/locate.h"
+#include "ui/diff/screen.h"
+#include "ui/setup/choosers.h"
+#include "ui/widget/picker.h"
+#include "ui/widget/prompt.h"
+
+/* The values of the choices that are no revision. No name in git has a space at its start. */
+#define PREVIOUS_SAVE " previous"
+#define PINNED_BUILD " pinned"
+#define OTHER_FLAGS " flags"
+#define OTHER_ARCH " arch"
+#define OTHER_TOOLKIT " toolkit"
+
+static void make_from_options(const Viewer *viewer, const char *unused G_GNUC_UNUSED,
+                              DiffTarget *sides[SIDE_COUNT])
+{
+    sides_from_options(viewer->options, viewer->request, sides);
+}
+
+static void make_from_range(const Viewer *viewer, const char *range, DiffTarget *sides[SIDE_COUNT])
+{
+    sides_from_options(&(Options){.range = (char *)range}, viewer->request, sides);
+}
+
+static void make_from_flags(const Viewer *viewer, const char *flags, DiffTarget *sides[SIDE_COUNT])
+{
+    sides_from_options(&(Options){.old_flags = (char *)flags}, viewer->request, sides);
+}
+
+static void make_from_arch(const Viewer *viewer, const char *arch, DiffTarget *sides[SIDE_COUNT])
+{
+    sides_from_options(&(Options){.old_arch = (char *)arch}, viewer->request, sides);
+}
+
+static void make_from_toolkit(const Viewer *viewer, const char *compiler,
+                              DiffTarget *sides[SIDE_COUNT])
+{
+    sides_from_options(&(Options){.old_cuda = (char *)compiler}, viewer->request, sides);
+}
+
+static void make_from_previous(const Viewer *viewer, const char *unused G_GNUC_UNUSED,
+                               DiffTarget *sides[SIDE_COUNT])
+{
+    sides[OLD] = diff_target_of_build(live_state(viewer->live)->previous, "the previous build");
+}
+
+static void make_from_pinned(const Viewer *viewer, const char *unused G_GNUC_UNUSED,
+                             DiffTarget *sides[SIDE_COUNT])
+{
+    sides[OLD] = diff_target_of_build(viewer->pinned, "the pinned build");
+}
+
+void compare_with_revision(Viewer *viewer, const char *range)
+{
+    if (g_str_equal(range, PREVIOUS_SAVE) && !live_state(viewer->live)->previous) {
+        viewer_say(viewer, "there has been only one build so far");
+    } else if (g_str_equal(range, PINNED_BUILD) && !viewer->pinned) {
+        viewer_say(viewer, "no build is pinned; %s pins one",
+                   keymap_hint(viewer->keymap, ACTION_PIN));
+    } else {
+        set_string(&viewer->revision, range);
+        range = viewer->revision;
+        diff_open(viewer,
+                  g_str_equal(range, PREVIOUS_SAVE)  ? make_from_previous
+                  : g_str_equal(range, PINNED_BUILD) ? make_from_pinned
+                                                     : make_from_range,
+                  range, NULL, NULL);
+    }
+}
+
+void compare_as_asked(Viewer *viewer)
+{
+    set_string(&viewer->revision, viewer->options->range);
+    diff_open(viewer, make_from_options, NULL, NULL, NULL);
+    if (viewer->options->kernel)
+        diff_prefer(viewer, viewer->options->kernel);
+}
+
+void pin_build(Viewer *viewer)
+{
+    Build *build = live_state(viewer->live)->good;
+    if (!build) {
+        viewer_say(viewer, "there is no build to pin yet");
+        return;
+    }
+    build_unref(viewer->pinned);
+    viewer->pinned = build_ref(build);
+    set_string(&viewer->revision, PINNED_BUILD);
+    viewer_say(viewer, "pinned; %s now compares with this build",
+               keymap_hint(viewer->keymap, ACTION_DIFF));
+}
+
+static void on_flags(Layer *layer, const char *text)
+{
+    g_auto(GStrv) words = words_parse(text, NULL);
+    if (words)
+        diff_open(layer->viewer, make_from_flags, text, NULL, NULL);
+    else
+        prompt_open(layer, "a quote is not closed; the old side's flags: ", text, on_flags);
+}
+
+static void on_arch(Viewer *viewer, const char *arch)
+{
+    diff_open(viewer, make_from_arch, arch, NULL, NULL);
+}
+
+static void on_toolkit(Viewer *viewer, const char *compiler)
+{
+    diff_open(viewer, make_from_toolkit, compiler, NULL, NULL);
+}
+
+static void find_toolkits(GPtrArray *items, const Request *request G_GNUC_UNUSED,
+                          GCancellable *cancel G_GNUC_UNUSED)
+{
+    g_autoptr(GPtrArray) compilers = find_cuda_programs("nvcc");
+    for (unsigned i = 0; i < compilers->len; i++) {
+        g_autofree char *version = cuda_program_version(compilers->pdata[i], NULL);
+        items_add(items, compilers->pdata[i], NULL, version);
+    }
+}
+
+static void on_choice(Viewer *viewer, const char *value)
+{
+    static const PickerType architectures = {.title = "The old side's architecture",
+                                             .if_empty = "",
+                                             .choose = on_arch,
+                                             .find = find_architectures};
+    static const PickerType toolkits = {.title = "The old side's toolkit",
+                                        .if_empty = "type a folder",
+                                        .choose = on_toolkit,
+                                        .find = find_toolkits,
+                                        .typed_label = "this folder"};
+    g_autofree char *flags = words_quote(viewer->request->flags);
+    if (g_str_equal(value, OTHER_FLAGS))
+        prompt_open(viewer->layers->pdata[viewer->layers->len - 1], "the old side's flags: ", flags,
+                    on_flags);
+    else if (g_str_equal(value, OTHER_ARCH))
+        picker_open(viewer, &architectures, NULL);
+    else if (g_str_equal(value, OTHER_TOOLKIT))
+        picker_open(viewer, &toolkits, NULL);
+    else
+        compare_with_revision(viewer, value);
+}
+
+static void find_revisions(GPtrArray *items, const Request *request, GCancellable *cancel)
+{
+    g_autoptr(Repository) repository = repository_open(request->file, cancel, NULL);
+    if (!repository)
+        return;
+    g_autoptr(History) history = history_new(request, "HEAD", HISTORY_DEFAULT_LIMIT, cancel, NULL);
+    for (unsigned i = 0; history && i < history->rows->len; i++) {
+        const Commit *commit = ((HistoryRow *)history->rows->pdata[i])->commit;
+        g_autofree char *label =
+            g_strdup_printf("%.*s %s", SHORT_ID_LENGTH, commit->id, commit->subject);
+        g_autofree char *date = commit_date(commit);
+        items_add(items, commit->id, label, date);
+    }
+    g_autoptr(GPtrArray) references = repository_references(repository);
+    for (unsigned i = 0; i < references->len; i++)
+        items_add(items, references->pdata[i], NULL, "branch or tag");
+}
+
+void choose_comparison(Viewer *viewer)
+{
+    static const PickerType type = {.title = "Compare with",
+                                    .if_empty = "",
+                                    .choose = on_choice,
+                                    .find = find_revisions,
+                                    .typed_label = "this revision or range"};
+    GPtrArray *items = items_new();
+    items_add(items, "HEAD", NULL, "the last commit");
+    items_add(items, INDEX_REVISION, "the index", "what is staged");
+    items_add(items, PREVIOUS_SAVE, "the previous save", NULL);
+    items_add(items, PINNED_BUILD, "the pinned build", NULL);
+    items_add(items, OTHER_FLAGS, "other flags…", NULL);
+    items_add(items, OTHER_ARCH, "another architecture…", NULL);
+    items_add(items, OTHER_TOOLKIT, "another toolkit…", NULL);
+    picker_open(viewer, &type, items);
+}

@@ -1,0 +1,11 @@
+/* The ways to choose the other side of a diff. */
+#pragma once
+
+#include "ui/viewer/viewer.h"
+
+/* A revision or a range. */
+void compare_with_revision(Viewer *viewer, const char *range);
+/* What the command line asked for. */
+void compare_as_asked(Viewer *viewer);
+void choose_comparison(Viewer *viewer);
+void pin_build(Viewer *viewer);

@@ -1,0 +1,202 @@
+#include "ui/diff/paint.h"
+
+#include "base/path.h"
+#include "diff/shown.h"
+#include "diff/verdict.h"
+#include "ui/model/search.h"
+#include "ui/term/syntax.h"
+
+#include <string.h>
+
+enum { VERDICT_WIDTH = 19, LEAST_NAME_WIDTH = 16 };
+
+Style verdict_style(Verdict verdict)
+{
+    static const Style styles[] = {[VERDICT_IDENTICAL] = STYLE_DIM,
+                                   [VERDICT_RENAMED_REGISTERS] = STYLE_MOVED,
+                                   [VERDICT_CHANGED] = STYLE_WARNING,
+                                   [VERDICT_ADDED] = STYLE_ADDED,
+                                   [VERDICT_REMOVED] = STYLE_REMOVED};
+    return styles[verdict];
+}
+
+void paint_metric(Pen *pen, const Metrics sides[SIDE_COUNT], Metric metric, int columns)
+{
+    g_autofree char *text = metric_format(sides, metric);
+    int change = metric_change(sides, metric);
+    pen_printf(pen,
+               change > 0   ? STYLE_BAD
+               : change < 0 ? STYLE_GOOD
+                            : STYLE_TEXT,
+               "%*s%s", MAX(columns - text_columns(text), 0), "", text);
+}
+
+/* Of the rows in view. */
+static void measure(const GPtrArray *kernels, const Scroll *scroll, int *name_width,
+                    int widths[METRIC_COUNT])
+{
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        widths[metric] = (int)strlen(metric_name(metric)) + 2;
+    for (int row = scroll->top; row < MIN(scroll->count, scroll->top + scroll->height); row++) {
+        const KernelDiff *pair = kernels->pdata[row];
+        *name_width = MAX(*name_width, text_columns(kernel_diff_subject(pair)->label) + 2);
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+            g_autofree char *text = metric_format(
+                (Metrics[]){metrics_of_side(pair, OLD), metrics_of_side(pair, NEW)}, metric);
+            widths[metric] = MAX(widths[metric], text_columns(text) + 2);
+        }
+    }
+}
+
+void paint_verdicts(const GPtrArray *kernels, const Scroll *scroll, bool has_focus, Rect rect)
+{
+    int name_width = LEAST_NAME_WIDTH, widths[METRIC_COUNT];
+    measure(kernels, scroll, &name_width, widths);
+    name_width = MIN(name_width, MAX(rect.width / 3, LEAST_NAME_WIDTH));
+    Pen pen = pen_begin(rect_take_rows(&rect, 1), 0, STYLE_TITLE);
+    g_autofree char *title =
+        g_strdup_printf(" Kernel %d/%d ", MIN(scroll->cursor + 1, scroll->count), scroll->count);
+    Pen cell = pen_split_left(&pen, name_width + 1);
+    pen_text(&cell, has_focus ? STYLE_TITLE_FOCUSED : STYLE_TITLE, title);
+    pen_printf(&pen, STYLE_TITLE, "%-*s", VERDICT_WIDTH, "verdict");
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        pen_printf(&pen, STYLE_TITLE, "%*s", widths[metric], metric_name(metric));
+
+    for (int row = scroll->top; row < MIN(scroll->count, scroll->top + rect.height); row++) {
+        const KernelDiff *pair = kernels->pdata[row];
+        pen = pen_begin(rect, row - scroll->top,
+                        row != scroll->cursor ? STYLE_TEXT
+                        : has_focus           ? STYLE_CURSOR
+                                              : STYLE_LINKED);
+        pen_text(&pen, STYLE_STRONG, row == scroll->cursor ? "▌" : " ");
+        cell = pen_split_left(&pen, name_width - 1);
+        pen_code(&cell, kernel_diff_subject(pair)->label, NULL, NULL, STYLE_TEXT, 0);
+        pen_printf(&pen, verdict_style(pair->verdict), " %-*s", VERDICT_WIDTH,
+                   verdict_name(pair->verdict));
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+            paint_metric(&pen, (Metrics[]){metrics_of_side(pair, OLD), metrics_of_side(pair, NEW)},
+                         metric, widths[metric]);
+    }
+}
+
+static Style row_style(const DiffRow *row, int side)
+{
+    if (row->kind < ROW_CHANGED)
+        return row->kind == ROW_SAME    ? STYLE_TEXT
+               : row->kind == ROW_MOVED ? STYLE_MOVED
+                                        : STYLE_DIM;
+    return side == OLD ? STYLE_REMOVED : STYLE_ADDED;
+}
+
+static void paint_side(const Folds *folds, uint32_t index, int side, const char *needle, Pen *pen)
+{
+    const DiffRow *row = sheet_row(folds->sheet, index);
+    if (row->lines[side] == UNMATCHED)
+        return;
+    g_auto(ShownLine) line = sheet_show(folds->sheet, row, side);
+    Style style = row_style(row, side);
+    pen_printf(pen, style == STYLE_TEXT ? STYLE_DIM : style, "%c %5s  ", row_sign(row, side),
+               line.number);
+
+    /* Syntax colours would drown those of the changes. */
+    size_t length = strlen(line.text);
+    g_autofree uint8_t *styles =
+        memset(g_malloc(length + 1), *line.number ? (int)style : STYLE_STRONG, length + 1);
+    g_autofree bool *found = search_marks(line.text, needle);
+    /* Among real changes, renamed registers are not worth the eye's while. */
+    const bool *picked = sheet_row_is_change(folds->sheet, index) ? line.marks : NULL;
+    pen_code(pen, line.text, styles, found ? found : picked, found ? STYLE_FOUND : STYLE_PICKED,
+             folds->scroll.left);
+}
+
+static Pen split_in_half(Pen *pen)
+{
+    Pen left = pen_split_left(pen, (pen->end - pen->x) / 2);
+    pen_text(pen, STYLE_BORDER, "│");
+    return left;
+}
+
+void paint_folds(const Folds *folds, const char *needle, bool has_focus, Rect rect)
+{
+    const Scroll *scroll = &folds->scroll;
+    for (int index = scroll->top; index < MIN(scroll->count, scroll->top + rect.height); index++) {
+        const FoldRow *row = &g_array_index(folds->rows, FoldRow, index);
+        bool is_cursor = index == scroll->cursor;
+        Pen pen = pen_begin(rect, index - scroll->top,
+                            !is_cursor  ? STYLE_TEXT
+                            : has_focus ? STYLE_CURSOR
+                                        : STYLE_LINKED);
+        pen_text(&pen, STYLE_STRONG, is_cursor ? "▌" : " ");
+        if (row->folded) {
+            pen_printf(&pen, STYLE_DIM, "─── %u rows folded ", row->folded);
+            pen_fill(&pen, STYLE_BORDER, "─");
+            continue;
+        }
+        if (!folds->is_unified) {
+            Pen left = split_in_half(&pen);
+            paint_side(folds, row->row, OLD, needle, &left);
+        }
+        paint_side(folds, row->row, row->side, needle, &pen);
+    }
+}
+
+const Frame *origin_of(const Sheet *sheet, uint32_t row, int side)
+{
+    enum { REACH = 64 };
+    for (uint32_t at = row + 1; at-- > 0 && row - at < REACH;) {
+        int32_t line = sheet_row(sheet, at)->lines[side];
+        if (line == UNMATCHED)
+            continue;
+        const Sources *sources = sheet->sides[side]->listing->sources;
+        FrameId id = sources_resting_frame(sources, side_line(sheet->sides[side], line)->frame);
+        return id ? sources_frame(sources, id) : NULL;
+    }
+    return NULL;
+}
+
+static void paint_origin(const Sheet *sheet, uint32_t row, int side, Rect rect)
+{
+    const Frame *frame = origin_of(sheet, row, side);
+    const SourceFile *file =
+        frame ? sources_file(sheet->sides[side]->listing->sources, frame->file) : NULL;
+    Pen pen = pen_begin(rect_take_rows(&rect, 1), 0, STYLE_TITLE);
+    pen_printf(&pen, STYLE_TITLE, " %s  ", side == OLD ? "old" : "new");
+    if (!frame) {
+        pen_text(&pen, STYLE_DIM, "no source line");
+        return;
+    }
+    pen_printf(&pen, STYLE_TITLE, "%s:%u", path_name(file->path), frame->line);
+    unsigned first = frame->line - MIN(frame->line - 1, (unsigned)rect.height / 2);
+    bool in_comment = syntax_starts_in_comment(file->text, first);
+    bool is_its_own = sheet_row(sheet, row)->lines[side] != UNMATCHED;
+    for (unsigned line = first;
+         line < first + (unsigned)rect.height && line <= text_line_count(file->text); line++) {
+        bool is_linked = line == frame->line && is_its_own;
+        pen = pen_begin(rect, (int)(line - first), is_linked ? STYLE_LINKED : STYLE_TEXT);
+        pen_text(&pen, STYLE_STRONG, is_linked ? "▌" : " ");
+        pen_printf(&pen, STYLE_DIM, "%5u  ", line);
+        g_autofree uint8_t *styles =
+            syntax_of_source(file->path, text_line(file->text, line), &in_comment);
+        pen_code(&pen, text_line(file->text, line), styles, NULL, STYLE_TEXT, 0);
+    }
+}
+
+void paint_origins(const Folds *folds, Rect rect)
+{
+    const FoldRow *cursor = folds_cursor(folds);
+    if (!cursor)
+        return;
+    if (folds->is_unified) {
+        paint_origin(folds->sheet, cursor->row, cursor->side, rect);
+        return;
+    }
+    int half = 1 + (rect.width - 1) / 2;
+    paint_origin(folds->sheet, cursor->row, OLD, (Rect){rect.x, rect.y, half, rect.height});
+    for (int row = 0; row < rect.height; row++) {
+        Pen border = pen_begin((Rect){rect.x + half, rect.y, 1, rect.height}, row,
+                               row ? STYLE_TEXT : STYLE_TITLE);
+        pen_text(&border, STYLE_BORDER, "│");
+    }
+    paint_origin(folds->sheet, cursor->row, NEW,
+                 (Rect){rect.x + half + 1, rect.y, rect.width - half - 1, rect.height});
+}

@@ -1,0 +1,240 @@
+#include "ui/model/links.h"
+
+#include "listing/nearest.h"
+#include "ui/model/rows.h"
+
+void view_selection(const View *view, int *first, int *last)
+{
+    int cursor = view->panes[view->focus].scroll.cursor;
+    int anchor = view->anchor == NO_ROW ? cursor : view->anchor;
+    *first = MIN(anchor, cursor);
+    *last = MAX(anchor, cursor);
+}
+
+static int linked_row(const Pane *pane, int index)
+{
+    return g_array_index(pane->linked, int, index);
+}
+
+int pane_linked_before(const Pane *pane, int row)
+{
+    int low = 0, high = (int)pane->linked->len;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (linked_row(pane, middle) < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool pane_links(const Pane *pane, int row)
+{
+    int index = pane_linked_before(pane, row);
+    return index < (int)pane->linked->len && linked_row(pane, index) == row;
+}
+
+/* Also leaves the pane's cursor on a linked row, ready for the focus. */
+static void reveal(Pane *pane)
+{
+    if (!pane->linked->len || pane_links(pane, pane->scroll.cursor))
+        return;
+    int index = pane_linked_before(pane, pane->scroll.top);
+    bool shows_one =
+        index < (int)pane->linked->len && scroll_shows(&pane->scroll, linked_row(pane, index));
+    scroll_jump(&pane->scroll, linked_row(pane, shows_one ? index : 0));
+}
+
+static bool has_line(const Kernel *kernel, uint32_t file, uint32_t line)
+{
+    return kernel_line_cost(kernel, file, line) != NULL;
+}
+
+static const Kernel *first_that(const View *view, uint32_t line,
+                                bool (*holds)(const Kernel *, uint32_t, uint32_t))
+{
+    if (view->kernel && holds(view->kernel, (uint32_t)view->file, line))
+        return view->kernel;
+    for (unsigned i = 0; i < view->listing->kernels->len; i++)
+        if (holds(listing_kernel(view->listing, i), (uint32_t)view->file, line))
+            return listing_kernel(view->listing, i);
+    return NULL;
+}
+
+/* A template's instantiation stays selected on lines that only its siblings have code for. */
+static bool is_sibling(const View *view, const Kernel *other)
+{
+    FrameId ours = kernel_first_frame(view->kernel, view->listing->sources);
+    return ours && ours == kernel_first_frame(other, view->listing->sources);
+}
+
+/* The kernel that the cursor selects on a line with code, or NULL. */
+static const Kernel *kernel_at(const View *view, uint32_t line)
+{
+    const Kernel *kernel = first_that(view, line, has_line);
+    return kernel && view->kernel && is_sibling(view, kernel) ? view->kernel : kernel;
+}
+
+bool *frames_through(const Sources *sources, uint32_t file, uint32_t first, uint32_t last)
+{
+    bool *passes = g_new0(bool, sources->frames->len);
+    for (FrameId id = NO_FRAME + 1; id < sources->frames->len; id++) {
+        const Frame *frame = sources_frame(sources, id);
+        passes[id] = passes[frame->caller] ||
+                     (frame->file == file && frame->line >= first && frame->line <= last);
+    }
+    return passes;
+}
+
+/* The frame of a chain that is at the source pane's cursor, or NO_FRAME. */
+static FrameId frame_at_source_cursor(const View *view, FrameId id)
+{
+    const Sources *sources = view->listing->sources;
+    uint32_t line = row_index(view, FORM_SOURCE, view->panes[FORM_SOURCE].scroll.cursor);
+    while (id && ((int)sources_frame(sources, id)->file != view->file ||
+                  sources_frame(sources, id)->line != line))
+        id = sources_frame(sources, id)->caller;
+    return id;
+}
+
+static void link_frames(View *view, Form form, const bool *wanted)
+{
+    Pane *pane = &view->panes[form];
+    const Row *rows = (const Row *)pane->rows->data;
+    const Kernel *kernel = view->kernel;
+    g_array_set_size(pane->linked, pane->rows->len);
+    int *linked = (int *)pane->linked->data;
+    unsigned count = 0;
+    for (int row = 0; row < (int)pane->rows->len; row++) {
+        FrameId frame = form == FORM_PTX     ? ptx_line(kernel->module->ptx, rows[row].index)->frame
+                        : rows[row].is_label ? NO_FRAME
+                                             : kernel_instruction(kernel, rows[row].index)->frame;
+        linked[count] = row;
+        count += wanted[frame];
+    }
+    g_array_set_size(pane->linked, count);
+}
+
+static void sync_from_source(View *view, int first, int last)
+{
+    uint32_t line = row_index(view, FORM_SOURCE, view_scroll(view)->cursor);
+    const Kernel *kernel = kernel_at(view, line);
+    kernel = kernel ? kernel : first_that(view, line, kernel_spans_line);
+    if (kernel && kernel != view->kernel && view->anchor == NO_ROW)
+        view_set_kernel(view, kernel);
+
+    g_autofree bool *wanted = frames_through(view->listing->sources, (uint32_t)view->file,
+                                             (uint32_t)first + 1, (uint32_t)last + 1);
+    FrameId candidates[FORM_COUNT] = {view->chain};
+    for (Form form = FORM_PTX; form <= FORM_SASS; form++) {
+        link_frames(view, form, wanted);
+        reveal(&view->panes[form]);
+        candidates[FORM_COUNT - form] = row_frame(view, form, view->panes[form].scroll.cursor);
+    }
+    /* The chain that was walked here if it still applies, else that of the SASS, else the PTX. */
+    view->frame = NO_FRAME;
+    for (int i = 0; i < FORM_COUNT && !view->frame; i++) {
+        view->frame = frame_at_source_cursor(view, candidates[i]);
+        view->chain = view->frame ? candidates[i] : NO_FRAME;
+    }
+}
+
+/* The line on which a row's PTX statement begins, or 0. */
+static uint32_t statement_of(const View *view, Form form, int row)
+{
+    Row at = g_array_index(view->panes[form].rows, Row, row);
+    uint32_t line = form == FORM_PTX ? at.index
+                    : at.is_label    ? 0
+                                     : kernel_instruction(view->kernel, at.index)->ptx_line;
+    return ptx_line(view->kernel->module->ptx, line)->statement;
+}
+
+static void link_statements(View *view, int first, int last)
+{
+    Form other = view->focus == FORM_PTX ? FORM_SASS : FORM_PTX;
+    Pane *pane = &view->panes[other];
+    g_autofree bool *wanted = g_new0(bool, view->kernel->module->ptx->lines->len);
+    for (int row = first; row <= last; row++)
+        wanted[statement_of(view, view->focus, row)] = true;
+    wanted[0] = false;
+    for (int row = 0; row < (int)pane->rows->len; row++)
+        if (wanted[statement_of(view, other, row)])
+            g_array_append_val(pane->linked, row);
+    reveal(pane);
+}
+
+static void link_source(View *view)
+{
+    Pane *pane = &view->panes[FORM_SOURCE];
+    g_array_set_size(pane->linked, 0);
+    const Frame *frame = sources_frame(view->listing->sources, view->frame);
+    if (view->frame)
+        view_set_file(view, frame->file);
+    if (view->file == NO_FILE)
+        return;
+
+    int first, last;
+    view_selection(view, &first, &last);
+    g_autofree bool *is_linked = g_new0(bool, pane->scroll.count + 1);
+    for (int row = first; row <= last; row++) {
+        bool is_cursor = row == view_scroll(view)->cursor;
+        uint32_t line =
+            is_cursor ? frame->line : view->line_of_frame[row_frame(view, view->focus, row)];
+        if (line <= (uint32_t)pane->scroll.count)
+            is_linked[line] = true;
+    }
+    for (int row = 0; row < pane->scroll.count; row++)
+        if (is_linked[row + 1])
+            g_array_append_val(pane->linked, row);
+    if (view->frame && frame->line <= (uint32_t)pane->scroll.count)
+        scroll_jump(&pane->scroll, (int)frame->line - 1);
+}
+
+static void synchronise(View *view, bool prefers_source_cursor)
+{
+    for (int form = 0; form < FORM_COUNT; form++)
+        g_array_set_size(view->panes[form].linked, 0);
+    int first, last;
+    view_selection(view, &first, &last);
+    if (!view->kernel || !view_scroll(view)->count ||
+        (view->focus == FORM_SOURCE && view->file == NO_FILE)) {
+        view->chain = view->frame = NO_FRAME;
+    } else if (view->focus == FORM_SOURCE) {
+        sync_from_source(view, first, last);
+    } else {
+        view->chain = row_frame(view, view->focus, view_scroll(view)->cursor);
+        view->frame = prefers_source_cursor ? frame_at_source_cursor(view, view->chain) : NO_FRAME;
+        if (!view->frame)
+            view->frame = sources_resting_frame(view->listing->sources, view->chain);
+        link_statements(view, first, last);
+        link_source(view);
+    }
+}
+
+void view_sync(View *view)
+{
+    synchronise(view, false);
+}
+
+void view_sync_in_place(View *view)
+{
+    synchronise(view, true);
+}
+
+void view_rest_on(View *view, FrameId id)
+{
+    const Frame *frame = sources_frame(view->listing->sources, id);
+    view->frame = id;
+    if (view->focus != FORM_SOURCE) {
+        link_source(view);
+        return;
+    }
+    FrameId chain = view->chain;
+    view->anchor = NO_ROW;
+    view_set_file(view, frame->file);
+    scroll_jump(view_scroll(view), (int)frame->line - 1);
+    view_sync(view);
+    view->chain = chain;
+    view->frame = id;
+}

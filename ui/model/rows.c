@@ -1,0 +1,175 @@
+#include "ui/model/rows.h"
+
+#include "listing/names.h"
+
+#include <string.h>
+
+static void add_row(Pane *pane, uint32_t index, bool is_label)
+{
+    Row row = {index, is_label};
+    g_array_append_val(pane->rows, row);
+}
+
+static bool is_shown(const View *view, PtxKind kind)
+{
+    static const unsigned needs[] = {[PTX_DIRECTIVE] = SHOW_DIRECTIVES,
+                                     [PTX_LOC] = SHOW_LOCATIONS,
+                                     [PTX_DEBUG] = SHOW_DEBUG_SECTIONS};
+    return kind >= PTX_HEADING || (view->shown & needs[kind]);
+}
+
+static void add_ptx_lines(View *view, uint32_t first, uint32_t end)
+{
+    for (uint32_t number = first; number < end; number++)
+        if (is_shown(view, ptx_line(view->kernel->module->ptx, number)->kind))
+            add_row(&view->panes[FORM_PTX], number, false);
+}
+
+/* The kernel's functions, then what the toggles ask for of the lines between functions. */
+static void fill_ptx(View *view)
+{
+    const Ptx *ptx = view->kernel->module->ptx;
+    for (unsigned i = 0; i < view->kernel->ptx_functions->len; i++) {
+        const PtxFunction *function = view->kernel->ptx_functions->pdata[i];
+        add_ptx_lines(view, function->first, function->last + 1);
+    }
+    uint32_t gap = 1;
+    bool shows_more = view->shown & (SHOW_DIRECTIVES | SHOW_LOCATIONS | SHOW_DEBUG_SECTIONS);
+    for (unsigned i = 0; shows_more && i < ptx->functions->len; i++) {
+        const PtxFunction *function = ptx->functions->pdata[i];
+        add_ptx_lines(view, gap, function->first);
+        gap = function->last + 1;
+    }
+    if (shows_more)
+        add_ptx_lines(view, gap, ptx->lines->len);
+}
+
+static void fill_sass(View *view)
+{
+    const Kernel *kernel = view->kernel;
+    uint32_t count = view->shown & SHOW_PADDING ? kernel->instructions->len : kernel->length;
+    unsigned label = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        for (; label < kernel->labels->len &&
+               g_array_index(kernel->labels, Label, label).instruction <= i;
+             label++)
+            if (!g_str_equal(g_array_index(kernel->labels, Label, label).name, kernel->symbol))
+                add_row(&view->panes[FORM_SASS], label, true);
+        if (!(view->shown & SHOW_ONE_KIND) ||
+            kind_of(kernel_instruction(kernel, i)->text) == view->kind)
+            add_row(&view->panes[FORM_SASS], i, false);
+    }
+}
+
+void rows_fill(View *view, Form form)
+{
+    Pane *pane = &view->panes[form];
+    g_array_set_size(pane->rows, 0);
+    if (view->kernel)
+        (form == FORM_PTX ? fill_ptx : fill_sass)(view);
+    pane->scroll.count = (int)pane->rows->len;
+}
+
+static const Row *row_at(const View *view, Form form, int row)
+{
+    const GArray *rows = view->panes[form].rows;
+    return row >= 0 && row < (int)rows->len ? &g_array_index(rows, Row, row) : NULL;
+}
+
+static const Label *row_label(const View *view, int row)
+{
+    const Row *at = row_at(view, FORM_SASS, row);
+    return at && at->is_label ? &g_array_index(view->kernel->labels, Label, at->index) : NULL;
+}
+
+const Instruction *row_instruction(const View *view, int row)
+{
+    const Row *at = row_at(view, FORM_SASS, row);
+    return at && !at->is_label ? kernel_instruction(view->kernel, at->index) : NULL;
+}
+
+const PtxLine *row_ptx_line(const View *view, int row)
+{
+    const Row *at = row_at(view, FORM_PTX, row);
+    return at ? ptx_line(view->kernel->module->ptx, at->index) : NULL;
+}
+
+FrameId row_frame(const View *view, Form form, int row)
+{
+    const PtxLine *line = form == FORM_PTX ? row_ptx_line(view, row) : NULL;
+    const Instruction *instruction = form == FORM_SASS ? row_instruction(view, row) : NULL;
+    return line ? line->frame : instruction ? instruction->frame : NO_FRAME;
+}
+
+uint32_t row_index(const View *view, Form form, int row)
+{
+    if (form == FORM_SOURCE)
+        return (uint32_t)row + 1;
+    const Row *at = row_at(view, form, row);
+    return !at ? 0 : at->is_label ? row_label(view, row)->instruction : at->index;
+}
+
+int row_of_index(const View *view, Form form, uint32_t index)
+{
+    if (form == FORM_SOURCE)
+        return (int)index - 1;
+    const GArray *rows = view->panes[form].rows;
+    int best = (int)rows->len - 1;
+    uint32_t best_distance = UINT32_MAX;
+    for (unsigned i = 0; i < rows->len && best_distance; i++) {
+        Row row = g_array_index(rows, Row, i);
+        if (!row.is_label && row.index >= index && row.index - index < best_distance) {
+            best = (int)i;
+            best_distance = row.index - index;
+        }
+    }
+    return best;
+}
+
+static const char *readable(const View *view, const char *text, GString *buffer)
+{
+    Readability readability = {!(view->shown & SHOW_MANGLED), !(view->shown & SHOW_HEX_FLOATS)};
+    append_readable(g_string_truncate(buffer, 0), text, readability);
+    return buffer->str;
+}
+
+const char *row_text(const View *view, Form form, int row, GString *buffer)
+{
+    if (form == FORM_SOURCE)
+        return text_line(view->text, (unsigned)row + 1);
+    if (!row_at(view, form, row))
+        return "";
+    if (form == FORM_PTX) {
+        const PtxLine *line = row_ptx_line(view, row);
+        bool is_flush = line->kind == PTX_LABEL || !g_ascii_isspace(*line->text);
+        g_autoptr(GString) squeezed =
+            g_string_new(is_flush && line->kind != PTX_INSTRUCTION ? "" : " ");
+        append_squeezed(squeezed, line->text);
+        return readable(view, squeezed->str, buffer);
+    }
+    const Label *label = row_label(view, row);
+    if (label) {
+        readable(view, label->name, buffer);
+        return g_string_append_c(buffer, ':')->str;
+    }
+    const char *text = row_instruction(view, row)->text;
+    return strchr(text, '(') ? readable(view, text, buffer) : text;
+}
+
+const Sheet *rows_change_marks(const View *view)
+{
+    const KernelDiff *pair = diff_find(view->changes, view->kernel);
+    /* For another architecture everything is new, which is not worth marking. */
+    return pair && g_str_equal(pair->listings[OLD]->arch, view->listing->arch)
+               ? pair->sheets[FORM_SASS]
+               : NULL;
+}
+
+RowKind row_change(const View *view, const Sheet *marks, int row)
+{
+    uint32_t index = row_index(view, FORM_SASS, row);
+    if (!marks || !row_instruction(view, row) || index >= view->kernel->length)
+        return ROW_SAME;
+    unsigned at = marks->row_of[NEW][index];
+    return sheet_row_is_change(marks, at) ? sheet_row(marks, at)->kind : ROW_SAME;
+}

@@ -1,0 +1,109 @@
+/* The state of the three panes: plain data, with no terminal in sight.
+ *
+ * There is one cursor, in the pane with the focus. view_sync derives the rest from it: the kernel,
+ * the linked rows of the other panes, and the file in the source pane. */
+#pragma once
+
+#include "diff/diff.h"
+#include "ui/model/insight.h"
+#include "ui/model/scroll.h"
+
+typedef enum {
+    SHOW_DIRECTIVES = 1 << 0,
+    SHOW_LOCATIONS = 1 << 1,
+    SHOW_DEBUG_SECTIONS = 1 << 2,
+    SHOW_PADDING = 1 << 3,
+    SHOW_MANGLED = 1 << 4,
+    SHOW_HEX_FLOATS = 1 << 5,
+    SHOW_ENCODINGS = 1 << 6,
+    SHOW_PRESSURE = 1 << 7,
+    SHOW_CONTROL = 1 << 8,
+    SHOW_BRANCHES = 1 << 9,
+    SHOW_EXPLANATION = 1 << 10,
+    SHOW_ONE_KIND = 1 << 11,
+    SHOW_HEAT = 1 << 12,
+} Shown;
+
+typedef struct {
+    uint32_t index : 31; /* a PTX line, an instruction, or a label of the SASS */
+    bool is_label : 1;
+} Row;
+
+typedef struct {
+    Scroll scroll;
+    GArray *rows;   /* Row; empty for the source, whose row n is line n + 1 */
+    GArray *linked; /* int: the rows that belong with the cursor, ascending */
+} Pane;
+
+enum { NO_ROW = -1 };
+
+typedef struct {
+    Listing *listing;     /* NULL before the first good build */
+    const Kernel *kernel; /* NULL if it has none */
+    Diff *changes;        /* since the build before, or NULL */
+    bool is_preview;      /* the listing is part of one to come */
+    /* During previews: the last whole listing's kernel, and where its SASS pane stood. */
+    const Kernel *parked_kernel;
+    Scroll parked_scroll;
+    uint32_t parked_index;
+    unsigned shown; /* Shown */
+    Kind kind;      /* for SHOW_ONE_KIND */
+
+    Insight *insight;        /* NULL without a kernel */
+    unsigned kernel_version; /* goes up whenever that is replaced */
+    Launch launch;
+    GCancellable *measuring; /* of live registers */
+    bool wants_peak;         /* once they are known */
+
+    /* From runs of the program. Each shows only on the very code that ran. */
+    Profile *profile;
+    Measure measure;
+    unsigned hot_rank; /* of the instruction last jumped to */
+    GPtrArray *faults;
+    Listing *checked; /* that the faults point into */
+
+    Pane panes[FORM_COUNT];
+    Form focus;
+    int anchor; /* the other end of a selection in the focused pane, or NO_ROW */
+
+    /* The source pane's file. With NO_FILE it is not text that the listing was built from, and
+     * nothing links to it. */
+    char *path;
+    Text *text;
+    int file;
+    uint32_t *line_of_frame; /* by frame: the innermost line of its chain in that file, or 0 */
+
+    FrameId chain;          /* the innermost frame of the code under the cursor */
+    FrameId frame;          /* the one of that chain on which the source pane rests */
+    GArray *jumps;          /* private to jumps.c */
+    GPtrArray *breakpoints; /* private to breakpoints.c */
+} View;
+
+View *view_new(void);
+void view_free(View *view);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, view_free)
+
+/* Swaps in a listing, keeping the cursor on the same code. Takes `changes`, which may be NULL. */
+void view_set_listing(View *view, Listing *listing, Diff *changes);
+/* The same for a preview. `changes` is against the last whole listing, here and after it. */
+void view_set_preview(View *view, Listing *listing, Diff *changes);
+/* Any of these may be NULL. */
+void view_set_profile(View *view, Profile *profile);
+void view_set_faults(View *view, GPtrArray *faults, Listing *checked);
+/* NULL without a profile or a kernel. */
+const Heat *view_heat(const View *view);
+void view_set_shown(View *view, unsigned shown);
+void view_set_height(View *view, int height);
+
+/* These change one pane and leave the rest to view_sync. */
+void view_set_kernel(View *view, const Kernel *kernel);
+void view_set_file(View *view, uint32_t file);
+/* Text that may differ from the listing's; it links only if it does not. */
+void view_set_text(View *view, const char *path, Text *text);
+/* Undoes that, keeping the cursor on the same line. */
+void view_return_to_built_source(View *view);
+
+static inline Scroll *view_scroll(View *view)
+{
+    return &view->panes[view->focus].scroll;
+}

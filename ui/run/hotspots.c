@@ -1,0 +1,125 @@
+#include "ui/run/hotspots.h"
+
+#include "report/heat.h"
+#include "ui/model/rows.h"
+#include "ui/widget/places.h"
+
+/* Says why, if it returns NULL. */
+static const Heat *heat_in_view(Viewer *viewer)
+{
+    const Heat *heat = view_heat(viewer->view);
+    if (!viewer->view->profile)
+        viewer_say(viewer, "there is no profile; %s takes one",
+                   keymap_hint(viewer->keymap, ACTION_PROFILE));
+    else if (!heat || heat->state == HEAT_ABSENT)
+        viewer_say(viewer, "this kernel is not in the profile");
+    else if (heat->state == HEAT_STALE)
+        viewer_say(viewer, "the profile is stale; " WHY_STALE);
+    else
+        return heat;
+    return NULL;
+}
+
+/* From one of the hottest, on to the next. */
+static void go_to_hottest(Viewer *viewer, const Heat *heat, bool goes_on)
+{
+    View *view = viewer->view;
+    g_autoptr(GArray) ranked = heat_rank_instructions(heat, view->measure);
+    if (!ranked->len) {
+        viewer_say(viewer, "no instruction has any %s", measure_name(view->measure));
+        return;
+    }
+    const uint32_t *indices = (const uint32_t *)ranked->data;
+    bool is_on_last =
+        goes_on && view->hot_rank < ranked->len && view->focus == FORM_SASS &&
+        row_index(view, FORM_SASS, view_scroll(view)->cursor) == indices[view->hot_rank];
+    view->hot_rank = is_on_last ? (view->hot_rank + 1) % ranked->len : 0;
+    view->shown |= SHOW_HEAT;
+    go_to_code(view, FORM_SASS, indices[view->hot_rank]);
+    g_autofree char *text = heat_describe(heat, heat_of_instruction(heat, indices[view->hot_rank]));
+    viewer_say(viewer, "#%u by %s: %s", view->hot_rank + 1, measure_name(view->measure), text);
+}
+
+static const Kernel *hottest_kernel(const View *view)
+{
+    const Kernel *hottest = NULL;
+    uint64_t most = 0;
+    for (unsigned i = 0; i < view->listing->kernels->len; i++) {
+        g_autoptr(Heat) heat =
+            heat_new(view->profile, view->listing, listing_kernel(view->listing, i));
+        if (heat->code && (!hottest || heat_count(heat, &heat->total, MEASURE_SAMPLES) > most)) {
+            hottest = heat->kernel;
+            most = heat_count(heat, &heat->total, MEASURE_SAMPLES);
+        }
+    }
+    return hottest;
+}
+
+void hotspots_take_profile(Viewer *viewer, Profile *profile)
+{
+    View *view = viewer->view;
+    view_set_profile(view, profile);
+    view->shown |= SHOW_HEAT;
+    const Kernel *other =
+        view_heat(view) && view_heat(view)->state == HEAT_ABSENT ? hottest_kernel(view) : NULL;
+    if (other)
+        go_to_instruction(view, other, 0);
+    const Heat *heat = heat_in_view(viewer);
+    if (heat)
+        go_to_hottest(viewer, heat, false);
+}
+
+static uint32_t hottest_of_line(const Heat *heat, const LineHeat *line, Measure measure)
+{
+    const Sources *sources = heat->listing->sources;
+    int best = NO_INSTRUCTION;
+    for (uint32_t i = 0; i < heat->kernel->length; i++) {
+        const Frame *frame = sources_frame(
+            sources, sources_resting_frame(sources, kernel_instruction(heat->kernel, i)->frame));
+        if (frame->file == line->file && frame->line == line->line &&
+            (best == NO_INSTRUCTION ||
+             heat_of_instruction(heat, i)->counts[measure] >
+                 heat_of_instruction(heat, (uint32_t)best)->counts[measure]))
+            best = (int)i;
+    }
+    return (uint32_t)best;
+}
+
+static void list_lines(Viewer *viewer, const Heat *heat)
+{
+    g_autoptr(GArray) lines = heat_rank_lines(heat, viewer->view->measure);
+    GPtrArray *items = items_new();
+    for (unsigned i = 0; i < lines->len; i++) {
+        const LineHeat *line = &g_array_index(lines, LineHeat, i);
+        g_autofree char *columns = heat_columns(heat, &line->tally),
+                        *place = heat_describe_line(heat, line);
+        g_autofree char *label = g_strjoin("  ", columns, place, NULL);
+        places_add(items, viewer->view, FORM_SASS,
+                   hottest_of_line(heat, line, viewer->view->measure), label, NULL, NULL);
+    }
+    places_open(viewer, HEAT_HEADING "  line", items);
+}
+
+static void next_measure(Viewer *viewer)
+{
+    View *view = viewer->view;
+    bool was_shown = view->shown & SHOW_HEAT;
+    view->measure = was_shown ? (view->measure + 1) % MEASURE_COUNT : MEASURE_SAMPLES;
+    if (!was_shown || view->measure == MEASURE_SAMPLES)
+        view->shown ^= SHOW_HEAT;
+    viewer_say(viewer, "heat: %s", view->shown & SHOW_HEAT ? measure_name(view->measure) : "off");
+}
+
+bool run_hotspot_command(Viewer *viewer, Action action)
+{
+    if (action != ACTION_HOTTEST && action != ACTION_HOT_LINES && action != ACTION_HEAT)
+        return false;
+    const Heat *heat = heat_in_view(viewer);
+    if (heat && action == ACTION_HOTTEST)
+        go_to_hottest(viewer, heat, true);
+    else if (heat && action == ACTION_HOT_LINES)
+        list_lines(viewer, heat);
+    else if (heat)
+        next_measure(viewer);
+    return true;
+}

@@ -1,0 +1,207 @@
+#include "ui/setup/choosers.h"
+
+#include "base/path.h"
+#include "base/walk.h"
+#include "base/words.h"
+#include "pipeline/advice.h"
+#include "pipeline/frontend/extract.h"
+#include "toolchain/choice.h"
+#include "toolchain/filetype.h"
+#include "ui/model/jumps.h"
+#include "ui/model/navigate.h"
+#include "ui/setup/setup.h"
+#include "ui/widget/picker.h"
+
+static void find_files(GPtrArray *items, const Request *request G_GNUC_UNUSED, GCancellable *cancel)
+{
+    g_autoptr(GPtrArray) files = walk_files(".", is_unit_name, cancel);
+    for (unsigned i = 0; i < files->len; i++)
+        items_add(items, files->pdata[i], NULL, NULL);
+}
+
+static void open_file(Viewer *viewer, const char *relative)
+{
+    g_autofree char *path = path_resolve_folders(relative, NULL);
+    viewer_open(viewer, path, 0);
+}
+
+void choose_file(Viewer *viewer)
+{
+    static const PickerType type = {
+        .title = "Open (Ctrl-C closes)",
+        .if_empty = "no .cu file below this folder; name one, or try cupane --demo",
+        .choose = open_file,
+        .find = find_files};
+    picker_open(viewer, &type, NULL);
+}
+
+/* A rebuild may have swapped the listing while a list was open, so choices go by name. */
+static void open_kernel(Viewer *viewer, const char *symbol)
+{
+    const Kernel *kernel = listing_find_symbol(viewer->view->listing, symbol);
+    if (!kernel) {
+        prompt_instance(viewer, symbol);
+        return;
+    }
+    jumps_remember(viewer->view);
+    view_open_kernel(viewer->view, kernel);
+}
+
+static void list_kernels(GPtrArray *items, const Viewer *viewer)
+{
+    const Listing *listing = viewer->view->listing;
+    for (unsigned i = 0; listing && i < listing->kernels->len; i++) {
+        const Kernel *kernel = listing_kernel(listing, i);
+        g_autoptr(GString) detail = g_string_new(kernel->is_entry ? "" : "function ");
+        if (kernel_spill_bytes(kernel) > 0)
+            g_string_append(detail, "spills ");
+        if (kernel_instruction_count(kernel) != UNKNOWN_AMOUNT)
+            g_string_append_printf(detail, "%6d instr", kernel_instruction_count(kernel));
+        Bound bound = kernel->bounds[RESOURCE_REGISTERS];
+        if (kernel->resources[RESOURCE_REGISTERS] != UNKNOWN_AMOUNT)
+            g_string_append_printf(detail, " %s%3d regs",
+                                   bound == EXACTLY ? " " : bound_sign(bound),
+                                   kernel->resources[RESOURCE_REGISTERS]);
+        items_add(items, kernel->symbol, kernel->label, detail->str)->is_current =
+            kernel == viewer->view->kernel;
+    }
+    const Build *build = live_state(viewer->live)->good;
+    for (unsigned i = 0; build && i < build->templates->len; i++) {
+        const Template *template = build->templates->pdata[i];
+        items_add(items, template->name, NULL, "a template, not instantiated");
+    }
+}
+
+void choose_kernel(Viewer *viewer)
+{
+    static const PickerType type = {.title = "Kernels",
+                                    .if_empty = "there is none yet",
+                                    .choose = open_kernel,
+                                    .list = list_kernels};
+    picker_open(viewer, &type, NULL);
+}
+
+static void open_source(Viewer *viewer, const char *path)
+{
+    int file = sources_find_file(viewer->view->listing->sources, path);
+    if (file != NO_FILE)
+        view_open_file(viewer->view, (uint32_t)file);
+}
+
+static void list_sources(GPtrArray *items, const Viewer *viewer)
+{
+    const View *view = viewer->view;
+    for (int own = 1; view->listing && own >= 0; own--) {
+        for (unsigned i = 0; i < view->listing->sources->files->len; i++) {
+            const SourceFile *file = sources_file(view->listing->sources, i);
+            if (file->in_project == own)
+                items_add(items, file->path,
+                          own ? path_for_display(file->path) : path_name(file->path),
+                          own ? "" : "library")
+                    ->is_current = (int)i == view->file;
+        }
+    }
+}
+
+void choose_source(Viewer *viewer)
+{
+    static const PickerType type = {.title = "Source files",
+                                    .if_empty = "there is none yet",
+                                    .choose = open_source,
+                                    .list = list_sources};
+    picker_open(viewer, &type, NULL);
+}
+
+void find_architectures(GPtrArray *items, const Request *request, GCancellable *cancel)
+{
+    g_autoptr(Recipe) recipe = recipe_new(request, NULL, NULL, NULL);
+    if (recipe && recipe->artifact &&
+        extract_targets(recipe->toolkit, recipe->artifact, recipe->flags.targets, cancel, NULL))
+        choose_target(recipe, request->arch, request->settings_arch, NULL);
+    if (!recipe)
+        return;
+    for (unsigned i = 0; i < recipe->flags.targets->len; i++) {
+        const Target *target = &g_array_index(recipe->flags.targets, Target, i);
+        g_autofree char *name = target_name(target);
+        items_add(items, name, NULL, recipe->artifact ? "in the file" : "named by the flags")
+            ->is_current = g_str_equal(target->sass, recipe->target.sass);
+    }
+    if (recipe->artifact && !g_str_has_suffix(recipe->artifact, ".ptx"))
+        return;
+    g_auto(GStrv) names = toolkit_architectures(recipe->toolkit);
+    for (char **name = names; *name; name++) {
+        Target target;
+        if (target_parse(*name, &target, NULL) && !target_find(recipe->flags.targets, &target))
+            items_add(items, *name, NULL, NULL)->is_current =
+                g_str_equal(target.sass, recipe->target.sass);
+    }
+}
+
+static void use_arch(Viewer *viewer, const char *name)
+{
+    set_string(&viewer->request->arch, name);
+    viewer_rebuild(viewer);
+}
+
+void choose_arch(Viewer *viewer)
+{
+    static const PickerType type = {.title = "Architecture",
+                                    .if_empty = "the toolkit names none",
+                                    .choose = use_arch,
+                                    .find = find_architectures};
+    /* A server does not tell which it knows. */
+    static const PickerType typed = {.title = "Architecture",
+                                     .if_empty = "type one, like sm_90",
+                                     .choose = use_arch,
+                                     .find = find_architectures,
+                                     .typed_label = "as typed"};
+    picker_open(viewer, viewer->request->remote ? &typed : &type, NULL);
+}
+
+static void find_server_compilers(GPtrArray *items, const Request *request, GCancellable *cancel)
+{
+    const GPtrArray *compilers =
+        request->remote ? server_list_compilers(request->remote, cancel, NULL) : NULL;
+    for (unsigned i = 0; compilers && i < compilers->len; i++) {
+        const ServerCompiler *compiler = compilers->pdata[i];
+        items_add(items, compiler->id, compiler->name, compiler->id)->is_current =
+            compiler == server_choose_compiler(request->remote, request->compiler, cancel, NULL);
+    }
+}
+
+static void use_server_compiler(Viewer *viewer, const char *id)
+{
+    set_string(&viewer->request->compiler, id);
+    viewer_rebuild(viewer);
+}
+
+void choose_server_compiler(Viewer *viewer)
+{
+    static const PickerType type = {.title = "The server's compilers",
+                                    .if_empty = "there is no server; --remote URL names one",
+                                    .choose = use_server_compiler,
+                                    .find = find_server_compilers};
+    picker_open(viewer, &type, NULL);
+}
+
+static void find_themes(GPtrArray *items, const Request *request G_GNUC_UNUSED,
+                        GCancellable *cancel G_GNUC_UNUSED)
+{
+    g_autoptr(GPtrArray) names = theme_names();
+    for (unsigned i = 0; i < names->len; i++)
+        items_add(items, names->pdata[i], NULL, NULL);
+}
+
+static void use_theme(Viewer *viewer, const char *name)
+{
+    g_autoptr(GError) error = NULL;
+    if (!viewer_set_theme(viewer, name, &error))
+        viewer_say(viewer, "%s", error->message);
+}
+
+void choose_theme(Viewer *viewer)
+{
+    static const PickerType type = {
+        .title = "Theme", .if_empty = "", .choose = use_theme, .find = find_themes};
+    picker_open(viewer, &type, NULL);
+}

@@ -1,0 +1,198 @@
+#include "ui/setup/setup.h"
+
+#include "base/path.h"
+#include "base/words.h"
+#include "pipeline/advice.h"
+#include "toolchain/filetype.h"
+#include "toolchain/project/trust.h"
+#include "toolchain/project/unit.h"
+#include "ui/widget/picker.h"
+#include "ui/widget/prompt.h"
+
+#include <string.h>
+
+static void on_unit(Viewer *viewer, const char *value)
+{
+    /* A source is a path; an entry is its number. */
+    if (g_path_is_absolute(value))
+        set_string(&viewer->request->unit, value);
+    set_string(&viewer->request->entry, g_path_is_absolute(value) ? NULL : value);
+    viewer_rebuild(viewer);
+}
+
+static void add_units(GPtrArray *items, const GPtrArray *units, const char *header)
+{
+    for (unsigned i = 0; i < units->len; i++)
+        items_add(items, units->pdata[i], path_for_display(units->pdata[i]), NULL);
+    items_add(items, header, "the header alone", NULL);
+}
+
+static void find_units(GPtrArray *items, const Request *request, GCancellable *cancel G_GNUC_UNUSED)
+{
+    g_autoptr(Request) unchosen = request_copy(request);
+    g_clear_pointer(&unchosen->unit, g_free);
+    g_autoptr(Snapshot) snapshot = snapshot_new(NULL);
+    g_autoptr(Project) project =
+        is_header_name(request->file) ? project_load(request->file, snapshot, NULL) : NULL;
+    g_auto(Unit) unit = {0};
+    if (project && unit_find(unchosen, project, snapshot, &unit, NULL))
+        add_units(items, unit.choices, request->file);
+}
+
+void choose_unit(Viewer *viewer)
+{
+    static const PickerType type = {.title = "Compile as",
+                                    .if_empty = "there is only one way",
+                                    .choose = on_unit,
+                                    .find = find_units};
+    const Recipe *recipe = live_state(viewer->live)->recipe;
+    GPtrArray *items = items_new();
+    for (unsigned i = 0; recipe && recipe->entries->len > 1 && i < recipe->entries->len; i++) {
+        g_autofree char *number = g_strdup_printf("%u", i + 1);
+        items_add(items, number, recipe->entries->pdata[i], "database entry")->is_current =
+            i == recipe->entry;
+    }
+    picker_open(viewer, &type, items);
+}
+
+typedef struct {
+    Layer layer;
+    Question question;
+    char *text;
+} TrustQuestion;
+
+static void paint_trust(Layer *layer, Rect screen)
+{
+    Pen header = pen_begin(rect_take_rows(&screen, 1), 0, STYLE_BAR);
+    pen_text(&header, STYLE_ALERT, " Do you trust this file? ");
+    Pen status = pen_begin(rect_take_rows(&screen, -1), 0, STYLE_BAR);
+    pen_text(&status, STYLE_STRONG, " y: yes, and do not ask again for these   n: no");
+    draw_paragraph(screen, STYLE_TEXT, ((TrustQuestion *)layer)->text);
+}
+
+/* Only the letter agrees: Enter may have been typed ahead. */
+static bool handle_trust(Layer *layer, const Event *event)
+{
+    Viewer *viewer = layer->viewer;
+    if (event->key != 'y' && event->key != 'n')
+        return event->action == ACTION_NONE || event->action == ACTION_HELP;
+    viewer_close(layer);
+    if (event->key == 'y') {
+        const Question *question = &((TrustQuestion *)layer)->question;
+        trust_is_agreed(question->source, question->items, true);
+        viewer_rebuild(viewer);
+    }
+    return true;
+}
+
+/* A save has brought another build, and with it perhaps another question. */
+static void withdraw_trust(Layer *layer)
+{
+    viewer_close(layer);
+}
+
+static void clear_trust(Layer *layer)
+{
+    TrustQuestion *trust = (TrustQuestion *)layer;
+    question_clear(&trust->question);
+    g_free(trust->text);
+}
+
+void setup_ask(Viewer *viewer, const Question *question)
+{
+    static const PickerType units = {.title =
+                                         "Several sources include this header; compile it through",
+                                     .if_empty = "",
+                                     .choose = on_unit,
+                                     .is_question = true};
+    static const LayerType trust = {.paint = paint_trust,
+                                    .handle = handle_trust,
+                                    .built = withdraw_trust,
+                                    .clear = clear_trust,
+                                    .is_opaque = true,
+                                    .takes_text = true};
+    if (question->kind == ASK_UNIT) {
+        GPtrArray *items = items_new();
+        add_units(items, question->items, viewer->request->file);
+        picker_open(viewer, &units, items);
+    } else if (question->kind == ASK_TRUST && !viewer_find(viewer, &trust)) {
+        TrustQuestion *layer = viewer_push(viewer, &trust, sizeof *layer);
+        layer->question = (Question){.kind = ASK_TRUST,
+                                     .source = g_strdup(question->source),
+                                     .items = g_ptr_array_ref(question->items)};
+        g_autofree char *list = words_join(question->items, "  ·  ");
+        layer->text = g_strdup_printf(
+            "%s may have come from someone else, and can run programs or write files with:  %s",
+            question->source, list);
+    }
+}
+
+static void on_preset(Viewer *viewer, const char *flag)
+{
+    g_autoptr(GPtrArray) flags = words_new();
+    words_add_all(flags, viewer->request->flags);
+    unsigned index;
+    if (g_ptr_array_find_with_equal_func(flags, flag, g_str_equal, &index))
+        g_ptr_array_remove_index(flags, index);
+    else
+        words_add(flags, flag);
+    g_auto(GStrv) words = words_to_strv(flags);
+    request_set_flags(viewer->request, words);
+    viewer_rebuild(viewer);
+}
+
+void choose_preset(Viewer *viewer)
+{
+    static const PickerType type = {
+        .title = "Turn a flag on or off", .if_empty = "", .choose = on_preset};
+    static const char *const presets[][2] = {
+        {"--use_fast_math", "approximate division and functions"},
+        {"-G", "debug code, not optimised"},
+        {"-rdc=true", "relocatable code, calls across files"},
+        {"--fmad=false", "no fused multiply-add"},
+        {"-DNDEBUG", "no asserts"}};
+    GPtrArray *items = items_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(presets); i++) {
+        bool is_on = viewer->request->flags &&
+                     word_in(presets[i][0], (const char *const *)viewer->request->flags);
+        g_autofree char *label = g_strdup_printf("[%c] %s", is_on ? 'x' : ' ', presets[i][0]);
+        items_add(items, presets[i][0], label, presets[i][1]);
+    }
+    picker_open(viewer, &type, items);
+}
+
+static void on_instances(Layer *layer, const char *text)
+{
+    Viewer *viewer = layer->viewer;
+    g_autoptr(GPtrArray) instances = words_new();
+    g_auto(GStrv) parts = g_strsplit(text, ";", -1);
+    for (char **part = parts; *part; part++)
+        if (*g_strstrip(*part))
+            words_add(instances, *part);
+    g_strfreev(viewer->request->instances);
+    viewer->request->instances = words_to_strv(instances);
+    set_string(&viewer->wanted_kernel,
+               instances->len ? instances->pdata[instances->len - 1] : NULL);
+    viewer_rebuild(viewer);
+}
+
+void prompt_instance(Viewer *viewer, const char *name)
+{
+    const Build *build = live_state(viewer->live)->good;
+    const Template *template = NULL;
+    for (unsigned i = build ? build->templates->len : 0; i-- > 0;)
+        if (!name || g_str_equal(((Template *)build->templates->pdata[i])->name, name))
+            template = build->templates->pdata[i];
+
+    /* What was typed before stays, to be mended or added to. */
+    g_autofree char *before =
+        viewer->request->instances ? g_strjoinv("; ", viewer->request->instances) : g_strdup("");
+    bool is_new = template && !strstr(before, template->name);
+    g_autofree char *text =
+        is_new ? g_strconcat(before, *before ? "; " : "", template->name, "<", NULL)
+               : g_strdup(before);
+    g_autofree char *label = template
+                                 ? g_strdup_printf("instantiate <%.60s>: ", template->parameters)
+                                 : g_strdup("instantiate (a<1>; b<2>): ");
+    prompt_open(viewer->layers->pdata[viewer->layers->len - 1], label, text, on_instances);
+}

@@ -1,0 +1,221 @@
+#include "ui/viewer/live.h"
+
+#include "base/task.h"
+#include "pipeline/shortcut/shortcuts.h"
+#include "pipeline/watcher.h"
+
+struct Live {
+    LiveListener listener;
+    LiveState state;
+    Request *request;
+    Watcher *watcher;
+    Shortcuts *shortcuts;
+    GCancellable *cancel;
+};
+
+/* One build, or one piece of news from it. */
+typedef struct {
+    Live *live;
+    GCancellable *cancel;
+    Request *request;
+    Inputs *inputs;
+    Recipe *recipe;
+    Listing *before, *preview;
+    Shortcuts *shortcuts;
+    char *focus;
+    unsigned focus_line;
+    Stage stage;
+    Build *build;
+    Diff *changes;
+} BuildTask;
+
+static void errand_free(void *data)
+{
+    BuildTask *task = data;
+    request_free(task->request);
+    inputs_unref(task->inputs);
+    recipe_unref(task->recipe);
+    listing_unref(task->before);
+    listing_unref(task->preview);
+    shortcuts_unref(task->shortcuts);
+    g_free(task->focus);
+    build_unref(task->build);
+    diff_free(task->changes);
+    g_free(task);
+}
+
+static void append_inputs(Inputs *inputs, const Inputs *more)
+{
+    for (unsigned i = 0; more && i < more->all->len; i++) {
+        Input copy = *inputs_at(more, i);
+        if (!input_is_watched(&copy))
+            continue;
+        copy.path = g_strdup(copy.path);
+        copy.stamp = g_strdup(copy.stamp);
+        g_array_append_val(inputs->all, copy);
+    }
+}
+
+static Inputs *inputs_to_watch(const Build *build)
+{
+    Inputs *inputs = inputs_new();
+    append_inputs(inputs, build->inputs);
+    append_inputs(inputs, build->settings);
+    return inputs;
+}
+
+static void take_build(BuildTask *task)
+{
+    Live *live = task->live;
+    LiveState *state = &live->state;
+    state->is_building = false;
+    build_unref(state->latest);
+    state->latest = build_ref(task->build);
+    if (task->build->listing) {
+        build_unref(state->previous);
+        state->previous = state->good;
+        state->good = build_ref(task->build);
+    }
+    live->listener.built(task->build, g_steal_pointer(&task->changes), live->listener.data);
+}
+
+static void take_news(void *data)
+{
+    BuildTask *news = data;
+    Live *live = news->live;
+    if (news->inputs)
+        watcher_watch(live->watcher, news->inputs);
+    if (news->recipe) {
+        recipe_unref(live->state.recipe);
+        live->state.recipe = recipe_ref(news->recipe);
+    }
+    live->state.stage = MAX(live->state.stage, news->stage);
+    if (news->preview)
+        live->listener.preview(news->preview, g_steal_pointer(&news->changes), live->listener.data);
+    if (news->build)
+        take_build(news);
+    live->listener.progress(live->listener.data);
+}
+
+static void post(const BuildTask *task, BuildTask news)
+{
+    static const TaskSteps steps = {NULL, take_news, errand_free};
+    BuildTask *posted = g_new(BuildTask, 1);
+    *posted = news;
+    posted->live = task->live;
+    task_post(&steps, posted, task->cancel);
+}
+
+static void on_stage(Stage stage, void *task)
+{
+    post(task, (BuildTask){.stage = stage});
+}
+
+static void on_recipe(Recipe *recipe, void *task)
+{
+    post(task, (BuildTask){.recipe = recipe_ref(recipe)});
+}
+
+static void on_inputs(Inputs *inputs, void *task)
+{
+    post(task, (BuildTask){.inputs = inputs_ref(inputs)});
+}
+
+/* Lined up on the building thread, so that no key has to wait for it. */
+static Diff *compare(const BuildTask *task, Listing *listing)
+{
+    Diff *changes = task->before && listing ? diff_new(task->before, listing) : NULL;
+    for (unsigned i = 0; changes && i < changes->kernels->len; i++) {
+        KernelDiff *pair = changes->kernels->pdata[i];
+        if (!kernel_diff_has_new_code(pair))
+            continue;
+        if (pair->kernels[NEW]->length)
+            kernel_diff_sheet(pair, FORM_SASS);
+        if (g_strcmp0(pair->kernels[OLD]->symbol, task->focus) == 0)
+            kernel_diff_sheet(pair, FORM_PTX);
+    }
+    return changes;
+}
+
+static void on_preview(Listing *listing, void *task)
+{
+    post(task, (BuildTask){.preview = listing_ref(listing), .changes = compare(task, listing)});
+}
+
+static void run_build(void *data, GCancellable *cancel)
+{
+    BuildTask *task = data;
+    Job job = {.request = task->request,
+               .earlier = task->inputs,
+               .cancel = cancel,
+               .observer = {on_stage, on_recipe, on_inputs, on_preview, task},
+               .focus = task->focus,
+               .focus_line = task->focus_line,
+               .shortcuts = task->shortcuts};
+    g_autoptr(Build) build = build_run(&job);
+    if (!build)
+        return;
+    post(task, (BuildTask){.build = build_ref(build),
+                           .inputs = inputs_to_watch(build),
+                           .changes = compare(task, build->listing)});
+    build_settle(&job, build);
+}
+
+static void rebuild(void *data)
+{
+    static const TaskSteps steps = {run_build, NULL, errand_free};
+    Live *live = data;
+    LiveState *state = &live->state;
+    BuildTask *task = g_new(BuildTask, 1);
+    *task = (BuildTask){.live = live,
+                        .cancel = task_renew(&live->cancel),
+                        .request = request_copy(live->request),
+                        .inputs = state->latest ? inputs_ref(state->latest->inputs) : NULL,
+                        .before = state->good ? listing_ref(state->good->listing) : NULL};
+    task->shortcuts = shortcuts_ref(live->shortcuts);
+    task->focus = g_strdup(live->listener.focus(&task->focus_line, live->listener.data));
+    state->is_building = true;
+    state->stage = STAGE_STARTING;
+    state->began_at = g_get_monotonic_time();
+    task_start(&steps, task, task->cancel);
+    live->listener.progress(live->listener.data);
+}
+
+Live *live_new(LiveListener listener)
+{
+    Live *live = g_new0(Live, 1);
+    live->listener = listener;
+    live->shortcuts = shortcuts_new(true);
+    live->watcher = watcher_new(rebuild, live);
+    return live;
+}
+
+void live_forget(Live *live)
+{
+    g_clear_pointer(&live->state.recipe, recipe_unref);
+    g_clear_pointer(&live->state.latest, build_unref);
+    g_clear_pointer(&live->state.good, build_unref);
+    g_clear_pointer(&live->state.previous, build_unref);
+}
+
+void live_free(Live *live)
+{
+    task_cancel(&live->cancel);
+    watcher_free(live->watcher);
+    shortcuts_unref(live->shortcuts);
+    live_forget(live);
+    request_free(live->request);
+    g_free(live);
+}
+
+const LiveState *live_state(const Live *live)
+{
+    return &live->state;
+}
+
+void live_build(Live *live, const Request *request)
+{
+    request_free(live->request);
+    live->request = request_copy(request);
+    rebuild(live);
+}

@@ -1,0 +1,282 @@
+#include "ui/viewer/loop.h"
+
+#include "base/process.h"
+#include "base/task.h"
+#include "base/words.h"
+#include "ui/setup/choosers.h"
+#include "ui/widget/pager.h"
+
+#include <glib-unix.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum { RETRY_MS = 5, COUNT_LIMIT = 9999999 };
+
+static const int signal_numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGWINCH};
+
+typedef struct {
+    Loop *loop;
+    int number;
+    unsigned source;
+} Signal;
+
+struct Loop {
+    Viewer *viewer;
+    GMainLoop *main;
+    GPtrArray *closed; /* layers to free */
+    unsigned input, painter;
+    int count;
+    bool is_away; /* another program has the terminal */
+    HandOver hand_over;
+    int signal_number;
+    char *failure;
+    Signal signals[G_N_ELEMENTS(signal_numbers)];
+};
+
+static void layer_free(void *pointer)
+{
+    Layer *layer = pointer;
+    task_cancel(&layer->cancel);
+    if (layer->type->clear)
+        layer->type->clear(layer);
+    g_free(layer);
+}
+
+void *viewer_push(Viewer *viewer, const LayerType *type, size_t size)
+{
+    Layer *layer = g_malloc0(size);
+    *layer = (Layer){type, viewer, g_cancellable_new()};
+    g_ptr_array_add(viewer->layers, layer);
+    viewer_repaint(viewer);
+    return layer;
+}
+
+void viewer_close(Layer *layer)
+{
+    Viewer *viewer = layer->viewer;
+    g_cancellable_cancel(layer->cancel);
+    if (g_ptr_array_remove(viewer->layers, layer))
+        g_ptr_array_add(viewer->loop->closed, layer);
+    viewer_repaint(viewer);
+}
+
+void *viewer_find(const Viewer *viewer, const LayerType *type)
+{
+    for (unsigned i = viewer->layers->len; i-- > 0;)
+        if (((Layer *)viewer->layers->pdata[i])->type == type)
+            return viewer->layers->pdata[i];
+    return NULL;
+}
+
+void loop_close_all(Loop *loop)
+{
+    const GPtrArray *layers = loop->viewer->layers;
+    while (layers->len)
+        viewer_close(layers->pdata[layers->len - 1]);
+}
+
+static gboolean paint(void *data)
+{
+    Loop *loop = data;
+    const GPtrArray *layers = loop->viewer->layers;
+    g_ptr_array_set_size(loop->closed, 0);
+    loop->painter = 0;
+    if (!layers->len || loop->is_away)
+        return G_SOURCE_REMOVE;
+    if (!terminal_is_ready()) {
+        loop->painter = g_timeout_add(RETRY_MS, paint, loop);
+        return G_SOURCE_REMOVE;
+    }
+
+    unsigned first = layers->len - 1;
+    while (first > 0 && !((Layer *)layers->pdata[first])->type->is_opaque)
+        first--;
+    Rect screen = terminal_screen();
+    for (int row = 0; row < screen.height; row++)
+        pen_begin(screen, row, STYLE_TEXT);
+    for (unsigned i = first; i < layers->len; i++)
+        ((Layer *)layers->pdata[i])->type->paint(layers->pdata[i], screen);
+    terminal_flush();
+    return G_SOURCE_REMOVE;
+}
+
+/* Painting waits until all input is handled, so held keys cannot queue up behind it. */
+void viewer_repaint(Viewer *viewer)
+{
+    if (!viewer->loop->painter)
+        viewer->loop->painter = g_idle_add_full(G_PRIORITY_HIGH_IDLE, paint, viewer->loop, NULL);
+}
+
+void viewer_say(Viewer *viewer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(viewer->message);
+    viewer->message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    viewer_repaint(viewer);
+}
+
+void viewer_explain(Viewer *viewer, const char *reason)
+{
+    if (reason)
+        viewer_say(viewer, "%s", reason);
+}
+
+void viewer_give_up(Viewer *viewer, const char *message)
+{
+    set_string(&viewer->loop->failure, message);
+    g_main_loop_quit(viewer->loop->main);
+}
+
+static void act_anywhere(Viewer *viewer, Layer *top, Action action)
+{
+    if (action == ACTION_QUIT)
+        loop_close_all(viewer->loop);
+    else if (action == ACTION_CLOSE || (action == ACTION_CANCEL && viewer->layers->len > 1))
+        viewer_close(top);
+    else if (action == ACTION_HELP)
+        pager_open(viewer, "Keys", keymap_help(viewer->keymap), NULL);
+    else if (action == ACTION_THEME)
+        choose_theme(viewer);
+    else if (action == ACTION_REDRAW)
+        terminal_redraw();
+    else if (action == ACTION_SUSPEND)
+        terminal_suspend();
+}
+
+static void dispatch(Loop *loop, Event *event)
+{
+    Viewer *viewer = loop->viewer;
+    Layer *top = viewer->layers->pdata[viewer->layers->len - 1];
+    g_clear_pointer(&viewer->message, g_free);
+    viewer_repaint(viewer);
+    event->action =
+        event->kind == EVENT_KEY ? keymap_action(viewer->keymap, event->key) : ACTION_NONE;
+    bool is_digit = event->key >= '0' && event->key <= '9';
+    if (is_digit && !top->type->takes_text && (loop->count || event->action == ACTION_NONE)) {
+        loop->count = MIN(loop->count * 10 + (int)(event->key - '0'), COUNT_LIMIT);
+        viewer_say(viewer, "%d", loop->count);
+        return;
+    }
+    event->count = loop->count;
+    loop->count = 0;
+    if (!top->type->handle(top, event))
+        act_anywhere(viewer, top, event->action);
+}
+
+static gboolean on_input(int descriptor G_GNUC_UNUSED, GIOCondition condition, void *data)
+{
+    Loop *loop = data;
+    if (condition & (G_IO_HUP | G_IO_ERR | G_IO_NVAL)) {
+        loop->signal_number = SIGHUP;
+        g_main_loop_quit(loop->main);
+    }
+    for (Event event; loop->viewer->layers->len && !loop->is_away && terminal_read(&event);)
+        dispatch(loop, &event);
+    if (!loop->viewer->layers->len)
+        g_main_loop_quit(loop->main);
+    return G_SOURCE_CONTINUE;
+}
+
+static void listen_to_keys(Loop *loop)
+{
+    loop->input = g_unix_fd_add(STDIN_FILENO, G_IO_IN | G_IO_HUP | G_IO_ERR, on_input, loop);
+}
+
+static void end_absence(Loop *loop)
+{
+    if (loop->hand_over.destroy)
+        loop->hand_over.destroy(loop->hand_over.data);
+    loop->hand_over = (HandOver){0};
+}
+
+static void take_terminal_back(GPid pid G_GNUC_UNUSED, int status G_GNUC_UNUSED, void *data)
+{
+    Loop *loop = data;
+    loop->is_away = false;
+    terminal_return();
+    listen_to_keys(loop);
+    if (loop->hand_over.ended)
+        loop->hand_over.ended(loop->viewer, loop->hand_over.data);
+    end_absence(loop);
+    viewer_repaint(loop->viewer);
+}
+
+void viewer_hand_over(Viewer *viewer, char **argv, HandOver hand_over)
+{
+    Loop *loop = viewer->loop;
+    if (loop->is_away) {
+        viewer_say(viewer, "another program had the terminal; try again");
+        end_absence(&(Loop){.hand_over = hand_over});
+        return;
+    }
+    loop->hand_over = hand_over;
+    g_autoptr(GError) error = NULL;
+    GPid pid;
+    terminal_leave();
+    if (!g_spawn_async(NULL, argv, NULL,
+                       G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                           G_SPAWN_CHILD_INHERITS_STDIN,
+                       hand_over.ended ? process_end_with_parent : NULL, NULL, &pid, &error)) {
+        terminal_return();
+        end_absence(loop);
+        viewer_say(viewer, "%s", error->message);
+        return;
+    }
+    loop->is_away = true;
+    g_clear_handle_id(&loop->input, g_source_remove);
+    g_child_watch_add(pid, take_terminal_back, loop);
+}
+
+static gboolean on_signal(void *data)
+{
+    const Signal *signal = data;
+    Loop *loop = signal->loop;
+    /* While we are away, an interrupt is meant for the other program. */
+    if (signal->number == SIGWINCH && !loop->is_away) {
+        terminal_resize();
+        viewer_repaint(loop->viewer);
+    } else if (signal->number != SIGWINCH && !(signal->number == SIGINT && loop->is_away)) {
+        loop->signal_number = signal->number;
+        g_main_loop_quit(loop->main);
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+Loop *loop_new(Viewer *viewer)
+{
+    Loop *loop = g_new(Loop, 1);
+    *loop =
+        (Loop){viewer, g_main_loop_new(NULL, FALSE), g_ptr_array_new_with_free_func(layer_free)};
+    for (size_t i = 0; i < G_N_ELEMENTS(signal_numbers); i++)
+        loop->signals[i] =
+            (Signal){loop, signal_numbers[i],
+                     g_unix_signal_add(signal_numbers[i], on_signal, &loop->signals[i])};
+    listen_to_keys(loop);
+    return loop;
+}
+
+bool loop_run(Loop *loop, int *signal_number, GError **error)
+{
+    g_main_loop_run(loop->main);
+    loop_close_all(loop);
+    g_ptr_array_set_size(loop->closed, 0);
+    g_clear_handle_id(&loop->input, g_source_remove);
+    for (size_t i = 0; i < G_N_ELEMENTS(loop->signals); i++)
+        g_source_remove(loop->signals[i].source);
+    *signal_number = loop->signal_number;
+    return !loop->failure || fail(error, "%s", loop->failure);
+}
+
+void loop_free(Loop *loop)
+{
+    if (!loop)
+        return;
+    end_absence(loop);
+    g_clear_handle_id(&loop->painter, g_source_remove);
+    g_ptr_array_unref(loop->closed);
+    g_main_loop_unref(loop->main);
+    g_free(loop->failure);
+    g_free(loop);
+}

@@ -1,0 +1,89 @@
+/* The viewer, and what its layers share. A layer is a screen, or a list or prompt
+ * laid over one; the top layer gets the input. */
+#pragma once
+
+#include "cli/options.h"
+#include "ui/model/view.h"
+#include "ui/term/pen.h"
+#include "ui/term/terminal.h"
+#include "ui/viewer/live.h"
+
+typedef struct Viewer Viewer;
+typedef struct Layer Layer;
+typedef struct Loop Loop;
+
+typedef struct {
+    void (*paint)(Layer *layer, Rect screen);
+    /* Returns false to leave the event to the viewer. */
+    bool (*handle)(Layer *layer, const Event *event);
+    /* Optional: the view has part of a build's listing. */
+    void (*previewed)(Layer *layer);
+    /* Optional: a build has ended. */
+    void (*built)(Layer *layer);
+    /* Optional: frees what the layer holds, but not the layer. */
+    void (*clear)(Layer *layer);
+    bool is_opaque;  /* nothing below needs painting */
+    bool takes_text; /* digits are not counts */
+} LayerType;
+
+/* The first member of each layer's own struct. */
+struct Layer {
+    const LayerType *type;
+    Viewer *viewer;
+    GCancellable *cancel; /* cancelled when the layer closes */
+};
+
+struct Viewer {
+    const Options *options;
+    Request *request;
+    Keymap *keymap;
+    Live *live;
+    View *view;
+    GPtrArray *layers;
+    char *message;       /* shown in the status line until the next key */
+    char *needle;        /* of the last search */
+    char *wanted_kernel; /* a pattern: what to show when the next listing comes */
+    Build *pinned;
+    char *revision; /* last compared with; NULL at first */
+    RunOptions *order;
+    struct Console *console;
+    struct Session *session; /* the trial that is going on, or NULL */
+    GCancellable *running;   /* of that */
+    Loop *loop;
+    unsigned clock; /* repaints while a build runs */
+};
+
+/* Returns false, before or after using the terminal, if there is nothing to show. If a signal
+ * ended it, `signal_number` receives that. */
+bool viewer_run(const Options *options, int *signal_number, GError **error);
+
+/* Makes a zeroed layer of `size` bytes and puts it on top. */
+void *viewer_push(Viewer *viewer, const LayerType *type, size_t size);
+/* The layer is freed after the current event. Closing the last one quits. */
+void viewer_close(Layer *layer);
+
+/* The topmost layer of a type, or NULL. */
+void *viewer_find(const Viewer *viewer, const LayerType *type);
+
+/* Starts over on another file; `line` may be 0. */
+void viewer_open(Viewer *viewer, const char *path, unsigned line);
+/* After a change to the request. */
+void viewer_rebuild(Viewer *viewer);
+bool viewer_set_theme(Viewer *viewer, const char *name, GError **error);
+
+/* What follows when another program has had the terminal. Any member may be NULL. */
+typedef struct {
+    void (*ended)(Viewer *viewer, void *data);
+    void (*destroy)(void *data); /* always called, last */
+    void *data;
+} HandOver;
+
+/* Runs a program in the terminal; builds go on meanwhile. */
+void viewer_hand_over(Viewer *viewer, char **argv, HandOver hand_over);
+
+void viewer_repaint(Viewer *viewer);
+void viewer_say(Viewer *viewer, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Says `reason` unless it is NULL. */
+void viewer_explain(Viewer *viewer, const char *reason);
+/* Ends the viewer, with a message for the shell. */
+void viewer_give_up(Viewer *viewer, const char *message);

@@ -1,0 +1,263 @@
+#include "ui/widget/picker.h"
+
+#include "base/task.h"
+#include "ui/model/search.h"
+#include "ui/widget/editline.h"
+
+enum { LEAST_WIDTH = 56, LEAST_ROWS = 6, FRAME_AND_QUERY_ROWS = 3 };
+
+typedef struct {
+    const Item *item;
+    int score;
+} Candidate;
+
+typedef struct {
+    Layer layer;
+    const PickerType *type;
+    GPtrArray *items;
+    Item typed;
+    GArray *matches; /* Candidate, best first */
+    int label_width, detail_width;
+    EditLine query;
+    Scroll scroll;
+    Rect list;
+    bool is_finding;
+} Picker;
+
+static void item_free(void *pointer)
+{
+    Item *item = pointer;
+    if (!item)
+        return;
+    g_free(item->value);
+    g_free(item->label);
+    g_free(item->detail);
+    g_free(item);
+}
+
+GPtrArray *items_new(void)
+{
+    return g_ptr_array_new_with_free_func(item_free);
+}
+
+Item *items_add(GPtrArray *items, const char *value, const char *label, const char *detail)
+{
+    Item *item = g_new(Item, 1);
+    *item = (Item){g_strdup(value), g_strdup(label ? label : value), g_strdup(detail ? detail : ""),
+                   false};
+    g_ptr_array_add(items, item);
+    return item;
+}
+
+static int best_first(const void *left, const void *right)
+{
+    int a = ((const Candidate *)left)->score, b = ((const Candidate *)right)->score;
+    return (a < b) - (a > b);
+}
+
+static void filter(Picker *picker)
+{
+    char *query = picker->query.text->str;
+    int current = 0;
+    bool has_query_itself = false;
+    g_array_set_size(picker->matches, 0);
+    for (unsigned i = 0; i < picker->items->len; i++) {
+        const Item *item = picker->items->pdata[i];
+        /* With free text on offer, a loose match would take the place of what was meant. */
+        Candidate candidate = {item, fuzzy_score(item->label, query)};
+        if (candidate.score == FUZZY_NO_MATCH ||
+            (picker->type->typed_label && *query && !search_text(item->label, query)))
+            continue;
+        has_query_itself |= g_str_equal(item->value, query);
+        current = item->is_current && !*query ? (int)picker->matches->len : current;
+        g_array_append_val(picker->matches, candidate);
+    }
+    g_array_sort(picker->matches, best_first);
+    if (picker->type->typed_label && *query && !has_query_itself) {
+        picker->typed = (Item){query, query, (char *)picker->type->typed_label, false};
+        Candidate typed = {&picker->typed, 0};
+        g_array_append_val(picker->matches, typed);
+    }
+    picker->scroll.count = (int)picker->matches->len;
+    picker->scroll.top = 0;
+    picker->scroll.cursor = current;
+}
+
+static void take_items(Picker *picker, GPtrArray *items)
+{
+    for (unsigned i = 0; items && i < items->len; i++) {
+        Item *item = g_steal_pointer(&items->pdata[i]);
+        g_ptr_array_add(picker->items, item);
+        picker->label_width = MAX(picker->label_width, text_columns(item->label));
+        picker->detail_width = MAX(picker->detail_width, text_columns(item->detail));
+    }
+    filter(picker);
+}
+
+static void paint_item(const Picker *picker, int row)
+{
+    int index = picker->scroll.top + row;
+    const Item *item = g_array_index(picker->matches, Candidate, index).item;
+    Pen pen =
+        pen_begin(picker->list, row, index == picker->scroll.cursor ? STYLE_CURSOR : STYLE_TEXT);
+    pen_text(&pen, STYLE_STRONG, index == picker->scroll.cursor ? "▌" : " ");
+    Pen detail = pen_split_right(&pen, MIN(text_columns(item->detail) + 2, picker->list.width / 2));
+    pen_code(&pen, item->label, NULL, NULL, STYLE_TEXT, 0);
+    pen_printf(&detail, STYLE_DIM, " %s", item->detail);
+}
+
+static void paint(Layer *layer, Rect screen)
+{
+    Picker *picker = (Picker *)layer;
+    Rect room =
+        rect_centred(screen, screen.width, MAX(screen.height - 4, MIN(screen.height, LEAST_ROWS)));
+    Rect frame =
+        rect_centred(room, MAX(picker->label_width + picker->detail_width + 8, LEAST_WIDTH),
+                     MAX((int)picker->items->len, LEAST_ROWS) + FRAME_AND_QUERY_ROWS);
+    picker->list = draw_frame(frame, picker->type->title);
+    Pen pen = pen_begin(rect_take_rows(&picker->list, 1), 0, STYLE_TEXT);
+    g_autofree char *tally = g_strdup_printf(" %u/%u ", picker->matches->len, picker->items->len);
+    Pen right = pen_split_right(&pen, text_columns(tally));
+    pen_text(&right, STYLE_DIM, tally);
+    pen_text(&pen, STYLE_STRONG, " > ");
+    editline_paint(&picker->query, &pen);
+
+    picker->scroll.height = picker->list.height;
+    scroll_to(&picker->scroll, picker->scroll.cursor);
+    for (int row = 0; row < picker->list.height && picker->scroll.top + row < picker->scroll.count;
+         row++)
+        paint_item(picker, row);
+    if (!picker->matches->len) {
+        pen = pen_begin(picker->list, 0, STYLE_TEXT);
+        pen_printf(&pen, STYLE_DIM, " %s",
+                   picker->is_finding   ? "looking…"
+                   : picker->items->len ? "no match"
+                                        : picker->type->if_empty);
+    }
+}
+
+static void choose(Picker *picker)
+{
+    if (!picker->matches->len)
+        return;
+    viewer_close(&picker->layer);
+    picker->type->choose(
+        picker->layer.viewer,
+        g_array_index(picker->matches, Candidate, picker->scroll.cursor).item->value);
+}
+
+static Action movement(Key key)
+{
+    if (key == PRESS_DOWN || key == PRESS_TAB || key == PRESS_CONTROL('N'))
+        return ACTION_DOWN;
+    if (key == PRESS_UP || key == PRESS_SHIFT_TAB || key == PRESS_CONTROL('P'))
+        return ACTION_UP;
+    return key == PRESS_PAGE_DOWN ? ACTION_PAGE_DOWN
+           : key == PRESS_PAGE_UP ? ACTION_PAGE_UP
+                                  : ACTION_NONE;
+}
+
+static bool handle(Layer *layer, const Event *event)
+{
+    Picker *picker = (Picker *)layer;
+    int clicked = picker->scroll.top + event->y - picker->list.y;
+    bool is_alone = layer->viewer->layers->len == 1;
+    if (event->kind == EVENT_WHEEL) {
+        scroll_window(&picker->scroll, event->rows);
+    } else if (event->kind != EVENT_KEY) {
+        if (rect_contains(picker->list, event->x, event->y) && clicked < picker->scroll.count) {
+            scroll_to(&picker->scroll, clicked);
+            choose(picker);
+        }
+    } else if (event->key == PRESS_ENTER) {
+        choose(picker);
+    } else if (event->key == PRESS_ESCAPE && is_alone) {
+        viewer_repaint(layer->viewer); /* Esc never quits */
+    } else if (event->key == PRESS_ESCAPE || event->key == PRESS_CONTROL('C')) {
+        viewer_close(layer);
+    } else if (!scroll_act(&picker->scroll, movement(event->key), 0)) {
+        if (!editline_press(&picker->query, event->key))
+            return false;
+        filter(picker);
+    }
+    return true;
+}
+
+static void clear(Layer *layer)
+{
+    Picker *picker = (Picker *)layer;
+    g_ptr_array_unref(picker->items);
+    g_array_unref(picker->matches);
+    editline_clear(&picker->query);
+}
+
+typedef struct {
+    Picker *picker;
+    const PickerType *type;
+    Request *request;
+    GPtrArray *items;
+} Finding;
+
+static void find(void *data, GCancellable *cancel)
+{
+    Finding *finding = data;
+    finding->type->find(finding->items, finding->request, cancel);
+}
+
+static void found(void *data)
+{
+    Finding *finding = data;
+    Picker *picker = finding->picker;
+    picker->is_finding = false;
+    take_items(picker, finding->items);
+    if (!picker->items->len && picker->layer.viewer->layers->len == 1)
+        viewer_give_up(picker->layer.viewer, picker->type->if_empty);
+    viewer_repaint(picker->layer.viewer);
+}
+
+static void finding_free(void *data)
+{
+    Finding *finding = data;
+    request_free(finding->request);
+    g_ptr_array_unref(finding->items);
+    g_free(finding);
+}
+
+static void list_if_empty(Layer *layer)
+{
+    Picker *picker = (Picker *)layer;
+    if (!picker->type->list || picker->items->len)
+        return;
+    g_autoptr(GPtrArray) items = items_new();
+    picker->type->list(items, layer->viewer);
+    take_items(picker, items);
+}
+
+static void built(Layer *layer)
+{
+    if (((Picker *)layer)->type->is_question)
+        viewer_close(layer);
+    else
+        list_if_empty(layer);
+}
+
+void picker_open(Viewer *viewer, const PickerType *type, GPtrArray *items)
+{
+    static const LayerType layer_type = {
+        .paint = paint, .handle = handle, .built = built, .clear = clear, .takes_text = true};
+    static const TaskSteps steps = {find, found, finding_free};
+    g_autoptr(GPtrArray) given = items;
+    Picker *picker = viewer_push(viewer, &layer_type, sizeof *picker);
+    picker->type = type;
+    picker->items = items_new();
+    picker->matches = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    editline_init(&picker->query, "");
+    take_items(picker, given);
+    list_if_empty(&picker->layer);
+    if (type->find) {
+        Finding *finding = g_new(Finding, 1);
+        *finding = (Finding){picker, type, request_copy(viewer->request), items_new()};
+        picker->is_finding = true;
+        task_start(&steps, finding, picker->layer.cancel);
+    }
+}
