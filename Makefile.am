@@ -81,6 +81,7 @@ libcore_a_SOURCES = \
 	src/compare/metric.c src/compare/metric.h \
 	src/compare/overlay_tree.c src/compare/overlay_tree.h \
 	src/compare/replay.c src/compare/replay.h \
+	src/compare/spec.c src/compare/spec.h \
 	src/compare/target.c src/compare/target.h \
 	src/diff/align.c src/diff/align.h \
 	src/diff/changes.c src/diff/changes.h \

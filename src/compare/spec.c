@@ -1,0 +1,63 @@
+#include "compare/spec.h"
+
+#include "base/path.h"
+#include "base/words.h"
+#include "git/commits.h"
+
+void diff_spec_clear(DiffSpec *spec)
+{
+    g_free(spec->range);
+    g_free(spec->old_file);
+    g_free(spec->old_flags);
+    g_free(spec->old_arch);
+    g_free(spec->old_cuda);
+    g_free(spec->new_file);
+}
+
+bool diff_spec_has_variant(const DiffSpec *spec)
+{
+    return spec->old_file || spec->old_flags || spec->old_arch || spec->old_cuda;
+}
+
+bool diff_spec_is_empty(const DiffSpec *spec)
+{
+    return !spec->range && !spec->index && !diff_spec_has_variant(spec);
+}
+
+static DiffTarget *overlaid(const Request *request, const char *age, const char *source)
+{
+    g_autofree char *title = g_strjoin(" ", age, path_for_display(request->file), NULL);
+    DiffTarget *target = diff_target_new(request, NULL, title);
+    target->stand_in = g_strdup(source);
+    return target;
+}
+
+void diff_spec_make_sides(const DiffSpec *spec, const Request *request,
+                          DiffTarget *sides[SIDE_COUNT])
+{
+    if (spec->new_file) {
+        sides[OLD] = overlaid(request, "the old", spec->old_file);
+        sides[NEW] = overlaid(request, "the new", spec->new_file);
+        return;
+    }
+    g_autoptr(Request) other = request_copy(request);
+    if (spec->old_arch)
+        set_string(&other->arch, spec->old_arch);
+    if (spec->old_cuda)
+        set_string(&other->cuda, spec->old_cuda);
+    if (spec->old_file)
+        request_set_file(other, spec->old_file);
+    if (spec->old_flags) {
+        g_strfreev(other->flags);
+        other->flags = words_parse(spec->old_flags, NULL);
+    }
+
+    g_autofree char *before = NULL, *after = NULL;
+    if (spec->index)
+        before = g_strdup(INDEX_REVISION);
+    else if (spec->range || !diff_spec_has_variant(spec))
+        range_split(spec->range ? spec->range : "HEAD", &before, &after);
+    const char *title = spec->old_file ? path_for_display(spec->old_file) : NULL;
+    sides[OLD] = diff_target_new(other, before, title);
+    sides[NEW] = after ? diff_target_new(request, after, NULL) : NULL;
+}
