@@ -153,6 +153,7 @@ libcore_a_SOURCES = \
 	src/pipeline/preview.c src/pipeline/preview.h \
 	src/pipeline/providers.c src/pipeline/providers.h \
 	src/pipeline/readable.c src/pipeline/readable.h \
+	src/pipeline/result.c src/pipeline/result.h \
 	src/pipeline/shortcut/comment_preview.c \
 	src/pipeline/shortcut/compiler.c \
 	src/pipeline/shortcut/disassembler.c \

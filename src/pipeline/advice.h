@@ -1,7 +1,7 @@
 /* What to tell the user about a build beyond what the compiler says. */
 #pragma once
 
-#include "pipeline/build.h"
+#include "pipeline/result.h"
 
 typedef struct {
     char *name;

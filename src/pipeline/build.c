@@ -127,8 +127,7 @@ static bool run(const Job *job, Build *build, GError **error)
 Build *build_run(const Job *job)
 {
     gint64 began_at = g_get_monotonic_time();
-    g_autoptr(Build) build = g_atomic_rc_box_new0(Build);
-    *build = (Build){.inputs = first_inputs(job), .diagnostics = diagnostics_new()};
+    g_autoptr(Build) build = build_new(first_inputs(job));
     g_autoptr(GError) error = NULL;
     if (!run(job, build, &error))
         diagnostics_add(build->diagnostics, SEVERITY_ERROR, NULL, 0, error->message);
@@ -139,7 +138,7 @@ Build *build_run(const Job *job)
         const Recipe *recipe = build->recipe;
         listing_set_unit(build->listing, recipe->artifact ? recipe->artifact : recipe->unit);
         triton_read_launch(job, build);
-        link_build(job, build);
+        link_build(job, build, build_run);
     }
     build->templates = build->listing ? advice_idle_templates(build->listing) : g_ptr_array_new();
     build->duration = g_get_monotonic_time() - began_at;
@@ -152,10 +151,9 @@ Build *build_run(const Job *job)
 Build *build_prepare(const Request *request, GError **error)
 {
     Job job = {.request = request};
-    g_autoptr(Build) build = g_atomic_rc_box_new0(Build);
-    *build = (Build){.diagnostics = diagnostics_new(),
-                     .templates = g_ptr_array_new(),
-                     .file = g_strdup(request->file)};
+    g_autoptr(Build) build = build_new(NULL);
+    build->templates = g_ptr_array_new();
+    build->file = g_strdup(request->file);
     if (!check_readable(request->file, request, NULL, error) ||
         !(build->recipe = recipe_new(request, NULL, NULL, error)))
         return NULL;
@@ -169,46 +167,4 @@ Build *build_prepare(const Request *request, GError **error)
 void build_settle(const Job *job, Build *build)
 {
     compile_settle(job, g_steal_pointer(&build->unsettled));
-}
-
-Build *build_ref(Build *build)
-{
-    return build ? g_atomic_rc_box_acquire(build) : NULL;
-}
-
-static void build_clear(void *pointer)
-{
-    Build *build = pointer;
-    recipe_unref(build->recipe);
-    question_clear(&build->question);
-    g_ptr_array_unref(build->templates);
-    g_free(build->file);
-    inputs_unref(build->inputs);
-    inputs_unref(build->settings);
-    listing_unref(build->listing);
-    g_ptr_array_unref(build->diagnostics);
-}
-
-void build_unref(Build *build)
-{
-    if (build)
-        g_atomic_rc_box_release_full(build, build_clear);
-}
-
-const Diagnostic *build_first_error(const Build *build)
-{
-    for (unsigned i = 0; i < build->diagnostics->len; i++)
-        if (((Diagnostic *)build->diagnostics->pdata[i])->severity == SEVERITY_ERROR)
-            return build->diagnostics->pdata[i];
-    return NULL;
-}
-
-const Diagnostic *build_explain_no_sass(const Build *build)
-{
-    if (!build->listing)
-        return build_first_error(build);
-    for (unsigned i = 0; !build->has_sass && i < build->diagnostics->len; i++)
-        if (after_prefix(((Diagnostic *)build->diagnostics->pdata[i])->message, "no SASS"))
-            return build->diagnostics->pdata[i];
-    return NULL;
 }

@@ -1,28 +1,7 @@
 /* The one way from a request to a listing. It blocks; the viewer calls it on another thread. */
 #pragma once
 
-#include "listing/diagnostics.h"
-#include "listing/listing.h"
-#include "pipeline/job.h"
-
-/* Immutable once returned. */
-typedef struct {
-    Recipe *recipe;         /* NULL if not even that could be worked out */
-    char *file;             /* the request's, where the tree has it */
-    Inputs *inputs;         /* what to watch */
-    Inputs *settings;       /* and these, which the recipe came from or would */
-    Listing *listing;       /* NULL if the build failed */
-    bool has_sass;          /* false where no nvdisasm could read the code */
-    GPtrArray *diagnostics; /* Diagnostic; after a failure at least one is an error */
-    gint64 duration;        /* in microseconds */
-    GPtrArray *templates;   /* Template; see advice.h */
-    Question question;      /* that the user must answer before it can succeed */
-    bool is_partial;        /* of a large library, only some kernels are disassembled */
-    unsigned shortcuts_taken;
-    struct Attempt *unsettled; /* the building thread's own */
-    bool is_cached;
-    bool is_hopeless; /* the toolkit or the flags are to blame, not the source */
-} Build;
+#include "pipeline/result.h"
 
 /* Returns NULL only if cancelled. */
 Build *build_run(const Job *job);
@@ -31,11 +10,3 @@ Build *build_prepare(const Request *request, GError **error);
 /* What need not delay the listing: writes the cache, and gets the shortcuts ready for the next.
  * It may nice the calling thread. */
 void build_settle(const Job *job, Build *build);
-Build *build_ref(Build *build);
-void build_unref(Build *build);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_unref)
-
-/* The first error of a failed build. */
-const Diagnostic *build_first_error(const Build *build);
-/* The same, or else the warning that there is no SASS; NULL if there is. */
-const Diagnostic *build_explain_no_sass(const Build *build);

@@ -1,7 +1,7 @@
 /* What keeps a build's code from being the code that the user means to run. */
 #pragma once
 
-#include "pipeline/build.h"
+#include "pipeline/result.h"
 
 typedef struct {
     const char *key;  /* for JSON */

@@ -7,7 +7,6 @@
 #include "base/words.h"
 #include "listing/names.h"
 #include "listing/resources/calls.h"
-#include "pipeline/providers.h"
 #include "toolchain/locate.h"
 
 #include <string.h>
@@ -174,12 +173,12 @@ static bool holds_lto_input(const Job *job, const Recipe *recipe)
     return strstr(bytes_text(headers), "Fatbin nvvm code") != NULL;
 }
 
-void link_build(const Job *job, Build *build)
+void link_build(const Job *job, Build *build, BuildRunner *run)
 {
     if (job->request->is_unlinked)
         return;
     build->listing->is_before_lto = holds_lto_input(job, build->recipe);
-    g_autoptr(Providers) providers = providers_new(job, build);
+    g_autoptr(Providers) providers = providers_new(job, build, run);
     for (unsigned i = 0; i < build->listing->modules->len; i++) {
         const Module *module = build->listing->modules->pdata[i];
         if (module->cubin && module->cubin->is_relocatable)

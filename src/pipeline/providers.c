@@ -22,14 +22,15 @@ typedef struct {
 struct Providers {
     const Job *job;
     Build *build;
+    BuildRunner *run;
     GArray *candidates; /* Candidate, the closest first; NULL until one is needed */
     unsigned blind_builds;
 };
 
-Providers *providers_new(const Job *job, Build *build)
+Providers *providers_new(const Job *job, Build *build, BuildRunner *run)
 {
     Providers *providers = g_new(Providers, 1);
-    *providers = (Providers){.job = job, .build = build};
+    *providers = (Providers){.job = job, .build = build, .run = run};
     return providers;
 }
 
@@ -129,7 +130,7 @@ static void build_candidate(Providers *providers, Candidate *candidate)
     request->is_unlinked = true;
     request->is_lazy = false;
     candidate->build =
-        build_run(&(Job){.request = request, .tree = job->tree, .cancel = job->cancel});
+        providers->run(&(Job){.request = request, .tree = job->tree, .cancel = job->cancel});
     if (!candidate->build)
         return;
     watch_too(providers, candidate->build->inputs);

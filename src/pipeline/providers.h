@@ -2,11 +2,13 @@
  * the same file, the sources on the command line, and the entries of the database. */
 #pragma once
 
-#include "pipeline/build.h"
+#include "pipeline/result.h"
 
 typedef struct Providers Providers;
+/* build_run, which is above this. */
+typedef Build *BuildRunner(const Job *job);
 
-Providers *providers_new(const Job *job, Build *build);
+Providers *providers_new(const Job *job, Build *build, BuildRunner *run);
 void providers_free(Providers *providers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Providers, providers_free)
 

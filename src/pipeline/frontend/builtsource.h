@@ -1,7 +1,7 @@
 /* The source of code that is built already, and perhaps was built elsewhere. */
 #pragma once
 
-#include "pipeline/build.h"
+#include "pipeline/result.h"
 
 /* Finishes the listing with its files as they are now. One that is gone is looked for beside the
  * artifact. The build is told of files that moved, are missing, or are newer than the code. */

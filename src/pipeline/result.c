@@ -1,0 +1,52 @@
+#include "pipeline/result.h"
+
+#include "base/words.h"
+
+Build *build_new(Inputs *inputs)
+{
+    Build *build = g_atomic_rc_box_new0(Build);
+    *build = (Build){.inputs = inputs, .diagnostics = diagnostics_new()};
+    return build;
+}
+
+Build *build_ref(Build *build)
+{
+    return build ? g_atomic_rc_box_acquire(build) : NULL;
+}
+
+static void build_clear(void *pointer)
+{
+    Build *build = pointer;
+    recipe_unref(build->recipe);
+    question_clear(&build->question);
+    g_clear_pointer(&build->templates, g_ptr_array_unref);
+    g_free(build->file);
+    inputs_unref(build->inputs);
+    inputs_unref(build->settings);
+    listing_unref(build->listing);
+    g_ptr_array_unref(build->diagnostics);
+}
+
+void build_unref(Build *build)
+{
+    if (build)
+        g_atomic_rc_box_release_full(build, build_clear);
+}
+
+const Diagnostic *build_first_error(const Build *build)
+{
+    for (unsigned i = 0; i < build->diagnostics->len; i++)
+        if (((Diagnostic *)build->diagnostics->pdata[i])->severity == SEVERITY_ERROR)
+            return build->diagnostics->pdata[i];
+    return NULL;
+}
+
+const Diagnostic *build_explain_no_sass(const Build *build)
+{
+    if (!build->listing)
+        return build_first_error(build);
+    for (unsigned i = 0; !build->has_sass && i < build->diagnostics->len; i++)
+        if (after_prefix(((Diagnostic *)build->diagnostics->pdata[i])->message, "no SASS"))
+            return build->diagnostics->pdata[i];
+    return NULL;
+}
