@@ -45,8 +45,9 @@ libcore_a_SOURCES = \
 	src/base/keyfile.c src/base/keyfile.h \
 	src/base/path.c src/base/path.h \
 	src/base/pool.c src/base/pool.h \
-	src/base/priority.c src/base/priority.h \
+	src/base/priority.h \
 	src/base/process.c src/base/process.h \
+	src/base/resources.c src/base/resources.h \
 	src/base/scratch.c src/base/scratch.h \
 	src/base/task.c src/base/task.h \
 	src/base/text.c src/base/text.h \

@@ -24,7 +24,7 @@ char *digest_hex(const Digest *digest);
 uint64_t hash_bytes(GBytes *bytes);
 uint64_t hash_text(const char *text);
 
-/* RunOptions matters. */
+/* Order matters. */
 static inline uint64_t hash_combine(uint64_t hash, uint64_t more)
 {
     hash = (hash ^ more) * 0x9E3779B97F4A7C15U;

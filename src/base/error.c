@@ -1,12 +1,22 @@
 #include "base/error.h"
 
-bool fail(GError **error, const char *format, ...)
+static GQuark domain(void)
+{
+    return g_quark_from_static_string("cupane");
+}
+
+bool fail_with(GError **error, ErrorCode code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(G_IO_ERROR, G_IO_ERROR_FAILED, format, arguments));
+    g_propagate_error(error, g_error_new_valist(domain(), (int)code, format, arguments));
     va_end(arguments);
     return false;
+}
+
+bool error_is(const GError *error, ErrorCode code)
+{
+    return g_error_matches(error, domain(), (int)code);
 }
 
 bool error_is_cancellation(const GError *error)

@@ -1,14 +1,28 @@
+/* Errors: a message for the user, and a code for a caller that must tell them apart. */
 #pragma once
 
 #include <gio/gio.h>
 #include <stdbool.h>
 
+typedef enum {
+    ERROR_OTHER,
+    ERROR_NOT_FOUND,
+    ERROR_NO_ROOM,     /* a disk or a quota is full */
+    ERROR_UNSUPPORTED, /* a tool is missing, or cannot do what was asked */
+    ERROR_NO_REPOSITORY,
+    ERROR_UNSAFE_REPOSITORY, /* git refuses it, as it belongs to another user */
+    ERROR_UNKNOWN_REVISION,
+} ErrorCode;
+
 /* Sets a message meant for the user: the cause and, where there is one, the remedy.
  * Returns false, so that a caller can write `return fail(...)`. */
-bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+bool fail_with(GError **error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+#define fail(error, ...) fail_with(error, ERROR_OTHER, __VA_ARGS__)
+/* False for NULL. */
+bool error_is(const GError *error, ErrorCode code);
 
 /* For an error that a caller knows the way out of. */
 void error_add_remedy(GError **error, const char *remedy);
-/* Whether a program's message says that a disk or a quota is full. */
+/* Whether another program's message says that a disk or a quota is full. */
 bool blames_room(const char *message);
 bool error_is_cancellation(const GError *error);

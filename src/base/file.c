@@ -15,7 +15,14 @@
 
 static bool fail_with_errno(GError **error, const char *verb, const char *path)
 {
-    return fail(error, "cannot %s %s: %s", verb, path_for_display(path), g_strerror(errno));
+    int number = errno;
+    ErrorCode code = ERROR_OTHER;
+    if (number == ENOENT)
+        code = ERROR_NOT_FOUND;
+    else if (number == ENOSPC || number == EDQUOT)
+        code = ERROR_NO_ROOM;
+    return fail_with(error, code, "cannot %s %s: %s", verb, path_for_display(path),
+                     g_strerror(number));
 }
 
 GBytes *file_read(const char *path, size_t limit, GError **error)
@@ -68,6 +75,18 @@ bool file_write(const char *path, GBytes *content, GError **error)
 {
     return make_parents(path, error) &&
            (write_and_close(fopen(path, "we"), content) || fail_with_errno(error, "write", path));
+}
+
+char *file_write_in(const char *folder, const char *name, GBytes *content, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return file_write(path, content, error) ? g_steal_pointer(&path) : NULL;
+}
+
+char *file_write_text_in(const char *folder, const char *name, const char *text, GError **error)
+{
+    g_autoptr(GBytes) content = g_bytes_new_static(text, strlen(text));
+    return file_write_in(folder, name, content, error);
 }
 
 bool file_replace(const char *path, GBytes *content, GError **error)

@@ -1,3 +1,4 @@
+/* Whole files in and out, their stamps, and bytes as text. */
 #pragma once
 
 #include "base/error.h"
@@ -12,6 +13,9 @@ GBytes *file_map(const char *path, GError **error);
 size_t file_peek(const char *path, void *buffer, size_t size);
 /* Writes in place, without syncing: for scratch files. Makes the folders above. */
 bool file_write(const char *path, GBytes *content, GError **error);
+/* The same for a name in a folder. Each returns the file's path, or NULL. */
+char *file_write_in(const char *folder, const char *name, GBytes *content, GError **error);
+char *file_write_text_in(const char *folder, const char *name, const char *text, GError **error);
 /* Writes beside the path and renames, so that a reader sees all or nothing. */
 bool file_replace(const char *path, GBytes *content, GError **error);
 /* With its mode. Makes the folders above. */
@@ -25,7 +29,7 @@ bool file_is_program(const char *path);
  * `changed_at` (optional) receives the time of its last change in microseconds. */
 char *file_stamp(const char *path, gint64 *changed_at);
 
-/* These two rely on the NUL that follows all bytes made in this program. */
+/* These rely on the NUL that follows all bytes made in this program. */
 const char *bytes_text(GBytes *bytes);
 GBytes *bytes_from_data(const void *data, size_t size);
 GBytes *bytes_from_text(const char *text);

@@ -1,3 +1,4 @@
+/* File names: normalising, resolving, matching and taking them apart. */
 #pragma once
 
 #include "base/error.h"

@@ -1,6 +1,6 @@
 #include "base/pool.h"
 
-#include "base/priority.h"
+#include "base/resources.h"
 #include "base/task.h"
 
 enum { LEAST_THREADS = 2, MOST_THREADS = 8 };

@@ -3,13 +3,15 @@
 #include "base/file.h"
 #include "base/janitor.h"
 #include "base/path.h"
-#include "base/priority.h"
+#include "base/resources.h"
+#include "base/words.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,7 +20,7 @@ enum {
     DATA_LIMIT = 1024 * MIB,
     MESSAGE_LIMIT = 16 * MIB,
     TIDYING_TIME_MS = 2000,
-    GLANCE_MS = 100,
+    POLL_MS = 100,
     READ_SIZE = 65536,
     BUILD_TIME_LIMIT_S = 1800
 };
@@ -39,12 +41,15 @@ static gboolean is_closing;
 typedef struct {
     pid_t parent;
     int death_signal;
+    int niceness;
 } Birth;
 
 static void prepare_child(void *data)
 {
     const Birth *birth = data;
     setsid();
+    if (birth->niceness && birth->niceness > getpriority(PRIO_PROCESS, 0))
+        setpriority(PRIO_PROCESS, 0, birth->niceness);
     prctl(PR_SET_PDEATHSIG, birth->death_signal);
     if (getppid() != birth->parent)
         _exit(1);
@@ -55,14 +60,26 @@ void process_end_with_parent(void *unused G_GNUC_UNUSED)
     prctl(PR_SET_PDEATHSIG, SIGHUP);
 }
 
+static const char *program_name(const Command *command)
+{
+    return path_name(command->words ? command->words->pdata[0] : command->argv[0]);
+}
+
+static int ending_signal(const Command *command)
+{
+    return command->is_ended_gently ? SIGTERM : SIGKILL;
+}
+
 static bool start(Process *process, const Command *command, GError **error)
 {
-    Birth birth = {getpid(), command->is_ended_gently ? SIGTERM : SIGKILL};
+    Birth birth = {
+        .parent = getpid(), .death_signal = ending_signal(command), .niceness = command->niceness};
+    g_auto(GStrv) copied = command->words ? words_to_strv(command->words) : NULL;
     GSpawnFlags search = command->environment ? G_SPAWN_SEARCH_PATH_FROM_ENVP : G_SPAWN_SEARCH_PATH;
     GSpawnFlags input = command->inherits_input ? G_SPAWN_CHILD_INHERITS_STDIN : 0;
     process->pipes[OUT] = -1;
     if (!g_spawn_async_with_pipes(
-            command->directory, (char **)command->argv, command->environment,
+            command->directory, copied ? copied : (char **)command->argv, command->environment,
             G_SPAWN_DO_NOT_REAP_CHILD | search | input, prepare_child, &birth, &process->pid, NULL,
             command->inherits_output ? NULL : &process->pipes[OUT], &process->pipes[ERR], error)) {
         if (error && g_error_matches(*error, G_SPAWN_ERROR, G_SPAWN_ERROR_FORK))
@@ -70,7 +87,7 @@ static bool start(Process *process, const Command *command, GError **error)
         return false;
     }
     process->command = command;
-    process->name = path_name(command->argv[0]);
+    process->name = program_name(command);
     for (int i = 0; i < STREAM_COUNT; i++)
         process->streams[i] = g_string_new(NULL);
 
@@ -97,8 +114,10 @@ static bool read_some(Process *process, int stream, GError **error)
     bool is_data =
         stream == OUT ? !process->command->has_no_data : process->command->has_data_on_err;
     size_t limit = is_data ? DATA_LIMIT : MESSAGE_LIMIT;
-    return process->streams[stream]->len <= limit ||
-           fail(error, "%s printed more than %zu MiB and was stopped", process->name, limit / MIB);
+    if (process->streams[stream]->len > limit)
+        return fail(error, "%s printed more than %zu MiB and was stopped", process->name,
+                    limit / MIB);
+    return true;
 }
 
 /* Only what is there now: a child that was left behind may write for ever. */
@@ -133,13 +152,13 @@ static bool read_to_end(Process *process, int time_limit_ms, GCancellable *cance
         bool is_open = process->pipes[OUT] >= 0 || process->pipes[ERR] >= 0;
         if (!ended && !process_is_running(process->pid))
             ended = now_ms();
-        if (ended && (!is_open || (!process->is_tidying && now_ms() - ended >= GLANCE_MS)))
+        if (ended && (!is_open || (!process->is_tidying && now_ms() - ended >= POLL_MS)))
             break;
         for (int i = 0; i < STREAM_COUNT; i++)
             polled[i] = (GPollFD){.fd = process->pipes[i], .events = G_IO_IN};
         /* One that has just closed them is nearly always about to end. */
-        pause_ms += !is_open && pause_ms < GLANCE_MS;
-        g_poll(polled, G_N_ELEMENTS(polled), is_open ? GLANCE_MS : pause_ms);
+        pause_ms += !is_open && pause_ms < POLL_MS;
+        g_poll(polled, G_N_ELEMENTS(polled), is_open ? POLL_MS : pause_ms);
         if (time_limit_ms && now_ms() - began > time_limit_ms)
             ok = fail(error, "%s did not finish within %d s%s", process->name, time_limit_ms / 1000,
                       process->command->time_limit_ms ? ""
@@ -184,9 +203,11 @@ bool process_run(const Command *command, GCancellable *cancel, Output *output, G
     Process process = {0};
     if (g_cancellable_set_error_if_cancelled(cancel, error) || !start(&process, command, error))
         return false;
-    bool complete = (!command->supervise || command->supervise(process.pid, command->supervisor) ||
-                     fail(error, "dropped")) &&
-                    read_to_end(&process, time_limit_of(command), cancel, error);
+    bool complete = false;
+    if (command->supervise && !command->supervise(process.pid, command->supervisor))
+        fail(error, "dropped");
+    else
+        complete = read_to_end(&process, time_limit_of(command), cancel, error);
     if (!complete && command->is_ended_gently) {
         kill(-process.pid, SIGTERM);
         process.is_tidying = true;
@@ -208,7 +229,7 @@ bool process_run(const Command *command, GCancellable *cancel, Output *output, G
         return false;
     }
     /* A compiler that cannot start a child blames something else, such as its host compiler. */
-    if (complete && !output->succeeded && !command->is_ended_gently && priority_lacks_processes())
+    if (complete && !output->succeeded && !command->is_ended_gently && has_few_processes_left())
         return fail(error,
                     "%.1000s%s failed, and few processes are left to you; " HOW_TO_GET_RESOURCES,
                     bytes_text(output->err), process.name);
@@ -224,11 +245,11 @@ GBytes *process_capture(const Command *command, GCancellable *cancel, GError **e
         return g_steal_pointer(&output.out);
 
     g_autofree char *complaint = g_strstrip(g_strndup(bytes_text(output.err), 4096));
-    const char *name = path_name(command->argv[0]);
+    const char *name = program_name(command);
     if (output.signal)
         fail(error, "%s crashed: %s", name, g_strsignal(output.signal));
     else if (*complaint)
-        fail(error, "%s", complaint);
+        fail_with(error, blames_room(complaint) ? ERROR_NO_ROOM : ERROR_OTHER, "%s", complaint);
     else
         fail(error, "%s failed without a message", name);
     return NULL;
@@ -246,7 +267,7 @@ void process_kill_all(void)
     g_atomic_int_set(&is_closing, TRUE);
     for (GSList *item = running; item; item = item->next) {
         const Process *process = item->data;
-        kill(-process->pid, process->command->is_ended_gently ? SIGTERM : SIGKILL);
+        kill(-process->pid, ending_signal(process->command));
     }
     gint64 deadline = g_get_monotonic_time() + TIDYING_TIME_MS * G_TIME_SPAN_MILLISECOND;
     for (GSList *item = running; item; item = item->next) {

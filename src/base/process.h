@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+enum { BACKGROUND_NICENESS = 10 };
+
 typedef struct {
     const char *const *argv;
     const char *directory; /* NULL: the current one */
@@ -19,6 +21,8 @@ typedef struct {
     /* Optional: gets the output as it comes, and none is kept. */
     void (*hear)(const char *bytes, size_t size, bool is_error, void *hearer);
     void *hearer;
+    const GPtrArray *words; /* in place of argv */
+    int niceness;           /* the least that the child runs with */
 } Command;
 
 typedef struct {

@@ -17,7 +17,7 @@ GThread *thread_start(const char *name, GThreadFunc run, void *data)
 static Task *task_new(const TaskSteps *steps, void *data, GCancellable *cancel)
 {
     Task *task = g_new(Task, 1);
-    *task = (Task){steps, data, cancel ? g_object_ref(cancel) : NULL, NULL};
+    *task = (Task){.steps = steps, .data = data, .cancel = cancel ? g_object_ref(cancel) : NULL};
     g_atomic_int_inc(&unfinished);
     return task;
 }

@@ -1,3 +1,4 @@
+/* A bounded search for files below a folder. */
 #pragma once
 
 #include "base/error.h"

@@ -59,15 +59,25 @@ char **words_parse(const char *text, GError **error)
     return g_shell_parse_argv(text, NULL, &words, error) ? words : NULL;
 }
 
-char *words_quote(char *const *words)
+char *word_quote(const char *word)
 {
     static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=/.,:@%";
+    bool is_plain = *word && !word[strspn(word, plain)];
+    return is_plain ? g_strdup(word) : g_shell_quote(word);
+}
+
+char *words_quote(char *const *words)
+{
     g_autoptr(GPtrArray) quoted = words_new();
-    for (; words && *words; words++) {
-        bool is_plain = **words && !(*words)[strspn(*words, plain)];
-        g_ptr_array_add(quoted, is_plain ? g_strdup(*words) : g_shell_quote(*words));
-    }
+    for (; words && *words; words++)
+        g_ptr_array_add(quoted, word_quote(*words));
     return words_join(quoted, " ");
+}
+
+char *words_to_shell(const GPtrArray *words)
+{
+    g_auto(GStrv) strv = words_to_strv(words);
+    return words_quote(strv);
 }
 
 bool word_in(const char *word, const char *const *list)

@@ -21,6 +21,8 @@ int words_compare(const void *a, const void *b);
 char **words_parse(const char *text, GError **error);
 /* The reverse of words_parse, safe to paste into a shell. */
 char *words_quote(char *const *words);
+char *words_to_shell(const GPtrArray *words);
+char *word_quote(const char *word);
 
 bool word_in(const char *word, const char *const *list);
 /* What follows `prefix` in `text`, or NULL if it starts otherwise. */

@@ -1,3 +1,4 @@
+/* Starting libgit2, its errors, and automatic cleanup of its types. */
 #pragma once
 
 #include "base/error.h"

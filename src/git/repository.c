@@ -14,7 +14,6 @@ GBytes *repository_run_git_at(const Repository *repository, const char *commit,
     words_add_all(words,
                   (char *[]){"git", "--no-optional-locks", "-c", "core.fsmonitor=false", NULL});
     words_add_all(words, (char *const *)arguments);
-    g_auto(GStrv) argv = words_to_strv(words);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "GIT_TERMINAL_PROMPT", "0", TRUE);
     /* In a hook these name one repository, which may not be the one that is meant. */
     for (const char *const *name = WORDS("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"); *name;
@@ -22,7 +21,7 @@ GBytes *repository_run_git_at(const Repository *repository, const char *commit,
         environment = g_environ_unsetenv(environment, *name);
     if (commit)
         environment = g_environ_setenv(environment, "GIT_ATTR_SOURCE", commit, TRUE);
-    Command command = {(const char *const *)argv, repository->root, environment, 0};
+    Command command = {.words = words, .directory = repository->root, .environment = environment};
     return process_capture(&command, repository->cancel, error);
 }
 
@@ -105,9 +104,10 @@ Repository *repository_open(const char *path, GCancellable *cancel, GError **err
     if (!root) {
         /* Git explains a repository that belongs to another user. */
         if (strstr(refusal->message, "safe.directory"))
-            fail(error, "%s", refusal->message);
+            fail_with(error, ERROR_UNSAFE_REPOSITORY, "%s", refusal->message);
         else
-            fail(error, "%s is not in a git repository", path_for_display(path));
+            fail_with(error, ERROR_NO_REPOSITORY, "%s is not in a git repository",
+                      path_for_display(path));
         return NULL;
     }
     g_free(repository->root);
@@ -162,9 +162,9 @@ static char *resolve_one(Repository *repository, const char *revision, GError **
         const char *reason =
             refusal && !strstr(refusal->message, "Needed a single") ? refusal->message : NULL;
         bool is_shallow = repository->handle && git_repository_is_shallow(repository->handle) == 1;
-        fail(error, "unknown revision '%s'%s%s%s", revision, reason ? ": " : "",
-             reason ? reason : "",
-             is_shallow ? "; the clone is shallow, so try git fetch --deepen" : "");
+        fail_with(error, ERROR_UNKNOWN_REVISION, "unknown revision '%s'%s%s%s", revision,
+                  reason ? ": " : "", reason ? reason : "",
+                  is_shallow ? "; the clone is shallow, so try git fetch --deepen" : "");
     }
     return found;
 }

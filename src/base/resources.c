@@ -1,4 +1,4 @@
-#include "base/priority.h"
+#include "base/resources.h"
 
 #include "base/file.h"
 #include "base/path.h"
@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BACKGROUND_NICENESS = 10, SPARE_PROCESSES = 8 };
+enum { SPARE_PROCESSES = 8 };
 
 static bool is_limited(int resource)
 {
@@ -32,7 +32,7 @@ void fit_memory_limit(void)
     pthread_attr_destroy(&attributes);
 }
 
-bool priority_lacks_processes(void)
+bool has_few_processes_left(void)
 {
     struct rlimit limit;
     if (getuid() == 0 || getrlimit(RLIMIT_NPROC, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
@@ -53,10 +53,4 @@ unsigned processor_count(void)
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed)
                                                                : g_get_num_processors();
-}
-
-void priority_lower(void)
-{
-    /* On Linux, niceness belongs to the thread. */
-    setpriority(PRIO_PROCESS, 0, MAX(getpriority(PRIO_PROCESS, 0), BACKGROUND_NICENESS));
 }

@@ -1,0 +1,14 @@
+/* What the machine and `ulimit` allow this program: processors, processes and memory. */
+#pragma once
+
+#include <stdbool.h>
+
+#define HOW_TO_GET_RESOURCES                                                                       \
+    "end other programs of yours, or raise `ulimit -u` (processes) or `ulimit -v` (memory)"
+
+/* Before the first thread: keeps threads from reserving much of a limited address space. */
+void fit_memory_limit(void);
+/* Whether `ulimit -u` leaves too little room for a compiler and its children. */
+bool has_few_processes_left(void);
+/* How many processors this program may use. */
+unsigned processor_count(void);
