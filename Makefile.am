@@ -254,6 +254,7 @@ libui_a_SOURCES = \
 	ui/run/transcript.c ui/run/transcript.h \
 	ui/setup/choosers.c ui/setup/choosers.h \
 	ui/setup/setup.c ui/setup/setup.h \
+	ui/shared.c ui/shared.h \
 	ui/term/colour.c ui/term/colour.h \
 	ui/term/keymap.c ui/term/keymap.h \
 	ui/term/mouse.c ui/term/mouse.h \
@@ -264,6 +265,7 @@ libui_a_SOURCES = \
 	ui/term/theme.c ui/term/theme.h \
 	ui/viewer/clipboard.c ui/viewer/clipboard.h \
 	ui/viewer/editor.c ui/viewer/editor.h \
+	ui/viewer/handler.c ui/viewer/handler.h \
 	ui/viewer/live.c ui/viewer/live.h \
 	ui/viewer/loop.c ui/viewer/loop.h \
 	ui/viewer/viewer.c ui/viewer/viewer.h \

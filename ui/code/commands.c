@@ -36,64 +36,13 @@ static void on_search(Layer *layer, const char *needle)
     viewer_explain(viewer, view_search(viewer->view, viewer->needle, 1));
 }
 
-static void on_flags(Layer *layer, const char *text)
-{
-    Viewer *viewer = layer->viewer;
-    g_autoptr(GError) error = NULL;
-    g_auto(GStrv) flags = words_parse(text, &error);
-    if (!flags) {
-        prompt_open(layer, "a quote is not closed; flags: ", text, on_flags);
-        return;
-    }
-    request_set_flags(viewer->request, flags);
-    viewer_rebuild(viewer);
-}
-
 bool run_build_command(Layer *layer, Action action)
 {
-    Viewer *viewer = layer->viewer;
-    g_autofree char *flags = NULL;
-    switch (action) {
-    case ACTION_ARCH:
-        choose_arch(viewer);
-        return true;
-    case ACTION_SERVER_COMPILER:
-        choose_server_compiler(viewer);
-        return true;
-    case ACTION_FLAGS:
-        flags = words_quote(viewer->request->flags);
-        prompt_open(layer, "flags: ", flags, on_flags);
-        return true;
-    case ACTION_PRESETS:
-        choose_preset(viewer);
-        return true;
-    case ACTION_UNIT:
-        choose_unit(viewer);
-        return true;
-    case ACTION_INSTANTIATE:
-        prompt_instance(viewer, NULL);
-        return true;
-    case ACTION_COMMAND:
-        show_command(viewer);
-        return true;
-    case ACTION_DIFF:
-        compare_with_revision(viewer, viewer->revision ? viewer->revision : "HEAD");
-        return true;
-    case ACTION_COMPARE:
-        choose_comparison(viewer);
-        return true;
-    case ACTION_PIN:
-        pin_build(viewer);
-        return true;
-    case ACTION_LOG:
-        log_open(viewer);
-        return true;
-    case ACTION_REBUILD:
-        viewer_rebuild(viewer);
-        return true;
-    default:
-        return false;
-    }
+    static const LayerType type = {.offers_build = true};
+    const Handler *handler = handler_find(&(Layer){&type, layer->viewer}, action);
+    if (handler)
+        handler->run(layer->viewer);
+    return handler;
 }
 
 static bool toggle(Viewer *viewer, Action action)

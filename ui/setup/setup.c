@@ -127,6 +127,25 @@ void setup_ask(Viewer *viewer, const Question *question)
     }
 }
 
+static void on_flags(Layer *layer, const char *text)
+{
+    Viewer *viewer = layer->viewer;
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) flags = words_parse(text, &error);
+    if (!flags) {
+        prompt_open(layer, "a quote is not closed; flags: ", text, on_flags);
+        return;
+    }
+    request_set_flags(viewer->request, flags);
+    viewer_rebuild(viewer);
+}
+
+void prompt_flags(Viewer *viewer)
+{
+    g_autofree char *flags = words_quote(viewer->request->flags);
+    prompt_open(viewer_top(viewer), "flags: ", flags, on_flags);
+}
+
 static void on_preset(Viewer *viewer, const char *flag)
 {
     g_autoptr(GPtrArray) flags = words_new();
@@ -194,5 +213,5 @@ void prompt_instance(Viewer *viewer, const char *name)
     g_autofree char *label = template
                                  ? g_strdup_printf("instantiate <%.60s>: ", template->parameters)
                                  : g_strdup("instantiate (a<1>; b<2>): ");
-    prompt_open(viewer->layers->pdata[viewer->layers->len - 1], label, text, on_instances);
+    prompt_open(viewer_top(viewer), label, text, on_instances);
 }

@@ -5,6 +5,7 @@
 
 /* Puts a build's question to the user, and builds again with the answer. */
 void setup_ask(Viewer *viewer, const Question *question);
+void prompt_flags(Viewer *viewer);
 void choose_preset(Viewer *viewer);
 /* Among the database's entries, and the sources that include a header. */
 void choose_unit(Viewer *viewer);

@@ -3,8 +3,6 @@
 #include "base/process.h"
 #include "base/task.h"
 #include "base/words.h"
-#include "ui/setup/choosers.h"
-#include "ui/widget/pager.h"
 
 #include <glib-unix.h>
 #include <signal.h>
@@ -68,11 +66,20 @@ void *viewer_find(const Viewer *viewer, const LayerType *type)
     return NULL;
 }
 
-void loop_close_all(Loop *loop)
+void *viewer_top(const Viewer *viewer)
 {
-    const GPtrArray *layers = loop->viewer->layers;
-    while (layers->len)
-        viewer_close(layers->pdata[layers->len - 1]);
+    return viewer->layers->pdata[viewer->layers->len - 1];
+}
+
+void viewer_close_top(Viewer *viewer)
+{
+    viewer_close(viewer_top(viewer));
+}
+
+void viewer_close_all(Viewer *viewer)
+{
+    while (viewer->layers->len)
+        viewer_close_top(viewer);
 }
 
 static gboolean paint(void *data)
@@ -129,26 +136,10 @@ void viewer_give_up(Viewer *viewer, const char *message)
     g_main_loop_quit(viewer->loop->main);
 }
 
-static void act_anywhere(Viewer *viewer, Layer *top, Action action)
-{
-    if (action == ACTION_QUIT)
-        loop_close_all(viewer->loop);
-    else if (action == ACTION_CLOSE || (action == ACTION_CANCEL && viewer->layers->len > 1))
-        viewer_close(top);
-    else if (action == ACTION_HELP)
-        pager_open(viewer, "Keys", keymap_help(viewer->keymap), NULL);
-    else if (action == ACTION_THEME)
-        choose_theme(viewer);
-    else if (action == ACTION_REDRAW)
-        terminal_redraw();
-    else if (action == ACTION_SUSPEND)
-        terminal_suspend();
-}
-
 static void dispatch(Loop *loop, Event *event)
 {
     Viewer *viewer = loop->viewer;
-    Layer *top = viewer->layers->pdata[viewer->layers->len - 1];
+    Layer *top = viewer_top(viewer);
     g_clear_pointer(&viewer->message, g_free);
     viewer_repaint(viewer);
     event->action =
@@ -159,10 +150,11 @@ static void dispatch(Loop *loop, Event *event)
         viewer_say(viewer, "%d", loop->count);
         return;
     }
-    event->count = loop->count;
+    viewer->count = event->count = loop->count;
     loop->count = 0;
-    if (!top->type->handle(top, event))
-        act_anywhere(viewer, top, event->action);
+    if (!top->type->handle || !top->type->handle(top, event))
+        viewer_act(viewer, event->action);
+    viewer->count = 0;
 }
 
 static gboolean on_input(int descriptor G_GNUC_UNUSED, GIOCondition condition, void *data)
@@ -260,13 +252,15 @@ Loop *loop_new(Viewer *viewer)
 bool loop_run(Loop *loop, int *signal_number, GError **error)
 {
     g_main_loop_run(loop->main);
-    loop_close_all(loop);
+    viewer_close_all(loop->viewer);
     g_ptr_array_set_size(loop->closed, 0);
     g_clear_handle_id(&loop->input, g_source_remove);
     for (size_t i = 0; i < G_N_ELEMENTS(loop->signals); i++)
         g_source_remove(loop->signals[i].source);
     *signal_number = loop->signal_number;
-    return !loop->failure || fail(error, "%s", loop->failure);
+    if (loop->failure)
+        return fail(error, "%s", loop->failure);
+    return true;
 }
 
 void loop_free(Loop *loop)

@@ -9,4 +9,3 @@ Loop *loop_new(Viewer *viewer);
 bool loop_run(Loop *loop, int *signal_number, GError **error);
 /* Once no task is left that could ask for a repaint. */
 void loop_free(Loop *loop);
-void loop_close_all(Loop *loop);

@@ -9,6 +9,7 @@
 #include "ui/run/console.h"
 #include "ui/setup/choosers.h"
 #include "ui/setup/setup.h"
+#include "ui/shared.h"
 #include "ui/viewer/loop.h"
 
 enum { CLOCK_TICK_MS = 100, EXIT_WAIT_MS = 1000 };
@@ -70,6 +71,16 @@ static void on_built(Build *build, Diff *changes, void *data)
     viewer_repaint(viewer);
 }
 
+void viewer_scroll(Viewer *viewer, int action)
+{
+    Layer *top = viewer_top(viewer);
+    Scroll *scroll = top->type->scroll(top);
+    int cursor = scroll->cursor;
+    scroll_act(scroll, (Action)action, viewer->count);
+    if (scroll->cursor != cursor && top->type->scrolled)
+        top->type->scrolled(top);
+}
+
 void viewer_rebuild(Viewer *viewer)
 {
     live_build(viewer->live, viewer->request);
@@ -85,7 +96,7 @@ void viewer_open(Viewer *viewer, const char *path, unsigned line)
         set_string(&viewer->request->artifact, first->artifact);
     }
     trials_reset(viewer);
-    loop_close_all(viewer->loop);
+    viewer_close_all(viewer);
     g_clear_pointer(&viewer->view, view_free);
     viewer->view = view_new();
     code_screen_open(viewer, line);
@@ -140,6 +151,7 @@ bool viewer_run(const Options *options, int *signal_number, GError **error)
                      .request = request,
                      .keymap = keymap,
                      .layers = layers,
+                     .shared_tables = shared_tables,
                      .order = order,
                      .console = &(Console){.title = NULL}};
     bool ok = viewer_set_theme(&viewer, options->theme ? options->theme : settings->theme, error) &&

@@ -6,24 +6,30 @@
 #include "ui/model/view.h"
 #include "ui/term/pen.h"
 #include "ui/term/terminal.h"
+#include "ui/viewer/handler.h"
 #include "ui/viewer/live.h"
 
-typedef struct Viewer Viewer;
-typedef struct Layer Layer;
 typedef struct Loop Loop;
 
+/* Only `paint` is required. */
 typedef struct {
+    /* Starts the work that what is in view calls for. Called once the waiting input is handled. */
+    void (*start_work)(Layer *layer);
     void (*paint)(Layer *layer, Rect screen);
-    /* Returns false to leave the event to the viewer. */
+    /* For the mouse and typed text. Returns false to leave the event to the tables. */
     bool (*handle)(Layer *layer, const Event *event);
-    /* Optional: the view has part of a build's listing. */
-    void (*previewed)(Layer *layer);
-    /* Optional: a build has ended. */
-    void (*built)(Layer *layer);
-    /* Optional: frees what the layer holds, but not the layer. */
-    void (*clear)(Layer *layer);
-    bool is_opaque;  /* nothing below needs painting */
-    bool takes_text; /* digits are not counts */
+    const HandlerTable *tables; /* ends at an empty one */
+    /* What the movement keys move, or NULL for nothing now; and news that its cursor has moved. */
+    Scroll *(*scroll)(Layer *layer);
+    void (*scrolled)(Layer *layer);
+    /* Goes to the next (1) or previous (-1) occurrence of the viewer's needle. */
+    void (*search)(Layer *layer, int direction);
+    void (*previewed)(Layer *layer); /* the view has part of a build's listing */
+    void (*built)(Layer *layer);     /* a build has ended */
+    void (*clear)(Layer *layer);     /* frees what the layer holds, but not the layer */
+    bool is_opaque;                  /* nothing below needs painting */
+    bool takes_text;                 /* digits are not counts */
+    bool offers_build;               /* the keys that change the build, or compare it, work here */
 } LayerType;
 
 /* The first member of each layer's own struct. */
@@ -40,6 +46,8 @@ struct Viewer {
     Live *live;
     View *view;
     GPtrArray *layers;
+    const HandlerTable *shared_tables;
+    int count;           /* the number typed before the action that is running, or 0 */
     char *message;       /* shown in the status line until the next key */
     char *needle;        /* of the last search */
     char *wanted_kernel; /* a pattern: what to show when the next listing comes */
@@ -61,9 +69,15 @@ bool viewer_run(const Options *options, int *signal_number, GError **error);
 void *viewer_push(Viewer *viewer, const LayerType *type, size_t size);
 /* The layer is freed after the current event. Closing the last one quits. */
 void viewer_close(Layer *layer);
+void viewer_close_top(Viewer *viewer);
+void viewer_close_all(Viewer *viewer);
 
+void *viewer_top(const Viewer *viewer);
 /* The topmost layer of a type, or NULL. */
 void *viewer_find(const Viewer *viewer, const LayerType *type);
+
+/* A handler: moves in the top layer as `action` would. */
+void viewer_scroll(Viewer *viewer, int action);
 
 /* Starts over on another file; `line` may be 0. */
 void viewer_open(Viewer *viewer, const char *path, unsigned line);

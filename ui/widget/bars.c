@@ -107,3 +107,13 @@ void paint_hints(Pen *pen, const Keymap *keymap, const Hint *hints)
         pen_printf(pen, STYLE_TEXT, " %s  ", hints->what);
     }
 }
+
+void hints_paint(Pen *pen, const Layer *layer, const Handler *handlers)
+{
+    for (const Handler *handler = handlers; handler->action; handler++) {
+        if (!handler->hint || (handler->is_enabled && !handler->is_enabled(layer)))
+            continue;
+        pen_text(pen, STYLE_STRONG, keymap_hint(layer->viewer->keymap, handler->action));
+        pen_printf(pen, STYLE_TEXT, " %s  ", handler->hint);
+    }
+}

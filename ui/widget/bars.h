@@ -8,6 +8,9 @@
  * is left, which is none while there is a message. */
 Pen status_begin(const Viewer *viewer, Rect rect);
 
+/* The key and the hint of each enabled handler that has one. */
+void hints_paint(Pen *pen, const Layer *layer, const Handler *handlers);
+
 typedef struct {
     Action action;
     const char *what;

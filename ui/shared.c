@@ -1,0 +1,132 @@
+#include "ui/shared.h"
+
+#include "base/words.h"
+#include "ui/code/summary.h"
+#include "ui/diff/choose.h"
+#include "ui/log/screen.h"
+#include "ui/setup/choosers.h"
+#include "ui/setup/setup.h"
+#include "ui/widget/pager.h"
+#include "ui/widget/prompt.h"
+
+static bool can_scroll(const Layer *layer)
+{
+    return layer->type->scroll && layer->type->scroll((Layer *)layer);
+}
+
+static const Handler scroll_handlers[] = {
+    {ACTION_DOWN, .run_with = viewer_scroll, .argument = ACTION_DOWN},
+    {ACTION_UP, .run_with = viewer_scroll, .argument = ACTION_UP},
+    {ACTION_HALF_DOWN, .run_with = viewer_scroll, .argument = ACTION_HALF_DOWN},
+    {ACTION_HALF_UP, .run_with = viewer_scroll, .argument = ACTION_HALF_UP},
+    {ACTION_PAGE_DOWN, .run_with = viewer_scroll, .argument = ACTION_PAGE_DOWN},
+    {ACTION_PAGE_UP, .run_with = viewer_scroll, .argument = ACTION_PAGE_UP},
+    {ACTION_SCROLL_DOWN, .run_with = viewer_scroll, .argument = ACTION_SCROLL_DOWN},
+    {ACTION_SCROLL_UP, .run_with = viewer_scroll, .argument = ACTION_SCROLL_UP},
+    {ACTION_FIRST, .run_with = viewer_scroll, .argument = ACTION_FIRST},
+    {ACTION_LAST, .run_with = viewer_scroll, .argument = ACTION_LAST},
+    {ACTION_LEFT, .run_with = viewer_scroll, .argument = ACTION_LEFT},
+    {ACTION_RIGHT, .run_with = viewer_scroll, .argument = ACTION_RIGHT},
+    {ACTION_LEFTMOST, .run_with = viewer_scroll, .argument = ACTION_LEFTMOST},
+    {0},
+};
+
+static bool can_search(const Layer *layer)
+{
+    return layer->type->search;
+}
+
+static void search(Viewer *viewer, int direction)
+{
+    Layer *top = viewer_top(viewer);
+    top->type->search(top, direction);
+}
+
+static void on_needle(Layer *layer, const char *needle)
+{
+    if (*needle)
+        set_string(&layer->viewer->needle, needle);
+    layer->type->search(layer, 1);
+}
+
+static void ask_needle(Viewer *viewer)
+{
+    prompt_open(viewer_top(viewer), "/", "", on_needle);
+}
+
+static const Handler search_handlers[] = {
+    {ACTION_SEARCH, ask_needle},
+    {ACTION_SEARCH_NEXT, .run_with = search, .argument = 1},
+    {ACTION_SEARCH_PREVIOUS, .run_with = search, .argument = -1},
+    {0},
+};
+
+static bool offers_build(const Layer *layer)
+{
+    return layer->type->offers_build;
+}
+
+static void ask_instance(Viewer *viewer)
+{
+    prompt_instance(viewer, NULL);
+}
+
+static void compare_again(Viewer *viewer)
+{
+    compare_with_revision(viewer, viewer->revision ? viewer->revision : "HEAD");
+}
+
+static const Handler build_handlers[] = {
+    {ACTION_ARCH, choose_arch},
+    {ACTION_SERVER_COMPILER, choose_server_compiler},
+    {ACTION_FLAGS, prompt_flags},
+    {ACTION_PRESETS, choose_preset},
+    {ACTION_UNIT, choose_unit},
+    {ACTION_INSTANTIATE, ask_instance},
+    {ACTION_COMMAND, show_command},
+    {ACTION_REBUILD, viewer_rebuild},
+    {ACTION_DIFF, compare_again},
+    {ACTION_COMPARE, choose_comparison},
+    {ACTION_PIN, pin_build},
+    {ACTION_LOG, log_open},
+    {0},
+};
+
+static bool is_over_another(const Layer *layer)
+{
+    return layer->viewer->layers->len > 1;
+}
+
+static void show_help(Viewer *viewer)
+{
+    pager_open(viewer, "Keys", keymap_help(viewer->keymap), NULL);
+}
+
+static void redraw(Viewer *viewer G_GNUC_UNUSED)
+{
+    terminal_redraw();
+}
+
+static void suspend(Viewer *viewer G_GNUC_UNUSED)
+{
+    terminal_suspend();
+}
+
+static const Handler global_handlers[] = {
+    {ACTION_QUIT, viewer_close_all},
+    {ACTION_CLOSE, viewer_close_top},
+    {ACTION_CANCEL, viewer_close_top, .is_enabled = is_over_another},
+    {ACTION_HELP, show_help},
+    {ACTION_THEME, choose_theme},
+    {ACTION_REDRAW, redraw},
+    {ACTION_SUSPEND, suspend},
+    {0},
+};
+
+const HandlerTable shared_tables[] = {
+    {scroll_handlers, can_scroll},
+    {search_handlers, can_search},
+    {build_handlers, offers_build},
+    {global_handlers},
+    {0},
+};
