@@ -25,7 +25,9 @@ libcore_a_SOURCES = \
 	src/analysis/findings.c src/analysis/findings.h \
 	src/analysis/flow.c src/analysis/flow.h \
 	src/analysis/glossary.c src/analysis/glossary.h \
+	src/analysis/live_registers.c src/analysis/live_registers.h \
 	src/analysis/loops.c src/analysis/loops.h \
+	src/analysis/metric_table.c src/analysis/metric_table.h \
 	src/analysis/mix.c src/analysis/mix.h \
 	src/analysis/occupancy.c src/analysis/occupancy.h \
 	src/analysis/operands.c src/analysis/operands.h \

@@ -5,16 +5,21 @@
 Analysis *analysis_new(const Listing *listing, const Kernel *kernel)
 {
     Analysis *analysis = g_new(Analysis, 1);
-    *analysis = (Analysis){listing, kernel, spills_find(kernel)};
+    *analysis = (Analysis){.listing = listing, .kernel = kernel, .spills = spills_find(kernel)};
     return analysis;
+}
+
+void analysis_trim(Analysis *analysis)
+{
+    g_clear_pointer(&analysis->chains, chains_free);
+    g_clear_pointer(&analysis->arrows, arrows_free);
+    g_clear_pointer(&analysis->loops, loops_free);
+    g_clear_pointer(&analysis->flow, flow_free);
 }
 
 void analysis_free(Analysis *analysis)
 {
-    g_clear_pointer(&analysis->chains, chains_free);
-    arrows_free(analysis->arrows);
-    g_clear_pointer(&analysis->loops, loops_free);
-    g_clear_pointer(&analysis->flow, flow_free);
+    analysis_trim(analysis);
     g_free(analysis->spills);
     g_free(analysis->live);
     g_free(analysis);
@@ -22,25 +27,30 @@ void analysis_free(Analysis *analysis)
 
 const Flow *analysis_flow(Analysis *analysis)
 {
-    return analysis->flow ? analysis->flow : (analysis->flow = flow_new(analysis->kernel));
+    if (!analysis->flow)
+        analysis->flow = flow_new(analysis->kernel);
+    return analysis->flow;
 }
 
 const Loops *analysis_loops(Analysis *analysis)
 {
-    return analysis->loops ? analysis->loops
-                           : (analysis->loops = loops_new(analysis_flow(analysis)));
+    if (!analysis->loops)
+        analysis->loops = loops_new(analysis_flow(analysis));
+    return analysis->loops;
 }
 
 const Arrows *analysis_arrows(Analysis *analysis)
 {
-    return analysis->arrows ? analysis->arrows
-                            : (analysis->arrows = arrows_new(analysis_flow(analysis)));
+    if (!analysis->arrows)
+        analysis->arrows = arrows_new(analysis_flow(analysis));
+    return analysis->arrows;
 }
 
 const Chains *analysis_chains(Analysis *analysis)
 {
-    return analysis->chains ? analysis->chains
-                            : (analysis->chains = chains_new(analysis_flow(analysis)));
+    if (!analysis->chains)
+        analysis->chains = chains_new(analysis_flow(analysis));
+    return analysis->chains;
 }
 
 bool operands_are_known(const Kernel *kernel)
@@ -75,6 +85,12 @@ int analysis_peak(const Analysis *analysis)
     return peak;
 }
 
+int analysis_peak_count(const Analysis *analysis)
+{
+    int peak = analysis_peak(analysis);
+    return peak == NO_INSTRUCTION ? UNKNOWN_AMOUNT : analysis->live[peak];
+}
+
 static bool leaves_loop(const Analysis *analysis, const CodeLoop *loop, uint32_t index)
 {
     const Flow *flow = analysis->flow;
@@ -96,7 +112,7 @@ FrameId loop_frame(const Analysis *analysis, const CodeLoop *loop)
 
 void mix_add(Mix *mix, const Instruction *instruction)
 {
-    mix->counts[kind_of(instruction->text)]++;
+    mix->counts[mix_kind_of(instruction->text)]++;
     mix->total++;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     const Listing *listing;
     const Kernel *kernel;
     uint8_t *spills; /* see spills.h */
-    uint8_t *live;   /* registers by instruction; NULL until the owner has them from pressure.h */
+    uint8_t *live;   /* live registers by instruction; NULL before live_registers_count */
 
     Flow *flow;
     Loops *loops;
@@ -22,6 +22,8 @@ typedef struct {
 } Analysis;
 
 Analysis *analysis_new(const Listing *listing, const Kernel *kernel);
+/* Frees the parts that can be worked out again. Those of many kernels take much memory. */
+void analysis_trim(Analysis *analysis);
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 
@@ -43,10 +45,11 @@ GArray *analysis_related(Analysis *analysis, uint32_t index, Relation relation);
 SpillKind analysis_spill(const Analysis *analysis, uint32_t index);
 /* The first instruction with the most live registers, or NO_INSTRUCTION. */
 int analysis_peak(const Analysis *analysis);
+/* How many those are, or UNKNOWN_AMOUNT. */
+int analysis_peak_count(const Analysis *analysis);
 /* Where a loop is written. Its first instruction may come from anything in its body. */
 FrameId loop_frame(const Analysis *analysis, const CodeLoop *loop);
-/* False for an architecture whose instructions use registers in ways that operands.h does not know.
- */
+/* False for an architecture that uses registers in ways that operands.h does not know. */
 bool operands_are_known(const Kernel *kernel);
 /* Of the whole kernel, or of one loop. */
 Mix analysis_mix(Analysis *analysis, const CodeLoop *loop);

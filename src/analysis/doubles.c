@@ -15,24 +15,24 @@
 
 enum { MOVES_64_BITS = 1, IS_LIBRARY_TABLE = 2, IS_REDUCTION = 4 };
 
-/* Registers that are computed from each other, as a union-find set. A conversion ends a web. */
-typedef struct Web {
-    struct Web *parent;
+/* Registers that are computed from each other, as a union-find set. A conversion ends a group. */
+typedef struct ValueGroup {
+    struct ValueGroup *parent;
     unsigned marks;
-} Web;
+} ValueGroup;
 
 typedef struct {
     uint32_t line;
-    Web *values, *address; /* either may be NULL */
+    ValueGroup *values, *address; /* either may be NULL */
     bool is_fp64, moves_64_bits;
 } Statement;
 
 typedef struct {
     const Listing *listing;
     const Module *module;
-    GHashTable *webs; /* by the name of a register */
+    GHashTable *groups; /* by the name of a register */
     GArray *statements;
-    Web *call; /* the doubles passed to and from the call being read */
+    ValueGroup *call; /* the doubles passed to and from the call being read */
     GPtrArray *calls;
 } Reader;
 
@@ -46,17 +46,17 @@ bool is_library_function(const Listing *listing, const Module *module, const cha
                 ->in_project;
 }
 
-static Web *root_of(Web *web)
+static ValueGroup *root_of(ValueGroup *group)
 {
-    while (web && web->parent) {
-        if (web->parent->parent)
-            web->parent = web->parent->parent;
-        web = web->parent;
+    while (group && group->parent) {
+        if (group->parent->parent)
+            group->parent = group->parent->parent;
+        group = group->parent;
     }
-    return web;
+    return group;
 }
 
-static Web *join(Web *a, Web *b)
+static ValueGroup *join(ValueGroup *a, ValueGroup *b)
 {
     a = root_of(a);
     b = root_of(b);
@@ -67,15 +67,15 @@ static Web *join(Web *a, Web *b)
     return a ? a : b;
 }
 
-static Web *web_of(Reader *reader, Token token)
+static ValueGroup *group_of(Reader *reader, Token token)
 {
     g_autofree char *name = g_strndup(token.start, token.length);
-    Web *web = g_hash_table_lookup(reader->webs, name);
-    if (!web) {
-        web = g_new0(Web, 1);
-        g_hash_table_insert(reader->webs, g_steal_pointer(&name), web);
+    ValueGroup *group = g_hash_table_lookup(reader->groups, name);
+    if (!group) {
+        group = g_new0(ValueGroup, 1);
+        g_hash_table_insert(reader->groups, g_steal_pointer(&name), group);
     }
-    return web;
+    return group;
 }
 
 /* Whether operand 0 or 1 of a conversion is a double. Its last two modifiers are their types. */
@@ -102,9 +102,9 @@ static Statement read_operands(Reader *reader, const char *text)
                         (!token_is(opcode, "cvt") || converts_double(opcode, operand));
         if (!is_table && !is_value)
             continue;
-        Web **web = in_address ? &statement.address : &statement.values;
-        *web = join(*web, web_of(reader, token));
-        (*web)->marks |= is_table ? IS_LIBRARY_TABLE : 0;
+        ValueGroup **group = in_address ? &statement.address : &statement.values;
+        *group = join(*group, group_of(reader, token));
+        (*group)->marks |= is_table ? IS_LIBRARY_TABLE : 0;
     }
     if (statement.values)
         statement.values->marks |= marks;
@@ -138,7 +138,7 @@ static void follow_call(Reader *reader, Statement *statement, const char *text)
     if (!is_call && !(has_modifier(text, ".param") && (is_argument || is_result)))
         return;
     if (!is_result && !reader->call) {
-        reader->call = g_new0(Web, 1);
+        reader->call = g_new0(ValueGroup, 1);
         g_ptr_array_add(reader->calls, reader->call);
     }
     if (statement->moves_64_bits && reader->calls->len)
@@ -164,7 +164,7 @@ static void read_function(Reader *reader, const PtxFunction *function)
     }
     for (unsigned i = 0; i < reader->statements->len; i++) {
         const Statement *statement = &g_array_index(reader->statements, Statement, i);
-        const Web *address = root_of(statement->address);
+        const ValueGroup *address = root_of(statement->address);
         if (statement->moves_64_bits && !(address && address->marks & IS_LIBRARY_TABLE))
             root_of(statement->values)->marks |= MOVES_64_BITS;
     }
@@ -183,23 +183,23 @@ static void mark_digits(const Ptx *ptx, uint32_t end, GHashTable *uses)
     }
 }
 
-static DoubleUse use_of(const Web *web)
+static DoubleUse use_of(const ValueGroup *group)
 {
-    if (web->marks & MOVES_64_BITS)
+    if (group->marks & MOVES_64_BITS)
         return DOUBLE_DATA;
-    return web->marks & IS_REDUCTION ? DOUBLE_TRIG : DOUBLE_STRAY;
+    return group->marks & IS_REDUCTION ? DOUBLE_TRIG : DOUBLE_STRAY;
 }
 
 /* Fills `uses`, by line. Returns the use for those of its FP64 instructions that have no line. */
 static DoubleUse classify_function(const Listing *listing, const Module *module,
                                    const PtxFunction *function, GHashTable *uses)
 {
-    g_autoptr(GHashTable) webs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GArray) statements = g_array_new(FALSE, FALSE, sizeof(Statement));
     g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func(g_free);
     Reader reader = {.listing = listing,
                      .module = module,
-                     .webs = webs,
+                     .groups = groups,
                      .statements = statements,
                      .calls = calls};
     read_function(&reader, function);
@@ -211,10 +211,10 @@ static DoubleUse classify_function(const Listing *listing, const Module *module,
     unsigned seen = 0;
     for (unsigned i = 0; i < statements->len; i++) {
         const Statement *statement = &g_array_index(statements, Statement, i);
-        const Web *web = root_of(statement->values);
-        if (!g_hash_table_contains(doubles, web))
+        const ValueGroup *group = root_of(statement->values);
+        if (!g_hash_table_contains(doubles, group))
             continue;
-        DoubleUse use = use_of(web);
+        DoubleUse use = use_of(group);
         seen |= 1U << use;
         g_hash_table_insert(uses, GUINT_TO_POINTER(statement->line), GUINT_TO_POINTER(use));
         if (use == DOUBLE_TRIG &&

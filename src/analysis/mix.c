@@ -41,7 +41,7 @@ static Access access_of(Token opcode)
     return strchr("LU", *opcode.start) ? ACCESS_LOAD : ACCESS_ATOMIC;
 }
 
-Kind kind_of(const char *text)
+MixKind mix_kind_of(const char *text)
 {
     OpcodeClass class = class_of(text);
     if (class < CLASS_GLOBAL)
@@ -50,7 +50,7 @@ Kind kind_of(const char *text)
     return (class * ACCESS_COUNT + access_of(scan_opcode(text))) * WIDTH_COUNT + width;
 }
 
-char *kind_name(Kind kind)
+char *mix_kind_name(MixKind kind)
 {
     static const char *const names[CLASS_COUNT] = {"unknown",
                                                    "FP16",

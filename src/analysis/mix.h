@@ -6,16 +6,20 @@
 
 typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC, ACCESS_COPY, ACCESS_COUNT } Access;
 
-enum { WIDTH_COUNT = 6, KIND_COUNT = CLASS_COUNT * ACCESS_COUNT * WIDTH_COUNT };
+enum { WIDTH_COUNT = 6, MIX_KIND_COUNT = CLASS_COUNT * ACCESS_COUNT * WIDTH_COUNT };
 
-typedef unsigned Kind;
+typedef unsigned MixKind;
+typedef MixKind Kind;
+#define KIND_COUNT MIX_KIND_COUNT
+#define kind_of mix_kind_of
+#define kind_name mix_kind_name
 
 /* By what an instruction does: one that only stands in for a move is a move. */
 OpcodeClass class_of(const char *text);
-Kind kind_of(const char *text);
+MixKind mix_kind_of(const char *text);
 /* "FP32" or "global load, 128 bits" */
-char *kind_name(Kind kind);
+char *mix_kind_name(MixKind kind);
 
 typedef struct {
-    unsigned counts[KIND_COUNT], total;
+    unsigned counts[MIX_KIND_COUNT], total;
 } Mix;

@@ -65,7 +65,7 @@ bool launch_lacks_shared_size(const Kernel *kernel, Launch launch)
            !launch_complete(launch, kernel->launch).knows_dynamic_shared;
 }
 
-bool demand_of(const Kernel *kernel, Launch launch, Demand *demand)
+bool block_needs_of(const Kernel *kernel, Launch launch, BlockNeeds *needs)
 {
     const Cubin *cubin = kernel->module->cubin;
     const Multiprocessor *machine = cubin ? multiprocessor_of(cubin->sm) : NULL;
@@ -76,15 +76,15 @@ bool demand_of(const Kernel *kernel, Launch launch, Demand *demand)
     unsigned bound = kernel_launch_bound(kernel);
     launch = launch_complete(launch, kernel->launch);
     launch = launch_complete(launch, (Launch){.block_size = bound ? bound : ASSUMED_BLOCK});
-    *demand = (Demand){.machine = machine,
-                       .registers = (unsigned)registers,
-                       .shared = (unsigned)shared + launch.dynamic_shared,
-                       .barriers = kernel->barriers,
-                       .block_size = launch.block_size,
-                       .bound = bound,
-                       .is_partial = kernel->bounds[RESOURCE_REGISTERS] != EXACTLY ||
-                                     kernel->bounds[RESOURCE_SHARED_BYTES] != EXACTLY ||
-                                     launch_lacks_shared_size(kernel, launch)};
+    *needs = (BlockNeeds){.machine = machine,
+                          .registers = (unsigned)registers,
+                          .shared = (unsigned)shared + launch.dynamic_shared,
+                          .barriers = kernel->barriers,
+                          .block_size = launch.block_size,
+                          .bound = bound,
+                          .is_partial = kernel->bounds[RESOURCE_REGISTERS] != EXACTLY ||
+                                        kernel->bounds[RESOURCE_SHARED_BYTES] != EXACTLY ||
+                                        launch_lacks_shared_size(kernel, launch)};
     return true;
 }
 
@@ -93,25 +93,25 @@ static unsigned round_up(unsigned amount, unsigned step)
     return (amount + step - 1) / step * step;
 }
 
-Occupancy occupancy_of(const Demand *demand)
+Occupancy occupancy_of(const BlockNeeds *needs)
 {
-    const Multiprocessor *machine = demand->machine;
-    unsigned warps = MAX(round_up(demand->block_size, WARP_SIZE) / WARP_SIZE, 1);
-    unsigned warp_registers = round_up(MAX(demand->registers, 1), REGISTER_STEP) * WARP_SIZE;
+    const Multiprocessor *machine = needs->machine;
+    unsigned warps = MAX(round_up(needs->block_size, WARP_SIZE) / WARP_SIZE, 1);
+    unsigned warp_registers = round_up(MAX(needs->registers, 1), REGISTER_STEP) * WARP_SIZE;
     /* From sm_80 on, the system keeps 1 KiB of each block's shared memory. */
     unsigned shared =
-        machine->sm >= 80 ? round_up(demand->shared + KIB, 128) : round_up(demand->shared, 256);
+        machine->sm >= 80 ? round_up(needs->shared + KIB, 128) : round_up(needs->shared, 256);
     const struct {
         const char *name;
         unsigned blocks;
     } limits[] = {
-        {"launch bounds", demand->bound && demand->block_size > demand->bound ? 0 : UINT_MAX},
+        {"launch bounds", needs->bound && needs->block_size > needs->bound ? 0 : UINT_MAX},
         {"warps", machine->warps / warps},
         {"blocks", machine->blocks},
         {"registers", REGISTERS_PER_PARTITION / warp_registers * PARTITIONS / warps},
         {"shared memory", shared ? machine->shared_kib * KIB / shared : UINT_MAX},
         {"barriers",
-         machine->barriers && demand->barriers ? machine->barriers / demand->barriers : UINT_MAX},
+         machine->barriers && needs->barriers ? machine->barriers / needs->barriers : UINT_MAX},
     };
     size_t least = 0;
     for (size_t i = 1; i < G_N_ELEMENTS(limits); i++)
@@ -121,20 +121,20 @@ Occupancy occupancy_of(const Demand *demand)
                        .warps = blocks * warps,
                        .percent = 100.0 * blocks * warps / machine->warps,
                        .limit = limits[least].name,
-                       .bound = demand->is_partial && blocks ? AT_MOST : EXACTLY};
+                       .bound = needs->is_partial && blocks ? AT_MOST : EXACTLY};
 }
 
-int occupancy_percent(const Demand *demand)
+int occupancy_percent(const BlockNeeds *needs)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    return (int)strtol(g_ascii_formatd(digits, sizeof digits, "%.0f", occupancy_of(demand).percent),
+    return (int)strtol(g_ascii_formatd(digits, sizeof digits, "%.0f", occupancy_of(needs).percent),
                        NULL, 10);
 }
 
-unsigned occupancy_next_step(const Demand *demand)
+unsigned occupancy_next_step(const BlockNeeds *needs)
 {
-    unsigned blocks = occupancy_of(demand).blocks;
-    Demand leaner = *demand;
+    unsigned blocks = occupancy_of(needs).blocks;
+    BlockNeeds leaner = *needs;
     while (leaner.registers > 0 && occupancy_of(&leaner).blocks == blocks)
         leaner.registers--;
     return leaner.registers;

@@ -4,7 +4,11 @@
 #include "base/error.h"
 #include "listing/kernel.h"
 
-enum { WARP_SIZE = 32, LARGEST_BLOCK = 1024, ASSUMED_BLOCK = 256 };
+#define WARP_SIZE 32
+#define LARGEST_BLOCK 1024
+#define Demand BlockNeeds
+#define demand_of block_needs_of
+enum { ASSUMED_BLOCK = 256 };
 
 typedef struct {
     unsigned sm;
@@ -22,16 +26,17 @@ Launch launch_complete(Launch launch, Launch fallback);
 /* Whether the kernel has dynamic shared memory of a size that nothing gives. */
 bool launch_lacks_shared_size(const Kernel *kernel, Launch launch);
 
+/* What one block takes of a multiprocessor. */
 typedef struct {
     const Multiprocessor *machine;
     unsigned registers, shared, barriers, block_size;
     unsigned bound;  /* of the block size, or 0 */
     bool is_partial; /* it may need more than this */
-} Demand;
+} BlockNeeds;
 
 /* The block size is the launch's, else the kernel's own or its bound, else ASSUMED_BLOCK. False for
  * a device function, and where the architecture or the resources are not known. */
-bool demand_of(const Kernel *kernel, Launch launch, Demand *demand);
+bool block_needs_of(const Kernel *kernel, Launch launch, BlockNeeds *needs);
 
 typedef struct {
     unsigned blocks, warps;
@@ -40,8 +45,8 @@ typedef struct {
     Bound bound;
 } Occupancy;
 
-Occupancy occupancy_of(const Demand *demand);
+Occupancy occupancy_of(const BlockNeeds *needs);
 /* Rounded, as it is shown everywhere. */
-int occupancy_percent(const Demand *demand);
+int occupancy_percent(const BlockNeeds *needs);
 /* The most registers with which more blocks would fit, or 0 if fewer would not help. */
-unsigned occupancy_next_step(const Demand *demand);
+unsigned occupancy_next_step(const BlockNeeds *needs);

@@ -36,9 +36,10 @@ static bool read_register(Token token, RegisterUse *use)
 }
 
 /* Results come first: at most one register, with predicates before or after it. */
-static bool is_result(const Shape *shape, const Place *place, bool is_predicate, bool saw_register)
+static bool is_result(const OpcodeShape *shape, const OperandPosition *position, bool is_predicate,
+                      bool saw_register)
 {
-    if (place->bracket || place->operand >= shape->results)
+    if (position->bracket || position->operand >= shape->results)
         return false;
     return is_predicate || !saw_register || shape->has_two_register_results;
 }
@@ -58,30 +59,30 @@ static void add_masked_predicates(Operands *operands, const char *text, Token to
 
 void operands_read(const char *text, Operands *operands)
 {
-    Shape shape = shape_of(text);
+    OpcodeShape shape = shape_of(text);
     operands->count = 0;
     operands->is_understood = shape.is_known;
 
     Scanner scanner = {.at = text};
-    Place place = {0};
+    OperandPosition position = {0};
     unsigned brackets = 0;
     bool in_results = true, saw_register = false, is_value = false;
     for (Token token; scan_token(&scanner, &token);) {
         if (token_is(token, ",")) {
-            place.operand++;
-            place.value += is_value;
+            position.operand++;
+            position.value += is_value;
             saw_register |= is_value;
             is_value = false;
         } else if (token_is(token, "[")) {
-            place.bracket = token.start;
-            place.brackets_before = brackets++;
+            position.bracket = token.start;
+            position.brackets_before = brackets++;
             in_results = false;
         } else if (token_is(token, "]")) {
-            place.bracket = NULL;
+            position.bracket = NULL;
         } else if (token.kind != TOKEN_PLAIN && token.kind != TOKEN_MODIFIER &&
                    token.kind != TOKEN_OPCODE && scanner.in_operands) {
             is_value |= token.kind != TOKEN_PREDICATE;
-            in_results &= is_result(&shape, &place, token.kind == TOKEN_PREDICATE, saw_register);
+            in_results &= is_result(&shape, &position, token.kind == TOKEN_PREDICATE, saw_register);
         }
         in_results &= !shape.last_is_input || strchr(token.start, ',');
         if (token_is(token, "PR") || token_is(token, "UPR"))
@@ -91,7 +92,7 @@ void operands_read(const char *text, Operands *operands)
             continue;
         use.is_written = in_results && scanner.in_operands;
         if (use.bank <= BANK_UR)
-            use.width = MIN(shape_width(&shape, &place, token), BANK_SIZE - use.number);
+            use.width = MIN(shape_width(&shape, &position, token), BANK_SIZE - use.number);
         operands->uses[operands->count++] = use;
     }
 }

@@ -8,13 +8,13 @@
 
 enum { REGISTER_BYTES = 4 };
 
-static void fill(Shape *shape, unsigned width)
+static void fill(OpcodeShape *shape, unsigned width)
 {
     for (int i = 0; i < SHAPE_VALUES; i++)
         shape->widths[i] = width;
 }
 
-static bool has_any(const Shape *shape, const char *const *modifiers)
+static bool has_any(const OpcodeShape *shape, const char *const *modifiers)
 {
     for (; *modifiers; modifiers++)
         if (has_modifier(shape->text, *modifiers))
@@ -22,7 +22,7 @@ static bool has_any(const Shape *shape, const char *const *modifiers)
     return false;
 }
 
-static void all_pairs(Shape *shape)
+static void all_pairs(OpcodeShape *shape)
 {
     fill(shape, 2);
 }
@@ -45,30 +45,30 @@ unsigned access_bytes(const char *text)
 }
 
 /* 256 bits are two operands. */
-static void sized(Shape *shape)
+static void sized(OpcodeShape *shape)
 {
     fill(shape, CLAMP(access_bytes(shape->text) / REGISTER_BYTES, 1, 4));
 }
 
-static void global_memory(Shape *shape)
+static void global_memory(OpcodeShape *shape)
 {
     sized(shape);
     shape->addresses[0] = shape->addresses[1] = has_modifier(shape->text, ".E") ? 2 : 1;
     shape->has_two_register_results = has_modifier(shape->text, ".256");
 }
 
-static void global_to_shared(Shape *shape)
+static void global_to_shared(OpcodeShape *shape)
 {
     shape->addresses[1] = shape->addresses[2] = 2;
 }
 
-static void vote(Shape *shape)
+static void vote(OpcodeShape *shape)
 {
     shape->last_is_input = true;
 }
 
 /* An arrival returns the barrier's state. */
-static void barrier_object(Shape *shape)
+static void barrier_object(OpcodeShape *shape)
 {
     shape->widths[0] = has_modifier(shape->text, ".PHASECHK") ? 1 : 2;
     shape->widths[2] = has_modifier(shape->text, ".EXCH") ? 2 : 1;
@@ -84,7 +84,7 @@ static unsigned dimensions(const char *text)
 }
 
 /* Ahead of the coordinates come the shared address and, for a load, the barrier. */
-static void tensor_copy(Shape *shape)
+static void tensor_copy(OpcodeShape *shape)
 {
     Token opcode = scan_opcode(shape->text);
     unsigned ahead = token_is(opcode, "UTMALDG") ? 2 : token_is(opcode, "UTMAPF") ? 0 : 1;
@@ -94,18 +94,18 @@ static void tensor_copy(Shape *shape)
                       !strstr(shape->text, "SCATTER");
 }
 
-static void bulk_copy(Shape *shape)
+static void bulk_copy(OpcodeShape *shape)
 {
     shape->addresses[0] = 2;
     shape->addresses[1] = strstr(shape->text, ".S.G") ? 2 : 1;
 }
 
-static void tensor_memory_multiply(Shape *shape)
+static void tensor_memory_multiply(OpcodeShape *shape)
 {
     shape->descriptor = 2;
 }
 
-static void surface(Shape *shape)
+static void surface(OpcodeShape *shape)
 {
     shape->widths[shape->results ? 0 : 1] = MAX(access_bytes(shape->text) / REGISTER_BYTES, 1);
     shape->addresses[0] = dimensions(shape->text);
@@ -114,26 +114,26 @@ static void surface(Shape *shape)
 
 /* The first two channels go to the second operand. The inputs are packed in ways that differ
  * between architectures, so each is taken to be as wide as it can be. */
-static void texture(Shape *shape)
+static void texture(OpcodeShape *shape)
 {
     fill(shape, 4);
     shape->widths[0] = shape->widths[1] = 2;
     shape->is_known = false;
 }
 
-static void matrices(Shape *shape)
+static void matrices(OpcodeShape *shape)
 {
     sized(shape);
     shape->is_known = has_any(shape, WORDS(".M88", ".MT88"));
 }
 
-static void paired_result(Shape *shape)
+static void paired_result(OpcodeShape *shape)
 {
     shape->widths[0] = 2;
 }
 
 /* .xN repeats a shape that has one register for each thread, unless it says otherwise. */
-static void tensor_memory(Shape *shape)
+static void tensor_memory(OpcodeShape *shape)
 {
     const char *times = strstr(shape->text, ".x");
     unsigned each = has_modifier(shape->text, ".16dp256bit")   ? 4
@@ -142,23 +142,23 @@ static void tensor_memory(Shape *shape)
     fill(shape, each * (times ? (unsigned)strtoul(times + 2, NULL, 10) : 1));
 }
 
-static void multiply_add(Shape *shape)
+static void multiply_add(OpcodeShape *shape)
 {
     shape->widths[0] = has_modifier(shape->text, ".WIDE") ? 2 : 1;
     shape->widths[3] = has_any(shape, WORDS(".WIDE", ".HI")) ? 2 : 1;
 }
 
-static void clock_pair(Shape *shape)
+static void clock_pair(OpcodeShape *shape)
 {
     fill(shape, has_modifier(shape->text, ".32") ? 1 : 2);
 }
 
-static void match(Shape *shape)
+static void match(OpcodeShape *shape)
 {
     shape->widths[1] = has_modifier(shape->text, ".U64") ? 2 : 1;
 }
 
-static void float_to_float(Shape *shape)
+static void float_to_float(OpcodeShape *shape)
 {
     const char *wide = strstr(shape->text, ".F64");
     bool is_first = wide && (after_prefix(wide + 4, ".F") || after_prefix(wide + 4, ".BF"));
@@ -168,13 +168,13 @@ static void float_to_float(Shape *shape)
         fill(shape, 2);
 }
 
-static void integer_to_float(Shape *shape)
+static void integer_to_float(OpcodeShape *shape)
 {
     shape->widths[0] = has_modifier(shape->text, ".F64") ? 2 : 1;
     shape->widths[1] = has_any(shape, WORDS(".S64", ".U64")) ? 2 : 1;
 }
 
-static void float_to_integer(Shape *shape)
+static void float_to_integer(OpcodeShape *shape)
 {
     shape->widths[0] = has_any(shape, WORDS(".S64", ".U64")) ? 2 : 1;
     shape->widths[1] = has_modifier(shape->text, ".F64") ? 2 : 1;
@@ -202,7 +202,7 @@ static bool read_dimensions(const char *text, unsigned *m, unsigned *n, unsigned
     return *k > 0;
 }
 
-static unsigned element_bits(const Shape *shape)
+static unsigned element_bits(const OpcodeShape *shape)
 {
     switch (*scan_opcode(shape->text).start) {
     case 'D':
@@ -220,14 +220,14 @@ static unsigned element_bits(const Shape *shape)
     }
 }
 
-static unsigned accumulator_bits(const Shape *shape)
+static unsigned accumulator_bits(const OpcodeShape *shape)
 {
     bool is_half = has_modifier(shape->text, ".F16") && !has_modifier(shape->text, ".F32");
     return element_bits(shape) == 64 ? 64 : is_half ? 16 : 32;
 }
 
 /* A matrix is spread evenly over the 32-bit registers of a warp's threads. */
-static void warp_matrix_multiply(Shape *shape)
+static void warp_matrix_multiply(OpcodeShape *shape)
 {
     unsigned m, n, k, bits = element_bits(shape), warp_bits = 32 * 32;
     shape->is_known = read_dimensions(shape->text, &m, &n, &k) && !strstr(shape->text, ".STEP");
@@ -238,7 +238,7 @@ static void warp_matrix_multiply(Shape *shape)
     shape->widths[2] = n * k * bits / warp_bits;
 }
 
-static void warpgroup_matrix_multiply(Shape *shape)
+static void warpgroup_matrix_multiply(OpcodeShape *shape)
 {
     unsigned m, n, k, warpgroup_bits = 128 * 32;
     shape->is_known = read_dimensions(shape->text, &m, &n, &k);
@@ -254,7 +254,7 @@ static void warpgroup_matrix_multiply(Shape *shape)
 static const struct {
     const char *opcodes;
     unsigned results;
-    void (*refine)(Shape *shape);
+    void (*refine)(OpcodeShape *shape);
 } families[] = {
     {"FADD FADD32I FMUL FMUL32I FFMA FFMA32I FMNMX FMNMX3 FSEL FSET FSWZADD MUFU HADD2 HMUL2 HFMA2 "
      "HSET2 HMNMX2 VHMNMX F2FP I2FP F2IP I2I I2IP IABS IDP VIADD VIADDMNMX VIMNMX3 VABSDIFF "
@@ -317,14 +317,14 @@ static GHashTable *family_table(void)
     return table;
 }
 
-Shape shape_of(const char *text)
+OpcodeShape shape_of(const char *text)
 {
     Token token = scan_opcode(text);
     char opcode[32];
     g_strlcpy(opcode, token.start, MIN(token.length + 1, sizeof opcode));
     unsigned family = GPOINTER_TO_UINT(g_hash_table_lookup(family_table(), opcode));
 
-    Shape shape = {.text = text, .is_known = family > 0, .descriptor = 4};
+    OpcodeShape shape = {.text = text, .is_known = family > 0, .descriptor = 4};
     fill(&shape, 1);
     if (family) {
         shape.results = families[family - 1].results;
@@ -334,26 +334,26 @@ Shape shape_of(const char *text)
     return shape;
 }
 
-static bool follows(const Shape *shape, const char *bracket, const char *word)
+static bool follows(const OpcodeShape *shape, const char *bracket, const char *word)
 {
     size_t length = strlen(word);
     return (size_t)(bracket - shape->text) >= length && after_prefix(bracket - length, word);
 }
 
-unsigned shape_width(const Shape *shape, const Place *place, Token token)
+unsigned shape_width(const OpcodeShape *shape, const OperandPosition *position, Token token)
 {
     const char *suffix = token.start + token.length;
     suffix = after_prefix(suffix, ".reuse") ? after_prefix(suffix, ".reuse") : suffix;
     if (after_prefix(suffix, ".64") || after_prefix(suffix, ".F32x2"))
         return 2;
-    if (!place->bracket)
-        return place->value < SHAPE_VALUES ? MAX(shape->widths[place->value], 1) : 1;
-    if (follows(shape, place->bracket, "gdesc"))
+    if (!position->bracket)
+        return position->value < SHAPE_VALUES ? MAX(shape->widths[position->value], 1) : 1;
+    if (follows(shape, position->bracket, "gdesc"))
         return shape->descriptor;
-    if (follows(shape, place->bracket, "idesc"))
+    if (follows(shape, position->bracket, "idesc"))
         return 1;
-    if (follows(shape, place->bracket, "desc") || follows(shape, place->bracket, "cx"))
+    if (follows(shape, position->bracket, "desc") || follows(shape, position->bracket, "cx"))
         return 2;
-    bool is_plain = place->brackets_before >= SHAPE_ADDRESSES || after_prefix(suffix, ".U32");
-    return is_plain ? 1 : MAX(shape->addresses[place->brackets_before], 1);
+    bool is_plain = position->brackets_before >= SHAPE_ADDRESSES || after_prefix(suffix, ".U32");
+    return is_plain ? 1 : MAX(shape->addresses[position->brackets_before], 1);
 }

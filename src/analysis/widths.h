@@ -14,7 +14,7 @@ typedef struct {
     bool last_is_input;                  /* even if it is a predicate among the first operands */
     unsigned addresses[SHAPE_ADDRESSES]; /* the width of what stands in each pair of brackets */
     unsigned descriptor;                 /* of gdesc[] */
-} Shape;
+} OpcodeShape;
 
 /* Where in an instruction a token stands. */
 typedef struct {
@@ -22,9 +22,9 @@ typedef struct {
     unsigned value;      /* the operand, not counting predicates */
     const char *bracket; /* the "[" it follows, or NULL */
     unsigned brackets_before;
-} Place;
+} OperandPosition;
 
 /* What each thread moves or works on, going by the modifiers. */
 unsigned access_bytes(const char *text);
-Shape shape_of(const char *text);
-unsigned shape_width(const Shape *shape, const Place *place, Token token);
+OpcodeShape shape_of(const char *text);
+unsigned shape_width(const OpcodeShape *shape, const OperandPosition *position, Token token);

@@ -90,7 +90,7 @@ static json_t *json_pair(const Matchup *matchup, KernelDiff *pair)
                                           : json_null();
         json_object_set_new(sides[side], "constant_bytes",
                             json_integer(pair->footprints[side].constant_bytes));
-        g_autoptr(Analysis) analysis = effects ? effects_analyse(effects, pair, side) : NULL;
+        Analysis *analysis = effects ? g_hash_table_lookup(effects->analyses[side], pair) : NULL;
         if (analysis)
             json_add_kernel_analysis(sides[side], analysis, effects->launch,
                                      matchup->sides[side]->build->diagnostics);

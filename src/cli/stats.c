@@ -47,11 +47,11 @@ static void add_row(Table *table, const Kernel *kernel, Launch launch)
     for (const Metric *metric = columns; metric < columns + G_N_ELEMENTS(columns); metric++) {
         g_autofree char *figure = metric_figure(&metrics, *metric);
         int value = metrics.values[*metric];
-        Demand demand;
+        BlockNeeds needs;
         if (value == UNKNOWN_AMOUNT)
             table_add(table, INK_DIM, "%s", figure);
-        else if (*metric == METRIC_OCCUPANCY && demand_of(kernel, launch, &demand))
-            table_add(table, INK_PLAIN, "%s@%u", figure, demand.block_size);
+        else if (*metric == METRIC_OCCUPANCY && block_needs_of(kernel, launch, &needs))
+            table_add(table, INK_PLAIN, "%s@%u", figure, needs.block_size);
         else
             table_add(table, value && metric_info(*metric)->is_waste ? INK_RED : INK_PLAIN, "%s",
                       figure);

@@ -1,9 +1,9 @@
 #include "compare/effects.h"
 
 #include "analysis/findings.h"
+#include "analysis/live_registers.h"
 #include "base/words.h"
 #include "compare/metric.h"
-#include "pipeline/pressure.h"
 
 /* Each is UNKNOWN_AMOUNT where it is not known. */
 typedef struct {
@@ -20,11 +20,10 @@ static Costs costs_of(Analysis *analysis, Launch launch)
                    .metrics = metrics_at_launch(analysis ? analysis->kernel : NULL, launch)};
     if (!analysis)
         return costs;
-    int peak = analysis_peak(analysis);
-    costs.peak = peak == NO_INSTRUCTION ? UNKNOWN_AMOUNT : analysis->live[peak];
-    Demand demand;
-    if (demand_of(analysis->kernel, launch, &demand))
-        costs.block_size = (int)demand.block_size;
+    costs.peak = analysis_peak_count(analysis);
+    BlockNeeds needs;
+    if (block_needs_of(analysis->kernel, launch, &needs))
+        costs.block_size = (int)needs.block_size;
     costs.loops = (int)analysis_loops(analysis)->all->len;
     g_autoptr(GArray) findings = findings_find(analysis, NULL);
     for (unsigned i = 0; i < findings->len; i++) {
@@ -32,19 +31,18 @@ static Costs costs_of(Analysis *analysis, Launch launch)
         costs.findings[finding->kind] += (int)finding->count;
     }
     costs.mix = analysis_mix(analysis, NULL);
+    analysis_trim(analysis);
     return costs;
 }
 
-const GPtrArray *effects_summary(KernelDiff *pair)
+GPtrArray *effects_summarise(const KernelDiff *pair, Launch launch)
 {
-    if (pair->effects)
-        return pair->effects;
-    GPtrArray *parts = pair->effects = words_new();
+    GPtrArray *parts = words_new();
     if (pair->verdict != VERDICT_CHANGED)
         return parts;
     g_autoptr(Analysis) before = analysis_new(pair->listings[OLD], pair->kernels[OLD]);
     g_autoptr(Analysis) after = analysis_new(pair->listings[NEW], pair->kernels[NEW]);
-    Costs was = costs_of(before, pair->launch), now = costs_of(after, pair->launch);
+    Costs was = costs_of(before, launch), now = costs_of(after, launch);
     if (metric_change((Metrics[]){was.metrics, now.metrics}, METRIC_OCCUPANCY)) {
         g_autofree char *old_figure = metric_figure(&was.metrics, METRIC_OCCUPANCY);
         g_autofree char *new_figure = metric_figure(&now.metrics, METRIC_OCCUPANCY);
@@ -58,6 +56,13 @@ const GPtrArray *effects_summary(KernelDiff *pair)
             words_add_printf(parts, "%s %+d", finding_name(kind),
                              now.findings[kind] - was.findings[kind]);
     return parts;
+}
+
+const GPtrArray *effects_summary(KernelDiff *pair)
+{
+    if (!pair->effects)
+        pair->effects = effects_summarise(pair, pair->launch);
+    return pair->effects;
 }
 
 void effects_set_launch(Diff *diff, Launch launch)
@@ -75,30 +80,28 @@ Effects *effects_measure(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *p
     Effects *effects = g_new(Effects, 1);
     effects->launch = launch;
     for (int side = OLD; side <= NEW; side++) {
-        g_autoptr(GPtrArray) kernels = g_ptr_array_new();
-        for (unsigned i = 0; i < pairs->len; i++)
-            if (((KernelDiff *)pairs->pdata[i])->kernels[side])
-                g_ptr_array_add(kernels, (Kernel *)((KernelDiff *)pairs->pdata[i])->kernels[side]);
-        effects->pressure[side] =
-            pressure_measure(sides[side] ? sides[side]->build->recipe : NULL, kernels, cancel);
+        effects->analyses[side] =
+            g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)analysis_free);
+        g_autoptr(GPtrArray) analyses = g_ptr_array_new();
+        for (unsigned i = 0; i < pairs->len; i++) {
+            const KernelDiff *pair = pairs->pdata[i];
+            if (!pair->kernels[side])
+                continue;
+            Analysis *analysis = analysis_new(pair->listings[side], pair->kernels[side]);
+            g_hash_table_insert(effects->analyses[side], (KernelDiff *)pair, analysis);
+            g_ptr_array_add(analyses, analysis);
+        }
+        if (analyses->len)
+            live_registers_count(analyses, sides[side]->build->recipe, cancel);
     }
     return effects;
 }
 
 void effects_free(Effects *effects)
 {
-    g_hash_table_unref(effects->pressure[OLD]);
-    g_hash_table_unref(effects->pressure[NEW]);
+    g_hash_table_unref(effects->analyses[OLD]);
+    g_hash_table_unref(effects->analyses[NEW]);
     g_free(effects);
-}
-
-Analysis *effects_analyse(Effects *effects, const KernelDiff *pair, int side)
-{
-    if (!pair->kernels[side])
-        return NULL;
-    Analysis *analysis = analysis_new(pair->listings[side], pair->kernels[side]);
-    analysis->live = pressure_take(effects->pressure[side], analysis->kernel);
-    return analysis;
 }
 
 static void add_row(GPtrArray *lines, const char *name, int was, int now)
@@ -132,9 +135,8 @@ static void add_occupancy_row(GPtrArray *lines, const Metrics *was, const Metric
 
 GPtrArray *effects_report(Effects *effects, const KernelDiff *pair)
 {
-    g_autoptr(Analysis) before = effects_analyse(effects, pair, OLD);
-    g_autoptr(Analysis) after = effects_analyse(effects, pair, NEW);
-    Costs was = costs_of(before, effects->launch), now = costs_of(after, effects->launch);
+    Costs was = costs_of(g_hash_table_lookup(effects->analyses[OLD], pair), effects->launch);
+    Costs now = costs_of(g_hash_table_lookup(effects->analyses[NEW], pair), effects->launch);
     GPtrArray *lines = words_new();
     words_add_printf(lines, "%-26s%8s%8s", "Costs", "old", "new");
     add_row(lines, "most live registers", was.peak, now.peak);
@@ -144,8 +146,8 @@ GPtrArray *effects_report(Effects *effects, const KernelDiff *pair)
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         add_row(lines, finding_name(kind), was.findings[kind], now.findings[kind]);
     words_add(lines, "Mix");
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        g_autofree char *name = kind_name(kind);
+    for (MixKind kind = 0; kind < MIX_KIND_COUNT; kind++) {
+        g_autofree char *name = mix_kind_name(kind);
         add_row(lines, name, (int)was.mix.counts[kind], (int)now.mix.counts[kind]);
     }
     return lines;

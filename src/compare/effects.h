@@ -6,14 +6,17 @@
 #include "compare/target.h"
 #include "diff/diff.h"
 
-/* A few words on each of occupancy, loops and findings, if it changed. The pair keeps them. */
+/* A few words on each of occupancy, loops and findings, if it changed. This changes nothing in the
+ * pair, so any thread may ask. */
+GPtrArray *effects_summarise(const KernelDiff *pair, Launch launch);
+/* The same for the pair's own launch. The pair keeps them. */
 const GPtrArray *effects_summary(KernelDiff *pair);
 /* The launch for which the summaries and the metrics of its pairs are given. */
 void effects_set_launch(Diff *diff, Launch launch);
 
 /* The whole account needs live registers, and so a run of nvdisasm for each side. */
 typedef struct {
-    GHashTable *pressure[SIDE_COUNT];
+    GHashTable *analyses[SIDE_COUNT]; /* by KernelDiff; none for a side without the kernel */
     Launch launch;
 } Effects;
 
@@ -23,7 +26,5 @@ Effects *effects_measure(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *p
 void effects_free(Effects *effects);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Effects, effects_free)
 
-/* Each is for one use per kernel. NULL for a side that lacks the kernel. */
-Analysis *effects_analyse(Effects *effects, const KernelDiff *pair, int side);
 /* A table of the costs of both sides, as lines. */
 GPtrArray *effects_report(Effects *effects, const KernelDiff *pair);

@@ -9,73 +9,6 @@
 
 enum { OPCODES_TO_NAME = 8, LONGEST_NAME_TO_SPELL = 100 };
 
-static const MetricInfo infos[ALL_METRICS] = {
-    [METRIC_INSTRUCTIONS] = {"instructions", "instructions", "instr", "instructions", ""},
-    [METRIC_REGISTERS] = {"registers", "registers", "regs", "registers", ""},
-    [METRIC_SPILLS] = {"spills", NULL, "spills", "B spilled", "", .is_bytes = true,
-                       .is_waste = true},
-    [METRIC_SHARED] = {"shared", "shared_bytes", "smem", "B shared", "", .is_bytes = true},
-    [METRIC_STACK] = {"stack", "stack_bytes", "stack", "B stack", "", .is_bytes = true},
-    [METRIC_CONSTANT] = {"constant", NULL, NULL, NULL, "", .is_bytes = true},
-    [METRIC_OCCUPANCY] = {"occupancy", "occupancy", "occ", NULL, "%"},
-    [METRIC_SPILL_STORES] = {"spill-stores", "spill_store_bytes", NULL, NULL, "", .is_bytes = true,
-                             .is_waste = true},
-    [METRIC_SPILL_LOADS] = {"spill-loads", "spill_load_bytes", NULL, NULL, "", .is_bytes = true,
-                            .is_waste = true},
-};
-
-const MetricInfo *metric_info(Metric metric)
-{
-    return &infos[metric];
-}
-
-const char *metric_name(Metric metric)
-{
-    return infos[metric].name;
-}
-
-Metrics metrics_at_launch(const Kernel *kernel, Launch launch)
-{
-    static const Metric of_resource[RESOURCE_COUNT] = {
-        [RESOURCE_REGISTERS] = METRIC_REGISTERS,
-        [RESOURCE_SHARED_BYTES] = METRIC_SHARED,
-        [RESOURCE_STACK_BYTES] = METRIC_STACK,
-        [RESOURCE_SPILL_STORE_BYTES] = METRIC_SPILL_STORES,
-        [RESOURCE_SPILL_LOAD_BYTES] = METRIC_SPILL_LOADS};
-    Metrics metrics = {0};
-    for (Metric metric = 0; metric < ALL_METRICS; metric++)
-        metrics.values[metric] = UNKNOWN_AMOUNT;
-    if (!kernel)
-        return metrics;
-
-    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++) {
-        if (kernel->resources[resource] == UNKNOWN_AMOUNT)
-            continue;
-        metrics.values[of_resource[resource]] = kernel->resources[resource];
-        metrics.bounds[of_resource[resource]] = kernel->bounds[resource];
-    }
-    metrics.values[METRIC_INSTRUCTIONS] = kernel_instruction_count(kernel);
-    metrics.values[METRIC_SPILLS] = kernel_spill_bytes(kernel);
-    metrics.bounds[METRIC_SPILLS] = metrics.bounds[METRIC_SPILL_STORES];
-    if (kernel->is_entry && metrics.values[METRIC_SHARED] != UNKNOWN_AMOUNT) {
-        metrics.values[METRIC_SHARED] +=
-            (int)launch_complete(launch, kernel->launch).dynamic_shared;
-        if (launch_lacks_shared_size(kernel, launch))
-            metrics.bounds[METRIC_SHARED] = AT_LEAST;
-    }
-    Demand demand;
-    if (demand_of(kernel, launch, &demand)) {
-        metrics.values[METRIC_OCCUPANCY] = occupancy_percent(&demand);
-        metrics.bounds[METRIC_OCCUPANCY] = occupancy_of(&demand).bound;
-    }
-    return metrics;
-}
-
-Metrics metrics_of_kernel(const Kernel *kernel)
-{
-    return metrics_at_launch(kernel, (Launch){0});
-}
-
 Metrics metrics_of_side(const KernelDiff *diff, int side)
 {
     Metrics metrics = metrics_at_launch(diff->kernels[side], diff->launch);
@@ -88,14 +21,6 @@ int metric_change(const Metrics sides[SIDE_COUNT], Metric metric)
 {
     int before = sides[OLD].values[metric], after = sides[NEW].values[metric];
     return before == UNKNOWN_AMOUNT || after == UNKNOWN_AMOUNT ? 0 : after - before;
-}
-
-char *metric_figure(const Metrics *metrics, Metric metric)
-{
-    if (metrics->values[metric] == UNKNOWN_AMOUNT)
-        return g_strdup("-");
-    return g_strdup_printf("%s%d%s", bound_sign(metrics->bounds[metric]), metrics->values[metric],
-                           infos[metric].unit);
 }
 
 char *metric_format(const Metrics sides[SIDE_COUNT], Metric metric)

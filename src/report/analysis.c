@@ -8,116 +8,116 @@ enum { BAR_COLUMNS = 32 };
 
 static int compare_counts(const void *a, const void *b, void *mix)
 {
-    return (int)((Mix *)mix)->counts[*(const Kind *)b] -
-           (int)((Mix *)mix)->counts[*(const Kind *)a];
+    return (int)((Mix *)mix)->counts[*(const MixKind *)b] -
+           (int)((Mix *)mix)->counts[*(const MixKind *)a];
 }
 
 void report_mix(GPtrArray *lines, const char *heading, const Mix *mix)
 {
-    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(Kind));
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(MixKind));
+    for (MixKind kind = 0; kind < MIX_KIND_COUNT; kind++)
         if (mix->counts[kind])
             g_array_append_val(order, kind);
     g_array_sort_with_data(order, compare_counts, (Mix *)mix);
     words_add_printf(lines, "%s: %u instruction%s", heading, mix->total, plural(mix->total));
     for (unsigned i = 0; i < order->len; i++) {
-        unsigned count = mix->counts[g_array_index(order, Kind, i)];
-        g_autofree char *name = kind_name(g_array_index(order, Kind, i));
+        unsigned count = mix->counts[g_array_index(order, MixKind, i)];
+        g_autofree char *name = mix_kind_name(g_array_index(order, MixKind, i));
         g_autofree char *length =
-            drawing_bar((double)count / mix->counts[g_array_index(order, Kind, 0)], BAR_COLUMNS);
+            drawing_bar((double)count / mix->counts[g_array_index(order, MixKind, 0)], BAR_COLUMNS);
         words_add_printf(lines, "  %-24s %6u %3.0f%% %s", name, count, 100.0 * count / mix->total,
                          length);
     }
 }
 
-static void add_plot_row(GPtrArray *lines, const char *label, const Demand *demand, bool is_present)
+static void add_plot_row(GPtrArray *lines, const char *label, const BlockNeeds *needs,
+                         bool is_present)
 {
-    Occupancy occupancy = occupancy_of(demand);
+    Occupancy occupancy = occupancy_of(needs);
     g_autofree char *length = drawing_bar(occupancy.percent / 100, BAR_COLUMNS);
     words_add_printf(lines, "  %c %-10s %3d%% %s", is_present ? '>' : ' ', label,
-                     occupancy_percent(demand), length);
+                     occupancy_percent(needs), length);
 }
 
-static void plot(GPtrArray *lines, const Demand *demand)
+static void plot(GPtrArray *lines, const BlockNeeds *needs)
 {
     enum { MOST_REGISTERS = 255 };
     words_add(lines, "By registers");
-    Demand other = *demand;
+    BlockNeeds other = *needs;
     for (other.registers = MOST_REGISTERS; other.registers > 0;) {
         unsigned step = occupancy_next_step(&other);
         g_autofree char *label = g_strdup_printf("%u-%u", step + 1, other.registers);
         add_plot_row(lines, label, &other,
-                     demand->registers > step && demand->registers <= other.registers);
+                     needs->registers > step && needs->registers <= other.registers);
         other.registers = step;
     }
     words_add(lines, "By block size");
-    other = *demand;
+    other = *needs;
     for (other.block_size = WARP_SIZE;
-         other.block_size <= (demand->bound ? demand->bound : LARGEST_BLOCK);
-         other.block_size *= 2) {
+         other.block_size <= (needs->bound ? needs->bound : LARGEST_BLOCK); other.block_size *= 2) {
         g_autofree char *label = g_strdup_printf("%u", other.block_size);
-        add_plot_row(lines, label, &other, other.block_size == demand->block_size);
+        add_plot_row(lines, label, &other, other.block_size == needs->block_size);
     }
 }
 
-static void report_demand(GPtrArray *lines, const Kernel *kernel, Launch launch,
-                          const Demand *demand)
+static void report_needs(GPtrArray *lines, const Kernel *kernel, Launch launch,
+                         const BlockNeeds *needs)
 {
-    const char *origin = demand->bound ? " (launch bounds)" : " (assumed)";
+    const char *origin = needs->bound ? " (launch bounds)" : " (assumed)";
     if (launch_complete(launch, kernel->launch).block_size)
         origin = "";
     Bound shared =
         launch_lacks_shared_size(kernel, launch) ? AT_LEAST : kernel->bounds[RESOURCE_SHARED_BYTES];
     words_add_printf(lines, "  %u threads a block%s, %s%u registers, %s%u B shared",
-                     demand->block_size, origin, bound_sign(kernel->bounds[RESOURCE_REGISTERS]),
-                     demand->registers, bound_sign(shared), demand->shared);
+                     needs->block_size, origin, bound_sign(kernel->bounds[RESOURCE_REGISTERS]),
+                     needs->registers, bound_sign(shared), needs->shared);
 }
 
 /* What sets the limit is not known, so there is no advice. */
 static void report_ceiling(GPtrArray *lines, const Kernel *kernel, Launch launch,
-                           const Demand *demand)
+                           const BlockNeeds *needs)
 {
-    words_add_printf(lines, "Occupancy: %s%d%%", bound_sign(occupancy_of(demand).bound),
-                     occupancy_percent(demand));
-    report_demand(lines, kernel, launch, demand);
+    words_add_printf(lines, "Occupancy: %s%d%%", bound_sign(occupancy_of(needs).bound),
+                     occupancy_percent(needs));
+    report_needs(lines, kernel, launch, needs);
     if (launch_lacks_shared_size(kernel, launch))
         words_add_printf(
             lines,
             "  it has dynamic shared memory: give the size after the threads, as in --block %u,48K",
-            demand->block_size);
+            needs->block_size);
     if (kernel->bounds[RESOURCE_SHARED_BYTES] != EXACTLY)
         words_add(lines,
                   "  code that is linked in later may need more: open the linked program to see");
 }
 
 static void report_exact_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch,
-                                   const Demand *demand)
+                                   const BlockNeeds *needs)
 {
-    Occupancy now = occupancy_of(demand);
-    words_add_printf(lines, "Occupancy: %d%%, limited by %s", occupancy_percent(demand), now.limit);
-    report_demand(lines, kernel, launch, demand);
+    Occupancy now = occupancy_of(needs);
+    words_add_printf(lines, "Occupancy: %d%%, limited by %s", occupancy_percent(needs), now.limit);
+    report_needs(lines, kernel, launch, needs);
     words_add_printf(lines, "  a multiprocessor holds %u of these blocks: %u of its %u warps",
-                     now.blocks, now.warps, demand->machine->warps);
-    Demand leaner = *demand;
-    leaner.registers = occupancy_next_step(demand);
+                     now.blocks, now.warps, needs->machine->warps);
+    BlockNeeds leaner = *needs;
+    leaner.registers = occupancy_next_step(needs);
     if (leaner.registers)
         words_add_printf(lines, "  %u fewer registers (%u) would reach %d%%",
-                         demand->registers - leaner.registers, leaner.registers,
+                         needs->registers - leaner.registers, leaner.registers,
                          occupancy_percent(&leaner));
-    plot(lines, demand);
+    plot(lines, needs);
 }
 
 void report_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch)
 {
-    Demand demand;
-    if (!demand_of(kernel, launch, &demand)) {
+    BlockNeeds needs;
+    if (!block_needs_of(kernel, launch, &needs)) {
         words_add(lines, "Occupancy: not known for this code");
         return;
     }
-    if (demand.is_partial)
-        report_ceiling(lines, kernel, launch, &demand);
+    if (needs.is_partial)
+        report_ceiling(lines, kernel, launch, &needs);
     else
-        report_exact_occupancy(lines, kernel, launch, &demand);
+        report_exact_occupancy(lines, kernel, launch, &needs);
 }
 
 char *report_place(const Analysis *analysis, FrameId frame)

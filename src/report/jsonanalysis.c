@@ -7,12 +7,12 @@
 
 json_t *json_occupancy(const Kernel *kernel, Launch launch)
 {
-    Demand demand;
-    if (!demand_of(kernel, launch, &demand))
+    BlockNeeds needs;
+    if (!block_needs_of(kernel, launch, &needs))
         return json_null();
-    Occupancy occupancy = occupancy_of(&demand);
-    int step = demand.is_partial ? 0 : (int)occupancy_next_step(&demand);
-    return json_pack("{si si si sf ss so}", "block_size", demand.block_size, "blocks",
+    Occupancy occupancy = occupancy_of(&needs);
+    int step = needs.is_partial ? 0 : (int)occupancy_next_step(&needs);
+    return json_pack("{si si si sf ss so}", "block_size", needs.block_size, "blocks",
                      occupancy.blocks, "warps", occupancy.warps, "percent", occupancy.percent,
                      "limit", occupancy.limit, "next_step_registers",
                      json_amount(step ? step : UNKNOWN_AMOUNT));
@@ -22,8 +22,8 @@ static json_t *json_mix(Analysis *analysis, const CodeLoop *loop)
 {
     Mix mix = analysis_mix(analysis, loop);
     json_t *object = json_object();
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        g_autofree char *name = mix.counts[kind] ? kind_name(kind) : NULL;
+    for (MixKind kind = 0; kind < MIX_KIND_COUNT; kind++) {
+        g_autofree char *name = mix.counts[kind] ? mix_kind_name(kind) : NULL;
         if (name)
             json_object_set_new(object, name, json_integer(mix.counts[kind]));
     }
@@ -125,7 +125,7 @@ static json_t *json_registers(const Operands *operands, bool are_written)
 void json_explain_instruction(json_t *instruction, Analysis *analysis, uint32_t index)
 {
     const char *text = kernel_instruction(analysis->kernel, index)->text;
-    g_autofree char *class = kind_name(kind_of(text));
+    g_autofree char *class = mix_kind_name(mix_kind_of(text));
     g_autofree char *meaning = explain_sass(analysis->listing, analysis->kernel, index);
     Operands operands;
     operands_read(text, &operands);

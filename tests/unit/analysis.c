@@ -18,12 +18,12 @@ static void compare_with_oracle(const char *oracle, const Multiprocessor *machin
         &(Command){.argv = WORDS(oracle, numbers[0], numbers[1], numbers[2])}, NULL, NULL);
     assert_true(strlen(bytes_text(answers)) > 0);
     for (char *at = (char *)bytes_text(answers); *at; at++) {
-        Demand demand = {machine};
-        unsigned *const fields[] = {&demand.registers, &demand.shared, &demand.barriers,
-                                    &demand.block_size};
+        BlockNeeds needs = {machine};
+        unsigned *const fields[] = {&needs.registers, &needs.shared, &needs.barriers,
+                                    &needs.block_size};
         for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
             *fields[i] = (unsigned)strtoul(at, &at, 10);
-        assert_int_equal(occupancy_of(&demand).blocks, strtoul(at, &at, 10));
+        assert_int_equal(occupancy_of(&needs).blocks, strtoul(at, &at, 10));
     }
 }
 
@@ -137,7 +137,7 @@ TEST(a_branch_back_from_a_rare_path_is_no_loop)
     assert_owned_string(loop_describe(loop_at(analysis_loops(analysis), 2)),
                         "loop of 3 instructions, depth 1");
     assert_owned_string(explain_sass(listing, analysis->kernel, 6), "");
-    assert_owned_string(kind_name(kind_of("FUTURE R0, R1")), "unknown");
+    assert_owned_string(mix_kind_name(mix_kind_of("FUTURE R0, R1")), "unknown");
 }
 
 TEST(ptx_results_are_told_from_inputs)

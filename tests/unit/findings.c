@@ -92,7 +92,7 @@ TEST(instructions_are_sorted_by_what_they_do)
         {"ULDC.64 UR4, c[0x0][0x118]", "constant, 64 bits"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        assert_owned_string(kind_name(kind_of(cases[i][0])), cases[i][1]);
+        assert_owned_string(mix_kind_name(mix_kind_of(cases[i][0])), cases[i][1]);
 }
 
 static char *loop_lines(const Listing *listing, const char *label)

@@ -1,0 +1,96 @@
+#include "analysis/metric_table.h"
+
+/* clang-format off */
+static const MetricInfo infos[ALL_METRICS] = {
+    [METRIC_INSTRUCTIONS] = {.name = "instructions", .unit = "", .brief = "instr", .phrase = "instructions",
+        .json_key = "instructions", .log_key = "instructions",
+        .positions = {[IN_STATS] = 1, [IN_HEADING] = 1}},
+    [METRIC_REGISTERS] = {.name = "registers", .unit = "", .brief = "regs", .phrase = "registers",
+        .json_key = "registers", .log_key = "registers",
+        .resource = RESOURCE_REGISTERS, .reason = "register count",
+        .positions = {[IN_STATS] = 2, [IN_HEADING] = 2}},
+    [METRIC_SPILLS] = {.name = "spills", .unit = "", .brief = "spills", .phrase = "B spilled",
+        .log_key = "spill_bytes",
+        .positions = {[IN_HEADING] = 5}, .is_bytes = true, .is_waste = true},
+    [METRIC_SHARED] = {.name = "shared", .unit = "", .brief = "smem", .phrase = "B shared",
+        .json_key = "shared_bytes", .log_key = "shared_bytes",
+        .resource = RESOURCE_SHARED_BYTES, .reason = "shared memory size",
+        .positions = {[IN_STATS] = 3, [IN_HEADING] = 3}, .is_bytes = true, .needs_launch = true},
+    [METRIC_STACK] = {.name = "stack", .unit = "", .brief = "stack", .phrase = "B stack",
+        .json_key = "stack_bytes", .log_key = "stack_bytes",
+        .resource = RESOURCE_STACK_BYTES, .reason = "stack size",
+        .positions = {[IN_STATS] = 4, [IN_HEADING] = 4}, .is_bytes = true},
+    [METRIC_CONSTANT] = {.name = "constant", .unit = "", .is_bytes = true},
+    [METRIC_OCCUPANCY] = {.name = "occupancy", .brief = "occ", .json_key = "occupancy",
+        .positions = {[IN_STATS] = 7}, .unit = "%", .needs_launch = true},
+    [METRIC_SPILL_STORES] = {.name = "spill-stores", .unit = "", .json_key = "spill_store_bytes",
+        .resource = RESOURCE_SPILL_STORE_BYTES, .reason = "spills",
+        .positions = {[IN_STATS] = 5}, .is_bytes = true, .is_waste = true},
+    [METRIC_SPILL_LOADS] = {.name = "spill-loads", .unit = "", .json_key = "spill_load_bytes",
+        .resource = RESOURCE_SPILL_LOAD_BYTES, .reason = "spills",
+        .positions = {[IN_STATS] = 6}, .is_bytes = true, .is_waste = true},
+};
+/* clang-format on */
+
+const MetricInfo *metric_info(Metric metric)
+{
+    return &infos[metric];
+}
+
+const char *metric_name(Metric metric)
+{
+    return infos[metric].name;
+}
+
+bool metric_at(MetricList list, unsigned position, Metric *metric)
+{
+    for (*metric = 0; *metric < ALL_METRICS; ++*metric)
+        if (infos[*metric].positions[list] == position)
+            return true;
+    return false;
+}
+
+Metrics metrics_at_launch(const Kernel *kernel, Launch launch)
+{
+    Metrics metrics = {0};
+    for (Metric metric = 0; metric < ALL_METRICS; metric++)
+        metrics.values[metric] = UNKNOWN_AMOUNT;
+    if (!kernel)
+        return metrics;
+
+    for (Metric metric = 0; metric < ALL_METRICS; metric++) {
+        Resource resource = infos[metric].resource;
+        if (!infos[metric].reason || kernel->resources[resource] == UNKNOWN_AMOUNT)
+            continue;
+        metrics.values[metric] = kernel->resources[resource];
+        metrics.bounds[metric] = kernel->bounds[resource];
+    }
+    metrics.values[METRIC_INSTRUCTIONS] = kernel_instruction_count(kernel);
+    metrics.values[METRIC_SPILLS] = kernel_spill_bytes(kernel);
+    metrics.bounds[METRIC_SPILLS] = metrics.bounds[METRIC_SPILL_STORES];
+    if (kernel->is_entry && metrics.values[METRIC_SHARED] != UNKNOWN_AMOUNT) {
+        metrics.values[METRIC_SHARED] +=
+            (int)launch_complete(launch, kernel->launch).dynamic_shared;
+        if (launch_lacks_shared_size(kernel, launch))
+            metrics.bounds[METRIC_SHARED] = AT_LEAST;
+    }
+    BlockNeeds needs;
+    if (block_needs_of(kernel, launch, &needs)) {
+        metrics.values[METRIC_OCCUPANCY] = occupancy_percent(&needs);
+        metrics.bounds[METRIC_OCCUPANCY] = occupancy_of(&needs).bound;
+    }
+    return metrics;
+}
+
+Metrics metrics_of_kernel(const Kernel *kernel)
+{
+    return metrics_at_launch(kernel, (Launch){0});
+}
+
+char *metric_figure(const Metrics *metrics, Metric metric)
+{
+    if (metrics->values[metric] == UNKNOWN_AMOUNT)
+        return g_strdup("-");
+    return g_strdup_printf("%s%d%s", bound_sign(metrics->bounds[metric]), metrics->values[metric],
+                           infos[metric].unit);
+}

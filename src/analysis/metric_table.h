@@ -1,0 +1,57 @@
+/* The numbers that describe a kernel. Text, JSON, the viewer and limits read this one table. */
+#pragma once
+
+#include "analysis/occupancy.h"
+
+typedef enum {
+    METRIC_INSTRUCTIONS,
+    METRIC_REGISTERS,
+    METRIC_SPILLS,
+    METRIC_SHARED,
+    METRIC_STACK,
+    METRIC_CONSTANT,
+    METRIC_COUNT, /* of those above: the columns of a comparison */
+    METRIC_OCCUPANCY = METRIC_COUNT,
+    METRIC_SPILL_STORES,
+    METRIC_SPILL_LOADS,
+    ALL_METRICS,
+} Metric;
+
+enum { LOG_METRIC_COUNT = METRIC_SPILLS + 1 }; /* the first ones are the columns of a log */
+
+/* The outputs that have an order of their own. */
+typedef enum { IN_STATS, IN_HEADING, METRIC_LIST_COUNT } MetricList;
+
+typedef struct {
+    const char *name;     /* in a limit, and over a column */
+    const char *json_key; /* NULL if a kernel has no such member */
+    const char *log_key;  /* in the JSON of a log; NULL likewise */
+    const char *brief;    /* in the viewer's header; NULL if it is not there */
+    const char *phrase;   /* after the figure in a listing's heading */
+    const char *reason;   /* what a diff says if `resource` differs; NULL if it is no resource */
+    Resource resource;
+    unsigned positions[METRIC_LIST_COUNT]; /* from 1; 0 where it is not shown */
+    const char *unit;                      /* attached to the figure */
+    bool is_bytes;
+    bool is_waste;     /* any amount of it deserves attention */
+    bool needs_launch; /* dynamic shared memory counts towards it */
+} MetricInfo;
+
+const MetricInfo *metric_info(Metric metric);
+const char *metric_name(Metric metric);
+/* False past the end of the list. */
+bool metric_at(MetricList list, unsigned position, Metric *metric);
+
+/* Each may be UNKNOWN_AMOUNT; all are for a kernel that is not there. */
+typedef struct {
+    int values[ALL_METRICS];
+    Bound bounds[ALL_METRICS];
+} Metrics;
+
+/* Without the constant data, which takes a comparison to find. Shared memory includes the dynamic
+ * part where its size is known. */
+Metrics metrics_at_launch(const Kernel *kernel, Launch launch);
+/* The same, where the user has given no launch. */
+Metrics metrics_of_kernel(const Kernel *kernel);
+/* "32", "≥24", "≤50%" or "-". */
+char *metric_figure(const Metrics *metrics, Metric metric);
