@@ -176,13 +176,17 @@ libcore_a_SOURCES = \
 	src/report/jsonanalysis.c src/report/jsonanalysis.h \
 	src/report/print.c src/report/print.h \
 	src/run/check.c src/run/check.h \
+	src/run/counters.c src/run/counters.h \
+	src/run/csv.c src/run/csv.h \
 	src/run/debugger.c src/run/debugger.h \
-	src/run/execute.c src/run/execute.h \
+	src/run/execute.h \
 	src/run/fault.c src/run/fault.h \
 	src/run/gpurun.c src/run/gpurun.h \
 	src/run/heat.c src/run/heat.h \
-	src/run/identify.c src/run/identify.h \
+	src/run/identify.h \
 	src/run/launcher.c src/run/launcher.h \
+	src/run/match.c src/run/match.h \
+	src/run/plainrun.c src/run/plainrun.h \
 	src/run/profile.c src/run/profile.h \
 	src/run/profiler.c src/run/profiler.h \
 	src/run/program.c src/run/program.h \

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/words.h"
-#include "run/identify.h"
+#include "run/match.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@
 
 enum { LOG_LIMIT = 64 * 1024 * 1024, LINE_LIMIT = 65536 };
 
-static void place_all(const GpuRun *gpu_run, const Program *program, const Ending *ending,
+static void place_all(const GpuRun *gpu_run, const Program *program, const JobResult *result,
                       GPtrArray *faults)
 {
     g_autoptr(GError) doubt = NULL;
@@ -22,8 +22,8 @@ static void place_all(const GpuRun *gpu_run, const Program *program, const Endin
         Fault *fault = faults->pdata[i];
         fault_place(fault, gpu_run->build->listing);
         if (fault->kernel && !ran && !doubt)
-            ran = identify_program(gpu_run, program, ending, &doubt);
-        if (fault->kernel && !(ran && identify_in_program(ran, fault->kernel)))
+            ran = program_listing(gpu_run, program, result, &doubt);
+        if (fault->kernel && !(ran && listing_has_same_kernel(ran, fault->kernel)))
             fault->kernel = NULL;
         unplaced += fault->frames->len && !fault->kernel;
     }
@@ -41,12 +41,12 @@ static void place_all(const GpuRun *gpu_run, const Program *program, const Endin
 typedef struct {
     const GpuRun *outer;
     GString *line, *log;
-} Sieve;
+} OutputFilter;
 
-static void end_line(Sieve *sieve)
+static void end_line(OutputFilter *filter)
 {
-    const GpuRun *outer = sieve->outer;
-    const GString *line = sieve->line;
+    const GpuRun *outer = filter->outer;
+    const GString *line = filter->line;
     const char *own = memmem(line->str, line->len, SANITIZER_PREFIX, strlen(SANITIZER_PREFIX));
     const char *tool = own ? after_prefix(own, TOOL_MARK) : NULL;
     outer->print(line->str, own ? (size_t)(own - line->str) : line->len, false, outer->data);
@@ -54,40 +54,40 @@ static void end_line(Sieve *sieve)
         outer->print("\n", 1, false, outer->data);
     if (tool)
         gpu_run_note(outer, "%.*s", (int)strcspn(tool, "\r\n"), tool);
-    if (own && sieve->log->len < LOG_LIMIT)
-        g_string_append(sieve->log, own);
-    g_string_truncate(sieve->line, 0);
+    if (own && filter->log->len < LOG_LIMIT)
+        g_string_append(filter->log, own);
+    g_string_truncate(filter->line, 0);
 }
 
-static void sift(const char *bytes, size_t size, bool is_error, void *data)
+static void filter_output(const char *bytes, size_t size, bool is_error, void *data)
 {
-    Sieve *sieve = data;
+    OutputFilter *filter = data;
     if (is_error)
-        sieve->outer->print(bytes, size, true, sieve->outer->data);
+        filter->outer->print(bytes, size, true, filter->outer->data);
     for (size_t i = 0; i < size && !is_error; i++) {
-        g_string_append_c(sieve->line, bytes[i]);
-        if (bytes[i] == '\n' || sieve->line->len > LINE_LIMIT)
-            end_line(sieve);
+        g_string_append_c(filter->line, bytes[i]);
+        if (bytes[i] == '\n' || filter->line->len > LINE_LIMIT)
+            end_line(filter);
     }
 }
 
 /* Every tool gets the same input. tee stays behind, lest it wait for input that nobody reads.
  * After a bad access the kernel is dead, and what the other tools say is noise. */
-static char *commands_for(const RunOptions *order, const Program *program, GError **error)
+static char *commands_for(const RunOptions *options, const Program *program, GError **error)
 {
-    g_auto(GStrv) tools = g_strsplit(order->tools ? order->tools : ALL_TOOLS, ",", -1);
+    g_auto(GStrv) tools = g_strsplit(options->tools ? options->tools : ALL_TOOLS, ",", -1);
     g_autoptr(GPtrArray) words = words_new();
-    order_add_default(words, order, "--show-backtrace", "device");
-    order_add_default(words, order, "--demangle", "no");
-    order_add_default(words, order, "--error-exitcode", "86");
+    run_options_add_default(words, options, "--show-backtrace", "device");
+    run_options_add_default(words, options, "--demangle", "no");
+    run_options_add_default(words, options, "--error-exitcode", "86");
     /* An early release of CUDA 12 would not look behind a script or mpirun. */
-    order_add_default(words, order, "--target-processes", "all");
-    if (!run_options_add_words(words, order->tool_flags, "--tool-flags", error))
+    run_options_add_default(words, options, "--target-processes", "all");
+    if (!run_options_add_words(words, options->tool_flags, "--tool-flags", error))
         return NULL;
     g_auto(GStrv) argv = words_to_strv(words);
     g_autofree char *flags = words_quote(argv);
     GString *script = g_string_new("");
-    /* Releases that lack this option print whole paths anyway. */
+    /* Releases that lack this flag print whole paths anyway. */
     bool chooses_paths = strstr(flags, "--strip-paths");
     g_string_printf(
         script,
@@ -113,10 +113,10 @@ static char *commands_for(const RunOptions *order, const Program *program, GErro
 
 static bool check_tools(const char *list, GError **error)
 {
-    return !list ||
-           g_regex_match_simple("^(?:(mem|race|init|sync)check(?!.*\\1check)(?:,(?!$)|$))+$", list,
-                                G_REGEX_RAW, 0) ||
-           fail(error, "--tool takes some of " ALL_TOOLS ", not '%s'", list);
+    const char *pattern = "^(?:(mem|race|init|sync)check(?!.*\\1check)(?:,(?!$)|$))+$";
+    if (list && !g_regex_match_simple(pattern, list, G_REGEX_RAW, 0))
+        return fail(error, "--tool takes some of " ALL_TOOLS ", not '%s'", list);
+    return true;
 }
 
 /* Returns whether every tool that began gave its summary. */
@@ -135,7 +135,7 @@ static bool read_log(SanitizerLog *log, const char *text)
 static void note_skipped(const GpuRun *gpu_run, const char *text)
 {
     g_auto(GStrv) tools =
-        g_strsplit(gpu_run->order->tools ? gpu_run->order->tools : ALL_TOOLS, ",", -1);
+        g_strsplit(gpu_run->options->tools ? gpu_run->options->tools : ALL_TOOLS, ",", -1);
     g_autoptr(GPtrArray) skipped = words_new();
     for (char **tool = tools; *tool; tool++) {
         g_autofree char *mark = g_strconcat(TOOL_MARK, *tool, NULL);
@@ -149,44 +149,47 @@ static void note_skipped(const GpuRun *gpu_run, const char *text)
                      list);
 }
 
-/* Once a kernel has died, every later call reports that, as an error in the 700s. */
+/* Returns whether any fault is in a kernel. */
 static bool drop_consequences(GPtrArray *faults)
 {
     bool is_on_device = false;
     for (unsigned i = 0; i < faults->len; i++) {
         const Fault *fault = faults->pdata[i];
         is_on_device |= fault->frames->len > 0;
-        if (is_on_device && after_prefix(fault->message, "Program hit") &&
-            strstr(fault->message, "(error 7"))
+        if (is_on_device && fault->is_echo)
             g_ptr_array_remove_index(faults, i--);
     }
     return is_on_device;
 }
 
-static void pass_phase(Phase phase, void *sieve)
+static void pass_phase(Phase phase, void *filter)
 {
-    gpu_run_enter(((Sieve *)sieve)->outer, phase);
+    gpu_run_enter(((OutputFilter *)filter)->outer, phase);
 }
 
 GPtrArray *check_run(const GpuRun *gpu_run, GError **error)
 {
     g_auto(Program) program = {0};
-    if (!check_tools(gpu_run->order->tools, error) ||
+    if (!check_tools(gpu_run->options->tools, error) ||
         !launcher_check_tool(gpu_run, "compute-sanitizer", error) ||
         !program_prepare(gpu_run, FOR_MEASURING, &program, error))
         return NULL;
-    g_autofree char *commands = commands_for(gpu_run->order, &program, error);
+    g_autofree char *commands = commands_for(gpu_run->options, &program, error);
     g_autoptr(GString) line = g_string_new("");
     g_autoptr(GString) text = g_string_new("");
-    Sieve sieve = {gpu_run, line, text};
-    GpuRun sifted = {
-        gpu_run->order, gpu_run->build, gpu_run->cancel, gpu_run->inherits_input, false, pass_phase,
-        sift,           NULL,           &sieve};
-    Ending ending;
+    OutputFilter filter = {gpu_run, line, text};
+    GpuRun filtered = {.options = gpu_run->options,
+                       .build = gpu_run->build,
+                       .cancel = gpu_run->cancel,
+                       .inherits_input = gpu_run->inherits_input,
+                       .enter = pass_phase,
+                       .print = filter_output,
+                       .data = &filter};
+    JobResult result;
     if (!commands ||
-        !launcher_run(&sifted, program.folder, "compute-sanitizer", commands, &ending, error))
+        !launcher_run(&filtered, program.folder, "compute-sanitizer", commands, &result, error))
         return NULL;
-    end_line(&sieve);
+    end_line(&filter);
 
     g_auto(SanitizerLog) log = sanitizer_log_begin();
     bool is_complete = read_log(&log, text->str);
@@ -194,20 +197,22 @@ GPtrArray *check_run(const GpuRun *gpu_run, GError **error)
     bool has_crashed = strstr(text->str, "didn't terminate successfully");
     /* Without a fault in a kernel to prove that kernels ran, a GPU that cannot run them is the
      * news. */
-    if (!is_on_device && (log.faults->len || (!ending.has_gpu && !is_complete)) &&
-        !program_check_gpu(gpu_run, &ending, error))
+    if (!is_on_device && (log.faults->len || (!result.has_gpu && !is_complete)) &&
+        !program_check_gpu(gpu_run, &result, error))
         return NULL;
     for (unsigned i = 0; i < log.complaints->len; i++)
         gpu_run_note(gpu_run, "compute-sanitizer: %s", (char *)log.complaints->pdata[i]);
-    if (!log.faults->len && (!is_complete || has_crashed || ending.status)) {
-        fail(error, has_crashed ? "the program crashed on the host; debug shows where"
-                    : is_complete
-                        ? "the program failed, so it may not have been checked to its end"
-                        : "compute-sanitizer did not see the program through, so nothing is known");
+    if (!log.faults->len && (!is_complete || has_crashed || result.status)) {
+        if (has_crashed)
+            fail(error, "the program crashed on the host; debug shows where");
+        else if (is_complete)
+            fail(error, "the program failed, so it may not have been checked to its end");
+        else
+            fail(error, "compute-sanitizer did not see the program through, so nothing is known");
         return NULL;
     }
     note_skipped(gpu_run, text->str);
     gpu_run_enter(gpu_run, PHASE_READING);
-    place_all(gpu_run, &program, &ending, log.faults);
+    place_all(gpu_run, &program, &result, log.faults);
     return g_steal_pointer(&log.faults);
 }

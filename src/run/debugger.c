@@ -29,10 +29,11 @@ void source_places_add(GArray *places, const char *path, unsigned line)
 static char *gdb_script(const GpuRun *gpu_run, const Program *program, const GArray *breakpoints,
                         GError **error)
 {
-    g_autofree char *input = gpu_run->order->input ? launcher_share(gpu_run->order, program->folder,
-                                                                    gpu_run->order->input, error)
-                                                   : NULL;
-    if (gpu_run->order->input && !input)
+    g_autofree char *input =
+        gpu_run->options->input
+            ? launcher_share(gpu_run->options, program->folder, gpu_run->options->input, error)
+            : NULL;
+    if (gpu_run->options->input && !input)
         return NULL;
     GString *script = g_string_new("set breakpoint pending on\n"
                                    "define hook-stop\n"
@@ -62,7 +63,7 @@ Debugger *debugger_prepare(const GpuRun *gpu_run, const GArray *breakpoints, GEr
     g_autoptr(Debugger) debugger = g_new0(Debugger, 1);
     Program *program = &debugger->program;
     g_autoptr(GPtrArray) words = words_new();
-    if (!run_options_add_words(words, gpu_run->order->tool_flags, "--tool-flags", error) ||
+    if (!run_options_add_words(words, gpu_run->options->tool_flags, "--tool-flags", error) ||
         !launcher_check_tool(gpu_run, "cuda-gdb", error) ||
         !program_prepare(gpu_run, FOR_DEBUGGING, program, error))
         return NULL;
@@ -106,10 +107,14 @@ GArray *debugger_last_stop(const Debugger *debugger, const GpuRun *gpu_run, GErr
         g_autofree char *normal = path_normalise(part[1], NULL);
         source_places_add(frames, normal, (unsigned)strtoul(part[2], NULL, 10));
     }
-    Ending ending;
-    bool is_sound =
-        frames->len || (launcher_read_ending(folder, "cuda-gdb", &ending, error) &&
-                        program_check_gpu(gpu_run, &ending, error) &&
-                        (!ending.status || fail(error, "cuda-gdb failed; see what it printed")));
-    return is_sound ? g_steal_pointer(&frames) : NULL;
+    if (frames->len)
+        return g_steal_pointer(&frames);
+    JobResult result;
+    if (!launcher_read_result(folder, "cuda-gdb", &result, error) ||
+        !program_check_gpu(gpu_run, &result, error))
+        return NULL;
+    if (!result.status)
+        return g_steal_pointer(&frames);
+    fail(error, "cuda-gdb failed; see what it printed");
+    return NULL;
 }

@@ -1,7 +1,3 @@
-/* The plain run. */
-#pragma once
-
-#include "run/gpurun.h"
-
-/* `status` receives the program's. A failure of the program is noted, and is no error. */
-bool execute(const GpuRun *gpu_run, int *status, GError **error);
+/* The former name of plainrun.h. */
+#include "run/plainrun.h"
+#define execute(...) plain_run(__VA_ARGS__)

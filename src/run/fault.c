@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "listing/names.h"
-#include "run/identify.h"
+#include "run/match.h"
 
 #include <string.h>
 
@@ -11,18 +11,21 @@
 static char *owner_of(const char *function)
 {
     const char *clone = after_prefix(function, "[clone ");
-    return *function == '$' ? g_strndup(function + 1, strcspn(function + 1, "$"))
-                            : g_strdup(clone ? clone : function);
+    if (*function == '$')
+        return g_strndup(function + 1, strcspn(function + 1, "$"));
+    return g_strdup(clone ? clone : function);
 }
 
-/* How well the instruction at the fault's offset in this kernel fits it; 0 for not at all. Only
+typedef enum { FITS_NOT, FITS_INLINED, FITS_NAME, FITS_LINE, FITS_LINE_AND_DEPTH } Fit;
+
+/* How well the instruction at the fault's offset in this kernel fits it. Only
  * the first frame's offset is an instruction's, and it counts from the start of the section. */
-static unsigned fit(const Fault *fault, const Kernel *kernel, const Sources *sources)
+static Fit fit(const Fault *fault, const Kernel *kernel, const Sources *sources)
 {
     const FaultFrame *frames = (const FaultFrame *)fault->frames->data;
     int index = kernel_find_address(kernel, frames[0].offset);
     if (index == NO_INSTRUCTION)
-        return 0;
+        return FITS_NOT;
     FrameId id = kernel_instruction(kernel, (uint32_t)index)->frame;
     const Frame *inner = sources_frame(sources, id);
     bool has_line =
@@ -33,19 +36,22 @@ static unsigned fit(const Fault *fault, const Kernel *kernel, const Sources *sou
         depth++;
     for (unsigned i = 0; i < fault->frames->len; i++) {
         g_autofree char *owner = owner_of(frames[i].function);
-        if (identify_name(kernel, owner))
-            return has_line ? 3 + (depth == i + 1) : fault->frames->len == 1 ? 2 : 0;
+        if (!kernel_answers_to(kernel, owner))
+            continue;
+        if (has_line)
+            return depth == i + 1 ? FITS_LINE_AND_DEPTH : FITS_LINE;
+        return fault->frames->len == 1 ? FITS_NAME : FITS_NOT;
     }
     /* racecheck names only the function that was inlined. */
-    return has_line && depth > 1 && g_str_equal(fault->tool, "racecheck");
+    return has_line && depth > 1 && g_str_equal(fault->tool, "racecheck") ? FITS_INLINED : FITS_NOT;
 }
 
 void fault_place(Fault *fault, const Listing *listing)
 {
-    unsigned best = 0;
+    Fit best = FITS_NOT;
     fault->kernel = NULL;
     for (unsigned i = 0; fault->frames->len && i < listing->kernels->len; i++) {
-        unsigned score = fit(fault, listing_kernel(listing, i), listing->sources);
+        Fit score = fit(fault, listing_kernel(listing, i), listing->sources);
         if (score && score >= best)
             fault->kernel = score > best ? listing_kernel(listing, i) : NULL;
         best = MAX(best, score);

@@ -1,5 +1,5 @@
 /* One run of the program, plain or under a tool, as its caller describes it. Everything that takes
- * a trial blocks; the viewer calls it on another thread. */
+ * one blocks; the viewer calls it on another thread. */
 #pragma once
 
 #include "pipeline/build.h"
@@ -8,10 +8,10 @@
 typedef enum { PHASE_BUILDING, PHASE_QUEUED, PHASE_RUNNING, PHASE_READING } Phase;
 
 typedef struct {
-    const RunOptions *order;
+    const RunOptions *options;
     const Build *build; /* of the code on screen */
     GCancellable *cancel;
-    bool inherits_input;  /* unless the order names a file */
+    bool inherits_input;  /* unless the options name a file */
     bool inherits_output; /* the standard output only */
     void (*enter)(Phase phase, void *data);
     /* What the program and the tools print, in pieces of any size. */

@@ -1,7 +1,7 @@
 #include "run/heat.h"
 
 #include "base/words.h"
-#include "run/identify.h"
+#include "run/match.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,12 +50,12 @@ static bool has_same_code(const ProfiledCode *code, const Kernel *kernel)
     return is_same;
 }
 
-static void add_at(GHashTable *tallies, void *key, const Tally *tally)
+static void add_at(GHashTable *by_place, void *key, const Counters *counters)
 {
-    Tally *sum = g_hash_table_lookup(tallies, key);
+    Counters *sum = g_hash_table_lookup(by_place, key);
     if (!sum)
-        g_hash_table_insert(tallies, key, sum = g_new0(Tally, 1));
-    tally_add(sum, tally);
+        g_hash_table_insert(by_place, key, sum = g_new0(Counters, 1));
+    counters_add(sum, counters);
 }
 
 /* Recursive inlining passes through a line more than once. */
@@ -75,14 +75,14 @@ static void spread(Heat *heat)
     heat->source = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (uint32_t i = 0; i < heat->kernel->length; i++) {
         const Instruction *instruction = kernel_instruction(heat->kernel, i);
-        const Tally *tally = heat_of_instruction(heat, i);
-        tally_add(&heat->total, tally);
+        const Counters *counters = heat_of_instruction(heat, i);
+        counters_add(&heat->total, counters);
         if (instruction->ptx_line)
-            add_at(heat->ptx, place_key(0, instruction->ptx_line), tally);
+            add_at(heat->ptx, place_key(0, instruction->ptx_line), counters);
         for (FrameId id = instruction->frame; id; id = sources_frame(sources, id)->caller) {
             const Frame *frame = sources_frame(sources, id);
             if (!comes_again(sources, frame))
-                add_at(heat->source, place_key(frame->file, frame->line), tally);
+                add_at(heat->source, place_key(frame->file, frame->line), counters);
         }
     }
 }
@@ -92,7 +92,7 @@ static bool has_rival(const Heat *heat, const ProfiledCode *code)
 {
     for (unsigned i = 0; i < heat->listing->kernels->len; i++) {
         const Kernel *other = listing_kernel(heat->listing, i);
-        if (other != heat->kernel && other->length && identify_name(other, code->name) &&
+        if (other != heat->kernel && other->length && kernel_answers_to(other, code->name) &&
             has_same_code(code, other))
             return true;
     }
@@ -102,10 +102,10 @@ static bool has_rival(const Heat *heat, const ProfiledCode *code)
 Heat *heat_new(const Profile *profile, const Listing *listing, const Kernel *kernel)
 {
     Heat *heat = g_new(Heat, 1);
-    *heat = (Heat){HEAT_ABSENT, profile, listing, kernel};
+    *heat = (Heat){.state = HEAT_ABSENT, .profile = profile, .listing = listing, .kernel = kernel};
     for (unsigned i = 0; kernel->length && i < profile->codes->len && !heat->code; i++) {
         const ProfiledCode *code = profile->codes->pdata[i];
-        if (!identify_name(kernel, code->name))
+        if (!kernel_answers_to(kernel, code->name))
             continue;
         bool fits = has_same_code(code, kernel);
         if (strchr(code->name, '(') && has_rival(heat, code))
@@ -127,34 +127,34 @@ void heat_free(Heat *heat)
     g_free(heat);
 }
 
-const Tally *heat_of_instruction(const Heat *heat, uint32_t index)
+const Counters *heat_of_instruction(const Heat *heat, uint32_t index)
 {
     return heat->code && index < heat->code->rows->len
-               ? &g_array_index(heat->code->rows, ProfileRow, index).tally
+               ? &g_array_index(heat->code->rows, ProfileRow, index).counters
                : NULL;
 }
 
-const Tally *heat_of_ptx_line(const Heat *heat, uint32_t number)
+const Counters *heat_of_ptx_line(const Heat *heat, uint32_t number)
 {
     return heat->code ? g_hash_table_lookup(heat->ptx, place_key(0, number)) : NULL;
 }
 
-const Tally *heat_of_source_line(const Heat *heat, uint32_t file, uint32_t line)
+const Counters *heat_of_source_line(const Heat *heat, uint32_t file, uint32_t line)
 {
     return heat->code ? g_hash_table_lookup(heat->source, place_key(file, line)) : NULL;
 }
 
-uint64_t heat_count(const Heat *heat, const Tally *tally, Measure measure)
+uint64_t heat_count(const Heat *heat, const Counters *counters, Measure measure)
 {
-    return (tally->counts[measure] + heat->code->tables / 2) / heat->code->tables;
+    return (counters->counts[measure] + heat->code->tables / 2) / heat->code->tables;
 }
 
-double heat_share(const Heat *heat, const Tally *tally, Measure measure)
+double heat_share(const Heat *heat, const Counters *counters, Measure measure)
 {
-    return (double)tally->counts[measure] / (double)MAX(heat->total.counts[measure], 1);
+    return (double)counters->counts[measure] / (double)MAX(heat->total.counts[measure], 1);
 }
 
-static int most_first(const Tally *a, const Tally *b, Measure measure)
+static int most_first(const Counters *a, const Counters *b, Measure measure)
 {
     return (a->counts[measure] < b->counts[measure]) - (a->counts[measure] > b->counts[measure]);
 }
@@ -183,7 +183,7 @@ GArray *heat_rank_instructions(const Heat *heat, Measure measure)
 
 static int compare_lines(const void *a, const void *b, void *measure)
 {
-    return most_first(&((const LineHeat *)a)->tally, &((const LineHeat *)b)->tally,
+    return most_first(&((const LineHeat *)a)->counters, &((const LineHeat *)b)->counters,
                       *(Measure *)measure);
 }
 
@@ -201,19 +201,9 @@ GArray *heat_rank_lines(const Heat *heat, Measure measure)
             g_array_append_vals(lines, &(LineHeat){frame->file, frame->line}, 1);
         }
         unsigned position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, key));
-        tally_add(&g_array_index(lines, LineHeat, position).tally, heat_of_instruction(heat, i));
+        counters_add(&g_array_index(lines, LineHeat, position).counters,
+                     heat_of_instruction(heat, i));
     }
     g_array_sort_with_data(lines, compare_lines, &measure);
     return lines;
-}
-
-char *count_abbreviate(uint64_t count)
-{
-    const char *unit = "kMGTPE";
-    double value = (double)count / 1000;
-    if (count < 10000)
-        return g_strdup_printf("%u", (unsigned)count);
-    for (; value >= 999.5; unit++)
-        value /= 1000;
-    return g_strdup_printf("%.*f%c", value < 9.95, value, *unit);
 }

@@ -8,10 +8,12 @@ typedef enum { HEAT_ABSENT, HEAT_STALE, HEAT_FITS } HeatState;
 
 typedef struct {
     uint32_t file, line; /* the line is 0 for code that has none */
-    Tally tally;
+    union {
+        Counters counters, tally;
+    };
 } LineHeat;
 
-/* It must not outlive the listing or the profile. Its tallies are sums; see heat_count. */
+/* It must not outlive the listing or the profile. Its counters are sums; see heat_count. */
 typedef struct {
     HeatState state;
     const Profile *profile;
@@ -20,7 +22,7 @@ typedef struct {
     /* The rest only if it fits. */
     const ProfiledCode *code;
     Launch launch; /* as far as the profile knows it */
-    Tally total;
+    Counters total;
     GHashTable *ptx, *source; /* by place: with all that is inlined there */
 } Heat;
 
@@ -29,18 +31,16 @@ void heat_free(Heat *heat);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Heat, heat_free)
 
 /* Each is NULL where there is no code. */
-const Tally *heat_of_instruction(const Heat *heat, uint32_t index);
-const Tally *heat_of_ptx_line(const Heat *heat, uint32_t number);
-const Tally *heat_of_source_line(const Heat *heat, uint32_t file, uint32_t line);
+const Counters *heat_of_instruction(const Heat *heat, uint32_t index);
+const Counters *heat_of_ptx_line(const Heat *heat, uint32_t number);
+const Counters *heat_of_source_line(const Heat *heat, uint32_t file, uint32_t line);
 
 /* For one launch. */
-uint64_t heat_count(const Heat *heat, const Tally *tally, Measure measure);
+uint64_t heat_count(const Heat *heat, const Counters *counters, Measure measure);
 /* Of the kernel's total, from 0 to 1. */
-double heat_share(const Heat *heat, const Tally *tally, Measure measure);
+double heat_share(const Heat *heat, const Counters *counters, Measure measure);
 
 /* Instructions (uint32_t) with any of that measure, the most first. */
 GArray *heat_rank_instructions(const Heat *heat, Measure measure);
 /* LineHeat, the same way. An instruction counts once, where the source pane would rest. */
 GArray *heat_rank_lines(const Heat *heat, Measure measure);
-/* "950", "13k" or "3.7M": at most four characters. */
-char *count_abbreviate(uint64_t count);

@@ -17,7 +17,7 @@
 /* A launcher like ssh passes no signal on. But the job's folder is removed however cupane ends, and
  * that can be seen from the node: by opening a file, since NFS answers a mere test from its cache.
  * The job's processes are the script's descendants, and the orphans that have its environment. */
-static const char lookout[] =
+static const char watchdog[] =
     "export CUPANE_JOB=\"$job\"\n"
     "( trap '' HUP TERM; while true <\"$job/job.sh\"; do sleep 1; done\n"
     "  unset CUPANE_JOB; read -r self _ </proc/self/stat\n"
@@ -27,7 +27,7 @@ static const char lookout[] =
     "  read -r _ _ _ parent _ </proc/self/stat\n"
     "  all=$([ $parent = $$ ] && family $$; marked)\n"
     "  kill $all; sleep 2; kill -s KILL $all $(marked) ) </dev/null >/dev/null 2>&1 &\n"
-    "lookout=$!\n";
+    "watchdog=$!\n";
 
 static bool is_on_this_host_only(const char *path)
 {
@@ -39,14 +39,13 @@ static bool is_on_this_host_only(const char *path)
     return false;
 }
 
-Scratch *launcher_folder_new(const RunOptions *order, GError **error)
+Scratch *launcher_folder_new(const RunOptions *options, GError **error)
 {
     g_autofree char *cache = cache_directory();
-    g_autofree char *parent =
-        order->folder ? g_strdup(order->folder)
-        : is_on_this_host_only(cache)
-            ? g_build_filename(g_get_home_dir(), ".cache", "cupane", CACHE_JOBS, NULL)
-            : g_build_filename(cache, CACHE_JOBS, NULL);
+    g_autofree char *in_home = g_build_filename(g_get_home_dir(), ".cache", "cupane", NULL);
+    g_autofree char *jobs =
+        g_build_filename(is_on_this_host_only(cache) ? in_home : cache, CACHE_JOBS, NULL);
+    const char *parent = options->folder ? options->folder : jobs;
     g_mkdir_with_parents(parent, 0700);
     Scratch *folder = scratch_new_in(parent, error);
     if (!folder)
@@ -54,9 +53,10 @@ Scratch *launcher_folder_new(const RunOptions *order, GError **error)
     return folder;
 }
 
-char *launcher_share(const RunOptions *order, const char *folder, const char *path, GError **error)
+char *launcher_share(const RunOptions *options, const char *folder, const char *path,
+                     GError **error)
 {
-    if (!run_options_has_launcher(order) || !is_on_this_host_only(path))
+    if (!run_options_has_launcher(options) || !is_on_this_host_only(path))
         return g_shell_quote(path);
     g_autofree char *copy = g_build_filename(folder, "copies", path_name(path), NULL);
     return file_copy(path, copy, error) ? g_shell_quote(copy) : NULL;
@@ -65,7 +65,7 @@ char *launcher_share(const RunOptions *order, const char *folder, const char *pa
 bool launcher_check_tool(const GpuRun *gpu_run, const char *tool, GError **error)
 {
     g_autofree char *path = tool_find(gpu_run->build->recipe->toolkit, tool);
-    return path || run_options_has_launcher(gpu_run->order) || tool_fail_missing(tool, "", error);
+    return path || run_options_has_launcher(gpu_run->options) || tool_fail_missing(tool, "", error);
 }
 
 static void add_tool(GString *script, const GpuRun *gpu_run, const char *tool)
@@ -91,46 +91,46 @@ static GPtrArray *write_script(const GpuRun *gpu_run, const char *folder, const 
                     job, greeting, directory);
     if (tool)
         add_tool(script, gpu_run, tool);
-    bool needs_lookout = run_options_has_launcher(gpu_run->order);
-    if (needs_lookout)
-        g_string_append(script, lookout);
+    bool needs_watchdog = run_options_has_launcher(gpu_run->options);
+    if (needs_watchdog)
+        g_string_append(script, watchdog);
     g_string_append_printf(script,
                            "nvidia-smi --query-gpu=compute_cap --format=csv,noheader "
                            ">\"$job/gpu\" 2>&1 </dev/null &\nasking=$!\n"
                            "%s\necho $? >\"$job/status\"\nwait $asking\n%sexit 0\n",
-                           commands, needs_lookout ? "kill -s KILL $lookout\n" : "");
+                           commands, needs_watchdog ? "kill -s KILL $watchdog\n" : "");
     g_autofree char *path = g_build_filename(folder, "job.sh", NULL);
     g_autoptr(GBytes) content = bytes_from_text(script->str);
     g_autoptr(GPtrArray) words = words_new();
     if (!file_write(path, content, error) ||
-        !run_options_add_words(words, gpu_run->order->launcher, "the launcher", error))
+        !run_options_add_words(words, gpu_run->options->launcher, "the launcher", error))
         return NULL;
     words_add_all(words, (char *[]){"/bin/sh", path, NULL});
     return g_steal_pointer(&words);
 }
 
-static char *read_result(const char *folder, const char *name)
+static char *read_job_file(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(GBytes) content = file_read(path, MIB, NULL);
     return g_strstrip(g_strdup(bytes_text(content)));
 }
 
-bool launcher_read_ending(const char *folder, const char *tool, Ending *ending, GError **error)
+bool launcher_read_result(const char *folder, const char *tool, JobResult *result, GError **error)
 {
-    g_autofree char *status = read_result(folder, "status"), *gpus = read_result(folder, "gpu");
+    g_autofree char *status = read_job_file(folder, "status"), *gpus = read_job_file(folder, "gpu");
     if (g_str_equal(status, NO_TOOL))
         return tool_fail_missing(tool, " on the node", error);
     if (!*status)
         return fail(error,
                     "the job did not run to its end; it was refused, cancelled or out of time");
-    *ending = (Ending){(int)strtol(status, NULL, 10)};
+    *result = (JobResult){(int)strtol(status, NULL, 10)};
     g_auto(GStrv) lines = g_strsplit(gpus, "\n", -1);
     Target target;
     for (char **line = lines; *line && target_parse(*line, &target, NULL); line++) {
-        ending->has_gpu = true;
-        ending->gpu =
-            line == lines || ending->gpu == target_number(&target) ? target_number(&target) : 0;
+        result->has_gpu = true;
+        result->gpu =
+            line == lines || result->gpu == target_number(&target) ? target_number(&target) : 0;
     }
     return true;
 }
@@ -181,12 +181,12 @@ static bool fail_to_start(const char *launcher, const char *folder, const GStrin
 }
 
 bool launcher_run(const GpuRun *gpu_run, const char *folder, const char *tool, const char *commands,
-                  Ending *ending, GError **error)
+                  JobResult *result, GError **error)
 {
-    const RunOptions *order = gpu_run->order;
+    const RunOptions *options = gpu_run->options;
     g_autofree char *input =
-        order->input ? launcher_share(order, folder, order->input, error) : NULL;
-    if (order->input && !input)
+        options->input ? launcher_share(options, folder, options->input, error) : NULL;
+    if (options->input && !input)
         return false;
     /* With a trap the shell outlasts the program, which Slurm might lose track of as an orphan. */
     g_autofree char *greeting = g_strconcat("trap exit TERM; printf '" STARTED "' >&2",
@@ -203,7 +203,7 @@ bool launcher_run(const GpuRun *gpu_run, const char *folder, const char *tool, c
                        .inherits_output = gpu_run->inherits_output,
                        .hear = hear,
                        .hearer = &listener};
-    if (run_options_has_launcher(order))
+    if (run_options_has_launcher(options))
         gpu_run_enter(gpu_run, PHASE_QUEUED);
     g_auto(Output) output = {0};
     if (!process_run(&command, gpu_run->cancel, &output, error)) {
@@ -211,8 +211,8 @@ bool launcher_run(const GpuRun *gpu_run, const char *folder, const char *tool, c
         return false;
     }
     /* A launcher that gives the job a terminal merges the two streams, and so hides the start. */
-    g_autofree char *status = read_result(folder, "status");
-    return listener.has_started || *status ? launcher_read_ending(folder, tool, ending, error)
+    g_autofree char *status = read_job_file(folder, "status");
+    return listener.has_started || *status ? launcher_read_result(folder, tool, result, error)
                                            : fail_to_start(*argv, folder, waiting, error);
 }
 

@@ -1,4 +1,4 @@
-/* Runs shell commands where the GPU is: here, or through the order's launcher. They go into a
+/* Runs shell commands where the GPU is: here, or through the options' launcher. They go into a
  * script, so that it does not matter whether a launcher splits its words again. */
 #pragma once
 
@@ -9,7 +9,7 @@
     "name a launcher, as in --launcher 'srun -p gpu --gres=gpu:1', or in your settings"
 
 /* A folder that the compute nodes can see. */
-Scratch *launcher_folder_new(const RunOptions *order, GError **error);
+Scratch *launcher_folder_new(const RunOptions *options, GError **error);
 
 /* Fails early for a tool that is not here, unless a node may have it. */
 bool launcher_check_tool(const GpuRun *gpu_run, const char *tool, GError **error);
@@ -19,17 +19,19 @@ typedef struct {
     int status;   /* as the shell has it */
     unsigned gpu; /* 90 for sm_90; 0 if there is none, or there are several kinds */
     bool has_gpu;
-} Ending;
+} JobResult;
+#define Ending JobResult
 
 /* Fails if the commands did not run to their end. `tool` (optional) is one of CUDA's programs,
- * which the commands find in $tool. The order's input is their standard input. */
+ * which the commands find in $tool. The options' input is their standard input. */
 bool launcher_run(const GpuRun *gpu_run, const char *folder, const char *tool, const char *commands,
-                  Ending *ending, GError **error);
+                  JobResult *result, GError **error);
 /* The same as a command line, for a caller who hands it the terminal. */
 char **launcher_on_terminal(const GpuRun *gpu_run, const char *folder, const char *tool,
                             const char *commands, GError **error);
 /* Afterwards, in either case. */
-bool launcher_read_ending(const char *folder, const char *tool, Ending *ending, GError **error);
+bool launcher_read_result(const char *folder, const char *tool, JobResult *result, GError **error);
 
 /* A path of the user's as the job can reach it, quoted: a copy, if it lies on this host alone. */
-char *launcher_share(const RunOptions *order, const char *folder, const char *path, GError **error);
+char *launcher_share(const RunOptions *options, const char *folder, const char *path,
+                     GError **error);

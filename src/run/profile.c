@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "run/csv.h"
 #include "toolchain/arch.h"
 
 #include <stdlib.h>
@@ -19,40 +20,6 @@ typedef struct {
     bool has_counts;
     char **launch_headings, **launch_units; /* of the table of launches, once it has begun */
 } Reader;
-
-typedef struct {
-    const char *start;
-    size_t length;
-} Field;
-
-/* Returns false at the end of the line. ncu quotes every field, and doubles a quote within. */
-static bool next_field(const char **at, Field *field)
-{
-    const char *end = *at;
-    if (*end++ != '"')
-        return false;
-    while (*end && *end != '\n' && (*end != '"' || end[1] == '"'))
-        end += *end == '"' ? 2 : 1;
-    *field = (Field){*at + 1, (size_t)(end - *at - 1)};
-    end += *end == '"';
-    *at = end + (*end == ',');
-    return true;
-}
-
-static bool field_is(Field field, const char *text)
-{
-    return field.length == strlen(text) && memcmp(field.start, text, field.length) == 0;
-}
-
-/* Thousands may be set apart, and "-" is none. */
-static uint64_t field_number(Field field)
-{
-    uint64_t number = 0;
-    for (size_t i = 0; i < field.length && field.start[i] != '.'; i++)
-        if (field.start[i] >= '0' && field.start[i] <= '9')
-            number = number * 10 + (uint64_t)(field.start[i] - '0');
-    return number;
-}
 
 static const char *readable_stall(const char *name)
 {
@@ -74,7 +41,7 @@ static const char *readable_stall(const char *name)
     return name;
 }
 
-static int role_of(Reader *reader, Field field)
+static int role_of(Reader *reader, CsvField field)
 {
     static const struct {
         const char *heading;
@@ -88,7 +55,7 @@ static int role_of(Reader *reader, Field field)
                  {"L2 Theoretical Sectors Global Excessive", MEASURE_EXCESS},
                  {"L1 Wavefronts Shared Excessive", MEASURE_EXCESS}};
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
-        if (field_is(field, known[i].heading)) {
+        if (csv_field_is(field, known[i].heading)) {
             reader->has_counts |= known[i].role != SOURCE;
             return known[i].role;
         }
@@ -122,20 +89,21 @@ static void close_table(Reader *reader)
         return;
     }
     for (unsigned i = 0; same && i < MIN(code->rows->len, same->rows->len); i++)
-        tally_add(&g_array_index(same->rows, ProfileRow, i).tally,
-                  &g_array_index(code->rows, ProfileRow, i).tally);
+        counters_add(&g_array_index(same->rows, ProfileRow, i).counters,
+                     &g_array_index(code->rows, ProfileRow, i).counters);
     if (same)
         same->tables++;
     code_free(code);
 }
 
-static void open_table(Reader *reader, Field name)
+static void open_table(Reader *reader, CsvField name)
 {
     close_table(reader);
     reader->open = g_new(ProfiledCode, 1);
-    *reader->open = (ProfiledCode){
-        g_string_chunk_insert_len(reader->profile->strings, name.start, (gssize)name.length), 0,
-        g_array_new(FALSE, FALSE, sizeof(ProfileRow)), 1};
+    *reader->open = (ProfiledCode){.name = g_string_chunk_insert_len(
+                                       reader->profile->strings, name.start, (gssize)name.length),
+                                   .rows = g_array_new(FALSE, FALSE, sizeof(ProfileRow)),
+                                   .tables = 1};
     g_string_assign(reader->content, reader->open->name);
     g_array_set_size(reader->roles, 0);
 }
@@ -149,7 +117,7 @@ static void add_content(GString *content, const char *text)
 }
 
 /* Since 2025.4, ncu may name a target ahead of its address: "BRA `(.L_x_0) 0x7f14c0". */
-static const char *keep_instruction(GStringChunk *strings, Field field)
+static const char *keep_instruction(GStringChunk *strings, CsvField field)
 {
     char *text = g_string_chunk_insert_len(strings, field.start, (gssize)field.length);
     char *label = strstr(text, "`(");
@@ -159,20 +127,20 @@ static const char *keep_instruction(GStringChunk *strings, Field field)
     return text;
 }
 
-static void read_row(Reader *reader, Field address, const char **at)
+static void read_row(Reader *reader, CsvField address, const char **at)
 {
     ProfileRow row = {""};
-    Field field;
-    for (unsigned column = 0; column < reader->roles->len && next_field(at, &field); column++) {
+    CsvField field;
+    for (unsigned column = 0; column < reader->roles->len && csv_next_field(at, &field); column++) {
         int role = g_array_index(reader->roles, int, column);
         if (role == SOURCE)
             row.text = keep_instruction(reader->profile->strings, field);
         else if (role >= FIRST_STALL)
-            row.tally.stalls[role - FIRST_STALL] = (uint32_t)field_number(field);
+            row.counters.stalls[role - FIRST_STALL] = (uint32_t)csv_field_number(field);
         else if (role == MEASURE_SAMPLES) /* which may stand under several names */
-            row.tally.counts[role] = MAX(row.tally.counts[role], field_number(field));
+            row.counters.counts[role] = MAX(row.counters.counts[role], csv_field_number(field));
         else if (role != IGNORED)
-            row.tally.counts[role] += field_number(field);
+            row.counters.counts[role] += csv_field_number(field);
     }
     if (!reader->open->rows->len)
         reader->open->address = strtoull(address.start, NULL, 16);
@@ -180,21 +148,13 @@ static void read_row(Reader *reader, Field address, const char **at)
     add_content(reader->content, row.text);
 }
 
-static char **read_fields(const char **at)
-{
-    g_autoptr(GPtrArray) fields = words_new();
-    for (Field field; next_field(at, &field);)
-        g_ptr_array_add(fields, g_strndup(field.start, field.length));
-    return words_to_strv(fields);
-}
-
 /* Empty if the table or the row has no such column. */
-static Field launch_field(const Reader *reader, char **row, const char *heading)
+static CsvField launch_field(const Reader *reader, char **row, const char *heading)
 {
     for (unsigned i = 0; reader->launch_headings[i] && row[i]; i++)
         if (g_str_equal(reader->launch_headings[i], heading))
-            return (Field){row[i], strlen(row[i])};
-    return (Field){"", 0};
+            return (CsvField){row[i], strlen(row[i])};
+    return (CsvField){"", 0};
 }
 
 static void add_launch(ProfiledCode *code, Launch launch)
@@ -210,19 +170,21 @@ static void add_launch(ProfiledCode *code, Launch launch)
 
 static void read_launch(Reader *reader, const char **at)
 {
-    g_auto(GStrv) row = read_fields(at);
-    Field shared = launch_field(reader, row, DYNAMIC_SHARED_METRIC);
-    Launch launch = {.block_size = (unsigned)field_number(launch_field(reader, row, BLOCK_METRIC))};
+    g_auto(GStrv) row = csv_read_fields(at);
+    CsvField shared = launch_field(reader, row, DYNAMIC_SHARED_METRIC);
+    Launch launch = {.block_size =
+                         (unsigned)csv_field_number(launch_field(reader, row, BLOCK_METRIC))};
     /* In any larger unit it is rounded. */
     if (g_ascii_isdigit(*shared.start) &&
-        field_is(launch_field(reader, reader->launch_units, DYNAMIC_SHARED_METRIC), "byte/block")) {
-        launch.dynamic_shared = (unsigned)field_number(shared);
+        csv_field_is(launch_field(reader, reader->launch_units, DYNAMIC_SHARED_METRIC),
+                     "byte/block")) {
+        launch.dynamic_shared = (unsigned)csv_field_number(shared);
         launch.knows_dynamic_shared = true;
     }
-    Field name = launch_field(reader, row, "Kernel Name");
+    CsvField name = launch_field(reader, row, "Kernel Name");
     for (unsigned i = 0; i < reader->profile->codes->len; i++) {
         ProfiledCode *code = reader->profile->codes->pdata[i];
-        if (field_is(name, code->name))
+        if (csv_field_is(name, code->name))
             add_launch(code, launch);
     }
     Target target;
@@ -232,21 +194,21 @@ static void read_launch(Reader *reader, const char **at)
 
 static void read_line(Reader *reader, const char **at)
 {
-    Field first, field;
-    if (!next_field(at, &first))
+    CsvField first, field;
+    if (!csv_next_field(at, &first))
         return;
-    if (field_is(first, "Kernel Name") && next_field(at, &field)) {
+    if (csv_field_is(first, "Kernel Name") && csv_next_field(at, &field)) {
         open_table(reader, field);
-    } else if (reader->open && field_is(first, "Address")) {
-        while (next_field(at, &field))
+    } else if (reader->open && csv_field_is(first, "Address")) {
+        while (csv_next_field(at, &field))
             g_array_append_vals(reader->roles, &(int){role_of(reader, field)}, 1);
     } else if (reader->open && after_prefix(first.start, "0x")) {
         read_row(reader, first, at);
-    } else if (!reader->launch_headings && field_is(first, "ID")) {
+    } else if (!reader->launch_headings && csv_field_is(first, "ID")) {
         close_table(reader);
-        reader->launch_headings = read_fields(at);
+        reader->launch_headings = csv_read_fields(at);
     } else if (reader->launch_headings && !reader->launch_units) {
-        reader->launch_units = read_fields(at);
+        reader->launch_units = csv_read_fields(at);
     } else if (reader->launch_headings) {
         read_launch(reader, at);
     }
@@ -255,12 +217,14 @@ static void read_line(Reader *reader, const char **at)
 Profile *profile_read(const char *csv, GError **error)
 {
     g_autoptr(Profile) profile = g_atomic_rc_box_new0(Profile);
-    *profile = (Profile){g_ptr_array_new_with_free_func(code_free), words_new(),
-                         g_string_chunk_new(65536)};
+    *profile = (Profile){.codes = g_ptr_array_new_with_free_func(code_free),
+                         .stall_names = words_new(),
+                         .strings = g_string_chunk_new(65536)};
     g_autoptr(GArray) roles = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(GHashTable) by_content = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) content = g_string_new("");
-    Reader reader = {profile, roles, by_content, .content = content};
+    Reader reader = {
+        .profile = profile, .roles = roles, .by_content = by_content, .content = content};
     for (const char *at = after_byte_order_mark(csv); *at; at += *at == '\n') {
         read_line(&reader, &at);
         at = strchrnul(at, '\n');
@@ -298,29 +262,16 @@ void profile_unref(Profile *profile)
         g_atomic_rc_box_release_full(profile, profile_clear);
 }
 
-void tally_add(Tally *sum, const Tally *more)
-{
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-        sum->counts[measure] += more->counts[measure];
-    for (int i = 0; i < STALL_LIMIT; i++)
-        sum->stalls[i] += more->stalls[i];
-}
-
-const char *tally_main_stall(const Tally *tally, const Profile *profile)
+const char *counters_main_stall(const Counters *counters, const Profile *profile)
 {
     unsigned most = 0;
     uint64_t explained = 0;
     for (unsigned i = 0; i < profile->stall_names->len; i++) {
-        most = tally->stalls[i] > tally->stalls[most] ? i : most;
-        explained += tally->stalls[i];
+        most = counters->stalls[i] > counters->stalls[most] ? i : most;
+        explained += counters->stalls[i];
     }
     /* ncu has no column for some reasons, such as a wait for wgmma. */
-    if (tally->counts[MEASURE_SAMPLES] > explained + tally->stalls[most])
+    if (counters->counts[MEASURE_SAMPLES] > explained + counters->stalls[most])
         return "not recorded";
-    return tally->stalls[most] ? profile->stall_names->pdata[most] : NULL;
-}
-
-const char *measure_name(Measure measure)
-{
-    return WORDS("samples", "executed", "excess")[measure];
+    return counters->stalls[most] ? profile->stall_names->pdata[most] : NULL;
 }

@@ -3,31 +3,14 @@
 #pragma once
 
 #include "listing/kernel.h"
-
-#include <gio/gio.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-typedef enum {
-    MEASURE_SAMPLES,
-    MEASURE_EXECUTED, /* by warps */
-    MEASURE_EXCESS,   /* global sectors and shared wavefronts beyond the ideal */
-    MEASURE_COUNT,
-} Measure;
+#include "run/counters.h"
 
 #define BLOCK_METRIC "launch__block_size"
 #define DYNAMIC_SHARED_METRIC "launch__shared_mem_per_block_dynamic"
 
-enum { STALL_LIMIT = 24 };
-
-typedef struct {
-    uint64_t counts[MEASURE_COUNT];
-    uint32_t stalls[STALL_LIMIT]; /* samples, by the profile's stall_names */
-} Tally;
-
 typedef struct {
     const char *text; /* as ncu spells it */
-    Tally tally;
+    Counters counters;
 } ProfileRow;
 
 /* One function's code, with the sums over all its tables. ncu may print a launch's table more than
@@ -54,7 +37,5 @@ Profile *profile_ref(Profile *profile);
 void profile_unref(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_unref)
 
-void tally_add(Tally *sum, const Tally *more);
 /* The commonest reason, like "long scoreboard"; NULL without samples. */
-const char *tally_main_stall(const Tally *tally, const Profile *profile);
-const char *measure_name(Measure measure);
+const char *counters_main_stall(const Counters *counters, const Profile *profile);

@@ -27,7 +27,7 @@ static bool is_binary_report(const char *path)
 }
 
 /* ncu says why it fails on its standard output. */
-static GBytes *ask_ncu(const GpuRun *gpu_run, const char *const *options, GError **error)
+static GBytes *ask_ncu(const GpuRun *gpu_run, const char *const *flags, GError **error)
 {
     g_autofree char *ncu = tool_find(gpu_run->build->recipe->toolkit, "ncu");
     if (!ncu) {
@@ -35,20 +35,19 @@ static GBytes *ask_ncu(const GpuRun *gpu_run, const char *const *options, GError
         return NULL;
     }
     g_autoptr(GPtrArray) words = words_new();
-    words_add_all(words, (char *[]){ncu, "--import", gpu_run->order->report, NULL});
-    words_add_all(words, (char *const *)options);
+    words_add_all(words, (char *[]){ncu, "--import", gpu_run->options->report, NULL});
+    words_add_all(words, (char *const *)flags);
     g_auto(GStrv) argv = words_to_strv(words);
     g_auto(Output) output = {0};
     if (!process_run(&(Command){.argv = (const char *const *)argv}, gpu_run->cancel, &output,
                      error))
         return NULL;
+    if (output.succeeded)
+        return g_steal_pointer(&output.out);
     g_autofree char *said =
-        output.succeeded
-            ? NULL
-            : g_strdup_printf("%.500s%.500s", bytes_text(output.out), bytes_text(output.err));
-    if (said)
-        fail(error, "ncu cannot read it; one older than the report may not: %s", g_strstrip(said));
-    return said ? NULL : g_steal_pointer(&output.out);
+        g_strdup_printf("%.500s%.500s", bytes_text(output.out), bytes_text(output.err));
+    fail(error, "ncu cannot read it; one older than the report may not: %s", g_strstrip(said));
+    return NULL;
 }
 
 static GBytes *import_report(const GpuRun *gpu_run, GError **error)
@@ -63,7 +62,7 @@ static GBytes *import_report(const GpuRun *gpu_run, GError **error)
 
 static Profile *read_report(const GpuRun *gpu_run, GError **error)
 {
-    const char *path = gpu_run->order->report;
+    const char *path = gpu_run->options->report;
     gpu_run_enter(gpu_run, PHASE_READING);
     g_autoptr(GBytes) csv = is_binary_report(path) && g_file_test(path, G_FILE_TEST_EXISTS)
                                 ? import_report(gpu_run, error)
@@ -78,22 +77,22 @@ static Profile *read_report(const GpuRun *gpu_run, GError **error)
  * are picked by the identifier within. */
 static bool add_filter(GPtrArray *words, const GpuRun *gpu_run, GError **error)
 {
-    const char *flags = gpu_run->order->tool_flags;
+    const char *flags = gpu_run->options->tool_flags;
     if (flags && g_regex_match_simple("(^| )(--kernel-(id|name)|--launch-|--nvtx|-[kcs]\\b)", flags,
                                       G_REGEX_RAW, 0))
         return true;
     g_autoptr(GPtrArray) kernels =
-        pattern_select(gpu_run->order->kernel, gpu_run->build->listing, error);
+        pattern_select(gpu_run->options->kernel, gpu_run->build->listing, error);
     g_autoptr(GPtrArray) names = words_new();
     for (unsigned i = 0; kernels && i < kernels->len; i++) {
         const Kernel *kernel = kernels->pdata[i];
         g_autofree char *identifier = name_identifier(kernel->symbol);
         /* A device function is profiled with whichever kernel calls it. */
-        if (kernel->is_entry || gpu_run->order->kernel)
+        if (kernel->is_entry || gpu_run->options->kernel)
             words_add_once(names, kernel->is_entry ? identifier : ".");
     }
     g_autofree char *pattern = words_join(names, "|");
-    order_add_default(words, gpu_run->order, "--kernel-name-base", "mangled");
+    run_options_add_default(words, gpu_run->options, "--kernel-name-base", "mangled");
     words_add(words, "--kernel-id");
     words_add_printf(words, "::regex:%s:1", *pattern ? pattern : ".");
     return kernels != NULL;
@@ -104,9 +103,9 @@ static char *commands_for(const GpuRun *gpu_run, const Program *program, GError 
 {
     g_autoptr(GPtrArray) words = words_new();
     /* Before 2023.3, ncu would not look behind a script or mpirun. */
-    order_add_default(words, gpu_run->order, "--target-processes", "all");
+    run_options_add_default(words, gpu_run->options, "--target-processes", "all");
     if (!add_filter(words, gpu_run, error) ||
-        !run_options_add_words(words, gpu_run->order->tool_flags, "--tool-flags", error))
+        !run_options_add_words(words, gpu_run->options->tool_flags, "--tool-flags", error))
         return NULL;
     g_auto(GStrv) argv = words_to_strv(words);
     g_autofree char *flags = words_quote(argv);
@@ -121,8 +120,8 @@ static char *commands_for(const GpuRun *gpu_run, const Program *program, GError 
                            flags, program->command, tables, launches);
 }
 
-static bool explain_no_report(const GpuRun *gpu_run, const Program *program, const Ending *ending,
-                              GError **error)
+static bool explain_no_report(const GpuRun *gpu_run, const Program *program,
+                              const JobResult *result, GError **error)
 {
     g_autofree char *path = g_build_filename(program->folder, "said", NULL);
     g_autoptr(GBytes) said = file_read(path, PRODUCT_SIZE_LIMIT, NULL);
@@ -138,35 +137,36 @@ static bool explain_no_report(const GpuRun *gpu_run, const Program *program, con
         return fail(error,
                     "ncu failed on a kernel; if it is older than the GPU or its driver, put a "
                     "newer one first on PATH");
-    g_autofree char *failure = program_describe_status(ending->status);
-    return program_check_gpu(gpu_run, ending, error) &&
-           fail(error, "no kernel of this file was profiled: %s",
+    g_autofree char *failure = program_describe_status(result->status);
+    if (!program_check_gpu(gpu_run, result, error))
+        return false;
+    return fail(error, "no kernel of this file was profiled: %s",
                 failure ? failure : "the program launched none");
 }
 
 Profile *profiler_run(const GpuRun *gpu_run, GError **error)
 {
-    if (gpu_run->order->report)
+    if (gpu_run->options->report)
         return read_report(gpu_run, error);
     g_auto(Program) program = {0};
     if (!launcher_check_tool(gpu_run, "ncu", error) ||
         !program_prepare(gpu_run, FOR_MEASURING, &program, error))
         return NULL;
     g_autofree char *commands = commands_for(gpu_run, &program, error);
-    Ending ending;
-    if (!commands || !launcher_run(gpu_run, program.folder, "ncu", commands, &ending, error))
+    JobResult result;
+    if (!commands || !launcher_run(gpu_run, program.folder, "ncu", commands, &result, error))
         return NULL;
     gpu_run_enter(gpu_run, PHASE_READING);
     g_autofree char *report = g_build_filename(program.folder, REPORT_NAME, NULL);
     g_autofree char *tables = g_build_filename(program.folder, "tables", NULL);
     if (!g_file_test(tables, G_FILE_TEST_EXISTS)) {
-        explain_no_report(gpu_run, &program, &ending, error);
+        explain_no_report(gpu_run, &program, &result, error);
         return NULL;
     }
     g_autoptr(GError) loss = NULL;
-    if (gpu_run->order->output && !file_copy(report, gpu_run->order->output, &loss))
+    if (gpu_run->options->output && !file_copy(report, gpu_run->options->output, &loss))
         gpu_run_note(gpu_run, "the report was not kept: %s", loss->message);
-    if (ending.status)
+    if (result.status)
         gpu_run_note(gpu_run, "ncu or the program failed, so the profile may be partial");
     g_autoptr(GBytes) csv = file_read(tables, PRODUCT_SIZE_LIMIT, error);
     Profile *profile = csv ? profile_read(bytes_text(csv), error) : NULL;

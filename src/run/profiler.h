@@ -1,4 +1,4 @@
-/* Gets a profile: by running the program under ncu, or from the order's report. */
+/* Gets a profile: by running the program under ncu, or from the options' report. */
 #pragma once
 
 #include "run/gpurun.h"

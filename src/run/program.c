@@ -19,7 +19,7 @@ void program_clear(Program *program)
     g_clear_pointer(&program->path, g_free);
 }
 
-static void add_nvcc_options(GPtrArray *words, const Recipe *recipe, Purpose purpose)
+static void add_nvcc_flags(GPtrArray *words, const Recipe *recipe, Purpose purpose)
 {
     const Target *target = &recipe->target;
     words_add(words, recipe->toolkit->compiler);
@@ -31,7 +31,7 @@ static void add_nvcc_options(GPtrArray *words, const Recipe *recipe, Purpose pur
         words_add(words, purpose == FOR_DEBUGGING ? "-G" : "-lineinfo");
 }
 
-static void add_clang_options(GPtrArray *words, const Recipe *recipe, Purpose purpose)
+static void add_clang_flags(GPtrArray *words, const Recipe *recipe, Purpose purpose)
 {
     g_autofree char *root = toolkit_root(recipe->toolkit);
     words_add_all(words, (char *[]){recipe->clang, "-Wno-unknown-cuda-version",
@@ -63,17 +63,19 @@ static bool check_words(const GPtrArray *words, const Recipe *recipe, GError **e
     for (unsigned i = 0; i < words->len && !recipe->clang; i++)
         if (strstr(words->pdata[i], "$(") || strchr(words->pdata[i], '`'))
             unsafe = words->pdata[i];
-    return !unsafe || fail(error,
-                           "nvcc cannot safely build a program with '%s'; rename it, or "
-                           "build your own and name it with --program",
-                           unsafe);
+    if (!unsafe)
+        return true;
+    return fail(error,
+                "nvcc cannot safely build a program with '%s'; rename it, or "
+                "build your own and name it with --program",
+                unsafe);
 }
 
 static GPtrArray *build_command(const Recipe *recipe, Purpose purpose, const char *source,
                                 const char *result)
 {
     GPtrArray *words = words_new();
-    (recipe->clang ? add_clang_options : add_nvcc_options)(words, recipe, purpose);
+    (recipe->clang ? add_clang_flags : add_nvcc_flags)(words, recipe, purpose);
     words_add_all(words, (char *[]){(char *)source, "-o", (char *)result,
                                     purpose == FOR_DEBUGGING ? "-g" : NULL, NULL});
     g_autofree char *unit = path_resolve(recipe->unit, NULL);
@@ -131,15 +133,18 @@ static bool build(const GpuRun *gpu_run, Purpose purpose, const char *result, GE
 /* A command that needs a shell gets one; else the tools are better off without. */
 static char *own_command(const GpuRun *gpu_run, Program *program, GError **error)
 {
-    const char *text = gpu_run->order->program;
+    const char *text = gpu_run->options->program;
     g_autoptr(GPtrArray) words = words_new();
-    if (!run_options_add_words(words, text, "--program", error) ||
-        (!words->len && !fail(error, "--program is blank")))
+    if (!run_options_add_words(words, text, "--program", error))
         return NULL;
+    if (!words->len) {
+        fail(error, "--program is blank");
+        return NULL;
+    }
     if (strpbrk(text, "|&;<>$*~`") || strchr(words->pdata[0], '=')) {
         g_autofree char *script = g_strconcat(text, " \"$@\"", NULL);
         return words_quote((char *[]){
-            "/bin/sh", "-c", gpu_run->order->arguments ? script : (char *)text, "sh", NULL});
+            "/bin/sh", "-c", gpu_run->options->arguments ? script : (char *)text, "sh", NULL});
     }
     const char *name = words->pdata[0];
     g_auto(GStrv) argv = words_to_strv(words);
@@ -150,7 +155,8 @@ static char *own_command(const GpuRun *gpu_run, Program *program, GError **error
         fail(error, "%s is not a program that can be run", name);
         return NULL;
     }
-    g_autofree char *shared = launcher_share(gpu_run->order, program->folder, program->path, error);
+    g_autofree char *shared =
+        launcher_share(gpu_run->options, program->folder, program->path, error);
     g_autofree char *rest = words_quote(argv + 1);
     return shared ? g_strjoin(" ", shared, rest, NULL) : NULL;
 }
@@ -158,7 +164,7 @@ static char *own_command(const GpuRun *gpu_run, Program *program, GError **error
 static char *find_command(const GpuRun *gpu_run, Purpose purpose, Program *program, GError **error)
 {
     const Recipe *recipe = gpu_run->build->recipe;
-    if (gpu_run->order->program)
+    if (gpu_run->options->program)
         return own_command(gpu_run, program, error);
     if (recipe->artifact && !file_is_program(recipe->artifact)) {
         fail(error, "%s is not a program; name the one that uses it with --program",
@@ -167,7 +173,7 @@ static char *find_command(const GpuRun *gpu_run, Purpose purpose, Program *progr
     }
     if (recipe->artifact) {
         program->path = g_strdup(recipe->artifact);
-        return launcher_share(gpu_run->order, program->folder, program->path, error);
+        return launcher_share(gpu_run->options, program->folder, program->path, error);
     }
     program->is_ours = true;
     program->path = g_build_filename(program->folder, "program", NULL);
@@ -176,16 +182,19 @@ static char *find_command(const GpuRun *gpu_run, Purpose purpose, Program *progr
 
 bool program_prepare(const GpuRun *gpu_run, Purpose purpose, Program *program, GError **error)
 {
-    const RunOptions *order = gpu_run->order;
+    const RunOptions *options = gpu_run->options;
     g_autoptr(GPtrArray) arguments = words_new();
     if (gpu_run->build->recipe->server)
         return fail(
             error,
             "a Compiler Explorer server can run a program, but not check, profile or debug it");
-    if (!run_options_add_words(arguments, order->arguments, "the arguments", error) ||
-        (order->input && access(order->input, R_OK) != 0 &&
-         !fail(error, "cannot read %s: %s", path_for_display(order->input), g_strerror(errno))) ||
-        !(program->folder = launcher_folder_new(order, error)))
+    if (!run_options_add_words(arguments, options->arguments, "the arguments", error))
+        return false;
+    if (options->input && access(options->input, R_OK) != 0)
+        return fail(error, "cannot read %s: %s", path_for_display(options->input),
+                    g_strerror(errno));
+    program->folder = launcher_folder_new(options, error);
+    if (!program->folder)
         return false;
     g_autofree char *command = find_command(gpu_run, purpose, program, error);
     g_auto(GStrv) argv = words_to_strv(arguments);
@@ -201,19 +210,19 @@ bool target_runs_on(const Target *target, unsigned gpu)
                                                : number / 10 == gpu / 10 && number <= gpu;
 }
 
-bool program_check_gpu(const GpuRun *gpu_run, const Ending *ending, GError **error)
+bool program_check_gpu(const GpuRun *gpu_run, const JobResult *result, GError **error)
 {
     const Target *target = &gpu_run->build->recipe->target;
-    if (!ending->has_gpu)
-        return run_options_has_launcher(gpu_run->order)
-                   ? fail(error,
-                          "the job had no GPU; ask the launcher for one, as with --gres=gpu:1")
-                   : fail(error, "this machine has no GPU; " HOW_TO_REACH_A_GPU);
-    return !ending->gpu || !*target->sass || target_runs_on(target, ending->gpu) ||
-           fail(error,
+    if (!result->has_gpu && run_options_has_launcher(gpu_run->options))
+        return fail(error, "the job had no GPU; ask the launcher for one, as with --gres=gpu:1");
+    if (!result->has_gpu)
+        return fail(error, "this machine has no GPU; " HOW_TO_REACH_A_GPU);
+    if (!result->gpu || !*target->sass || target_runs_on(target, result->gpu))
+        return true;
+    return fail(error,
                 "the GPU is sm_%u, so the sm_%s code shown is not what runs; choose sm_%u with "
                 "--arch",
-                ending->gpu, target->sass, ending->gpu);
+                result->gpu, target->sass, result->gpu);
 }
 
 char *program_describe_status(int status)

@@ -23,6 +23,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Program, program_clear)
 /* Whether a GPU can run code for that target as it is. */
 bool target_runs_on(const Target *target, unsigned gpu);
 /* Fails, with the remedy, if there was no GPU, or one that cannot run the code on screen. */
-bool program_check_gpu(const GpuRun *gpu_run, const Ending *ending, GError **error);
+bool program_check_gpu(const GpuRun *gpu_run, const JobResult *result, GError **error);
 /* "the program crashed …" and the like; NULL after a success. */
 char *program_describe_status(int status);

@@ -4,45 +4,45 @@
 
 #include <string.h>
 
-#define EACH_TEXT(order)                                                                           \
+#define EACH_TEXT(options)                                                                         \
     {                                                                                              \
-        &(order)->program, &(order)->arguments, &(order)->input, &(order)->launcher,               \
-            &(order)->folder, &(order)->tools, &(order)->tool_flags, &(order)->report,             \
-            &(order)->output, &(order)->kernel                                                     \
+        &(options)->program, &(options)->arguments, &(options)->input, &(options)->launcher,       \
+            &(options)->folder, &(options)->tools, &(options)->tool_flags, &(options)->report,     \
+            &(options)->output, &(options)->kernel                                                 \
     }
 
-RunOptions *run_options_copy(const RunOptions *order)
+RunOptions *run_options_copy(const RunOptions *options)
 {
     RunOptions *copy = g_new(RunOptions, 1);
-    *copy = *order;
+    *copy = *options;
     char **texts[] = EACH_TEXT(copy);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = g_strdup(*texts[i]);
     return copy;
 }
 
-void run_options_free(RunOptions *order)
+void run_options_free(RunOptions *options)
 {
-    if (!order)
+    if (!options)
         return;
-    char **texts[] = EACH_TEXT(order);
+    char **texts[] = EACH_TEXT(options);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(*texts[i]);
-    g_free(order);
+    g_free(options);
 }
 
-bool run_options_has_launcher(const RunOptions *order)
+bool run_options_has_launcher(const RunOptions *options)
 {
-    return order->launcher && order->launcher[strspn(order->launcher, " \t")];
+    return options->launcher && options->launcher[strspn(options->launcher, " \t")];
 }
 
-void order_add_default(GPtrArray *words, const RunOptions *order, const char *option,
-                       const char *value)
+void run_options_add_default(GPtrArray *words, const RunOptions *options, const char *flag,
+                             const char *value)
 {
-    g_autofree char *pattern = g_strconcat("(^|\\s)", option, "[\\s=]", NULL);
-    if (order->tool_flags && g_regex_match_simple(pattern, order->tool_flags, G_REGEX_RAW, 0))
+    g_autofree char *pattern = g_strconcat("(^|\\s)", flag, "[\\s=]", NULL);
+    if (options->tool_flags && g_regex_match_simple(pattern, options->tool_flags, G_REGEX_RAW, 0))
         return;
-    words_add(words, option);
+    words_add(words, flag);
     words_add(words, value);
 }
 

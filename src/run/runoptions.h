@@ -18,13 +18,13 @@ typedef struct {
     char *kernel; /* a pattern: what to profile */
 } RunOptions;
 
-RunOptions *run_options_copy(const RunOptions *order);
-void run_options_free(RunOptions *order);
+RunOptions *run_options_copy(const RunOptions *options);
+void run_options_free(RunOptions *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunOptions, run_options_free)
 
-bool run_options_has_launcher(const RunOptions *order);
-/* Adds a tool's option and its value, unless the tool's flags name it: it may not come twice. */
-void order_add_default(GPtrArray *words, const RunOptions *order, const char *option,
-                       const char *value);
+bool run_options_has_launcher(const RunOptions *options);
+/* Adds a tool's flag and its value, unless the tool's flags name it: it may not come twice. */
+void run_options_add_default(GPtrArray *words, const RunOptions *options, const char *flag,
+                             const char *value);
 /* Adds the words of one of its texts, which may be NULL. `what` names it in an error. */
 bool run_options_add_words(GPtrArray *words, const char *text, const char *what, GError **error);

@@ -42,7 +42,7 @@ void sanitizer_log_clear(SanitizerLog *log)
     g_clear_pointer(&log->complaints, g_ptr_array_unref);
 }
 
-/* What has a place in a kernel is a finding, whatever its words. */
+/* What has a place in a kernel is a fault, whatever its words. */
 static bool is_notice(const Reader *reader, const Fault *fault)
 {
     if (fault->frames->len)
@@ -82,8 +82,13 @@ static void open_fault(Reader *reader, const char *message)
 {
     close_fault(reader);
     reader->open = g_new(Fault, 1);
-    *reader->open = (Fault){g_strdup(reader->tool), g_strdup(message), g_strdup(""),
-                            g_array_new(FALSE, FALSE, sizeof(FaultFrame)), 1};
+    *reader->open =
+        (Fault){.tool = g_strdup(reader->tool),
+                .message = g_strdup(message),
+                .detail = g_strdup(""),
+                .frames = g_array_new(FALSE, FALSE, sizeof(FaultFrame)),
+                .count = 1,
+                .is_echo = after_prefix(message, "Program hit") && strstr(message, "(error 7")};
     g_array_set_clear_func(reader->open->frames, frame_clear);
     reader->is_set_off = false;
 }
@@ -98,9 +103,12 @@ static void add_frame(Reader *reader, const char *text)
     g_autofree char *offset = g_match_info_fetch_named(match, "offset"),
                     *file = g_match_info_fetch_named(match, "file"),
                     *line = g_match_info_fetch_named(match, "line");
-    FaultFrame frame = {g_match_info_fetch_named(match, "name"),
-                        (uint32_t)strtoul(offset, NULL, 16), file && *file ? g_strdup(file) : NULL,
-                        line ? (unsigned)strtoul(line, NULL, 10) : 0};
+    FaultFrame frame = {.function = g_match_info_fetch_named(match, "name"),
+                        .offset = (uint32_t)strtoul(offset, NULL, 16)};
+    if (file && *file) {
+        frame.file = g_strdup(file);
+        frame.line = (unsigned)strtoul(line, NULL, 10);
+    }
     g_array_append_val(reader->open->frames, frame);
 }
 
@@ -194,10 +202,8 @@ static void read_detail(Reader *reader, const char *text)
     } else if (!strstr(text, "Host Frame") && !after_prefix(text, "Saved host") &&
                !after_prefix(text, "in /")) {
         g_autofree char *before = reader->open->detail;
-        reader->open->detail = g_strjoin(!*before                     ? ""
-                                         : after_prefix(text, "and ") ? " "
-                                                                      : "; ",
-                                         before, text, NULL);
+        const char *separator = after_prefix(text, "and ") ? " " : "; ";
+        reader->open->detail = g_strjoin(*before ? separator : "", before, text, NULL);
     }
 }
 
@@ -214,7 +220,13 @@ void sanitizer_read(SanitizerLog *log, const char *tool, const char *text)
     g_autoptr(GRegex) hazard =
         g_regex_new("^(Read|Write) Thread (.*?) at (.*)$", G_REGEX_RAW, 0, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {log, tool, place, access, hazard, seen, .first = log->faults->len};
+    Reader reader = {.log = log,
+                     .tool = tool,
+                     .place = place,
+                     .access = access,
+                     .hazard = hazard,
+                     .seen = seen,
+                     .first = log->faults->len};
     log->is_complete = false;
     for (const char *start = text, *end; (start = strstr(start, SANITIZER_PREFIX)); start = end) {
         start += strlen(SANITIZER_PREFIX);

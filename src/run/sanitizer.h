@@ -18,6 +18,7 @@ typedef struct {
     char *detail;   /* of the first report: its thread, address and the like */
     GArray *frames; /* FaultFrame, the innermost first; none for a call that failed on the host */
     unsigned count;
+    bool is_echo; /* a call on the host that only reports that a kernel has died */
     /* Left for the caller: the kernel stays NULL unless the instruction is certain. */
     const Kernel *kernel;
     uint32_t instruction;

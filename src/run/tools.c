@@ -15,9 +15,11 @@ char *tool_find(const Toolkit *toolkit, const char *name)
 
 bool tool_fail_missing(const char *name, const char *where, GError **error)
 {
-    const char *package = g_str_equal(name, "ncu")                 ? "nsight-compute"
-                          : g_str_equal(name, "compute-sanitizer") ? "cuda-sanitizer-api"
-                                                                   : name;
+    const char *package = name;
+    if (g_str_equal(name, "ncu"))
+        package = "nsight-compute";
+    else if (g_str_equal(name, "compute-sanitizer"))
+        package = "cuda-sanitizer-api";
     return fail(error,
                 "%s was not found%s; load your site's CUDA module, or install it with `conda "
                 "install -c conda-forge %s`",

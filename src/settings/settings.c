@@ -13,8 +13,9 @@ char *settings_path(const char *name)
 static bool read_switch(const char *value, bool *is_on, GError **error)
 {
     *is_on = word_in(value, WORDS("true", "yes", "on"));
-    return *is_on || word_in(value, WORDS("false", "no", "off")) ||
-           fail(error, "'%s' is neither true nor false", value);
+    if (!*is_on && !word_in(value, WORDS("false", "no", "off")))
+        return fail(error, "'%s' is neither true nor false", value);
+    return true;
 }
 
 static bool read_view(Settings *settings, const char *key, const char *value, GError **error)
@@ -75,8 +76,9 @@ static bool read_entry(const char *group, const char *key, const char *value, vo
         return read_build(settings, key, value, error);
     if (g_str_equal(group, "run"))
         return read_run(settings, key, value, error);
-    return g_str_equal(group, "keys") ||
-           fail(error, "the groups are [view], [build], [run] and [keys], not [%s]", group);
+    if (g_str_equal(group, "keys"))
+        return true;
+    return fail(error, "the groups are [view], [build], [run] and [keys], not [%s]", group);
 }
 
 Settings *settings_load(GError **error)
@@ -84,9 +86,10 @@ Settings *settings_load(GError **error)
     g_autoptr(Settings) settings = g_new0(Settings, 1);
     settings->cache_mebibytes = CACHE_DEFAULT_LIMIT_MIB;
     g_autofree char *path = settings_path("settings");
-    if (g_file_test(path, G_FILE_TEST_EXISTS) &&
-        !((settings->file = keyfile_load(path, error)) &&
-          keyfile_read(settings->file, NULL, read_entry, settings, error)))
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&settings);
+    settings->file = keyfile_load(path, error);
+    if (!settings->file || !keyfile_read(settings->file, NULL, read_entry, settings, error))
         return NULL;
     return g_steal_pointer(&settings);
 }

@@ -62,7 +62,8 @@ TEST(samples_are_counted_once_under_any_of_their_names)
                             *name);
         g_autoptr(Profile) profile = profile_read(csv, NULL);
         const ProfiledCode *code = profile->codes->pdata[0];
-        assert_int_equal(g_array_index(code->rows, ProfileRow, 0).tally.counts[MEASURE_SAMPLES], 7);
+        assert_int_equal(g_array_index(code->rows, ProfileRow, 0).counters.counts[MEASURE_SAMPLES],
+                         7);
     }
 }
 
@@ -106,7 +107,7 @@ TEST(ncu_may_put_a_descriptor_elsewhere)
     g_autoptr(Heat) heat = heat_new(profile, listing, listing_kernel(listing, 0));
     assert_int_equal(heat->state, HEAT_FITS);
     assert_int_equal(heat_count(heat, &heat->total, MEASURE_SAMPLES), 1024);
-    assert_string_equal(tally_main_stall(&heat->total, profile), "not recorded");
+    assert_string_equal(counters_main_stall(&heat->total, profile), "not recorded");
 }
 
 TEST(counts_take_four_characters)

@@ -127,7 +127,7 @@ TEST(slurm_gpu_names)
                               {"1 gpu:NVIDIA_GH200:4 x", "90"},
                               {"1 gpu:4 tesla_v100,ib", "70"},
                               {"1 gpu:l40s:2,shard:l40s:8 x", "89"},
-                              {"1 gpu:rtx_6000_ada:1 x\n1 gpu:rtx6000:1 x", "89 75"},
+                              {"1 gpu:rtx_6000_ada:1 x\n1 gpu:quadro_rtx6000:1 x", "89 75"},
                               {"1 gpu:a6000ada:1 x", "89"},
                               {"1 gpu:rtx-6000-ada:1 x", "89"},
                               {"1 gpu:nvidia_rtx_4000_sff_ada_generation:1 x", "89"},

@@ -1,4 +1,4 @@
-#include "run/execute.h"
+#include "run/plainrun.h"
 
 #include "base/error.h"
 #include "base/file.h"
@@ -10,23 +10,23 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool execute_here(const GpuRun *gpu_run, int *status, GError **error)
+static bool run_here(const GpuRun *gpu_run, int *status, GError **error)
 {
     g_auto(Program) program = {0};
     if (!program_prepare(gpu_run, FOR_RUNNING, &program, error))
         return false;
     /* Into a pipe, a program would print nothing until its buffer is full. */
-    bool needs_lines =
-        program.is_ours && (!gpu_run->inherits_output || run_options_has_launcher(gpu_run->order));
+    bool needs_lines = program.is_ours &&
+                       (!gpu_run->inherits_output || run_options_has_launcher(gpu_run->options));
     g_autofree char *commands =
         g_strconcat(needs_lines ? "stdbuf -oL " : "", program.command, NULL);
-    Ending ending;
-    if (!launcher_run(gpu_run, program.folder, NULL, commands, &ending, error))
+    JobResult result;
+    if (!launcher_run(gpu_run, program.folder, NULL, commands, &result, error))
         return false;
     g_autoptr(GError) doubt = NULL;
-    if (!program_check_gpu(gpu_run, &ending, &doubt))
+    if (!program_check_gpu(gpu_run, &result, &doubt))
         gpu_run_note(gpu_run, "%s", doubt->message);
-    *status = ending.status;
+    *status = result.status;
     return true;
 }
 
@@ -35,8 +35,8 @@ static GBytes *read_input(const GpuRun *gpu_run, GError **error)
 {
     char *text = NULL;
     size_t size = 0;
-    if (gpu_run->order->input)
-        return file_read(gpu_run->order->input, SOURCE_SIZE_LIMIT, error);
+    if (gpu_run->options->input)
+        return file_read(gpu_run->options->input, SOURCE_SIZE_LIMIT, error);
     if (gpu_run->inherits_input && !isatty(STDIN_FILENO))
         g_file_get_contents("/dev/stdin", &text, &size, NULL);
     return g_bytes_new_take(text, size);
@@ -52,10 +52,10 @@ static void print_lines(const GpuRun *gpu_run, const Bundle *bundle, const json_
     }
 }
 
-static bool execute_on_server(const GpuRun *gpu_run, int *status, GError **error)
+static bool run_on_server(const GpuRun *gpu_run, int *status, GError **error)
 {
     const Recipe *recipe = gpu_run->build->recipe;
-    if (gpu_run->order->program)
+    if (gpu_run->options->program)
         return fail(error, "a Compiler Explorer server runs only what it builds, so not --program");
     if (!recipe->server->can_execute)
         return fail(error,
@@ -65,7 +65,8 @@ static bool execute_on_server(const GpuRun *gpu_run, int *status, GError **error
     g_autoptr(GPtrArray) arguments = words_new();
     g_autoptr(GBytes) input = read_input(gpu_run, error);
     g_autoptr(Bundle) bundle =
-        input && run_options_add_words(arguments, gpu_run->order->arguments, "the arguments", error)
+        input && run_options_add_words(arguments, gpu_run->options->arguments, "the arguments",
+                                       error)
             ? bundle_new(recipe, NULL, true, error)
             : NULL;
     if (!bundle)
@@ -87,14 +88,14 @@ static bool execute_on_server(const GpuRun *gpu_run, int *status, GError **error
     if (json_is_true(json_object_get(reply, "truncated")))
         gpu_run_note(gpu_run, "the server cut the output short");
     *status = (int)json_integer_value(json_object_get(reply, "code"));
-    return !json_is_true(json_object_get(reply, "timedOut")) ||
-           fail(error, "%s stopped the program at its time limit", recipe->server->host);
+    if (json_is_true(json_object_get(reply, "timedOut")))
+        return fail(error, "%s stopped the program at its time limit", recipe->server->host);
+    return true;
 }
 
-bool execute(const GpuRun *gpu_run, int *status, GError **error)
+bool plain_run(const GpuRun *gpu_run, int *status, GError **error)
 {
-    if (!(gpu_run->build->recipe->server ? execute_on_server : execute_here)(gpu_run, status,
-                                                                             error))
+    if (!(gpu_run->build->recipe->server ? run_on_server : run_here)(gpu_run, status, error))
         return false;
     g_autofree char *failure = program_describe_status(*status);
     if (failure)

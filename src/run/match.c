@@ -1,4 +1,4 @@
-#include "run/identify.h"
+#include "run/match.h"
 
 #include "base/error.h"
 #include "base/path.h"
@@ -18,7 +18,7 @@ static bool has_identifier(const char *demangled, const char *identifier)
     return g_regex_match_simple(pattern, demangled, G_REGEX_RAW, 0);
 }
 
-bool identify_name(const Kernel *kernel, const char *name)
+bool kernel_answers_to(const Kernel *kernel, const char *name)
 {
     if (g_str_equal(name, kernel->symbol))
         return true;
@@ -39,7 +39,7 @@ static void skip_relocated(const CubinSection *code, bool *is_skipped, size_t co
     }
 }
 
-bool identify_same_kernel(const Kernel *a, const Kernel *b)
+bool kernels_have_same_bits(const Kernel *a, const Kernel *b)
 {
     if (!g_str_equal(a->name, b->name) || !a->code || !b->code || !a->code->data ||
         !b->code->data || a->code->size != b->code->size)
@@ -68,8 +68,8 @@ static bool runs_target(const GArray *targets, const Target *shown, unsigned gpu
     return target_find(targets, shown) != NULL;
 }
 
-Listing *identify_program(const GpuRun *gpu_run, const Program *program, const Ending *ending,
-                          GError **error)
+Listing *program_listing(const GpuRun *gpu_run, const Program *program, const JobResult *result,
+                         GError **error)
 {
     const Recipe *recipe = gpu_run->build->recipe;
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
@@ -80,7 +80,7 @@ Listing *identify_program(const GpuRun *gpu_run, const Program *program, const E
     }
     if (!extract_targets(recipe->toolkit, program->path, targets, gpu_run->cancel, error))
         return NULL;
-    if (!program->is_ours && !runs_target(targets, &recipe->target, ending->gpu)) {
+    if (!program->is_ours && !runs_target(targets, &recipe->target, result->gpu)) {
         fail(error, "the GPU may not have run the sm_%s code of %s; see --arch",
              recipe->target.sass, path_for_display(program->path));
         return NULL;
@@ -90,14 +90,14 @@ Listing *identify_program(const GpuRun *gpu_run, const Program *program, const E
     return modules ? extract_kernels(modules, error) : NULL;
 }
 
-bool identify_in_program(const Listing *program, const Kernel *kernel)
+bool listing_has_same_kernel(const Listing *program, const Kernel *kernel)
 {
     unsigned count = 0;
     for (unsigned i = 0; i < program->kernels->len; i++) {
         const Kernel *other = listing_kernel(program, i);
         if (!g_str_equal(other->name, kernel->name))
             continue;
-        if (!identify_same_kernel(kernel, other))
+        if (!kernels_have_same_bits(kernel, other))
             return false;
         count++;
     }
