@@ -271,7 +271,7 @@ uint32_t kernel_first_line_in(const Kernel *kernel, uint32_t file)
     for (unsigned i = 0; i < kernel->costs->len; i++)
         if (g_array_index(kernel->costs, LineCost, i).file == file)
             return g_array_index(kernel->costs, LineCost, i).line;
-    return 0;
+    return kernel->definition.file == file ? kernel->definition.first : 0;
 }
 
 GArray *kernel_ptx_lines(const Kernel *kernel)
@@ -293,7 +293,7 @@ FrameId kernel_first_frame(const Kernel *kernel, const Sources *sources)
                         : NO_FRAME;
     for (uint32_t i = 0; !frame && kernel->costs->len && i < kernel->length; i++)
         frame = kernel_instruction(kernel, i)->frame;
-    return sources_outermost_frame(sources, frame);
+    return frame ? sources_outermost_frame(sources, frame) : kernel->definition.frame;
 }
 
 uint32_t kernel_listed_count(const Kernel *kernel)

@@ -47,9 +47,9 @@ typedef struct {
     bool is_outermost; /* in the kernel's own body */
 } LineCost;
 
-/* The PTX and the cubin of one translation unit. */
+/* The PTX and the cubin of one translation unit, or of some of its kernels. */
 typedef struct {
-    Ptx *ptx;
+    Ptx *ptx;     /* may be shared with others of its unit */
     Cubin *cubin; /* NULL while there is only PTX */
     const char *arch;
     const char *unit; /* the file that was compiled, or that holds the code */
@@ -62,6 +62,10 @@ typedef struct {
     bool is_entry;
     bool is_cut_short; /* a server sent only the beginning of its SASS */
     const Module *module;
+    struct {
+        FrameId frame; /* of its first line; NO_FRAME unless an outline gave it */
+        uint32_t file, first, last;
+    } definition;
     int resources[RESOURCE_COUNT]; /* an entry's include those of all that it calls */
     Bound bounds[RESOURCE_COUNT];
     struct {
@@ -90,6 +94,12 @@ void kernel_read_resources(Kernel *kernel, const Cubin *cubin);
 void kernel_add_resource(Kernel *kernel, Resource resource, int amount);
 /* Derives the rest once instructions and labels are in. */
 void kernel_finish(Kernel *kernel, const Sources *sources);
+
+/* False for a kernel that is known only by its symbol. */
+static inline bool kernel_has_code(const Kernel *kernel)
+{
+    return kernel->ptx_functions->len || kernel->length || kernel->code;
+}
 
 static inline const Instruction *kernel_instruction(const Kernel *kernel, uint32_t index)
 {

@@ -6,6 +6,8 @@
 #include "listing/resources/usage.h"
 #include "listing/sass.h"
 
+#include <string.h>
+
 Products products_share(const Products *products)
 {
     GBytes *const all[] = {products->ptx, products->cubin, products->sass, products->log};
@@ -26,7 +28,6 @@ void products_clear(Products *products)
 static void module_free(void *pointer)
 {
     Module *module = pointer;
-    ptx_free(module->ptx);
     cubin_free(module->cubin);
     g_free(module);
 }
@@ -38,6 +39,7 @@ Listing *listing_new(const char *arch, const char *directory)
                          .sources = sources_new(directory),
                          .modules = g_ptr_array_new_with_free_func(module_free),
                          .kernels = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free),
+                         .ptx_texts = g_ptr_array_new_with_free_func((GDestroyNotify)ptx_free),
                          .strings = g_string_chunk_new(65536)};
     return listing;
 }
@@ -70,12 +72,24 @@ static void add_kernels(Listing *listing, const Module *module, GHashTable *adde
     }
 }
 
-bool listing_add_module(Listing *listing, const Products *products, GError **error)
+static Ptx *parse_ptx(Listing *listing, GBytes *text)
 {
-    Module *module = g_new0(Module, 1);
-    module->arch = listing->arch;
-    module->ptx = ptx_new(products->ptx, listing->sources);
+    Ptx *ptx = ptx_new(text, listing->sources);
+    g_ptr_array_add(listing->ptx_texts, ptx);
+    return ptx;
+}
+
+static Module *new_module(Listing *listing, Ptx *ptx)
+{
+    Module *module = g_new(Module, 1);
+    *module = (Module){.ptx = ptx, .arch = listing->arch};
     g_ptr_array_add(listing->modules, module);
+    return module;
+}
+
+static bool read_module(Listing *listing, Ptx *ptx, const Products *products, GError **error)
+{
+    Module *module = new_module(listing, ptx);
     if (products->cubin && !(module->cubin = cubin_new(products->cubin, error)))
         return false;
 
@@ -88,6 +102,88 @@ bool listing_add_module(Listing *listing, const Products *products, GError **err
         kernel_finish(listing->kernels->pdata[i], listing->sources);
     usage_finish(added, module);
     return true;
+}
+
+bool listing_add_module(Listing *listing, const Products *products, GError **error)
+{
+    listing->unit_start = listing->kernels->len;
+    return read_module(listing, parse_ptx(listing, products->ptx), products, error);
+}
+
+/* Drops all but the first kernel of each symbol from the last unit. Returns those, by symbol. */
+static GHashTable *drop_repeats(Listing *listing)
+{
+    GHashTable *kept = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = listing->unit_start; i < listing->kernels->len;) {
+        Kernel *kernel = listing->kernels->pdata[i];
+        if (g_hash_table_contains(kept, kernel->symbol)) {
+            g_ptr_array_remove_index(listing->kernels, i);
+        } else {
+            g_hash_table_insert(kept, kernel->symbol, kernel);
+            i++;
+        }
+    }
+    return kept;
+}
+
+/* Moves a kernel up to `*place` and advances that, unless it is NULL or stands before it. */
+static void place_next(Listing *listing, Kernel *kernel, unsigned *place)
+{
+    void **kernels = listing->kernels->pdata;
+    for (unsigned i = *place; kernel && i < listing->kernels->len; i++) {
+        if (kernels[i] == kernel) {
+            memmove(kernels + *place + 1, kernels + *place, (i - *place) * sizeof *kernels);
+            kernels[(*place)++] = kernel;
+            return;
+        }
+    }
+}
+
+bool listing_add_part(Listing *listing, const Products *products, GError **error)
+{
+    const GPtrArray *texts = listing->ptx_texts;
+    Ptx *ptx = texts->len ? texts->pdata[texts->len - 1] : NULL;
+    if (!ptx || !products->ptx || !ptx->original || !g_bytes_equal(ptx->original, products->ptx))
+        ptx = parse_ptx(listing, products->ptx);
+    /* Repeats are read too: ptxas's report of one would else count for the kernel before it. */
+    if (!read_module(listing, ptx, products, error))
+        return false;
+    g_autoptr(GHashTable) kernels = drop_repeats(listing);
+    unsigned place = listing->unit_start;
+    for (unsigned i = 0; i < ptx->functions->len; i++) {
+        const PtxFunction *function = ptx->functions->pdata[i];
+        place_next(listing, g_hash_table_lookup(kernels, function->symbol), &place);
+    }
+    return true;
+}
+
+static void set_definition(Kernel *kernel, Sources *sources, const KernelOutline *outline)
+{
+    Frame frame = {.file = sources_add_file(sources, outline->path), .line = outline->first};
+    kernel->definition.frame = sources_add_frame(sources, frame);
+    kernel->definition.file = frame.file;
+    kernel->definition.first = outline->first;
+    kernel->definition.last = MAX(outline->first, outline->last);
+}
+
+void listing_add_outlines(Listing *listing, const KernelOutline *outlines, unsigned count)
+{
+    g_autoptr(GHashTable) kernels = drop_repeats(listing);
+    const Module *empty = NULL;
+    unsigned place = listing->unit_start;
+    for (const KernelOutline *outline = outlines; outline < outlines + count; outline++) {
+        Kernel *kernel = g_hash_table_lookup(kernels, outline->symbol);
+        if (!kernel) {
+            empty = empty ? empty : new_module(listing, parse_ptx(listing, NULL));
+            add_kernel(listing, empty, outline->symbol, kernels);
+            kernel = g_hash_table_lookup(kernels, outline->symbol);
+            kernel->is_entry = true;
+            memcpy(kernel->own.resources, kernel->resources, sizeof kernel->resources);
+        }
+        if (outline->path && outline->first)
+            set_definition(kernel, listing->sources, outline);
+        place_next(listing, kernel, &place);
+    }
 }
 
 static int entries_first(const void *a, const void *b)
@@ -129,6 +225,7 @@ static void listing_clear(void *pointer)
     Listing *listing = pointer;
     g_ptr_array_unref(listing->kernels);
     g_ptr_array_unref(listing->modules);
+    g_ptr_array_unref(listing->ptx_texts);
     sources_free(listing->sources);
     g_string_chunk_free(listing->strings);
     g_free(listing->arch);

@@ -20,9 +20,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Products, products_clear)
 typedef struct {
     char *arch;
     Sources *sources;
-    uint32_t main_file; /* the one that the user opened */
-    GPtrArray *modules; /* Module */
-    GPtrArray *kernels; /* Kernel, in the order of the PTX, kernels before device functions */
+    uint32_t main_file;   /* the one that the user opened */
+    GPtrArray *modules;   /* Module */
+    GPtrArray *kernels;   /* Kernel, in the order of the PTX, kernels before device functions */
+    GPtrArray *ptx_texts; /* Ptx, which the modules borrow */
+    unsigned unit_start;  /* the first kernel of the unit being added */
     GStringChunk *strings;
     bool is_cut_short;  /* a server sent only part of the SASS */
     bool lacks_cubin;   /* or only its text */
@@ -31,7 +33,22 @@ typedef struct {
 
 /* Relative paths start at `directory`. */
 Listing *listing_new(const char *arch, const char *directory);
+/* Begins a translation unit. */
 bool listing_add_module(Listing *listing, const Products *products, GError **error);
+/* Another module of that unit, which adds the kernels that it still lacks, in the order of the
+ * PTX. If that is the text of the module before, they share it. */
+bool listing_add_part(Listing *listing, const Products *products, GError **error);
+
+/* What is known of a kernel before it is compiled. */
+typedef struct {
+    const char *symbol;
+    const char *path;     /* of its definition; may be NULL */
+    uint32_t first, last; /* lines */
+} KernelOutline;
+
+/* After a unit's modules, if any: adds without code the kernels that it still lacks, and puts all
+ * in this order. */
+void listing_add_outlines(Listing *listing, const KernelOutline *outlines, unsigned count);
 
 /* Fills in a file's text and whether it is the project's. May be NULL. */
 typedef void (*SourceLoader)(SourceFile *file, void *data);

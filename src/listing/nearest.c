@@ -4,8 +4,16 @@
 enum { HAS_SASS, HAS_PTX, SPANS_LINE };
 #define NOT_IN_FILE UINT64_MAX
 
+static bool is_defined_in(const Kernel *kernel, uint32_t file)
+{
+    return kernel->definition.frame && kernel->definition.file == file;
+}
+
 bool kernel_spans_line(const Kernel *kernel, uint32_t file, uint32_t line)
 {
+    if (is_defined_in(kernel, file) && line >= kernel->definition.first &&
+        line <= kernel->definition.last)
+        return true;
     bool before = false, after = false;
     for (unsigned i = 0; i < kernel->costs->len; i++) {
         const LineCost *cost = &g_array_index(kernel->costs, LineCost, i);
@@ -13,6 +21,13 @@ bool kernel_spans_line(const Kernel *kernel, uint32_t file, uint32_t line)
         after |= cost->is_outermost && cost->file == file && cost->line >= line;
     }
     return before && after;
+}
+
+/* Code below wins a tie: a comment is about what follows it. */
+static uint64_t distance_between(uint32_t line, uint32_t code)
+{
+    uint64_t lines = MAX(code, line) - MIN(code, line);
+    return SPANS_LINE + 2 * lines + (code < line);
 }
 
 static uint64_t distance_to(const Kernel *kernel, uint32_t file, uint32_t line)
@@ -25,11 +40,12 @@ static uint64_t distance_to(const Kernel *kernel, uint32_t file, uint32_t line)
     uint64_t least = NOT_IN_FILE;
     for (unsigned i = 0; i < kernel->costs->len; i++) {
         const LineCost *cost = &g_array_index(kernel->costs, LineCost, i);
-        if (cost->file != file)
-            continue;
-        /* Code below wins a tie: a comment is about what follows it. */
-        uint64_t lines = MAX(cost->line, line) - MIN(cost->line, line);
-        least = MIN(least, SPANS_LINE + 2 * lines + (cost->line < line));
+        if (cost->file == file)
+            least = MIN(least, distance_between(line, cost->line));
+    }
+    if (is_defined_in(kernel, file)) {
+        uint32_t edge = CLAMP(line, kernel->definition.first, kernel->definition.last);
+        least = MIN(least, distance_between(line, edge));
     }
     return least;
 }

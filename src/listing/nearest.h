@@ -3,7 +3,7 @@
 
 #include "listing/kernel.h"
 
-/* Whether the line lies between two lines of the kernel's own body. */
+/* Whether the line lies in its definition, or between two lines of its own body. */
 bool kernel_spans_line(const Kernel *kernel, uint32_t file, uint32_t line);
 /* Of an array of Kernel, those with SASS from the line; else those with PTX from it; else those
  * whose body is around it; else those with the closest code in that file. Empty if none has code

@@ -170,6 +170,8 @@ static char *why_empty(const Viewer *viewer, Form form)
         return g_strdup(state->is_building ? "Building…" : "The build failed.");
     if (!view->kernel)
         return form == FORM_SASS || !state->good ? g_strdup("") : advice_no_kernel(state->good);
+    if (!kernel_has_code(view->kernel))
+        return g_strdup(state->is_building ? "Building…" : "This kernel has not been built.");
     if (form == FORM_PTX)
         return g_strdup("This code has no PTX.");
     if (state->is_building)

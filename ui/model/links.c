@@ -65,6 +65,8 @@ static const Kernel *first_that(const View *view, uint32_t line,
 /* A template's instantiation stays selected on lines that only its siblings have code for. */
 static bool is_sibling(const View *view, const Kernel *other)
 {
+    if (other->definition.frame && other->definition.frame == view->kernel->definition.frame)
+        return true;
     FrameId ours = kernel_first_frame(view->kernel, view->listing->sources);
     return ours && ours == kernel_first_frame(other, view->listing->sources);
 }

@@ -160,9 +160,10 @@ const Sheet *rows_change_marks(const View *view)
 {
     const KernelDiff *pair = diff_find(view->changes, view->kernel);
     /* For another architecture everything is new, which is not worth marking. */
-    return pair && g_str_equal(pair->listings[OLD]->arch, view->listing->arch)
-               ? pair->sheets[FORM_SASS]
-               : NULL;
+    if (!pair || !g_str_equal(pair->listings[OLD]->arch, view->listing->arch))
+        return NULL;
+    bool was_unbuilt = pair->kernels[OLD] && !kernel_has_code(pair->kernels[OLD]);
+    return was_unbuilt ? NULL : pair->sheets[FORM_SASS];
 }
 
 RowKind row_change(const View *view, const Sheet *marks, int row)
