@@ -331,6 +331,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/listing.c \
 	tests/unit/main.c \
 	tests/unit/names.c \
+	tests/unit/parts.c \
 	tests/unit/pool.c \
 	tests/unit/run.c \
 	tests/unit/screen.c \

@@ -12,6 +12,11 @@
 
 enum { ANY_PLACE = 1 };
 
+const char *form_name(Form form)
+{
+    return WORDS("Source", "PTX", "SASS")[form];
+}
+
 static void mask(Piece *piece, uint64_t stand_in)
 {
     piece->shape = piece->exact = stand_in;

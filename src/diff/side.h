@@ -6,6 +6,8 @@
 
 typedef enum { FORM_SOURCE, FORM_PTX, FORM_SASS, FORM_COUNT } Form;
 
+const char *form_name(Form form);
+
 typedef struct {
     const char *text;
     uint32_t number; /* an address or a line number; 0 for the name of a source file */

@@ -6,6 +6,9 @@
 
 #include <stdint.h>
 
+/* Of every instruction, since sm_70. */
+enum { SASS_INSTRUCTION_BYTES = 16 };
+
 typedef struct {
     const char *name;
     uint32_t section; /* an index; 0 if the symbol is not defined here */

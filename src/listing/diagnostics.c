@@ -1,5 +1,6 @@
 #include "listing/diagnostics.h"
 
+#include "base/error.h"
 #include "base/path.h"
 #include "base/words.h"
 #include "listing/names.h"
@@ -34,12 +35,14 @@ GPtrArray *diagnostics_new(void)
     return g_ptr_array_new_with_free_func(diagnostic_free);
 }
 
-void diagnostics_add(GPtrArray *diagnostics, Severity severity, const char *path, unsigned line,
-                     const char *message)
+Diagnostic *diagnostics_add(GPtrArray *diagnostics, Severity severity, const char *path,
+                            unsigned line, const char *message)
 {
     Diagnostic *diagnostic = g_new0(Diagnostic, 1);
-    *diagnostic = (Diagnostic){severity, g_strdup(path), line, g_strdup(message), NULL};
+    *diagnostic = (Diagnostic){
+        .severity = severity, .path = g_strdup(path), .line = line, .message = g_strdup(message)};
     g_ptr_array_add(diagnostics, diagnostic);
+    return diagnostic;
 }
 
 static Severity severity_from(const char *word)
@@ -191,8 +194,17 @@ static void read_line(Reader *reader, const char *line)
     }
 }
 
+/* From a compiler's words. */
+static DiagnosticCode code_of(const char *message)
+{
+    if (blames_room(message))
+        return DIAGNOSTIC_NO_ROOM;
+    return strstr(message, "memory") ? DIAGNOSTIC_NO_MEMORY : DIAGNOSTIC_OTHER;
+}
+
 void diagnostics_read(GPtrArray *diagnostics, const char *log, GBytes *ptx, const char *directory)
 {
+    unsigned first = diagnostics->len;
     Reader reader = {.diagnostics = diagnostics, .directory = directory, .ptx_text = ptx};
     while (*log && diagnostics->len < DIAGNOSTICS_LIMIT) {
         const char *end = strchrnul(log, '\n');
@@ -202,6 +214,10 @@ void diagnostics_read(GPtrArray *diagnostics, const char *log, GBytes *ptx, cons
     }
     g_clear_pointer(&reader.ptx, ptx_free);
     g_clear_pointer(&reader.sources, sources_free);
+    for (unsigned i = first; i < diagnostics->len; i++) {
+        Diagnostic *diagnostic = diagnostics->pdata[i];
+        diagnostic->code = code_of(diagnostic->message);
+    }
 }
 
 unsigned diagnostics_count(const GPtrArray *diagnostics, Severity severity)

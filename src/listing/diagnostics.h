@@ -8,8 +8,17 @@
 
 typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
+/* What kind of trouble it is, where something depends on that. */
+typedef enum {
+    DIAGNOSTIC_OTHER,
+    DIAGNOSTIC_NO_SASS,
+    DIAGNOSTIC_NO_ROOM,
+    DIAGNOSTIC_NO_MEMORY
+} DiagnosticCode;
+
 typedef struct {
     Severity severity;
+    DiagnosticCode code;
     char *path; /* absolute; NULL if it has no place */
     unsigned line;
     char *message;
@@ -20,8 +29,8 @@ typedef struct {
 GPtrArray *diagnostics_new(void);
 /* Appends what `log` reports. The PTX, which may be NULL, places ptxas's messages. */
 void diagnostics_read(GPtrArray *diagnostics, const char *log, GBytes *ptx, const char *directory);
-void diagnostics_add(GPtrArray *diagnostics, Severity severity, const char *path, unsigned line,
-                     const char *message);
+Diagnostic *diagnostics_add(GPtrArray *diagnostics, Severity severity, const char *path,
+                            unsigned line, const char *message);
 unsigned diagnostics_count(const GPtrArray *diagnostics, Severity severity);
 
 const char *severity_name(Severity severity);

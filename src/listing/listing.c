@@ -14,7 +14,9 @@ Products products_share(const Products *products)
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         if (all[i])
             g_bytes_ref(all[i]);
-    return *products;
+    Products shared = *products;
+    shared.no_sass_reason = g_strdup(products->no_sass_reason);
+    return shared;
 }
 
 void products_clear(Products *products)
@@ -23,6 +25,7 @@ void products_clear(Products *products)
     g_clear_pointer(&products->cubin, g_bytes_unref);
     g_clear_pointer(&products->sass, g_bytes_unref);
     g_clear_pointer(&products->log, g_bytes_unref);
+    g_clear_pointer(&products->no_sass_reason, g_free);
 }
 
 static void module_free(void *pointer)

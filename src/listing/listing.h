@@ -10,6 +10,7 @@ typedef struct {
     GBytes *cubin;
     GBytes *sass; /* nvdisasm's text */
     GBytes *log;  /* the messages of cicc and ptxas */
+    char *no_sass_reason;
 } Products;
 
 /* The same products, with references of their own. */

@@ -25,11 +25,6 @@ typedef struct {
     bool in_comment;
 } Painter;
 
-const char *form_name(Form form)
-{
-    return WORDS("Source", "PTX", "SASS")[form];
-}
-
 /* Neighbouring lines differ in colour, because it goes by their rank among the lines with code. */
 static Style style_of_line(const Kernel *kernel, uint32_t file, uint32_t line)
 {

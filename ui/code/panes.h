@@ -8,4 +8,3 @@ void paint_panes(const Viewer *viewer, const Layout *layout, const Arrangement *
                  bool has_focus);
 /* The pane whose tab is at a column of the title row, or FORM_COUNT. */
 Form pane_tab_at(const Arrangement *arrangement, int x);
-const char *form_name(Form form);

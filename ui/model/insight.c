@@ -100,6 +100,7 @@ const Heat *insight_heat(Insight *insight, const Profile *profile)
 void insight_forget_runs(Insight *insight)
 {
     g_clear_pointer(&insight->heat, heat_free);
+    insight->is_heating = false;
     for (Form form = 0; form < FORM_COUNT; form++)
         g_clear_pointer(&insight->faults[form], g_hash_table_unref);
 }

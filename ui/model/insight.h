@@ -21,6 +21,7 @@ typedef struct {
     Analysis *analysis;
     Traced traced;
     bool is_measuring; /* its live registers have been asked for */
+    bool is_heating;   /* and its heat */
 
     GHashTable *spills[FORM_COUNT], *peaks; /* by place; see insight.c */
     Heat *heat;

@@ -57,6 +57,7 @@ typedef struct {
 
     /* From runs of the program. Each shows only on the very code that ran. */
     Profile *profile;
+    GCancellable *heating; /* of laying the profile over the kernel */
     Measure measure;
     unsigned hot_rank; /* of the instruction last jumped to */
     GPtrArray *faults;
