@@ -153,20 +153,23 @@ libcore_a_SOURCES = \
 	src/pipeline/preprocess/preprocess.c src/pipeline/preprocess/preprocess.h \
 	src/pipeline/preprocess/searchpath.c src/pipeline/preprocess/searchpath.h \
 	src/pipeline/pressure.c src/pipeline/pressure.h \
-	src/pipeline/preview.c src/pipeline/preview.h \
 	src/pipeline/providers.c src/pipeline/providers.h \
 	src/pipeline/readable.c src/pipeline/readable.h \
 	src/pipeline/result.c src/pipeline/result.h \
-	src/pipeline/shortcut/comment_preview.c \
-	src/pipeline/shortcut/compiler.c \
-	src/pipeline/shortcut/disassembler.c \
+	src/pipeline/shortcut/comment_preview.c src/pipeline/shortcut/comment_preview.h \
+	src/pipeline/shortcut/edits.c src/pipeline/shortcut/edits.h \
 	src/pipeline/shortcut/forecast.c src/pipeline/shortcut/forecast.h \
 	src/pipeline/shortcut/moves.c src/pipeline/shortcut/moves.h \
 	src/pipeline/shortcut/rawsass.c src/pipeline/shortcut/rawsass.h \
-	src/pipeline/shortcut/shortcut.h \
 	src/pipeline/shortcut/shortcuts.c src/pipeline/shortcut/shortcuts.h \
 	src/pipeline/shortcut/standby.c src/pipeline/shortcut/standby.h \
-	src/pipeline/stages.c src/pipeline/stages.h \
+	src/pipeline/shortcut/warm_compiler.c src/pipeline/shortcut/warm_compiler.h \
+	src/pipeline/shortcut/warm_disassembler.c src/pipeline/shortcut/warm_disassembler.h \
+	src/pipeline/stage/compilation.h \
+	src/pipeline/stage/preview.c src/pipeline/stage/preview.h \
+	src/pipeline/stage/source_reader.c src/pipeline/stage/source_reader.h \
+	src/pipeline/stage/stages.c src/pipeline/stage/stages.h \
+	src/pipeline/stage/steps.c src/pipeline/stage/steps.h \
 	src/pipeline/watcher.c src/pipeline/watcher.h \
 	src/report/analysis.c src/report/analysis.h \
 	src/report/heat.c src/report/heat.h \

@@ -1,6 +1,7 @@
 #include "pipeline/shortcut/forecast.h"
 #include "base/file.h"
 #include "base/scratch.h"
+#include "pipeline/preprocess/preprocess.h"
 #include "tests/unit/unit.h"
 
 static void write_in(const char *folder, const char *name, const char *text)
@@ -10,10 +11,10 @@ static void write_in(const char *folder, const char *name, const char *text)
     assert_true(file_write(path, content, NULL));
 }
 
-static GBytes *preprocessed(const Work *work)
+static GBytes *preprocessed(const Compilation *compilation)
 {
     g_auto(Preprocessed) run = {0};
-    assert_true(preprocess(work->recipe, work->plan, NULL, NULL, &run, NULL));
+    assert_true(preprocess(compilation->recipe, compilation->plan, NULL, NULL, &run, NULL));
     return g_steal_pointer(&run.text);
 }
 
@@ -24,17 +25,17 @@ static void check(const char *before, const char *after, bool is_foreseen)
     write_in(folder, "k \"1\".cu", before);
     g_autoptr(Request) request = g_new(Request, 1);
     *request = (Request){g_build_filename(folder, "k \"1\".cu", NULL), .arch = g_strdup("sm_80")};
-    g_autoptr(Recipe) recipe = recipe_new(request, NULL, &(Question){0}, NULL);
+    g_autoptr(Recipe) recipe = recipe_new(request, NULL, NULL, NULL);
     g_autoptr(Plan) plan = plan_new(recipe, false, NULL, NULL);
-    Work work = {.recipe = recipe, .plan = plan};
-    g_autoptr(GBytes) last = work.preprocessed = preprocessed(&work);
-    g_autoptr(Forecast) forecast = forecast_start(&work, g_bytes_get_size(last));
+    Compilation compilation = {.recipe = recipe, .plan = plan};
+    g_autoptr(GBytes) last = compilation.text = preprocessed(&compilation);
+    g_autoptr(Forecast) forecast = forecast_start(&compilation, g_bytes_get_size(last));
     assert_non_null(forecast);
 
     write_in(folder, "k \"1\".cu", after);
     g_autoptr(GBytes) guess = forecast_finish(forecast, NULL);
     assert_int_equal(guess != NULL, is_foreseen);
-    g_autoptr(GBytes) truth = guess ? preprocessed(&work) : NULL;
+    g_autoptr(GBytes) truth = guess ? preprocessed(&compilation) : NULL;
     assert_true(!guess || g_bytes_equal(guess, truth));
 }
 

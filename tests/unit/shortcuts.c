@@ -8,7 +8,11 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SEED = 5, PASSES = 2, ALL_SHORTCUTS = 3 | TAKEN_WITH_FORECAST };
+enum {
+    SEED = 5,
+    PASSES = 2,
+    ALL_SHORTCUTS = TOOK_WARM_COMPILER | TOOK_WARM_DISASSEMBLER | TOOK_FORECAST
+};
 
 /* Edits go in at the marks. */
 static const char main_text[] =
@@ -52,8 +56,8 @@ typedef struct {
     char *paths[2];
     GString *texts[2];
     Shortcuts *warm, *plain;
-    unsigned taken, glances;
-} GpuRun;
+    unsigned taken, previews;
+} Trial;
 
 static void describe_frame(GString *out, const Listing *listing, FrameId frame)
 {
@@ -97,20 +101,20 @@ static char **describe(const Build *build)
     return g_strsplit(out->str, "\n", -1);
 }
 
-static Build *run_build(const GpuRun *gpu_run, Shortcuts *shortcuts, GCancellable *cancel)
+static Build *run_build(const Trial *trial, Shortcuts *shortcuts, GCancellable *cancel)
 {
-    Job job = {.request = gpu_run->request, .cancel = cancel, .shortcuts = shortcuts};
+    Job job = {.request = trial->request, .cancel = cancel, .shortcuts = shortcuts};
     Build *build = build_run(&job);
     if (build)
         build_settle(&job, build);
     return build;
 }
 
-static void save(const GpuRun *gpu_run)
+static void save(const Trial *trial)
 {
     for (int i = 0; i < 2; i++) {
-        g_autoptr(GBytes) content = bytes_from_text(gpu_run->texts[i]->str);
-        assert_true(file_write(gpu_run->paths[i], content, NULL));
+        g_autoptr(GBytes) content = bytes_from_text(trial->texts[i]->str);
+        assert_true(file_write(trial->paths[i], content, NULL));
     }
 }
 
@@ -123,20 +127,20 @@ static void assert_same(const Build *build, const Build *plain)
     assert_int_equal(g_strv_length(actual), g_strv_length(expected));
 }
 
-static void compare_builds(GpuRun *gpu_run, bool should_compile)
+static void compare_builds(Trial *trial, bool should_compile)
 {
-    save(gpu_run);
-    g_autoptr(Recipe) recipe = recipe_new(gpu_run->request, NULL, &(Question){0}, NULL);
-    g_autoptr(Listing) glance = shortcuts_preview_comments(gpu_run->warm, recipe);
-    g_autoptr(Build) warm = run_build(gpu_run, gpu_run->warm, NULL);
-    g_autoptr(Build) plain = run_build(gpu_run, gpu_run->plain, NULL);
+    save(trial);
+    g_autoptr(Recipe) recipe = recipe_new(trial->request, NULL, NULL, NULL);
+    g_autoptr(Listing) preview = shortcuts_preview_comments(trial->warm, recipe);
+    g_autoptr(Build) warm = run_build(trial, trial->warm, NULL);
+    g_autoptr(Build) plain = run_build(trial, trial->plain, NULL);
     assert_int_equal(plain->has_sass, should_compile);
     assert_int_equal(plain->shortcuts_taken, 0);
-    gpu_run->taken |= warm->shortcuts_taken;
+    trial->taken |= warm->shortcuts_taken;
     assert_same(warm, plain);
-    if (glance)
-        assert_same(&(Build){.listing = glance, .diagnostics = plain->diagnostics}, plain);
-    gpu_run->glances += glance != NULL;
+    if (preview)
+        assert_same(&(Build){.listing = preview, .diagnostics = plain->diagnostics}, plain);
+    trial->previews += preview != NULL;
 }
 
 static void *cancel_soon(void *data)
@@ -147,31 +151,30 @@ static void *cancel_soon(void *data)
 }
 
 /* A save that the next one overtakes at some moment of its build. */
-static void interrupt_build(GpuRun *gpu_run)
+static void interrupt_build(Trial *trial)
 {
     g_autoptr(GCancellable) cancel = g_cancellable_new();
     g_object_set_data(G_OBJECT(cancel), "delay",
-                      GUINT_TO_POINTER(g_rand_int_range(gpu_run->random, 0, 250000)));
-    save(gpu_run);
+                      GUINT_TO_POINTER(g_rand_int_range(trial->random, 0, 250000)));
+    save(trial);
     GThread *thread = g_thread_new("cancel", cancel_soon, cancel);
-    build_unref(run_build(gpu_run, gpu_run->warm, cancel));
+    build_unref(run_build(trial, trial->warm, cancel));
     g_thread_join(thread);
 }
 
-static void apply(GpuRun *gpu_run, const Edit *edit)
+static void apply(Trial *trial, const Edit *edit)
 {
-    GString *text = gpu_run->texts[edit->file];
+    GString *text = trial->texts[edit->file];
     const char *mark = strstr(text->str, edit->mark);
-    for (const char *next;
-         g_rand_boolean(gpu_run->random) && (next = strstr(mark + 1, edit->mark));)
+    for (const char *next; g_rand_boolean(trial->random) && (next = strstr(mark + 1, edit->mark));)
         mark = next;
     gssize offset = mark - text->str;
-    g_autofree char *number = g_strdup_printf("%d", g_rand_int_range(gpu_run->random, 2, 100000));
+    g_autofree char *number = g_strdup_printf("%d", g_rand_int_range(trial->random, 2, 100000));
     g_autofree char *added = replace_all(edit->text, "@", number);
     g_string_insert(text, offset, added);
-    if (edit->is_undone && g_rand_int_range(gpu_run->random, 0, 3) == 0)
-        interrupt_build(gpu_run);
-    compare_builds(gpu_run, !strstr(added, "+;"));
+    if (edit->is_undone && g_rand_int_range(trial->random, 0, 3) == 0)
+        interrupt_build(trial);
+    compare_builds(trial, !strstr(added, "+;"));
     if (edit->is_undone)
         g_string_erase(text, offset, (gssize)strlen(added));
 }
@@ -186,21 +189,26 @@ static void run_trial(const char *cuda, const char *arch, int passes)
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED + g_str_hash(arch));
     g_autoptr(GString) source = g_string_new(main_text);
     g_autoptr(GString) included = g_string_new(header_text);
-    g_autoptr(Shortcuts) warm = shortcuts_new(true);
+    g_autoptr(Shortcuts) warm = shortcuts_new();
     g_setenv("CUPANE_NO_SHORTCUTS", "1", TRUE);
-    g_autoptr(Shortcuts) plain = shortcuts_new(false);
+    g_autoptr(Shortcuts) plain = shortcuts_new();
     g_unsetenv("CUPANE_NO_SHORTCUTS");
 
-    GpuRun gpu_run = {random, request, {request->file, header}, {source, included}, warm, plain};
-    compare_builds(&gpu_run, true);
+    Trial trial = {.random = random,
+                   .request = request,
+                   .paths = {request->file, header},
+                   .texts = {source, included},
+                   .warm = warm,
+                   .plain = plain};
+    compare_builds(&trial, true);
     for (int pass = 0; pass < passes; pass++) {
         /* The number of edits is prime, so any stride visits them all. */
         size_t count = G_N_ELEMENTS(edits), stride = g_rand_int_range(random, 1, (int)count);
         for (size_t i = 0; i < count; i++)
-            apply(&gpu_run, &edits[i * stride % count]);
+            apply(&trial, &edits[i * stride % count]);
     }
-    assert_int_equal(gpu_run.taken, ALL_SHORTCUTS);
-    assert_true(gpu_run.glances > 0);
+    assert_int_equal(trial.taken, ALL_SHORTCUTS);
+    assert_true(trial.previews > 0);
 }
 
 TOOLKIT_TEST(edits_give_what_a_plain_build_gives)
@@ -254,13 +262,12 @@ static void put_file(const char *folder, const char *name, const char *text, boo
 }
 
 /* Builds with the cache and the shortcuts, and without either. Returns what both show. */
-static char *build_both_ways(GpuRun *gpu_run)
+static char *build_both_ways(Trial *trial)
 {
-    gpu_run->request->no_cache = false;
-    g_autoptr(Build) warm = run_build(gpu_run, gpu_run->warm, NULL);
-    gpu_run->request->no_cache = true;
-    g_autoptr(Shortcuts) fresh = shortcuts_new(false);
-    g_autoptr(Build) plain = run_build(gpu_run, fresh, NULL);
+    trial->request->no_cache = false;
+    g_autoptr(Build) warm = run_build(trial, trial->warm, NULL);
+    trial->request->no_cache = true;
+    g_autoptr(Build) plain = run_build(trial, NULL, NULL);
     assert_true(plain->has_sass);
     assert_same(warm, plain);
     g_auto(GStrv) lines = describe(plain);
@@ -282,15 +289,15 @@ TOOLKIT_TEST(changed_surroundings_give_what_a_plain_build_gives)
                          .flags = words_parse(flags, NULL),
                          .arch = g_strdup("sm_80")};
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
-    g_autoptr(Shortcuts) warm = shortcuts_new(true);
-    GpuRun gpu_run = {.request = request, .warm = warm};
+    g_autoptr(Shortcuts) warm = shortcuts_new();
+    Trial trial = {.request = request, .warm = warm};
 
-    g_autofree char *shown = build_both_ways(&gpu_run);
+    g_autofree char *shown = build_both_ways(&trial);
     size_t first = g_rand_int_range(random, 0, COUNT);
     for (size_t i = 0; i < COUNT + UNDONE; i++) {
         const Switch *next = &switches[(first + i * ODD_STRIDE) % COUNT];
         put_file(folder, next->name, next->versions[i < COUNT], next->is_link);
-        g_autofree char *now = build_both_ways(&gpu_run);
+        g_autofree char *now = build_both_ways(&trial);
         assert_string_not_equal(now, shown);
         set_string(&shown, now);
     }

@@ -185,7 +185,7 @@ Live *live_new(LiveListener listener)
 {
     Live *live = g_new0(Live, 1);
     live->listener = listener;
-    live->shortcuts = shortcuts_new(true);
+    live->shortcuts = shortcuts_new();
     live->watcher = watcher_new(rebuild, live);
     return live;
 }

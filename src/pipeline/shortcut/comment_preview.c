@@ -1,19 +1,10 @@
-/* While a build runs, the viewer shows the code of the last one. If a save changed only comments
- * or blank lines, it may as well show that code beside the new text. This is a preview and no
- * more: __LINE__ can turn such an edit into other code, which only the compiler can tell. */
+#include "pipeline/shortcut/comment_preview.h"
+
 #include "base/file.h"
 #include "base/words.h"
 #include "pipeline/shortcut/moves.h"
-#include "pipeline/shortcut/shortcut.h"
-#include "toolchain/command.h"
 
 #include <string.h>
-
-typedef struct {
-    Listing *listing;
-    Products products;
-    char *recipe; /* a hash */
-} State;
 
 typedef struct {
     const Text *text;
@@ -60,7 +51,8 @@ static bool has_same_code(const Text *old_text, const Text *new_text, GArray *li
 {
     g_autoptr(GString) old_code = g_string_new("");
     g_autoptr(GString) new_code = g_string_new("");
-    Cursor before = {old_text, .code = old_code}, after = {new_text, .code = new_code};
+    Cursor before = {.text = old_text, .code = old_code},
+           after = {.text = new_text, .code = new_code};
     while (advance(&before)) {
         /* In a raw string, comments and blank lines are data. */
         if (strstr(old_code->str, "R\"") &&
@@ -74,13 +66,6 @@ static bool has_same_code(const Text *old_text, const Text *new_text, GArray *li
         moves_record(lines, before.line, after.line);
     }
     return !advance(&after);
-}
-
-static char *hash_recipe(const Recipe *recipe)
-{
-    g_autoptr(Digest) digest = digest_new();
-    recipe_digest(recipe, digest);
-    return digest_hex(digest);
 }
 
 static void load_source(SourceFile *file, void *data)
@@ -114,43 +99,20 @@ static bool find_moves(const Sources *built, Sources *saved, Moves *moves)
     return has_changed;
 }
 
-static Listing *glance(void *data, const Recipe *recipe)
+Listing *comment_preview(const Listing *built, const Products *products, const Recipe *recipe)
 {
-    const State *state = data;
-    g_autofree char *hash = hash_recipe(recipe);
     g_autoptr(Sources) saved = sources_new(NULL);
     g_autoptr(GHashTable) moves = moves_new();
-    if (g_strcmp0(hash, state->recipe) != 0 || !find_moves(state->listing->sources, saved, moves))
+    if (!find_moves(built->sources, saved, moves))
         return NULL;
-    g_autoptr(GBytes) ptx = move_ptx(bytes_text(state->products.ptx), moves);
-    Products products = state->products;
-    products.ptx = ptx;
-    g_autoptr(Listing) listing = listing_new(state->listing->arch, recipe->directory);
-    if (!ptx || !listing_add_module(listing, &products, NULL))
+    g_autoptr(GBytes) ptx = move_ptx(bytes_text(products->ptx), moves);
+    Products moved = *products;
+    moved.ptx = ptx;
+    g_autoptr(Listing) listing = listing_new(built->arch, recipe->directory);
+    if (!ptx || !listing_add_module(listing, &moved, NULL))
         return NULL;
     sources_add_file(listing->sources, recipe->unit);
-    listing_finish(listing, sources_file(state->listing->sources, state->listing->main_file)->path,
-                   load_source, saved);
+    listing_finish(listing, sources_file(built->sources, built->main_file)->path, load_source,
+                   saved);
     return g_steal_pointer(&listing);
 }
-
-static void clear(void *data)
-{
-    State *state = data;
-    g_clear_pointer(&state->listing, listing_unref);
-    g_clear_pointer(&state->recipe, g_free);
-    products_clear(&state->products);
-}
-
-static void remember(void *data, const Work *work)
-{
-    State *state = data;
-    if (!work->build->has_sass)
-        return;
-    clear(state);
-    *state = (State){listing_ref(work->build->listing), products_share(work->products),
-                     hash_recipe(work->recipe)};
-}
-
-const Shortcut shortcut_comment_preview = {
-    .state_size = sizeof(State), .remember = remember, .clear = clear, .glance = glance};

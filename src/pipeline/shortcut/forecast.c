@@ -31,7 +31,9 @@ static int nesting_change(const char *line)
     if (*line++ != '#')
         return 0;
     line += strspn(line, " \t");
-    return after_prefix(line, "if") ? 1 : after_prefix(line, "endif") ? -1 : 0;
+    if (after_prefix(line, "endif"))
+        return -1;
+    return after_prefix(line, "if") != NULL;
 }
 
 /* Finds the last return to the unit before `offset` that is outside any #if. */
@@ -92,16 +94,18 @@ static bool write_part(const char *folder, const char *name, const char *start, 
     return file_write(path, content, NULL);
 }
 
-Forecast *forecast_start(const Work *work, size_t offset)
+Forecast *forecast_start(const Compilation *compilation, size_t offset)
 {
     g_autoptr(Forecast) forecast = g_new(Forecast, 1);
-    *forecast = (Forecast){
-        .unit = g_strdup(work->recipe->unit), .last = g_bytes_ref(work->preprocessed), .gate = -1};
+    *forecast = (Forecast){.unit = g_strdup(compilation->recipe->unit),
+                           .last = g_bytes_ref(compilation->text),
+                           .gate = -1};
     g_autoptr(GBytes) source = file_read(forecast->unit, SOURCE_SIZE_LIMIT, NULL);
-    g_autoptr(Scratch) folder =
-        source && !preprocess_wraps(work->recipe) && split(forecast, bytes_text(source), offset)
-            ? scratch_new(NULL)
-            : NULL;
+    if (!source || preprocess_wraps(compilation->recipe))
+        return NULL;
+    if (!split(forecast, bytes_text(source), offset))
+        return NULL;
+    g_autoptr(Scratch) folder = scratch_new(NULL);
     if (!folder)
         return NULL;
     forecast->gate_path = g_build_filename(folder, GATE, NULL);
@@ -109,13 +113,15 @@ Forecast *forecast_start(const Work *work, size_t offset)
         !write_part(folder, HEAD, forecast->head, "#include \"" GATE "\"\n#include \"" TAIL "\"\n"))
         return NULL;
 
-    g_autoptr(GPtrArray) words = search_path_command(work->recipe, work->plan, NULL, folder);
+    g_autoptr(GPtrArray) words =
+        search_path_command(compilation->recipe, compilation->plan, NULL, folder);
     words_add(words, "-iquote");
     g_ptr_array_add(words, g_path_get_dirname(forecast->unit));
     g_ptr_array_add(words, g_build_filename(folder, HEAD, NULL));
     words_add(words, "-o");
     g_ptr_array_add(words, g_build_filename(folder, TEXT, NULL));
-    forecast->standby = standby_start_step(work, words, g_steal_pointer(&folder), park, forecast);
+    forecast->standby =
+        standby_start_step(compilation, words, g_steal_pointer(&folder), park, forecast);
     return forecast->standby ? g_steal_pointer(&forecast) : NULL;
 }
 

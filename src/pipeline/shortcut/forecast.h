@@ -3,12 +3,13 @@
  * made from it may be used until the real preprocessor has given the same bytes. */
 #pragma once
 
-#include "pipeline/shortcut/shortcut.h"
+#include "pipeline/stage/compilation.h"
 
 typedef struct Forecast Forecast;
 
-/* Gets ready for an edit at `offset` in the work's text, or later. NULL if there is no way. */
-Forecast *forecast_start(const Work *work, size_t offset);
+/* Gets ready for an edit at `offset` in the compilation's text, or later. NULL if there is no way.
+ */
+Forecast *forecast_start(const Compilation *compilation, size_t offset);
 void forecast_free(Forecast *forecast);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Forecast, forecast_free)
 

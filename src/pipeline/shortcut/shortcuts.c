@@ -1,43 +1,111 @@
 #include "pipeline/shortcut/shortcuts.h"
 
+#include "base/file.h"
+#include "base/process.h"
 #include "base/words.h"
+#include "pipeline/shortcut/comment_preview.h"
+#include "pipeline/shortcut/edits.h"
+#include "pipeline/shortcut/forecast.h"
+#include "pipeline/shortcut/rawsass.h"
+#include "pipeline/shortcut/warm_compiler.h"
+#include "pipeline/shortcut/warm_disassembler.h"
 #include "toolchain/command.h"
 
-static const Shortcut *const all[] = {&shortcut_warm_compiler, &shortcut_warm_disassembler,
-                                      &shortcut_comment_preview};
+/* Forecasts stop after so many wrong ones in a row. */
+enum { MISS_LIMIT = 2 };
+
+typedef enum {
+    SLOT_PLAN,
+    SLOT_COMPILER,
+    SLOT_FORECAST,
+    SLOT_DISASSEMBLER,
+    SLOT_KNOWN_SASS,
+    SLOT_LAST_BUILD,
+    SLOT_COUNT,
+} Slot;
+
+typedef struct {
+    Listing *listing;
+    Products products;
+} LastBuild;
 
 struct Shortcuts {
-    bool looks_ahead, is_off;
-    GMutex lock;
-    void *states[G_N_ELEMENTS(all)];
-    Plan *plan;
-    char *plan_key;
+    bool is_off;
+    int misses;
+    GMutex lock; /* for the members below; never held while a program runs */
+    void *slots[SLOT_COUNT];
+    char *keys[SLOT_COUNT]; /* what each is good for, or NULL */
+    Edits edits;
 };
 
-Shortcuts *shortcuts_new(bool looks_ahead)
+static void last_build_free(LastBuild *last)
+{
+    listing_unref(last->listing);
+    products_clear(&last->products);
+    g_free(last);
+}
+
+static void discard(Slot slot, void *value)
+{
+    static const GDestroyNotify destructors[SLOT_COUNT] = {
+        [SLOT_PLAN] = (GDestroyNotify)plan_unref,
+        [SLOT_COMPILER] = (GDestroyNotify)warm_compiler_free,
+        [SLOT_FORECAST] = (GDestroyNotify)forecast_free,
+        [SLOT_DISASSEMBLER] = (GDestroyNotify)warm_disassembler_free,
+        [SLOT_KNOWN_SASS] = (GDestroyNotify)raw_sass_free,
+        [SLOT_LAST_BUILD] = (GDestroyNotify)last_build_free};
+    if (value)
+        destructors[slot](value);
+}
+
+/* Empties a slot. NULL unless its value was put there under the same key. */
+static void *take(Shortcuts *shortcuts, Slot slot, const char *key)
+{
+    g_mutex_lock(&shortcuts->lock);
+    void *value = g_steal_pointer(&shortcuts->slots[slot]);
+    bool is_good = g_strcmp0(shortcuts->keys[slot], key) == 0;
+    g_mutex_unlock(&shortcuts->lock);
+    if (is_good)
+        return value;
+    discard(slot, value);
+    return NULL;
+}
+
+static void put(Shortcuts *shortcuts, Slot slot, const char *key, void *value)
+{
+    if (!value || shortcuts->is_off) {
+        discard(slot, value);
+        return;
+    }
+    g_mutex_lock(&shortcuts->lock);
+    void *replaced = shortcuts->slots[slot];
+    shortcuts->slots[slot] = value;
+    set_string(&shortcuts->keys[slot], key);
+    g_mutex_unlock(&shortcuts->lock);
+    discard(slot, replaced);
+}
+
+Shortcuts *shortcuts_new(void)
 {
     Shortcuts *shortcuts = g_atomic_rc_box_new0(Shortcuts);
-    *shortcuts = (Shortcuts){.looks_ahead = looks_ahead, .is_off = g_getenv("CUPANE_NO_SHORTCUTS")};
+    shortcuts->is_off = g_getenv("CUPANE_NO_SHORTCUTS") != NULL;
     g_mutex_init(&shortcuts->lock);
-    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-        shortcuts->states[i] = g_malloc0(all[i]->state_size);
     return shortcuts;
 }
 
 Shortcuts *shortcuts_ref(Shortcuts *shortcuts)
 {
-    return shortcuts ? g_atomic_rc_box_acquire(shortcuts) : NULL;
+    return g_atomic_rc_box_acquire(shortcuts);
 }
 
 static void shortcuts_clear(void *pointer)
 {
     Shortcuts *shortcuts = pointer;
-    for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
-        all[i]->clear(shortcuts->states[i]);
-        g_free(shortcuts->states[i]);
+    for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
+        discard(slot, shortcuts->slots[slot]);
+        g_free(shortcuts->keys[slot]);
     }
-    plan_unref(shortcuts->plan);
-    g_free(shortcuts->plan_key);
+    edits_clear(&shortcuts->edits);
     g_mutex_clear(&shortcuts->lock);
 }
 
@@ -47,82 +115,153 @@ void shortcuts_unref(Shortcuts *shortcuts)
         g_atomic_rc_box_release_full(shortcuts, shortcuts_clear);
 }
 
-static char *plan_key(const Recipe *recipe, const Plan *plan)
+/* `plan` is optional. */
+static char *recipe_key(const Recipe *recipe, const Plan *plan)
 {
     g_autoptr(Digest) digest = digest_new();
     recipe_digest(recipe, digest);
-    plan_digest(plan, digest);
+    if (plan)
+        plan_digest(plan, digest);
     return digest_hex(digest);
 }
 
 Plan *shortcuts_plan(Shortcuts *shortcuts, const Recipe *recipe, GCancellable *cancel,
                      GError **error)
 {
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&shortcuts->lock);
-    g_autofree char *key =
-        shortcuts->plan && !shortcuts->is_off ? plan_key(recipe, shortcuts->plan) : NULL;
-    if (!key || !g_str_equal(key, shortcuts->plan_key)) {
-        plan_unref(shortcuts->plan);
-        shortcuts->plan = plan_new(recipe, false, cancel, error);
-        g_free(shortcuts->plan_key);
-        shortcuts->plan_key = shortcuts->plan ? plan_key(recipe, shortcuts->plan) : NULL;
-    }
-    return plan_ref(shortcuts->plan);
+    g_mutex_lock(&shortcuts->lock);
+    g_autoptr(Plan) last = plan_ref(shortcuts->slots[SLOT_PLAN]);
+    g_mutex_unlock(&shortcuts->lock);
+    g_autofree char *last_key = recipe_key(recipe, last);
+    Plan *plan = take(shortcuts, SLOT_PLAN, last_key);
+    if (!plan)
+        plan = plan_new(recipe, false, cancel, error);
+    g_autofree char *key = recipe_key(recipe, plan);
+    put(shortcuts, SLOT_PLAN, key, plan_ref(plan));
+    return plan;
 }
 
-void shortcuts_begin(Shortcuts *shortcuts, const Recipe *recipe)
+void shortcuts_warm_disassembler(Shortcuts *shortcuts, const Recipe *recipe, int niceness)
 {
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&shortcuts->lock);
-    for (size_t i = 0; i < G_N_ELEMENTS(all) && !shortcuts->is_off; i++)
-        if (all[i]->begin)
-            all[i]->begin(shortcuts->states[i], recipe);
+    g_autoptr(WarmDisassembler) warm = take(shortcuts, SLOT_DISASSEMBLER, NULL);
+    if (warm_disassembler_fits(warm, recipe))
+        put(shortcuts, SLOT_DISASSEMBLER, NULL, g_steal_pointer(&warm));
+    else if (!shortcuts->is_off)
+        put(shortcuts, SLOT_DISASSEMBLER, NULL, warm_disassembler_start(recipe, niceness));
+}
+
+void shortcuts_forecast(Shortcuts *shortcuts, const Compilation *compilation)
+{
+    g_autoptr(Forecast) forecast = take(shortcuts, SLOT_FORECAST, compilation->toolchain);
+    g_autoptr(GBytes) text = forecast ? forecast_finish(forecast, compilation->cancel) : NULL;
+    g_autoptr(WarmCompiler) warm = take(shortcuts, SLOT_COMPILER, NULL);
+    /* It may have gone on with a save that this one overtook. */
+    if (warm_compiler_text(warm))
+        return;
+    Compilation guess = *compilation;
+    guess.text = text;
+    if (text)
+        warm_compiler_feed(warm, &guess);
+    put(shortcuts, SLOT_COMPILER, NULL, g_steal_pointer(&warm));
+}
+
+bool shortcuts_compile(Shortcuts *shortcuts, Compilation *compilation)
+{
+    g_autoptr(WarmCompiler) warm = take(shortcuts, SLOT_COMPILER, NULL);
+    bool has_forecast = warm_compiler_text(warm) != NULL;
+    if (!warm_compiler_feed(warm, compilation)) {
+        g_atomic_int_add(&shortcuts->misses, has_forecast);
+        /* One that is still getting ready will serve the next save. */
+        if (g_cancellable_is_cancelled(compilation->cancel) && !has_forecast)
+            put(shortcuts, SLOT_COMPILER, NULL, g_steal_pointer(&warm));
+        return false;
+    }
+    if (has_forecast)
+        g_atomic_int_set(&shortcuts->misses, 0);
+    if (!warm_compiler_finish(warm, compilation))
+        return false;
+    compilation->shortcuts_taken |= TOOK_WARM_COMPILER | (has_forecast ? TOOK_FORECAST : 0);
+    return true;
+}
+
+static bool learn_sass(Shortcuts *shortcuts, const Compilation *compilation, RawSass *known,
+                       const Cubin *cubin)
+{
+    g_autoptr(GBytes) code = raw_sass_gather(known, cubin);
+    if (!g_bytes_get_size(code))
+        return true;
+    g_autoptr(WarmDisassembler) warm = take(shortcuts, SLOT_DISASSEMBLER, NULL);
+    if (!warm_disassembler_fits(warm, compilation->recipe))
+        return false;
+    g_autoptr(GBytes) text = warm_disassembler_run(warm, code, compilation->cancel);
+    return text && raw_sass_learn(known, bytes_text(text));
+}
+
+bool shortcuts_disassemble(Shortcuts *shortcuts, Compilation *compilation)
+{
+    Products *products = &compilation->products;
+    g_autoptr(Cubin) cubin = cubin_new(products->cubin, NULL);
+    if (!cubin || !ptx_has_places(products->ptx) ||
+        !raw_sass_applies(cubin, compilation->recipe->toolkit->disassembler_version))
+        return false;
+    g_autofree char *kind = warm_disassembler_kind(compilation->recipe);
+    RawSass *known = take(shortcuts, SLOT_KNOWN_SASS, kind);
+    if (!known)
+        known = raw_sass_new();
+    if (learn_sass(shortcuts, compilation, known, cubin))
+        products->sass = raw_sass_compose(known, cubin);
+    put(shortcuts, SLOT_KNOWN_SASS, kind, known);
+    if (products->sass)
+        compilation->shortcuts_taken |= TOOK_WARM_DISASSEMBLER;
+    return products->sass != NULL;
+}
+
+void shortcuts_prepare(Shortcuts *shortcuts, const Compilation *compilation)
+{
+    if (shortcuts->is_off || g_cancellable_is_cancelled(compilation->cancel))
+        return;
+    g_mutex_lock(&shortcuts->lock);
+    if (g_strcmp0(shortcuts->edits.toolchain, compilation->toolchain) != 0)
+        g_atomic_int_set(&shortcuts->misses, 0);
+    size_t length = edits_expect(&shortcuts->edits, compilation);
+    g_mutex_unlock(&shortcuts->lock);
+
+    WarmCompiler *warm = take(shortcuts, SLOT_COMPILER, NULL);
+    if (!warm_compiler_waits_at(warm, compilation, length)) {
+        warm_compiler_free(warm);
+        warm = warm_compiler_start(compilation, length);
+    }
+    bool forecasts = warm && g_atomic_int_get(&shortcuts->misses) < MISS_LIMIT;
+    put(shortcuts, SLOT_COMPILER, NULL, warm);
+    if (forecasts)
+        put(shortcuts, SLOT_FORECAST, compilation->toolchain, forecast_start(compilation, length));
+    shortcuts_warm_disassembler(shortcuts, compilation->recipe, BACKGROUND_NICENESS);
+}
+
+void shortcuts_remember(Shortcuts *shortcuts, const Compilation *compilation, Listing *listing)
+{
+    LastBuild *last = g_new(LastBuild, 1);
+    *last = (LastBuild){listing_ref(listing), products_share(&compilation->products)};
+    g_autofree char *key = recipe_key(compilation->recipe, NULL);
+    put(shortcuts, SLOT_LAST_BUILD, key, last);
 }
 
 Listing *shortcuts_preview_comments(Shortcuts *shortcuts, const Recipe *recipe)
 {
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&shortcuts->lock);
-    Listing *listing = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(all) && !listing; i++)
-        listing = all[i]->glance ? all[i]->glance(shortcuts->states[i], recipe) : NULL;
+    g_autofree char *key = recipe_key(recipe, NULL);
+    LastBuild *last = take(shortcuts, SLOT_LAST_BUILD, key);
+    Listing *listing = last ? comment_preview(last->listing, &last->products, recipe) : NULL;
+    put(shortcuts, SLOT_LAST_BUILD, key, last);
     return listing;
-}
-
-bool shortcuts_take(Shortcuts *shortcuts, Stage stage, Work *work)
-{
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&shortcuts->lock);
-    for (size_t i = 0; i < G_N_ELEMENTS(all) && !shortcuts->is_off; i++) {
-        if (all[i]->stage == stage && !g_cancellable_is_cancelled(work->job->cancel) &&
-            all[i]->take(shortcuts->states[i], work)) {
-            work->shortcuts_taken |= 1U << i;
-            return true;
-        }
-    }
-    return false;
-}
-
-void shortcuts_remember(Shortcuts *shortcuts, const Work *work)
-{
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&shortcuts->lock);
-    for (size_t i = 0; i < G_N_ELEMENTS(all) && shortcuts->looks_ahead && !shortcuts->is_off; i++)
-        if (all[i]->remember)
-            all[i]->remember(shortcuts->states[i], work);
-}
-
-void shortcuts_prepare(Shortcuts *shortcuts, const Work *work)
-{
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&shortcuts->lock);
-    for (size_t i = 0; i < G_N_ELEMENTS(all) && shortcuts->looks_ahead && !shortcuts->is_off; i++)
-        if (all[i]->prepare && !g_cancellable_is_cancelled(work->job->cancel))
-            all[i]->prepare(shortcuts->states[i], work);
 }
 
 char *shortcuts_describe(unsigned taken)
 {
     g_autoptr(GPtrArray) names = words_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-        if (taken & 1U << i)
-            words_add(names, all[i]->name);
-    if (taken & TAKEN_WITH_FORECAST)
+    if (taken & TOOK_WARM_COMPILER)
+        words_add(names, "a compiler started ahead");
+    if (taken & TOOK_WARM_DISASSEMBLER)
+        words_add(names, "a disassembler started ahead");
+    if (taken & TOOK_FORECAST)
         words_add(names, "a forecast that the preprocessor confirmed");
     return words_join(names, ", ");
 }

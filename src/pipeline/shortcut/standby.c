@@ -1,7 +1,6 @@
 #include "pipeline/shortcut/standby.h"
 
 #include "base/file.h"
-#include "base/priority.h"
 #include "base/task.h"
 #include "base/words.h"
 
@@ -19,7 +18,8 @@ struct Standby {
     Scratch *folder;
     Parker park;
     void *data;
-    bool is_background, has_no_data;
+    int niceness;
+    bool has_no_data;
 
     GThread *thread;
     GCancellable *stop;
@@ -103,11 +103,13 @@ static bool supervise(GPid pid, void *data)
 static void *keep(void *data)
 {
     Standby *standby = data;
-    if (standby->is_background)
-        priority_lower();
-    Command command = {
-        (const char *const *)standby->argv,  standby->directory,     standby->environment,
-        .has_no_data = standby->has_no_data, .supervise = supervise, .supervisor = standby};
+    Command command = {.argv = (const char *const *)standby->argv,
+                       .directory = standby->directory,
+                       .environment = standby->environment,
+                       .has_no_data = standby->has_no_data,
+                       .niceness = standby->niceness,
+                       .supervise = supervise,
+                       .supervisor = standby};
     bool is_complete = process_run(&command, standby->stop, &standby->output, NULL);
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&standby->lock);
     standby->is_complete = is_complete && !standby->output.signal;
@@ -115,18 +117,17 @@ static void *keep(void *data)
     return NULL;
 }
 
-Standby *standby_start(const Command *command, Scratch *folder, Parker park, void *data,
-                       bool is_background)
+Standby *standby_start(const Command *command, Scratch *folder, Parker park, void *data)
 {
     Standby *standby = g_new(Standby, 1);
-    *standby = (Standby){g_strdupv((char **)command->argv),
-                         g_strdupv(command->environment),
-                         g_strdup(command->directory),
-                         folder,
-                         park,
-                         data,
-                         is_background,
-                         command->has_no_data,
+    *standby = (Standby){.argv = g_strdupv((char **)command->argv),
+                         .environment = g_strdupv(command->environment),
+                         .directory = g_strdup(command->directory),
+                         .folder = folder,
+                         .park = park,
+                         .data = data,
+                         .niceness = command->niceness,
+                         .has_no_data = command->has_no_data,
                          .stop = g_cancellable_new()};
     g_mutex_init(&standby->lock);
     g_cond_init(&standby->changed);
@@ -136,14 +137,17 @@ Standby *standby_start(const Command *command, Scratch *folder, Parker park, voi
     return standby;
 }
 
-Standby *standby_start_step(const Work *work, const GPtrArray *words, Scratch *folder, Parker park,
-                            void *data)
+Standby *standby_start_step(const Compilation *compilation, const GPtrArray *words, Scratch *folder,
+                            Parker park, void *data)
 {
     g_auto(GStrv) argv = words_to_strv(words);
-    g_auto(GStrv) environment = plan_environment(work->plan, folder);
-    Command command = {(const char *const *)argv, work->recipe->directory, environment,
-                       .has_no_data = true};
-    return standby_start(&command, folder, park, data, true);
+    g_auto(GStrv) environment = plan_environment(compilation->plan, folder);
+    Command command = {.argv = (const char *const *)argv,
+                       .directory = compilation->recipe->directory,
+                       .environment = environment,
+                       .has_no_data = true,
+                       .niceness = BACKGROUND_NICENESS};
+    return standby_start(&command, folder, park, data);
 }
 
 void standby_free(Standby *standby)

@@ -4,7 +4,7 @@
 
 #include "base/process.h"
 #include "base/scratch.h"
-#include "pipeline/shortcut/shortcut.h"
+#include "pipeline/stage/compilation.h"
 
 typedef struct Standby Standby;
 
@@ -13,11 +13,10 @@ typedef bool (*Parker)(GPid pid, void *data, GCancellable *stop);
 
 /* Copies the command and takes the folder. `data` must outlive the standby.
  * NULL if no thread can be had. */
-Standby *standby_start(const Command *command, Scratch *folder, Parker park, void *data,
-                       bool is_background);
-/* The same in the background, for a command of the work's plan. */
-Standby *standby_start_step(const Work *work, const GPtrArray *words, Scratch *folder, Parker park,
-                            void *data);
+Standby *standby_start(const Command *command, Scratch *folder, Parker park, void *data);
+/* The same in the background, for a command of the compilation's plan. */
+Standby *standby_start_step(const Compilation *compilation, const GPtrArray *words, Scratch *folder,
+                            Parker park, void *data);
 void standby_free(Standby *standby);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Standby, standby_free)
 
