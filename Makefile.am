@@ -210,11 +210,13 @@ libcore_a_SOURCES = \
 	src/toolchain/flags/harmless.c src/toolchain/flags/harmless.h \
 	src/toolchain/flags/risks.c src/toolchain/flags/risks.h \
 	src/toolchain/flags/stray.c src/toolchain/flags/stray.h \
+	src/toolchain/frontend/built.c \
+	src/toolchain/frontend/clang.c \
+	src/toolchain/frontend/frontend.h \
+	src/toolchain/frontend/nvcc.c \
 	src/toolchain/installed.c src/toolchain/installed.h \
 	src/toolchain/locate.c src/toolchain/locate.h \
-	src/toolchain/planner/clang.c \
 	src/toolchain/planner/hostflags.c \
-	src/toolchain/planner/nvcc.c \
 	src/toolchain/planner/plan.c src/toolchain/planner/plan.h \
 	src/toolchain/planner/planner.h \
 	src/toolchain/project/database.c src/toolchain/project/database.h \

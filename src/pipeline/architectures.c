@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "base/words.h"
+#include "pipeline/frontend/artifact.h"
 
 typedef struct {
     const Job *job;
@@ -9,6 +10,14 @@ typedef struct {
     const GPtrArray *others;
     GPtrArray *builds;
 } Spread;
+
+Recipe *architectures_recipe(const Request *request, GCancellable *cancel)
+{
+    Recipe *recipe = recipe_new(request, NULL, cancel, NULL);
+    if (recipe && !recipe->front_end->compiles_source)
+        artifact_choose_target(recipe, request, recipe->artifact, cancel, NULL);
+    return recipe;
+}
 
 GPtrArray *architectures_others(const Recipe *recipe)
 {
@@ -29,7 +38,7 @@ static Build *build_other(const Spread *spread, const char *arch)
     g_autoptr(Request) request = request_copy(spread->job->request);
     set_string(&request->arch, arch);
     /* The user's own command has run already, and made the code for every architecture. */
-    if (spread->recipe->build) {
+    if (spread->recipe->front_end->runs_own_command) {
         set_string(&request->build, "true");
         set_string(&request->artifact, spread->recipe->artifact);
     }
@@ -51,11 +60,11 @@ GPtrArray *architectures_build(const Job *job)
     g_autoptr(GPtrArray) builds = g_ptr_array_new_with_free_func((GDestroyNotify)build_unref);
     g_autoptr(Recipe) planned = NULL;
     if (!job->request->arch)
-        planned = recipe_new(job->request, job->tree, NULL, NULL);
+        planned = recipe_new(job->request, job->tree, job->cancel, NULL);
 
     /* What built code holds is known only once it has been read. */
     const Recipe *recipe = planned;
-    if (!planned || planned->artifact) {
+    if (!planned || !planned->front_end->compiles_source) {
         Build *first = build_run(job);
         g_ptr_array_add(builds, first);
         recipe = first && first->listing ? first->recipe : NULL;

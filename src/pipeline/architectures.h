@@ -3,6 +3,8 @@
 
 #include "pipeline/build.h"
 
+/* A recipe that knows them, even those of built code, without a build; or NULL. */
+Recipe *architectures_recipe(const Request *request, GCancellable *cancel);
 /* The names of those that the recipe leaves out, like "sm_90". Empty if --arch chose. */
 GPtrArray *architectures_others(const Recipe *recipe);
 

@@ -7,7 +7,6 @@
 #include "pipeline/frontend/compile.h"
 #include "pipeline/frontend/ownbuild.h"
 #include "pipeline/frontend/remote/remote.h"
-#include "pipeline/frontend/triton.h"
 #include "pipeline/link.h"
 #include "pipeline/readable.h"
 #include "toolchain/filetype.h"
@@ -43,15 +42,9 @@ static bool was_read(const Inputs *inputs, const char *path)
     return false;
 }
 
-static bool compile(const Job *job, Build *build, GError **error)
+static bool compile_here(const Job *job, Build *build, GError **error)
 {
     Recipe *recipe = build->recipe;
-    /* The revision may have the file under another name. */
-    g_autofree char *unit = job->tree ? job->tree->locate(job->tree, recipe->unit) : NULL;
-    if (unit)
-        set_string(&recipe->unit, unit);
-    if (recipe->server)
-        return remote_build(job, build, error);
     if (job->observer.recipe)
         job->observer.recipe(recipe, job->observer.data);
     if (!compile_build(job, build, error))
@@ -68,21 +61,17 @@ static bool compile(const Job *job, Build *build, GError **error)
     return true;
 }
 
-/* A project's build command is the same whichever of its files is opened. */
-static void warn_of_foreign_code(Build *build)
-{
-    const Listing *listing = build->listing;
-    if (!listing || build->is_partial || listing->sources->files->len < 2)
-        return;
-    for (unsigned i = 0; i < listing->kernels->len; i++)
-        if (kernel_first_line_in(listing_kernel(listing, i), listing->main_file))
-            return;
-    g_autofree char *message =
-        g_strdup_printf("no code in %s comes from a line of %s; this is what `%s` makes",
-                        path_for_display(build->recipe->artifact), path_for_display(build->file),
-                        build->recipe->build);
-    diagnostics_add(build->diagnostics, SEVERITY_WARNING, NULL, 0, message);
-}
+/* Each fills in the build's listing, inputs and diagnostics. */
+static const struct {
+    const FrontEnd *front_end;
+    bool (*build)(const Job *job, Build *build, GError **error);
+} builders[] = {
+    {&front_end_nvcc, compile_here},
+    {&front_end_clang, compile_here},
+    {&front_end_server, remote_build},
+    {&front_end_built, artifact_build},
+    {&front_end_own_command, artifact_build_by_command},
+};
 
 static bool make_recipe(const Job *job, Build *build, GError **error)
 {
@@ -113,15 +102,19 @@ static bool run(const Job *job, Build *build, GError **error)
         return false;
     if (!make_recipe(job, build, error))
         return false;
-    if (!build->recipe->artifact)
-        return check_compilable(build->file, error) && compile(job, build, error);
-    bool ok = artifact_build(job, build, error);
-    build->is_hopeless = !ok && !build->recipe->build;
-    if (ok && build->recipe->build)
-        warn_of_foreign_code(build);
-    if (ok && job->observer.recipe)
-        job->observer.recipe(build->recipe, job->observer.data);
-    return ok;
+    Recipe *recipe = build->recipe;
+    if (recipe->front_end->compiles_source) {
+        if (!check_compilable(build->file, error))
+            return false;
+        /* The revision may have the file under another name. */
+        g_autofree char *unit = tree ? tree->locate(tree, recipe->unit) : NULL;
+        if (unit)
+            set_string(&recipe->unit, unit);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(builders); i++)
+        if (builders[i].front_end == recipe->front_end)
+            return builders[i].build(job, build, error);
+    g_assert_not_reached();
 }
 
 Build *build_run(const Job *job)
@@ -136,8 +129,7 @@ Build *build_run(const Job *job)
                         "set TMPDIR to a folder with room to write");
     if (build->listing) {
         const Recipe *recipe = build->recipe;
-        listing_set_unit(build->listing, recipe->artifact ? recipe->artifact : recipe->unit);
-        triton_read_launch(job, build);
+        listing_set_unit(build->listing, recipe->unit ? recipe->unit : recipe->artifact);
         link_build(job, build, build_run);
     }
     build->templates = build->listing ? advice_idle_templates(build->listing) : g_ptr_array_new();
@@ -154,14 +146,18 @@ Build *build_prepare(const Request *request, GError **error)
     g_autoptr(Build) build = build_new(NULL);
     build->templates = g_ptr_array_new();
     build->file = g_strdup(request->file);
-    if (!check_readable(request->file, request, NULL, error) ||
-        !(build->recipe = recipe_new(request, NULL, NULL, error)))
+    if (!check_readable(request->file, request, NULL, error))
         return NULL;
-    if (build->recipe->build && !own_build_run(&job, build, error))
+    build->recipe = recipe_new(request, NULL, NULL, error);
+    if (!build->recipe)
         return NULL;
-    const Diagnostic *failure = build_first_error(build);
-    g_autofree char *line = failure ? diagnostic_format(failure) : NULL;
-    return !line || fail(error, "%s", line) ? g_steal_pointer(&build) : NULL;
+    if (build->recipe->front_end->runs_own_command && !own_build_run(&job, build, error))
+        return NULL;
+    if (!build_first_error(build))
+        return g_steal_pointer(&build);
+    g_autofree char *line = diagnostic_format(build_first_error(build));
+    fail(error, "%s", line);
+    return NULL;
 }
 
 void build_settle(const Job *job, Build *build)

@@ -1,15 +1,12 @@
 #include "pipeline/link.h"
 
 #include "base/file.h"
-#include "base/path.h"
 #include "base/process.h"
 #include "base/scratch.h"
 #include "base/words.h"
 #include "listing/names.h"
 #include "listing/resources/calls.h"
 #include "toolchain/locate.h"
-
-#include <string.h>
 
 /* The toolkit's own comes first. Each is tried in turn: one that is too old refuses the code. */
 static GPtrArray *find_linkers(const Toolkit *toolkit)
@@ -156,28 +153,10 @@ static void link_module(const Job *job, Build *build, const Module *module, Prov
         calls_add_up(kernels, linked, functions);
 }
 
-/* Such an object carries NVVM IR, which cuobjdump lists but cannot extract. */
-static bool holds_lto_input(const Job *job, const Recipe *recipe)
-{
-    if (!recipe->artifact || !recipe->toolkit->dumper ||
-        !word_in(path_extension(recipe->artifact), WORDS(".o", ".obj", ".a", ".fatbin")))
-        return false;
-    g_autoptr(Scratch) scratch = job->tree ? scratch_new(NULL) : NULL;
-    g_autofree char *copy =
-        scratch ? g_build_filename(scratch, path_name(recipe->artifact), NULL) : NULL;
-    g_autoptr(GBytes) content = copy ? tree_read(job->tree, recipe->artifact, NULL) : NULL;
-    if (job->tree && !(content && file_write(copy, content, NULL)))
-        return false;
-    Command command = {.argv = WORDS(recipe->toolkit->dumper, copy ? copy : recipe->artifact)};
-    g_autoptr(GBytes) headers = process_capture(&command, job->cancel, NULL);
-    return strstr(bytes_text(headers), "Fatbin nvvm code") != NULL;
-}
-
 void link_build(const Job *job, Build *build, BuildRunner *run)
 {
     if (job->request->is_unlinked)
         return;
-    build->listing->is_before_lto = holds_lto_input(job, build->recipe);
     g_autoptr(Providers) providers = providers_new(job, build, run);
     for (unsigned i = 0; i < build->listing->modules->len; i++) {
         const Module *module = build->listing->modules->pdata[i];

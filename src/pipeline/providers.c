@@ -67,7 +67,7 @@ static GArray *list_candidates(const Recipe *recipe, Tree *tree)
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_array_set_clear_func(candidates, candidate_clear);
     /* A server is sent only what the user opened. */
-    if (recipe->artifact || recipe->server)
+    if (!recipe->front_end->compiles_source || recipe->front_end->is_remote)
         return candidates;
     for (unsigned i = 0; i < recipe->flags.inputs->len; i++) {
         Candidate named = {.file = g_strdup(recipe->flags.inputs->pdata[i]), .closeness = SIZE_MAX};

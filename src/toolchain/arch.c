@@ -27,6 +27,11 @@ char *target_name(const Target *target)
     return g_strconcat("sm_", target->sass, NULL);
 }
 
+char *target_gencode(const Target *target)
+{
+    return g_strdup_printf("-gencode=arch=compute_%s,code=sm_%s", target->ptx, target->sass);
+}
+
 unsigned target_number(const Target *target)
 {
     return (unsigned)strtoul(target->sass, NULL, 10);

@@ -5,6 +5,8 @@
 
 #define DEFAULT_ARCH "sm_80"
 
+enum { GPU_WARP_SIZE = 32, GPU_LARGEST_BLOCK = 1024 };
+
 /* The PTX is made for compute_<ptx> and assembled for sm_<sass>. Both are like "90" or "90a". */
 typedef struct {
     char ptx[8];
@@ -15,6 +17,8 @@ typedef struct {
 bool target_parse(const char *name, Target *target, GError **error);
 /* "sm_90a" */
 char *target_name(const Target *target);
+/* nvcc's flag for it: "-gencode=arch=compute_90,code=sm_90" */
+char *target_gencode(const Target *target);
 unsigned target_number(const Target *target);
 /* The first in an array of Target with the same SASS architecture, or NULL. */
 const Target *target_find(const GArray *targets, const Target *wanted);

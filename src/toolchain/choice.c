@@ -86,7 +86,7 @@ bool choose_target(Recipe *recipe, const char *chosen, const char *from_settings
         if (target_number(&g_array_index(named, Target, i)) == target_number(target))
             best = &g_array_index(named, Target, i);
     *target = best ? *best : g_array_index(named, Target, 0);
-    recipe->arch_origin = recipe->artifact ? ARCH_FROM_FILE : ARCH_FROM_FLAGS;
+    recipe->arch_origin = recipe->front_end->compiles_source ? ARCH_FROM_FLAGS : ARCH_FROM_FILE;
     return true;
 }
 

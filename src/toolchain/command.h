@@ -4,8 +4,6 @@
 #include "base/digest.h"
 #include "toolchain/recipe.h"
 
-/* The compiler and its flags, without input and output. */
-GPtrArray *recipe_arguments(const Recipe *recipe);
 /* A shell command that makes the same cubin, or shows the same code. */
 char *recipe_command(const Recipe *recipe);
 /* Ours, as the compiler is to have it. */
@@ -16,3 +14,7 @@ char *recipe_appendix(const Recipe *recipe);
 void recipe_digest(const Recipe *recipe, Digest *digest);
 /* "CUDA 13.0", or "clang, CUDA 12.4". */
 char *recipe_toolkit_name(const Recipe *recipe);
+
+/* The toolkit_name and compiler_name that most front ends have. */
+char *recipe_cuda_name(const Recipe *recipe);
+const char *recipe_nvcc_path(const Recipe *recipe);

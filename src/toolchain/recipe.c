@@ -243,23 +243,26 @@ static const Entry *choose_entry(const Resolver *resolver, const Unit *unit, GEr
     return check_entry(resolver, unit, entry, error) ? entry : NULL;
 }
 
-static bool choose_compiler(const Resolver *resolver, const Entry *entry, GError **error)
+static bool use_server(const Resolver *resolver, GError **error)
 {
     Recipe *recipe = resolver->recipe;
     const Request *request = resolver->request;
-    if (request->remote && !recipe->artifact)
-        return (recipe->server = server_choose_compiler(request->remote, request->compiler,
-                                                        resolver->cancel, error)) &&
-               (recipe->toolkit = toolkit_find(NULL, false, error));
-    g_autofree char *built_with = entry_compiler(entry);
-    const char *compiler = request->compiler             ? request->compiler
-                           : resolver->project->compiler ? resolver->project->compiler
-                                                         : built_with;
+    recipe->front_end = &front_end_server;
+    recipe->server =
+        server_choose_compiler(request->remote, request->compiler, resolver->cancel, error);
+    recipe->toolkit = recipe->server ? toolkit_find(NULL, false, error) : NULL;
+    return recipe->toolkit != NULL;
+}
+
+/* `built_with` is the database's compiler, or NULL. Built code needs the toolkit too. */
+static bool find_tools(const Resolver *resolver, const char *built_with, GError **error)
+{
+    Recipe *recipe = resolver->recipe;
+    const Request *request = resolver->request;
+    const char *compiler = request->compiler ? request->compiler : resolver->project->compiler;
+    if (!compiler)
+        compiler = built_with;
     bool is_clang = compiler && strstr(path_name(compiler), "clang");
-    if (entry && !built_with && !driver_is_wrapper(entry->driver))
-        words_add(
-            recipe->notes,
-            "the database's compiler is not here, or not nvcc or clang; using the usual nvcc");
     if (is_clang && !(recipe->clang = find_installed_program(compiler)))
         return fail(error, "cannot find %s", compiler);
 
@@ -269,7 +272,42 @@ static bool choose_compiler(const Resolver *resolver, const Entry *entry, GError
     size_t first = 0;
     while (first + 1 < G_N_ELEMENTS(folders) && !folders[first])
         first++;
-    return (recipe->toolkit = toolkit_find(folders[first], recipe->artifact == NULL, error));
+    recipe->toolkit = toolkit_find(folders[first], recipe->unit != NULL, error);
+    return recipe->toolkit != NULL;
+}
+
+static bool choose_compiler(const Resolver *resolver, const Entry *entry, GError **error)
+{
+    Recipe *recipe = resolver->recipe;
+    if (resolver->request->remote)
+        return use_server(resolver, error);
+    g_autofree char *built_with = entry_compiler(entry);
+    if (entry && !built_with && !driver_is_wrapper(entry->driver))
+        words_add(
+            recipe->notes,
+            "the database's compiler is not here, or not nvcc or clang; using the usual nvcc");
+    if (!find_tools(resolver, built_with, error))
+        return false;
+    recipe->front_end = recipe->clang ? &front_end_clang : &front_end_nvcc;
+    return true;
+}
+
+static bool add_source_flags(const Resolver *resolver, const Entry *entry, GError **error)
+{
+    const Recipe *recipe = resolver->recipe;
+    const Project *project = resolver->project;
+    if (!add_variable(resolver, "NVCC_PREPEND_FLAGS", error))
+        return false;
+    if (recipe->front_end->is_nvcc && !add_group(resolver, FROM_USER, "your settings",
+                                                 resolver->request->settings_flags, NULL, error))
+        return false;
+    if (entry && !add_group(resolver, FROM_DATABASE, path_for_display(recipe->database),
+                            entry->flags, entry->directory, error))
+        return false;
+    if (project->path && !add_group(resolver, FROM_PROJECT, path_for_display(project->path),
+                                    project->flags, project->folder, error))
+        return false;
+    return add_command_line(resolver, error) && add_variable(resolver, "NVCC_APPEND_FLAGS", error);
 }
 
 static bool resolve_source(const Resolver *resolver, GError **error)
@@ -278,65 +316,59 @@ static bool resolve_source(const Resolver *resolver, GError **error)
     const Request *request = resolver->request;
     const Project *project = resolver->project;
     g_auto(Unit) unit = {0};
-    if (!unit_find(request, project, resolver->snapshot, &unit, error) ||
-        (!unit.path && !ask_unit(resolver, unit.choices, error)))
+    if (!unit_find(request, project, resolver->snapshot, &unit, error))
         return false;
+    if (!unit.path)
+        return ask_unit(resolver, unit.choices, error);
     const Entry *entry = unit.entries ? choose_entry(resolver, &unit, error) : NULL;
     if (unit.entries && !entry)
         return false;
     recipe->unit = g_strdup(unit.path);
+    recipe->can_choose_any_target = true;
     if (entry && g_file_test(entry->directory, G_FILE_TEST_IS_DIR)) {
         g_free(recipe->directory);
         recipe->directory = path_resolve(entry->directory, NULL);
     }
-    bool ok = choose_compiler(resolver, entry, error) &&
-              add_variable(resolver, "NVCC_PREPEND_FLAGS", error) &&
-              add_group(resolver, FROM_USER, "your settings",
-                        recipe->clang ? NULL : request->settings_flags, NULL, error) &&
-              (!entry || add_group(resolver, FROM_DATABASE, path_for_display(unit.database),
-                                   entry->flags, entry->directory, error)) &&
-              (!project->path || add_group(resolver, FROM_PROJECT, path_for_display(project->path),
-                                           project->flags, project->folder, error)) &&
-              add_command_line(resolver, error) &&
-              add_variable(resolver, "NVCC_APPEND_FLAGS", error) &&
-              choose_target(recipe, request->arch,
-                            project->arch ? project->arch : request->settings_arch, error);
-    if (ok && recipe->flags.link_time_optimised)
+    if (!choose_compiler(resolver, entry, error) || !add_source_flags(resolver, entry, error))
+        return false;
+    if (recipe->flags.link_time_optimised)
         words_add(recipe->notes, "not the final code: with -dlto it is made when linking; open the "
                                  "linked program to see that");
-    return ok;
+    return choose_target(recipe, request->arch,
+                         project->arch ? project->arch : request->settings_arch, error);
 }
 
-static bool resolve_built(const Resolver *resolver, GError **error)
+/* `command` makes the artifact, or is NULL. */
+static bool resolve_built(const Resolver *resolver, const char *command, const char *artifact,
+                          GError **error)
 {
     Recipe *recipe = resolver->recipe;
-    bool is_ptx = !recipe->build && g_str_has_suffix(recipe->artifact, ".ptx");
-    return choose_compiler(resolver, NULL, error) &&
+    recipe->front_end = command ? &front_end_own_command : &front_end_built;
+    recipe->build = g_strdup(command);
+    recipe->artifact = g_strdup(artifact);
+    recipe->can_choose_any_target = g_str_has_suffix(artifact, ".ptx");
+    bool is_ptx = !command && recipe->can_choose_any_target;
+    return find_tools(resolver, NULL, error) &&
            (!is_ptx || add_variable(resolver, "NVCC_PREPEND_FLAGS", error)) &&
            add_command_line(resolver, error) &&
            (!is_ptx || add_variable(resolver, "NVCC_APPEND_FLAGS", error)) &&
-           flags_fit_built(&recipe->flags, recipe->artifact, is_ptx, error);
+           flags_fit_built(&recipe->flags, artifact, is_ptx, error);
 }
 
 static bool resolve(const Resolver *resolver, GError **error)
 {
-    Recipe *recipe = resolver->recipe;
     const Request *request = resolver->request;
     const Project *project = resolver->project;
-    bool is_built = is_artifact(request->file);
     if (!check_project(resolver, error))
         return false;
-    if (request->build) {
-        recipe->build = g_strdup(request->build);
-        recipe->artifact = g_strdup(request->artifact);
-    } else if (is_built) {
-        recipe->artifact = g_strdup(request->file);
-    } else if (project->build && !request->remote) {
-        recipe->build = g_strdup(project->build);
-        recipe->artifact = g_strdup(project->artifact);
-        set_string(&recipe->directory, project->folder);
-    }
-    return recipe->artifact ? resolve_built(resolver, error) : resolve_source(resolver, error);
+    if (request->build)
+        return resolve_built(resolver, request->build, request->artifact, error);
+    if (is_artifact(request->file))
+        return resolve_built(resolver, NULL, request->file, error);
+    if (!project->build || request->remote)
+        return resolve_source(resolver, error);
+    set_string(&resolver->recipe->directory, project->folder);
+    return resolve_built(resolver, project->build, project->artifact, error);
 }
 
 Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable *cancel,
@@ -363,7 +395,13 @@ Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable 
                          .snapshot = snapshot,
                          .cancel = cancel,
                          .question = question};
-    if (!resolve(&resolver, error))
+    if (cancel)
+        g_cancellable_push_current(cancel);
+    bool ok = resolve(&resolver, error);
+    if (cancel)
+        g_cancellable_pop_current(cancel);
+    /* A query that was cut short looks like one without an answer. */
+    if (!ok || g_cancellable_set_error_if_cancelled(cancel, error))
         return NULL;
     words_add_all(recipe->notes, project->notes);
     for (unsigned i = 0; i < recipe->flags.notes->len; i++)
@@ -376,10 +414,10 @@ Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable 
     return g_steal_pointer(&recipe);
 }
 
-Recipe *recipe_new(const Request *request, Tree *tree, Question *question, GError **error)
+Recipe *(recipe_new)(const Request *request, Tree *tree, GCancellable *cancel, GError **error)
 {
     g_autoptr(Snapshot) snapshot = snapshot_new(tree);
-    return recipe_resolve(request, snapshot, NULL, question, error);
+    return recipe_resolve(request, snapshot, cancel, NULL, error);
 }
 
 GPtrArray *recipe_database_entries(const Recipe *recipe, Tree *tree)

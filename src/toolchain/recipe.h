@@ -2,6 +2,7 @@
 #pragma once
 
 #include "toolchain/flags/flags.h"
+#include "toolchain/frontend/frontend.h"
 #include "toolchain/project/snapshot.h"
 #include "toolchain/request.h"
 #include "toolchain/server.h"
@@ -23,7 +24,8 @@ typedef struct {
 } FlagGroup;
 
 /* Immutable once the build has shown it to anyone. */
-typedef struct {
+struct Recipe {
+    const FrontEnd *front_end;
     const Toolkit *toolkit;
     const ServerCompiler
         *server;       /* the compiler, where it is a server's; the toolkit then only reads */
@@ -35,6 +37,7 @@ typedef struct {
     Flags flags;
     Target target;
     ArchOrigin arch_origin;
+    bool can_choose_any_target; /* false where the code is assembled already */
     bool no_cache;
 
     char *artifact;      /* code that is built already, or by `build`; then there is no unit */
@@ -44,7 +47,7 @@ typedef struct {
     unsigned entry;      /* the one in use */
     GPtrArray *settings; /* the files that this was read from, and absent ones that would be */
     GPtrArray *notes;    /* what the user should know of it */
-} Recipe;
+};
 
 /* What only the user can settle. */
 typedef struct {
@@ -55,9 +58,11 @@ typedef struct {
 
 void question_clear(Question *question);
 
-/* `question` (optional) is filled in if that is why it fails. */
-Recipe *recipe_new(const Request *request, Tree *tree, Question *question, GError **error);
-/* The same, leaving in the snapshot what was looked at, even if it fails. */
+/* Meanwhile `cancel` is the thread's current cancellable, which every query of a tool heeds. */
+Recipe *recipe_new(const Request *request, Tree *tree, GCancellable *cancel, GError **error);
+#define recipe_new(r, t, c, e) recipe_new(r, t, _Generic((c), Question * : NULL, default : (c)), e)
+/* The same, leaving in the snapshot what was looked at, even if it fails. `question` (optional) is
+ * filled in if that is why it fails. */
 Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable *cancel,
                        Question *question, GError **error);
 /* Entry: every CUDA entry of the recipe's database, as `tree` has it; NULL if there is none. */

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "base/scratch.h"
 #include "base/words.h"
 #include "listing/pattern.h"
@@ -10,6 +11,7 @@
 #include "pipeline/frontend/builtsource.h"
 #include "pipeline/frontend/extract.h"
 #include "pipeline/frontend/ownbuild.h"
+#include "pipeline/frontend/triton.h"
 #include "toolchain/choice.h"
 
 #include <string.h>
@@ -80,7 +82,7 @@ static bool make_listing(Build *build, const GPtrArray *modules, GError **error)
 static bool check_target(Recipe *recipe, GError **error)
 {
     const GArray *targets = recipe->flags.targets;
-    if (target_find(targets, &recipe->target) || g_str_has_suffix(recipe->artifact, ".ptx"))
+    if (target_find(targets, &recipe->target) || recipe->can_choose_any_target)
         return true;
     /* cuobjdump -lelf calls sm_100f sm_100, and so may the user. */
     Target family = recipe->target;
@@ -96,48 +98,101 @@ static bool check_target(Recipe *recipe, GError **error)
                 recipe->target.sass, list->str);
 }
 
+/* Such an object carries NVVM IR, which cuobjdump lists but cannot extract. */
+static bool holds_lto_input(const Toolkit *toolkit, const char *path, GCancellable *cancel)
+{
+    if (!toolkit->dumper || !word_in(path_extension(path), WORDS(".o", ".obj", ".a", ".fatbin")))
+        return false;
+    Command command = {.argv = WORDS(toolkit->dumper, path)};
+    g_autoptr(GBytes) headers = process_capture(&command, cancel, NULL);
+    return strstr(bytes_text(headers), "Fatbin nvvm code") != NULL;
+}
+
+bool artifact_choose_target(Recipe *recipe, const Request *request, const char *path,
+                            GCancellable *cancel, GError **error)
+{
+    /* Flags may name what PTX is to be assembled for. */
+    bool has_targets = recipe->flags.targets->len && recipe->can_choose_any_target;
+    if (!has_targets &&
+        !extract_targets(recipe->toolkit, path, recipe->flags.targets, cancel, error))
+        return false;
+    if (cancel)
+        g_cancellable_push_current(cancel);
+    bool ok = choose_target(recipe, request->arch, request->settings_arch, error);
+    if (cancel)
+        g_cancellable_pop_current(cancel);
+    return ok && check_target(recipe, error);
+}
+
 static bool load(const Job *job, Build *build, const char *path, GError **error)
 {
     Recipe *recipe = build->recipe;
     job_enter(job, STAGE_EXTRACTING);
-    /* Flags may name what PTX is to be assembled for. */
-    bool has_targets = recipe->flags.targets->len && g_str_has_suffix(path, ".ptx");
-    if (!has_targets &&
-        !extract_targets(recipe->toolkit, path, recipe->flags.targets, job->cancel, error))
-        return false;
-    if (!choose_target(recipe, job->request->arch, job->request->settings_arch, error) ||
-        !check_target(recipe, error))
+    if (!artifact_choose_target(recipe, job->request, path, job->cancel, error))
         return false;
     g_autoptr(GPtrArray) modules =
         extract_modules(recipe->toolkit, path, &recipe->target, job->cancel, error);
-    for (unsigned i = 0; modules && i < modules->len; i++) {
+    if (!modules)
+        return false;
+    for (unsigned i = 0; i < modules->len; i++) {
         Products *products = modules->pdata[i];
         if (!products->cubin && !assemble_ptx(recipe, products, job->cancel, error))
             return false;
     }
-    return modules && disassemble_modules(job, build, modules, error) &&
-           make_listing(build, modules, error);
+    if (!disassemble_modules(job, build, modules, error) || !make_listing(build, modules, error))
+        return false;
+    if (!job->request->is_unlinked)
+        build->listing->is_before_lto = holds_lto_input(recipe->toolkit, path, job->cancel);
+    triton_read_launch(job, build);
+    return true;
+}
+
+static bool load_committed(const Job *job, Build *build, GError **error)
+{
+    g_autoptr(GBytes) content = tree_read(job->tree, build->file, error);
+    g_autoptr(Scratch) scratch = content ? scratch_new(error) : NULL;
+    g_autofree char *copy =
+        scratch ? file_write_in(scratch, path_name(build->file), content, error) : NULL;
+    return copy && load(job, build, copy, error);
 }
 
 bool artifact_build(const Job *job, Build *build, GError **error)
 {
-    const Recipe *recipe = build->recipe;
-    if (recipe->build && job->tree)
+    bool ok = job->tree ? load_committed(job, build, error)
+                        : load(job, build, build->recipe->artifact, error);
+    build->is_hopeless = !ok;
+    if (ok && job->observer.recipe)
+        job->observer.recipe(build->recipe, job->observer.data);
+    return ok;
+}
+
+/* A project's build command is the same whichever of its files is opened. */
+static void warn_of_foreign_code(Build *build)
+{
+    const Listing *listing = build->listing;
+    if (!listing || build->is_partial || listing->sources->files->len < 2)
+        return;
+    for (unsigned i = 0; i < listing->kernels->len; i++)
+        if (kernel_first_line_in(listing_kernel(listing, i), listing->main_file))
+            return;
+    g_autofree char *message =
+        g_strdup_printf("no code in %s comes from a line of %s; this is what `%s` makes",
+                        path_for_display(build->recipe->artifact), path_for_display(build->file),
+                        build->recipe->build);
+    diagnostics_add(build->diagnostics, SEVERITY_WARNING, NULL, 0, message);
+}
+
+bool artifact_build_by_command(const Job *job, Build *build, GError **error)
+{
+    if (job->tree)
         return fail(error, "your own build command works on the working tree alone; compare with a "
                            "pinned or earlier build, or with a copy of the artifact");
-    if (recipe->build) {
-        bool ok = own_build_run(job, build, error) &&
-                  (build_first_error(build) || load(job, build, recipe->artifact, error));
-        own_build_watch(job, build);
-        return ok;
-    }
-    if (!job->tree)
-        return load(job, build, recipe->artifact, error);
-
-    /* One that is committed. */
-    g_autoptr(GBytes) content = tree_read(job->tree, build->file, error);
-    g_autoptr(Scratch) scratch = content ? scratch_new(error) : NULL;
-    g_autofree char *copy =
-        scratch ? g_build_filename(scratch, path_name(build->file), NULL) : NULL;
-    return copy && file_write(copy, content, error) && load(job, build, copy, error);
+    bool ok = own_build_run(job, build, error);
+    if (ok && !build_first_error(build))
+        ok = load(job, build, build->recipe->artifact, error);
+    own_build_watch(job, build);
+    warn_of_foreign_code(build);
+    if (ok && job->observer.recipe)
+        job->observer.recipe(build->recipe, job->observer.data);
+    return ok;
 }

@@ -1,6 +1,5 @@
 #include "pipeline/frontend/triton.h"
 
-#include "analysis/occupancy.h"
 #include "base/file.h"
 #include "base/path.h"
 
@@ -9,8 +8,6 @@
 void triton_read_launch(const Job *job, Build *build)
 {
     const char *artifact = build->recipe->artifact;
-    if (!artifact)
-        return;
     g_autofree char *stem = g_strndup(artifact, (size_t)(path_extension(artifact) - artifact));
     g_autofree char *path = g_strconcat(stem, ".json", NULL);
     g_autoptr(GBytes) text = tree_read(job->tree, path, NULL);
@@ -20,11 +17,11 @@ void triton_read_launch(const Job *job, Build *build)
     bool is_valid = json_unpack(metadata, "{s:i s:i s?s}", "shared", &shared, "num_warps", &warps,
                                 "name", &name) == 0 &&
                     shared >= 0 && shared <= LARGEST_AMOUNT && warps > 0 &&
-                    warps <= LARGEST_BLOCK / WARP_SIZE;
+                    warps <= GPU_LARGEST_BLOCK / GPU_WARP_SIZE;
     for (unsigned i = 0; is_valid && i < build->listing->kernels->len; i++) {
         Kernel *kernel = build->listing->kernels->pdata[i];
         if (!name || g_str_equal(name, kernel->symbol))
-            kernel->launch = (Launch){.block_size = (unsigned)warps * WARP_SIZE,
+            kernel->launch = (Launch){.block_size = (unsigned)warps * GPU_WARP_SIZE,
                                       .dynamic_shared = (unsigned)shared,
                                       .knows_dynamic_shared = true};
     }

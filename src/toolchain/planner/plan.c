@@ -37,17 +37,18 @@ static bool check_room(const char *scratch, GError **error)
 }
 
 /* In an empty folder, because the compiler's driver starts programs of its own. */
-bool plan_ask_driver(const Plan *plan, GPtrArray *words, GCancellable *cancel, Output *output,
+bool plan_ask_driver(const Plan *plan, char **words, GCancellable *cancel, Output *output,
                      GError **error)
 {
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch)
         return false;
-    g_auto(GStrv) argv = words_to_strv(words);
     g_auto(GStrv) environment = plan_environment(plan, scratch);
-    return process_run(&(Command){(const char *const *)argv, scratch, environment}, cancel, output,
-                       error) &&
-           (output->succeeded || check_room(scratch, error));
+    Command command = {
+        .argv = (const char *const *)words, .directory = scratch, .environment = environment};
+    if (!process_run(&command, cancel, output, error))
+        return false;
+    return output->succeeded || check_room(scratch, error);
 }
 
 Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel, GError **error)
@@ -60,9 +61,9 @@ Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
     plan_set_variable(plan, "PATH", path);
     plan_set_variable(plan, "LD_LIBRARY_PATH", g_getenv("LD_LIBRARY_PATH"));
     words_add(plan->programs, recipe->toolkit->compiler);
-    return (recipe->clang ? plan_clang : plan_nvcc)(plan, recipe, keeps_functions, cancel, error)
-               ? g_steal_pointer(&plan)
-               : NULL;
+    if (!recipe->front_end->plan(plan, recipe, keeps_functions, cancel, error))
+        return NULL;
+    return g_steal_pointer(&plan);
 }
 
 Plan *plan_ref(Plan *plan)

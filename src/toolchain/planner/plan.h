@@ -12,7 +12,7 @@
 #define PLAN_CUBIN "unit.cubin"
 
 /* Immutable. */
-typedef struct {
+struct Plan {
     char **environment;
     char **preprocess; /* takes the source as one more word, and writes to standard output */
     char **compile;
@@ -20,7 +20,7 @@ typedef struct {
     GPtrArray *toolkit_includes; /* folders */
     GPtrArray *programs;         /* every file of the toolchain that the result depends on */
     char *warnings;              /* nvcc's own */
-} Plan;
+};
 
 /* With `keeps_functions`, device functions that nothing calls are compiled too. */
 Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel, GError **error);

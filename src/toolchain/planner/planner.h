@@ -7,12 +7,7 @@
 /* The source's name in a dry run. */
 #define PLAN_STAND_IN "/@source@/unit.cu"
 
-bool plan_nvcc(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
-               GError **error);
-bool plan_clang(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
-                GError **error);
-
-bool plan_ask_driver(const Plan *plan, GPtrArray *words, GCancellable *cancel, Output *output,
+bool plan_ask_driver(const Plan *plan, char **words, GCancellable *cancel, Output *output,
                      GError **error);
 void plan_add_libdevice(Plan *plan, const char *folder);
 void plan_set_variable(Plan *plan, const char *name, const char *value);

@@ -1,4 +1,4 @@
-/* A plan from what nvcc --dryrun prints. */
+/* nvcc, here or on a server. Its plan comes from what --dryrun prints. */
 #include "base/file.h"
 #include "base/path.h"
 #include "base/scratch.h"
@@ -10,6 +10,26 @@
 #include <string.h>
 
 #define ARMOUR "@cupane"
+
+/* The compiler and its flags, without input and output. */
+static GPtrArray *arguments(const Recipe *recipe)
+{
+    const Target *target = &recipe->target;
+    GPtrArray *words = words_new();
+    words_add(words, recipe->server ? "nvcc" : recipe->toolkit->compiler);
+    words_add(words, "-cubin");
+    if (g_str_equal(target->ptx, target->sass))
+        words_add_printf(words, "-arch=sm_%s", target->sass);
+    else
+        g_ptr_array_add(words, target_gencode(target));
+    if (!recipe->flags.debug)
+        words_add(words, "-lineinfo");
+    words_add(words, "-Xptxas=-v");
+    for (unsigned i = 0; i < recipe->flags.words->len; i++)
+        words_add(words, recipe->flags.words->pdata[i]);
+    words_add_all(words, (char *[]){"-x", "cu", NULL});
+    return words;
+}
 
 /* Even a dry run passes flags to a shell, to probe the host compiler. So nvcc sees no character
  * that a shell would act on. In macros and forwarded flags nvcc itself gives quotes a meaning. */
@@ -82,12 +102,15 @@ static bool add_step(Plan *plan, const Recipe *recipe, const char *line, GError 
         set_string(word, plain);
     }
     const char *name = path_name(words[0]);
-    char ***step = g_str_equal(name, "cicc")                   ? &plan->compile
-                   : g_str_equal(name, "ptxas")                ? &plan->assemble
-                   : word_in("-E", (const char *const *)words) ? &plan->preprocess
-                                                               : NULL;
-    if (!step && g_str_equal(name, "rm"))
+    if (g_str_equal(name, "rm"))
         return true;
+    char ***step = NULL;
+    if (g_str_equal(name, "cicc"))
+        step = &plan->compile;
+    else if (g_str_equal(name, "ptxas"))
+        step = &plan->assemble;
+    else if (word_in("-E", (const char *const *)words))
+        step = &plan->preprocess;
     if (!step || *step)
         return fail(error, "with these flags nvcc runs a step that cupane cannot follow: %s", name);
 
@@ -158,11 +181,11 @@ static bool explain_refusal(const Recipe *recipe, const Output *output, GError *
     if (*names && !word_in(name, (const char *const *)names)) {
         g_autofree char *list = g_strjoinv(" ", names);
         g_autofree char *other = find_toolkit_with(name);
-        return fail(error,
-                    "CUDA %s has no %s; choose another toolkit with --cuda%s%s, or one of: %s",
-                    recipe->toolkit->version, name, other ? " " : "", other ? other : "", list);
+        g_autofree char *option = g_strjoin(" ", "--cuda", other, NULL);
+        return fail(error, "CUDA %s has no %s; choose another toolkit with %s, or one of: %s",
+                    recipe->toolkit->version, name, option, list);
     }
-    if (strstr(complaint, "host compiler properties") && !blames_room(complaint))
+    if (strstr(complaint, "host compiler properties"))
         return fail(error,
                     "%s\nnvcc needs a working g++; install one, or name one with -- -ccbin PATH",
                     complaint);
@@ -171,11 +194,11 @@ static bool explain_refusal(const Recipe *recipe, const Output *output, GError *
     return fail(error, "%s", *complaint ? complaint : "nvcc failed without a message");
 }
 
-bool plan_nvcc(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
-               GError **error)
+static bool make_plan(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
+                      GError **error)
 {
     words_add_printf(plan->programs, "%s.profile", recipe->toolkit->compiler);
-    g_autoptr(GPtrArray) plain = recipe_arguments(recipe);
+    g_autoptr(GPtrArray) plain = arguments(recipe);
     g_autoptr(GPtrArray) words = words_new();
     words_add(words, plain->pdata[0]);
     for (unsigned i = 1; i < plain->len; i++)
@@ -185,8 +208,55 @@ bool plan_nvcc(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancella
     words_add_all(
         words, (char *[]){"--dryrun", "--keep", "--keep-dir", PLAN_SCRATCH, PLAN_STAND_IN, NULL});
     words_add(words, "--output-file=" PLAN_SCRATCH "/" PLAN_CUBIN);
+    g_auto(GStrv) argv = words_to_strv(words);
     g_auto(Output) output = {0};
-    return plan_ask_driver(plan, words, cancel, &output, error) &&
-           (output.succeeded ? read_dry_run(plan, recipe, bytes_text(output.err), error)
-                             : explain_refusal(recipe, &output, error));
+    if (!plan_ask_driver(plan, argv, cancel, &output, error))
+        return false;
+    if (!output.succeeded)
+        return explain_refusal(recipe, &output, error);
+    return read_dry_run(plan, recipe, bytes_text(output.err), error);
 }
+
+static char *command(const Recipe *recipe)
+{
+    g_autoptr(GPtrArray) words = arguments(recipe);
+    words_add(words, recipe->unit);
+    return words_to_shell(words);
+}
+
+static void add_program_flags(GPtrArray *words, const Recipe *recipe, ProgramNeeds needs)
+{
+    const char *ptx = recipe->target.ptx;
+    words_add(words, recipe->toolkit->compiler);
+    g_ptr_array_add(words, target_gencode(&recipe->target));
+    if (needs.ptx)
+        words_add_printf(words, "-gencode=arch=compute_%s,code=compute_%s", ptx, ptx);
+    if (!recipe->flags.debug)
+        words_add(words, needs.debugging ? "-G" : "-lineinfo");
+}
+
+const FrontEnd front_end_nvcc = {.compiles_source = true,
+                                 .is_nvcc = true,
+                                 .can_be_warmed = true,
+                                 .command = command,
+                                 .toolkit_name = recipe_cuda_name,
+                                 .compiler_name = recipe_nvcc_path,
+                                 .plan = make_plan,
+                                 .add_program_flags = add_program_flags};
+
+static char *server_name(const Recipe *recipe)
+{
+    return g_strdup_printf("%s on %s", recipe->server->name, recipe->server->host);
+}
+
+static const char *server_compiler_id(const Recipe *recipe)
+{
+    return recipe->server->id;
+}
+
+const FrontEnd front_end_server = {.compiles_source = true,
+                                   .is_remote = true,
+                                   .is_nvcc = true,
+                                   .command = command,
+                                   .toolkit_name = server_name,
+                                   .compiler_name = server_compiler_id};

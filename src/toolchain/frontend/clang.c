@@ -1,3 +1,4 @@
+/* clang as the CUDA compiler, with the headers and ptxas of a toolkit. */
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
@@ -6,11 +7,27 @@
 
 #include <string.h>
 
-/* The driver's arguments, with another mode in place of -c and then more words. */
-static char **clang_step(const Recipe *recipe, const char *mode, const char *const *more)
+static void add_target_flags(GPtrArray *words, const Recipe *recipe)
 {
-    g_autoptr(GPtrArray) words = recipe_arguments(recipe);
-    set_string((char **)&words->pdata[1], mode);
+    words_add_printf(words, "--cuda-gpu-arch=sm_%s", recipe->target.sass);
+    /* One among the flags comes later, and so wins. */
+    g_autofree char *root = toolkit_root(recipe->toolkit);
+    words_add_printf(words, "--cuda-path=%s", root);
+}
+
+/* The driver's command line in a mode like -c, with the user's `flags` and then `more`. */
+static char **arguments(const Recipe *recipe, const char *mode, const GPtrArray *flags,
+                        const char *const *more)
+{
+    g_autoptr(GPtrArray) words = words_new();
+    words_add_all(words, (char *[]){recipe->clang, (char *)mode, "--cuda-device-only",
+                                    "-gline-directives-only", "-Xcuda-ptxas", "-v",
+                                    "-Wno-unknown-cuda-version",
+                                    "-Wno-unused-command-line-argument", NULL});
+    add_target_flags(words, recipe);
+    for (unsigned i = 0; i < flags->len; i++)
+        words_add(words, flags->pdata[i]);
+    words_add_all(words, (char *[]){"-x", "cuda", NULL});
     words_add_all(words, (char *const *)more);
     return words_to_strv(words);
 }
@@ -32,13 +49,9 @@ static char **compile_step(const Recipe *recipe)
         if (!is_for_preprocessor(option))
             flags_add_words(kept, option);
     }
-    Recipe reduced = {.clang = recipe->clang,
-                      .toolkit = recipe->toolkit,
-                      .target = recipe->target,
-                      .flags.words = kept};
-    return clang_step(&reduced, "-S",
-                      WORDS("-nocudainc", "-undef", (PLAN_SCRATCH "/" PLAN_PREPROCESSED), "-o",
-                            (PLAN_SCRATCH "/" PLAN_PTX)));
+    return arguments(recipe, "-S", kept,
+                     WORDS("-nocudainc", "-undef", (PLAN_SCRATCH "/" PLAN_PREPROCESSED), "-o",
+                           (PLAN_SCRATCH "/" PLAN_PTX)));
 }
 
 /* clang takes these of nvcc's flags for a linker's, or for nothing, and says no word. */
@@ -58,8 +71,8 @@ static bool check_flags(const Recipe *recipe, GError **error)
 }
 
 /* clang preprocesses and compiles by itself; only how it would call ptxas has to be asked. */
-bool plan_clang(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
-                GError **error)
+static bool make_plan(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
+                      GError **error)
 {
     if (!check_flags(recipe, error))
         return false;
@@ -68,14 +81,14 @@ bool plan_clang(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancell
     g_ptr_array_add(plan->toolkit_includes, path_resolve("include", root));
     g_autofree char *libdevice = g_build_filename(root, "nvvm", "libdevice", NULL);
     plan_add_libdevice(plan, libdevice);
-    g_auto(GStrv) preprocess = clang_step(recipe, "-E", NULL);
+    g_auto(GStrv) preprocess = arguments(recipe, "-E", recipe->flags.words, NULL);
     plan->preprocess = adapt_preprocess(preprocess, recipe);
     plan->compile = compile_step(recipe);
     plan->warnings = g_strdup("");
 
-    g_autoptr(GPtrArray) words = recipe_arguments(recipe);
-    words_add_all(words,
-                  (char *[]){"-###", "/dev/null", "-o", (PLAN_SCRATCH "/" PLAN_CUBIN), NULL});
+    g_auto(GStrv) words =
+        arguments(recipe, "-c", recipe->flags.words,
+                  WORDS("-###", "/dev/null", "-o", (PLAN_SCRATCH "/" PLAN_CUBIN)));
     g_auto(Output) output = {0};
     if (!plan_ask_driver(plan, words, cancel, &output, error))
         return false;
@@ -97,3 +110,31 @@ bool plan_clang(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancell
     return fail(error, "%s makes no GPU code: %s", path_name(recipe->clang),
                 complaint ? complaint : bytes_text(output.err));
 }
+
+static char *command(const Recipe *recipe)
+{
+    g_auto(GStrv) words = arguments(recipe, "-c", recipe->flags.words, WORDS(recipe->unit));
+    return words_quote(words);
+}
+
+static char *toolkit_name(const Recipe *recipe)
+{
+    return g_strdup_printf("clang, CUDA %s", recipe->toolkit->version);
+}
+
+static void add_program_flags(GPtrArray *words, const Recipe *recipe, ProgramNeeds needs)
+{
+    words_add_all(words, (char *[]){recipe->clang, "-Wno-unknown-cuda-version", NULL});
+    words_add(words, needs.debugging ? "--cuda-noopt-device-debug" : "-gline-directives-only");
+    add_target_flags(words, recipe);
+}
+
+const FrontEnd front_end_clang = {.compiles_source = true,
+                                  .takes_precompiled_headers = true,
+                                  .command = command,
+                                  .toolkit_name = toolkit_name,
+                                  .compiler_name = recipe_nvcc_path,
+                                  .plan = make_plan,
+                                  .add_program_flags = add_program_flags,
+                                  .program_libraries =
+                                      WORDS("-lcudart_static", "-ldl", "-lrt", "-pthread")};
