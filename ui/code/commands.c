@@ -1,23 +1,16 @@
 #include "ui/code/commands.h"
 
-#include "base/words.h"
-#include "ui/code/inspect.h"
-#include "ui/code/summary.h"
-#include "ui/code/tracing.h"
-#include "ui/diff/choose.h"
-#include "ui/log/screen.h"
 #include "ui/model/jumps.h"
 #include "ui/model/links.h"
 #include "ui/model/navigate.h"
 #include "ui/model/rows.h"
-#include "ui/run/commands.h"
 #include "ui/run/console.h"
-#include "ui/run/hotspots.h"
 #include "ui/setup/choosers.h"
-#include "ui/setup/setup.h"
 #include "ui/viewer/clipboard.h"
 #include "ui/viewer/editor.h"
 #include "ui/widget/prompt.h"
+
+enum { REPEAT_LIMIT = 100 };
 
 static void on_go_to(Layer *layer, const char *text)
 {
@@ -28,13 +21,172 @@ static void on_go_to(Layer *layer, const char *text)
         viewer_explain(layer->viewer, view_go_to(layer->viewer->view, place));
 }
 
-static void on_search(Layer *layer, const char *needle)
+static void ask_place(Viewer *viewer)
+{
+    prompt_open(viewer_top(viewer), ":", "", on_go_to);
+}
+
+static void toggle(Viewer *viewer, int bit)
+{
+    static const struct {
+        Shown bit;
+        const char *name;
+    } names[] = {
+        {SHOW_DIRECTIVES, "directives"},         {SHOW_LOCATIONS, ".loc lines"},
+        {SHOW_DEBUG_SECTIONS, "debug sections"}, {SHOW_PADDING, "padding"},
+        {SHOW_MANGLED, "mangled names"},         {SHOW_HEX_FLOATS, "hexadecimal floats"},
+        {SHOW_ENCODINGS, "encodings"},           {SHOW_PRESSURE, "live registers"},
+        {SHOW_CONTROL, "control codes"},         {SHOW_BRANCHES, "branch arrows"},
+        {SHOW_EXPLANATION, "explanations"},
+    };
+    View *view = viewer->view;
+    view_set_shown(view, view->shown ^ (Shown)bit);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (names[i].bit == (Shown)bit)
+            viewer_say(viewer, "%s %s", names[i].name, view->shown & names[i].bit ? "on" : "off");
+}
+
+void search_pane(Layer *layer, int direction)
 {
     Viewer *viewer = layer->viewer;
-    if (*needle)
-        set_string(&viewer->needle, needle);
-    viewer_explain(viewer, view_search(viewer->view, viewer->needle, 1));
+    const char *refusal = NULL;
+    for (int i = 0; !refusal && i < CLAMP(viewer->count, 1, REPEAT_LIMIT); i++)
+        refusal = view_search(viewer->view, viewer->needle, direction);
+    viewer_explain(viewer, refusal);
 }
+
+/* Takes a step as often as the typed count says, or until it returns why it cannot. */
+static void repeat(Viewer *viewer, const char *(*step)(View *view, int direction), int direction)
+{
+    const char *refusal = NULL;
+    for (int i = 0; !refusal && i < CLAMP(viewer->count, 1, REPEAT_LIMIT); i++)
+        refusal = step(viewer->view, direction);
+    viewer_explain(viewer, refusal);
+}
+
+static const char *to_callee_or_caller(View *view, int direction)
+{
+    return direction > 0 ? view_to_callee(view) : view_to_caller(view);
+}
+
+static const char *follow_or_go_back(View *view, int direction)
+{
+    if (direction > 0)
+        return view_follow(view);
+    return jumps_go_back(view) ? NULL : "there is no jump to go back from";
+}
+
+static void step_match(Viewer *viewer, int direction)
+{
+    repeat(viewer, view_step_match, direction);
+}
+
+static void step_change(Viewer *viewer, int direction)
+{
+    repeat(viewer, view_step_change, direction);
+}
+
+static void step_kernel(Viewer *viewer, int direction)
+{
+    repeat(viewer, view_step_kernel, direction);
+}
+
+static void step_inlining(Viewer *viewer, int direction)
+{
+    repeat(viewer, to_callee_or_caller, direction);
+}
+
+static void step_jump(Viewer *viewer, int direction)
+{
+    repeat(viewer, follow_or_go_back, direction);
+}
+
+/* The PTX pane hides lines, so a count there is a line's number and not its row. */
+static void go_to_end(Viewer *viewer, int action)
+{
+    View *view = viewer->view;
+    jumps_remember(view);
+    if (viewer->count && view->focus == FORM_PTX)
+        view_go_to_row(view, FORM_PTX, row_of_index(view, FORM_PTX, (uint32_t)viewer->count));
+    else
+        viewer_scroll(viewer, action);
+}
+
+const Handler end_handlers[] = {
+    {ACTION_FIRST, .run_with = go_to_end, .argument = ACTION_FIRST},
+    {ACTION_LAST, .run_with = go_to_end, .argument = ACTION_LAST},
+    {0},
+};
+
+static void edit(Viewer *viewer)
+{
+    const View *view = viewer->view;
+    if (view->path)
+        editor_open(viewer, view->path, view->text,
+                    (unsigned)view->panes[FORM_SOURCE].scroll.cursor + 1);
+}
+
+static void toggle_selection(Viewer *viewer)
+{
+    View *view = viewer->view;
+    view->anchor = view->anchor == NO_ROW ? view_scroll(view)->cursor : NO_ROW;
+    view_sync_in_place(view);
+}
+
+static void yank(Viewer *viewer, int whole_pane)
+{
+    g_autoptr(GString) text = view_copy(viewer->view, whole_pane);
+    clipboard_copy(viewer, text->str);
+    view_focus(viewer->view, viewer->view->focus);
+}
+
+static void cancel(Viewer *viewer)
+{
+    View *view = viewer->view;
+    if (!viewer->console->task)
+        panel_close(&viewer->console->panel);
+    g_clear_pointer(&viewer->needle, g_free);
+    if (view->insight)
+        g_clear_pointer(&view->insight->traced.name, g_free);
+    if (view->shown & SHOW_ONE_KIND)
+        view_set_shown(view, view->shown & ~SHOW_ONE_KIND);
+    view_return_to_built_source(view);
+    view_focus(view, view->focus);
+}
+
+const Handler view_handlers[] = {
+    {ACTION_GO_TO, ask_place},
+    {ACTION_NEXT_MATCH, .run_with = step_match, .argument = 1},
+    {ACTION_PREVIOUS_MATCH, .run_with = step_match, .argument = -1},
+    {ACTION_NEXT_CHANGE, .run_with = step_change, .argument = 1},
+    {ACTION_PREVIOUS_CHANGE, .run_with = step_change, .argument = -1},
+    {ACTION_NEXT_KERNEL, .run_with = step_kernel, .argument = 1},
+    {ACTION_PREVIOUS_KERNEL, .run_with = step_kernel, .argument = -1},
+    {ACTION_CALLEE, .run_with = step_inlining, .argument = 1},
+    {ACTION_CALLER, .run_with = step_inlining, .argument = -1},
+    {ACTION_FOLLOW, .run_with = step_jump, .argument = 1},
+    {ACTION_BACK, .run_with = step_jump, .argument = -1},
+    {ACTION_DIRECTIVES, .run_with = toggle, .argument = SHOW_DIRECTIVES},
+    {ACTION_LOCATIONS, .run_with = toggle, .argument = SHOW_LOCATIONS},
+    {ACTION_DEBUG_SECTIONS, .run_with = toggle, .argument = SHOW_DEBUG_SECTIONS},
+    {ACTION_PADDING, .run_with = toggle, .argument = SHOW_PADDING},
+    {ACTION_MANGLED, .run_with = toggle, .argument = SHOW_MANGLED},
+    {ACTION_HEX_FLOATS, .run_with = toggle, .argument = SHOW_HEX_FLOATS},
+    {ACTION_ENCODINGS, .run_with = toggle, .argument = SHOW_ENCODINGS},
+    {ACTION_PRESSURE, .run_with = toggle, .argument = SHOW_PRESSURE},
+    {ACTION_CONTROL, .run_with = toggle, .argument = SHOW_CONTROL},
+    {ACTION_BRANCHES, .run_with = toggle, .argument = SHOW_BRANCHES},
+    {ACTION_EXPLAIN, .run_with = toggle, .argument = SHOW_EXPLANATION},
+    {ACTION_KERNELS, choose_kernel},
+    {ACTION_SOURCES, choose_source},
+    {ACTION_OPEN, choose_file},
+    {ACTION_EDIT, edit},
+    {ACTION_SELECT, toggle_selection},
+    {ACTION_YANK, .run_with = yank, .argument = false},
+    {ACTION_YANK_ALL, .run_with = yank, .argument = true},
+    {ACTION_CANCEL, cancel},
+    {0},
+};
 
 bool run_build_command(Layer *layer, Action action)
 {
@@ -43,144 +195,4 @@ bool run_build_command(Layer *layer, Action action)
     if (handler)
         handler->run(layer->viewer);
     return handler;
-}
-
-static bool toggle(Viewer *viewer, Action action)
-{
-    static const struct {
-        Action action;
-        Shown bit;
-        const char *name;
-    } toggles[] = {
-        {ACTION_DIRECTIVES, SHOW_DIRECTIVES, "directives"},
-        {ACTION_LOCATIONS, SHOW_LOCATIONS, ".loc lines"},
-        {ACTION_DEBUG_SECTIONS, SHOW_DEBUG_SECTIONS, "debug sections"},
-        {ACTION_PADDING, SHOW_PADDING, "padding"},
-        {ACTION_MANGLED, SHOW_MANGLED, "mangled names"},
-        {ACTION_HEX_FLOATS, SHOW_HEX_FLOATS, "hexadecimal floats"},
-        {ACTION_ENCODINGS, SHOW_ENCODINGS, "encodings"},
-        {ACTION_PRESSURE, SHOW_PRESSURE, "live registers"},
-        {ACTION_CONTROL, SHOW_CONTROL, "control codes"},
-        {ACTION_BRANCHES, SHOW_BRANCHES, "branch arrows"},
-        {ACTION_EXPLAIN, SHOW_EXPLANATION, "explanations"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(toggles); i++) {
-        if (toggles[i].action == action) {
-            view_set_shown(viewer->view, viewer->view->shown ^ toggles[i].bit);
-            viewer_say(viewer, "%s %s", toggles[i].name,
-                       viewer->view->shown & toggles[i].bit ? "on" : "off");
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Returns false for another action; else `refusal` says why it could not move, or is NULL. */
-static bool jump(Viewer *viewer, Action action, const char **refusal)
-{
-    View *view = viewer->view;
-    if (action == ACTION_SEARCH_NEXT || action == ACTION_SEARCH_PREVIOUS)
-        *refusal = view_search(view, viewer->needle, action == ACTION_SEARCH_NEXT ? 1 : -1);
-    else if (action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH)
-        *refusal = view_step_match(view, action == ACTION_NEXT_MATCH ? 1 : -1);
-    else if (action == ACTION_NEXT_CHANGE || action == ACTION_PREVIOUS_CHANGE)
-        *refusal = view_step_change(view, action == ACTION_NEXT_CHANGE ? 1 : -1);
-    else if (action == ACTION_NEXT_KERNEL || action == ACTION_PREVIOUS_KERNEL)
-        *refusal = view_step_kernel(view, action == ACTION_NEXT_KERNEL ? 1 : -1);
-    else if (action == ACTION_CALLER)
-        *refusal = view_to_caller(view);
-    else if (action == ACTION_CALLEE)
-        *refusal = view_to_callee(view);
-    else if (action == ACTION_FOLLOW)
-        *refusal = view_follow(view);
-    else if (action == ACTION_BACK)
-        *refusal = jumps_go_back(view) ? NULL : "there is no jump to go back from";
-    else
-        return false;
-    return true;
-}
-
-static bool move(Viewer *viewer, const Event *event)
-{
-    enum { REPEAT_LIMIT = 100 };
-    View *view = viewer->view;
-    bool is_to_an_end = event->action == ACTION_FIRST || event->action == ACTION_LAST;
-    if (is_to_an_end)
-        jumps_remember(view);
-    if (is_to_an_end && event->count && view->focus == FORM_PTX) {
-        view_go_to_row(view, FORM_PTX, row_of_index(view, FORM_PTX, (uint32_t)event->count));
-        return true;
-    }
-    int cursor = view_scroll(view)->cursor;
-    if (scroll_act(view_scroll(view), event->action, event->count)) {
-        if (view_scroll(view)->cursor != cursor)
-            view_sync(view);
-        return true;
-    }
-    const char *refusal = NULL;
-    for (int i = 0; !refusal && i < CLAMP(event->count, 1, REPEAT_LIMIT); i++)
-        if (!jump(viewer, event->action, &refusal))
-            return false;
-    viewer_explain(viewer, refusal);
-    return true;
-}
-
-static void yank(Viewer *viewer, bool whole_pane)
-{
-    g_autoptr(GString) text = view_copy(viewer->view, whole_pane);
-    clipboard_copy(viewer, text->str);
-    view_focus(viewer->view, viewer->view->focus);
-}
-
-bool run_command(Layer *layer, const Event *event)
-{
-    Viewer *viewer = layer->viewer;
-    View *view = viewer->view;
-    switch (event->action) {
-    case ACTION_GO_TO:
-        prompt_open(layer, ":", "", on_go_to);
-        return true;
-    case ACTION_SEARCH:
-        prompt_open(layer, "/", "", on_search);
-        return true;
-    case ACTION_KERNELS:
-        choose_kernel(viewer);
-        return true;
-    case ACTION_SOURCES:
-        choose_source(viewer);
-        return true;
-    case ACTION_OPEN:
-        choose_file(viewer);
-        return true;
-    case ACTION_EDIT:
-        if (view->path)
-            editor_open(viewer, view->path, view->text,
-                        (unsigned)view->panes[FORM_SOURCE].scroll.cursor + 1);
-        return true;
-    case ACTION_SELECT:
-        view->anchor = view->anchor == NO_ROW ? view_scroll(view)->cursor : NO_ROW;
-        view_sync_in_place(view);
-        return true;
-    case ACTION_YANK:
-    case ACTION_YANK_ALL:
-        yank(viewer, event->action == ACTION_YANK_ALL);
-        return true;
-    case ACTION_CANCEL:
-        viewer->console->is_open &= viewer->console->is_busy;
-        g_clear_pointer(&viewer->needle, g_free);
-        if (view->insight)
-            g_clear_pointer(&view->insight->traced.name, g_free);
-        if (view->shown & SHOW_ONE_KIND)
-            view_set_shown(view, view->shown & ~SHOW_ONE_KIND);
-        view_return_to_built_source(view);
-        view_focus(view, view->focus);
-        return true;
-    default:
-        return move(viewer, event) || toggle(viewer, event->action) ||
-               run_build_command(layer, event->action) ||
-               run_inspect_command(layer, event->action) ||
-               run_tracing_command(viewer, event->action) ||
-               run_trial_command(layer, event->action) ||
-               run_hotspot_command(viewer, event->action);
-    }
 }

@@ -1,9 +1,11 @@
-/* What the keys of the main screen do to the view and the build. */
+/* What the keys of the main screen do to the view. */
 #pragma once
 
 #include "ui/viewer/viewer.h"
 
-/* False for an action that means nothing here. */
-bool run_command(Layer *layer, const Event *event);
-/* The part of that which any screen can offer: changing the build, and comparing. */
+extern const Handler view_handlers[];
+/* For while one of the panes has the focus. */
+extern const Handler end_handlers[];
+
+void search_pane(Layer *layer, int direction);
 bool run_build_command(Layer *layer, Action action);

@@ -31,6 +31,12 @@ static void go_to_peak(Viewer *viewer)
     viewer_say(viewer, "the peak: %u registers are alive here", analysis->live[peak]);
 }
 
+static void show_peak(Viewer *viewer)
+{
+    viewer->view->shown |= SHOW_PRESSURE;
+    go_to_peak(viewer);
+}
+
 static void measure(void *data, GCancellable *cancel)
 {
     Measuring *measuring = data;
@@ -62,10 +68,9 @@ static void measuring_free(void *data)
     g_free(measuring);
 }
 
-void inspect_keep_measured(Layer *layer)
+void inspect_count_live_registers(Viewer *viewer)
 {
     static const TaskSteps steps = {measure, measured, measuring_free};
-    Viewer *viewer = layer->viewer;
     View *view = viewer->view;
     Build *build = live_state(viewer->live)->good;
     if (!(view->shown & SHOW_PRESSURE) || !view->kernel || !view->kernel->length ||
@@ -73,7 +78,10 @@ void inspect_keep_measured(Layer *layer)
         return;
     view->insight->is_measuring = true;
     Measuring *measuring = g_new(Measuring, 1);
-    *measuring = (Measuring){viewer, build_ref(build), view->kernel, view->kernel_version};
+    *measuring = (Measuring){.viewer = viewer,
+                             .build = build_ref(build),
+                             .kernel = view->kernel,
+                             .kernel_version = view->kernel_version};
     task_start(&steps, measuring, task_renew(&view->measuring));
 }
 
@@ -137,12 +145,14 @@ static void choose_filter(Viewer *viewer)
     picker_open(viewer, &type, items);
 }
 
-static int hottest_first(const void *a, const void *b)
+static int innermost_first(const void *a, const void *b)
 {
     const CodeLoop *left = *(CodeLoop *const *)a, *right = *(CodeLoop *const *)b;
-    return left->is_innermost != right->is_innermost ? right->is_innermost - left->is_innermost
-           : left->depth != right->depth             ? (int)right->depth - (int)left->depth
-                                                     : (int)right->size - (int)left->size;
+    if (left->is_innermost != right->is_innermost)
+        return right->is_innermost - left->is_innermost;
+    if (left->depth != right->depth)
+        return (int)right->depth - (int)left->depth;
+    return (int)right->size - (int)left->size;
 }
 
 static void choose_loop(Viewer *viewer)
@@ -152,7 +162,7 @@ static void choose_loop(Viewer *viewer)
     g_autoptr(GPtrArray) loops = g_ptr_array_new();
     for (unsigned i = 0; i < all->len; i++)
         g_ptr_array_add(loops, all->pdata[i]);
-    g_ptr_array_sort(loops, hottest_first);
+    g_ptr_array_sort(loops, innermost_first);
     GPtrArray *items = items_new();
     for (unsigned i = 0; i < loops->len; i++) {
         const CodeLoop *loop = loops->pdata[i];
@@ -200,44 +210,25 @@ static void on_launch(Layer *layer, const char *text)
     pager_open(viewer, "Occupancy", lines, NULL);
 }
 
-static void ask_launch(Layer *layer)
+static void ask_launch(Viewer *viewer)
 {
-    Launch launch = layer->viewer->view->launch;
-    g_autofree char *text = !launch.block_size ? g_strdup("")
-                            : launch.knows_dynamic_shared
-                                ? g_strdup_printf("%u,%u", launch.block_size, launch.dynamic_shared)
-                                : g_strdup_printf("%u", launch.block_size);
-    prompt_open(layer, "threads[,dynamic shared], or nothing for the launch bounds: ", text,
+    Launch launch = viewer->view->launch;
+    g_autoptr(GString) text = g_string_new("");
+    if (launch.block_size)
+        g_string_printf(text, "%u", launch.block_size);
+    if (launch.block_size && launch.knows_dynamic_shared)
+        g_string_append_printf(text, ",%u", launch.dynamic_shared);
+    prompt_open(viewer_top(viewer),
+                "threads[,dynamic shared], or nothing for the launch bounds: ", text->str,
                 on_launch);
 }
 
-bool run_inspect_command(Layer *layer, Action action)
-{
-    Viewer *viewer = layer->viewer;
-    View *view = viewer->view;
-    if (!view->kernel || !view->kernel->length)
-        return false;
-    switch (action) {
-    case ACTION_PEAK:
-        view->shown |= SHOW_PRESSURE;
-        go_to_peak(viewer);
-        return true;
-    case ACTION_MIX:
-        show_mix(viewer);
-        return true;
-    case ACTION_FILTER:
-        choose_filter(viewer);
-        return true;
-    case ACTION_LOOPS:
-        choose_loop(viewer);
-        return true;
-    case ACTION_FINDINGS:
-        choose_finding(viewer);
-        return true;
-    case ACTION_OCCUPANCY:
-        ask_launch(layer);
-        return true;
-    default:
-        return false;
-    }
-}
+const Handler inspect_handlers[] = {
+    {ACTION_PEAK, show_peak},
+    {ACTION_MIX, show_mix},
+    {ACTION_FILTER, choose_filter},
+    {ACTION_LOOPS, choose_loop},
+    {ACTION_FINDINGS, choose_finding},
+    {ACTION_OCCUPANCY, ask_launch},
+    {0},
+};

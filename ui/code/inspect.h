@@ -3,7 +3,8 @@
 
 #include "ui/viewer/viewer.h"
 
-/* Returns false for any other action. */
-bool run_inspect_command(Layer *layer, Action action);
+/* For a kernel that has SASS. */
+extern const Handler inspect_handlers[];
+
 /* Has live registers counted in the background, if they are shown and not yet known. */
-void inspect_keep_measured(Layer *layer);
+void inspect_count_live_registers(Viewer *viewer);

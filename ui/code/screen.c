@@ -7,24 +7,46 @@
 #include "toolchain/filetype.h"
 #include "ui/code/columns.h"
 #include "ui/code/commands.h"
+#include "ui/code/diagnostics.h"
 #include "ui/code/inspect.h"
 #include "ui/code/panes.h"
-#include "ui/code/problems.h"
 #include "ui/code/summary.h"
+#include "ui/code/tracing.h"
 #include "ui/model/links.h"
 #include "ui/model/navigate.h"
 #include "ui/run/commands.h"
 #include "ui/run/console.h"
+#include "ui/run/hotspots.h"
 #include "ui/setup/choosers.h"
 #include "ui/widget/bars.h"
 
 typedef struct {
     Layer layer;
     Arrangement arrangement;
-    Problems problems;
     bool has_been_built, has_shown_code;
     bool has_been_placed; /* by the user, or on a kernel */
 } CodeScreen;
+
+/* The diagnostics hide the console. */
+static Panel *panel_in_view(const Viewer *viewer)
+{
+    return viewer->diagnostics->is_open ? viewer->diagnostics : &viewer->console->panel;
+}
+
+static bool panel_has_focus(const Layer *layer)
+{
+    return panel_in_view(layer->viewer)->has_focus;
+}
+
+static bool pane_has_focus(const Layer *layer)
+{
+    return !panel_has_focus(layer);
+}
+
+static bool diagnostics_have_focus(const Layer *layer)
+{
+    return layer->viewer->diagnostics->has_focus;
+}
 
 static Layout arrange(CodeScreen *code, Rect screen)
 {
@@ -36,9 +58,10 @@ static Layout arrange(CodeScreen *code, Rect screen)
         arrangement->companion = view->focus;
     arrangement->has_explanation = view->shown & SHOW_EXPLANATION;
     Console *console = code->layer.viewer->console;
-    console->has_focus &= !code->problems.is_open;
+    const Panel *diagnostics = code->layer.viewer->diagnostics;
+    console->panel.has_focus &= !diagnostics->is_open;
     arrangement->panel_rows =
-        code->problems.is_open ? problems_rows(&code->problems) : console_rows(console);
+        diagnostics->is_open ? diagnostic_list_rows(diagnostics) : console_rows(console);
     Layout layout = layout_compute(screen, arrangement);
     view_set_height(view, layout.panes[view->focus].height - 1);
     return layout;
@@ -57,24 +80,47 @@ static void fetch_kernel(Viewer *viewer)
     }
 }
 
+static void start_work(Layer *layer)
+{
+    Viewer *viewer = layer->viewer;
+    ((CodeScreen *)layer)->has_been_placed |= viewer->view->panes[FORM_SOURCE].scroll.cursor > 0;
+    if (viewer->layers->len == 1)
+        fetch_kernel(viewer);
+    inspect_count_live_registers(viewer);
+}
+
 static void paint(Layer *layer, Rect screen)
 {
     CodeScreen *code = (CodeScreen *)layer;
-    if (layer->viewer->layers->len == 1)
-        fetch_kernel(layer->viewer);
+    const Viewer *viewer = layer->viewer;
     Layout layout = arrange(code, screen);
-    paint_header(layer->viewer, layout.header);
-    paint_panes(layer->viewer, &layout, &code->arrangement,
-                !code->problems.has_focus && !layer->viewer->console->has_focus);
-    if (code->problems.is_open)
-        problems_paint(&code->problems, layer->viewer, layout.panel);
-    else if (layer->viewer->console->is_open)
-        console_paint(layer->viewer, layout.panel);
+    paint_header(viewer, layout.header);
+    paint_panes(viewer, &layout, &code->arrangement, pane_has_focus(layer));
+    if (viewer->diagnostics->is_open)
+        diagnostic_list_paint(layer, layout.panel);
+    else if (viewer->console->panel.is_open)
+        console_paint(layer, layout.panel);
     if (layout.explanation.height)
-        paint_explanation(layer->viewer->view, layout.explanation);
-    inspect_keep_measured(layer);
-    Pen status = status_begin(layer->viewer, layout.status);
-    paint_context(layer->viewer->view, &status);
+        paint_explanation(viewer->view, layout.explanation);
+    Pen status = status_begin(viewer, layout.status);
+    paint_context(viewer->view, &status);
+}
+
+static void leave_panel(Viewer *viewer)
+{
+    panel_in_view(viewer)->has_focus = false;
+}
+
+/* A click does what Enter would there. */
+static void use_mouse_in_panel(Viewer *viewer, Rect rect, const Event *event)
+{
+    Panel *panel = panel_in_view(viewer);
+    if (!panel_take_mouse(panel, rect, event))
+        return;
+    if (panel == viewer->diagnostics)
+        diagnostic_list_follow(viewer);
+    else
+        console_follow(viewer);
 }
 
 static void use_mouse(CodeScreen *code, const Layout *layout, const Event *event)
@@ -94,7 +140,7 @@ static void use_mouse(CodeScreen *code, const Layout *layout, const Event *event
             view_sync(view);
         return;
     }
-    code->problems.has_focus = viewer->console->has_focus = false;
+    leave_panel(viewer);
     Form tab = layout->has_tabs ? pane_tab_at(&code->arrangement, event->x) : form;
     if (row < 0)
         view_focus(view, tab == FORM_COUNT ? form : tab);
@@ -104,9 +150,10 @@ static void use_mouse(CodeScreen *code, const Layout *layout, const Event *event
         view_go_to_row(view, form, scroll->top + row);
 }
 
-static void step_focus(CodeScreen *code, int direction)
+static void step_focus(Viewer *viewer, int direction)
 {
-    View *view = code->layer.viewer->view;
+    const CodeScreen *code = viewer_top(viewer);
+    View *view = viewer->view;
     Form form = view->focus;
     do
         form = (Form)(((int)form + FORM_COUNT + direction) % FORM_COUNT);
@@ -114,58 +161,86 @@ static void step_focus(CodeScreen *code, int direction)
     view_focus(view, form);
 }
 
-static bool rearrange(CodeScreen *code, Action action)
+static void toggle_zoom(Viewer *viewer)
 {
-    Viewer *viewer = code->layer.viewer;
-    Arrangement *arrangement = &code->arrangement;
-    Form focus = viewer->view->focus;
-    switch (action) {
-    case ACTION_NEXT_PANE:
-    case ACTION_PREVIOUS_PANE:
-        step_focus(code, action == ACTION_NEXT_PANE ? 1 : -1);
-        return true;
-    case ACTION_ZOOM:
-        arrangement->is_zoomed = !arrangement->is_zoomed;
-        return true;
-    case ACTION_HIDE_PANE:
-        step_focus(code, 1);
-        arrangement->hidden[focus] = viewer->view->focus != focus;
-        viewer_say(viewer, "%s shows all panes again",
-                   keymap_hint(viewer->keymap, ACTION_SHOW_PANES));
-        return true;
-    case ACTION_SHOW_PANES:
-        *arrangement = (Arrangement){.companion = arrangement->companion};
-        return true;
-    case ACTION_DIAGNOSTICS:
-        problems_toggle(&code->problems, viewer);
-        return true;
-    default:
-        return false;
-    }
+    CodeScreen *code = viewer_top(viewer);
+    code->arrangement.is_zoomed = !code->arrangement.is_zoomed;
+}
+
+static void hide_pane(Viewer *viewer)
+{
+    CodeScreen *code = viewer_top(viewer);
+    Form form = viewer->view->focus;
+    step_focus(viewer, 1);
+    code->arrangement.hidden[form] = viewer->view->focus != form;
+    viewer_say(viewer, "%s shows all panes again", keymap_hint(viewer->keymap, ACTION_SHOW_PANES));
+}
+
+static void show_panes(Viewer *viewer)
+{
+    CodeScreen *code = viewer_top(viewer);
+    code->arrangement = (Arrangement){.companion = code->arrangement.companion};
+}
+
+static const Handler layout_handlers[] = {
+    {ACTION_NEXT_PANE, leave_panel, .is_enabled = panel_has_focus},
+    {ACTION_PREVIOUS_PANE, leave_panel, .is_enabled = panel_has_focus},
+    {ACTION_NEXT_PANE, .run_with = step_focus, .argument = 1},
+    {ACTION_PREVIOUS_PANE, .run_with = step_focus, .argument = -1},
+    {ACTION_ZOOM, toggle_zoom},
+    {ACTION_HIDE_PANE, hide_pane},
+    {ACTION_SHOW_PANES, show_panes},
+    {ACTION_DIAGNOSTICS, diagnostic_list_toggle},
+    {0},
+};
+
+static bool has_kernel(const Layer *layer)
+{
+    return layer->viewer->view->kernel;
+}
+
+static bool has_sass(const Layer *layer)
+{
+    return has_kernel(layer) && layer->viewer->view->kernel->length;
+}
+
+static const HandlerTable tables[] = {
+    {diagnostic_list_handlers, diagnostics_have_focus},
+    {console_handlers, console_has_focus},
+    {layout_handlers},
+    {end_handlers, pane_has_focus},
+    {view_handlers},
+    {inspect_handlers, has_sass},
+    {tracing_handlers, has_kernel},
+    {run_handlers},
+    {hotspot_handlers},
+    {0},
+};
+
+static Scroll *scroll_with_focus(Layer *layer)
+{
+    Panel *panel = panel_in_view(layer->viewer);
+    return panel->has_focus ? &panel->scroll : view_scroll(layer->viewer->view);
+}
+
+static void scrolled(Layer *layer)
+{
+    if (pane_has_focus(layer))
+        view_sync(layer->viewer->view);
 }
 
 static bool handle(Layer *layer, const Event *event)
 {
     CodeScreen *code = (CodeScreen *)layer;
-    const View *view = layer->viewer->view;
+    /* An earlier key may have changed the layout, with no painting since. */
     Layout layout = arrange(code, terminal_screen());
-    bool was_busy = layer->viewer->console->is_busy;
-    bool is_for_panel = event->kind == EVENT_KEY
-                            ? code->problems.has_focus || layer->viewer->console->has_focus
-                            : rect_contains(layout.panel, event->x, event->y);
-    bool is_handled =
-        is_for_panel && (code->problems.is_open
-                             ? problems_handle(&code->problems, layer->viewer, layout.panel, event)
-                             : console_handle(layer->viewer, layout.panel, event));
-    if (!is_handled && event->kind != EVENT_KEY)
+    if (event->kind == EVENT_KEY)
+        return false;
+    if (rect_contains(layout.panel, event->x, event->y))
+        use_mouse_in_panel(layer->viewer, layout.panel, event);
+    else
         use_mouse(code, &layout, event);
-    else if (!is_handled)
-        is_handled = rearrange(code, event->action) || run_command(layer, event);
-    /* The two share the place below the panes. */
-    if (event->action == ACTION_OUTPUT || (!was_busy && layer->viewer->console->is_busy))
-        problems_close(&code->problems);
-    code->has_been_placed |= view->panes[FORM_SOURCE].scroll.cursor > 0;
-    return is_handled;
+    return true;
 }
 
 static void place_cursor(CodeScreen *code)
@@ -232,7 +307,7 @@ static void built(Layer *layer)
         return;
     }
     code->has_been_built = true;
-    problems_take_build(&code->problems, build);
+    diagnostic_list_take_build(viewer->diagnostics, build);
     arrange(code, terminal_screen());
     if (!build->listing)
         return;
@@ -246,20 +321,27 @@ static void built(Layer *layer)
     if (is_first && build->is_partial && !viewer->options->kernel)
         choose_kernel(viewer);
     g_clear_pointer(&viewer->wanted_kernel, g_free);
-    if (is_first && viewer->order->report)
-        run_trial_command(layer, ACTION_PROFILE);
+    if (is_first && viewer->run_options->report)
+        run_start(viewer, RUN_PROFILE);
 }
 
 void code_screen_open(Viewer *viewer, unsigned line)
 {
-    static const LayerType type = {.paint = paint,
+    static const LayerType type = {.start_work = start_work,
+                                   .paint = paint,
                                    .handle = handle,
+                                   .tables = tables,
+                                   .scroll = scroll_with_focus,
+                                   .scrolled = scrolled,
+                                   .search = search_pane,
                                    .previewed = previewed,
                                    .built = built,
-                                   .is_opaque = true};
+                                   .is_opaque = true,
+                                   .offers_build = true};
     CodeScreen *code = viewer_push(viewer, &type, sizeof *code);
     code->arrangement.companion = FORM_SASS;
     code->has_been_placed = line > 0;
+    *viewer->diagnostics = (Panel){0};
     viewer->view->launch = viewer->options->launch;
     arrange(code, terminal_screen());
 

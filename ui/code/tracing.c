@@ -78,8 +78,9 @@ static bool trace_for(View *view, Direction direction)
     return first.name != NULL;
 }
 
-static void follow(Viewer *viewer, Direction direction)
+static void follow(Viewer *viewer, int argument)
 {
+    Direction direction = (Direction)argument;
     View *view = viewer->view;
     if (!trace_for(view, direction)) {
         viewer_say(viewer, "there is no register on this line");
@@ -117,17 +118,10 @@ static void follow_wait(Viewer *viewer)
         viewer_say(viewer, "this line waits for no instruction of its function");
 }
 
-bool run_tracing_command(Viewer *viewer, Action action)
-{
-    if (!viewer->view->kernel)
-        return false;
-    if (action == ACTION_TRACE)
-        trace_next(viewer);
-    else if (action == ACTION_DEFINITION || action == ACTION_USES)
-        follow(viewer, action == ACTION_USES ? FORWARD : BACKWARD);
-    else if (action == ACTION_AWAITED)
-        follow_wait(viewer);
-    else
-        return false;
-    return true;
-}
+const Handler tracing_handlers[] = {
+    {ACTION_TRACE, trace_next},
+    {ACTION_DEFINITION, .run_with = follow, .argument = BACKWARD},
+    {ACTION_USES, .run_with = follow, .argument = FORWARD},
+    {ACTION_AWAITED, follow_wait},
+    {0},
+};

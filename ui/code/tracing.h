@@ -3,5 +3,5 @@
 
 #include "ui/viewer/viewer.h"
 
-/* Returns false for any other action. */
-bool run_tracing_command(Viewer *viewer, Action action);
+/* For while a kernel is in view. */
+extern const Handler tracing_handlers[];

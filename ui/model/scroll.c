@@ -74,8 +74,10 @@ bool scroll_act(Scroll *scroll, Action action, int count)
         scroll_window(scroll, action == ACTION_SCROLL_DOWN ? times : -times);
         return true;
     case ACTION_FIRST:
+        scroll_jump(scroll, times - 1);
+        return true;
     case ACTION_LAST:
-        scroll_jump(scroll, count ? count - 1 : action == ACTION_FIRST ? 0 : scroll->count - 1);
+        scroll_jump(scroll, (count ? count : scroll->count) - 1);
         return true;
     case ACTION_LEFT:
     case ACTION_RIGHT:

@@ -18,10 +18,11 @@
 
 enum { TICK_MS = 100, LEAST_WIDTH = 40, PENDING_LIMIT = 256 * 1024 };
 
-typedef struct Session {
+typedef struct RunTask {
     Viewer *viewer;
-    Action action;
-    RunOptions *order;
+    RunKind kind;
+    GCancellable *cancel;
+    RunOptions *options;
     Build *build;
     GArray *breakpoints;
     unsigned clock;
@@ -35,20 +36,20 @@ typedef struct Session {
     GPtrArray *faults;
     Profile *profile;
     Debugger *debugger;
-} Session;
+} RunTask;
 
 static void on_phase(Phase phase, void *data)
 {
-    Session *session = data;
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->lock);
-    session->phase = phase;
+    RunTask *task = data;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&task->lock);
+    task->phase = phase;
 }
 
 static void on_output(const char *bytes, size_t size, bool is_error G_GNUC_UNUSED, void *data)
 {
-    Session *session = data;
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->lock);
-    GString *pending = g_string_append_len(session->pending, bytes, (gssize)size);
+    RunTask *task = data;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&task->lock);
+    GString *pending = g_string_append_len(task->pending, bytes, (gssize)size);
     if (pending->len > 2 * PENDING_LIMIT)
         g_string_prepend(g_string_erase(pending, 0, (gssize)pending->len - PENDING_LIMIT),
                          "\ncupane: some output is left out\n");
@@ -62,32 +63,37 @@ static void on_note(const char *text, void *data)
 
 static gboolean catch_up(void *data)
 {
-    Session *session = data;
-    Console *console = session->viewer->console;
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&session->lock);
-    transcript_feed(&console->transcript, session->pending->str, session->pending->len);
-    g_string_truncate(session->pending, 0);
-    if (console->phase != session->phase)
+    RunTask *task = data;
+    Console *console = task->viewer->console;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&task->lock);
+    transcript_feed(&console->transcript, task->pending->str, task->pending->len);
+    g_string_truncate(task->pending, 0);
+    if (console->phase != task->phase)
         console->phase_began_at = g_get_monotonic_time();
-    console->phase = session->phase;
-    console_follow(console);
-    viewer_repaint(session->viewer);
+    console->phase = task->phase;
+    console_keep_up(console);
+    viewer_repaint(task->viewer);
     return G_SOURCE_CONTINUE;
 }
 
 static void work(void *data, GCancellable *cancel)
 {
-    Session *session = data;
-    const GpuRun *gpu_run = &(GpuRun){session->order, session->build, cancel,  false,  false,
-                                      on_phase,       on_output,      on_note, session};
-    if (session->action == ACTION_RUN)
-        execute(gpu_run, &session->status, &session->error);
-    else if (session->action == ACTION_CHECK)
-        session->faults = check_run(gpu_run, &session->error);
-    else if (session->action == ACTION_PROFILE)
-        session->profile = profiler_run(gpu_run, &session->error);
+    RunTask *task = data;
+    const GpuRun *gpu_run = &(GpuRun){.order = task->options,
+                                      .build = task->build,
+                                      .cancel = cancel,
+                                      .enter = on_phase,
+                                      .print = on_output,
+                                      .note = on_note,
+                                      .data = task};
+    if (task->kind == RUN_PLAIN)
+        execute(gpu_run, &task->status, &task->error);
+    else if (task->kind == RUN_CHECK)
+        task->faults = check_run(gpu_run, &task->error);
+    else if (task->kind == RUN_PROFILE)
+        task->profile = profiler_run(gpu_run, &task->error);
     else
-        session->debugger = debugger_prepare(gpu_run, session->breakpoints, &session->error);
+        task->debugger = debugger_prepare(gpu_run, task->breakpoints, &task->error);
 }
 
 static void conclude(Viewer *viewer, Style style, const char *text)
@@ -97,198 +103,195 @@ static void conclude(Viewer *viewer, Style style, const char *text)
     wrap_text(rows, text, MAX(terminal_screen().width - 2, LEAST_WIDTH), "  ");
     for (unsigned i = 0; i < rows->len; i++)
         transcript_add(&console->transcript, style, rows->pdata[i], NULL);
-    console->is_busy = false;
-    console_follow(console);
-    viewer_explain(viewer, console->is_open ? NULL : text);
+    console_keep_up(console);
+    viewer_explain(viewer, console->panel.is_open ? NULL : text);
 }
 
-static void show_faults(Session *session)
+static void show_faults(RunTask *task)
 {
-    Viewer *viewer = session->viewer;
+    Viewer *viewer = task->viewer;
     Console *console = viewer->console;
-    const GPtrArray *faults = session->faults;
+    const GPtrArray *faults = task->faults;
     g_autofree char *total = g_strdup_printf("%u finding%s", faults->len, plural(faults->len));
     conclude(viewer, faults->len ? STYLE_STRONG : STYLE_GOOD, faults->len ? total : "no findings");
-    view_set_faults(viewer->view, session->faults, session->build->listing);
+    view_set_faults(viewer->view, task->faults, task->build->listing);
     for (unsigned i = 0; i < faults->len; i++) {
         const Fault *fault = faults->pdata[i];
-        g_autofree char *place = fault_describe_place(fault, session->build->listing, " ← "),
+        g_autofree char *place = fault_describe_place(fault, task->build->listing, " ← "),
                         *what = fault_describe(fault);
         g_autofree char *line = g_strdup_printf("%s: %s: %s", place, fault->tool, what);
         transcript_add(&console->transcript, STYLE_BAD, line, fault);
     }
-    console_follow(console);
+    console_keep_up(console);
     if (!faults->len)
         return;
-    console->is_open = console->has_focus = true;
-    scroll_to(&console->scroll, console->scroll.count - (int)faults->len);
+    console->panel.is_open = console->panel.has_focus = true;
+    scroll_to(&console->panel.scroll, console->panel.scroll.count - (int)faults->len);
     if (((Fault *)faults->pdata[0])->frames->len)
         console_go_to_fault(viewer, faults->pdata[0]);
 }
 
-static void session_free(void *data)
+static void run_task_free(void *data)
 {
-    Session *session = data;
-    run_options_free(session->order);
-    build_unref(session->build);
-    g_array_unref(session->breakpoints);
-    g_mutex_clear(&session->lock);
-    g_string_free(session->pending, TRUE);
-    g_clear_error(&session->error);
-    g_clear_pointer(&session->faults, g_ptr_array_unref);
-    profile_unref(session->profile);
-    debugger_free(session->debugger);
-    g_free(session);
+    RunTask *task = data;
+    run_options_free(task->options);
+    build_unref(task->build);
+    g_array_unref(task->breakpoints);
+    g_mutex_clear(&task->lock);
+    g_string_free(task->pending, TRUE);
+    g_clear_error(&task->error);
+    g_clear_pointer(&task->faults, g_ptr_array_unref);
+    profile_unref(task->profile);
+    debugger_free(task->debugger);
+    g_free(task);
 }
 
 static void come_back(Viewer *viewer, void *debugger)
 {
     g_autoptr(GError) error = NULL;
-    GpuRun gpu_run = {viewer->order, live_state(viewer->live)->good};
+    GpuRun gpu_run = {viewer->run_options, live_state(viewer->live)->good};
     g_autoptr(GArray) frames = debugger_last_stop(debugger, &gpu_run, &error);
-    const SourcePlace *place = NULL;
-    for (unsigned i = 0; frames && !place && i < frames->len; i++)
-        if (go_to_own_line(viewer->view, g_array_index(frames, SourcePlace, i).path,
-                           g_array_index(frames, SourcePlace, i).line))
-            place = &g_array_index(frames, SourcePlace, i);
-    g_autofree char *text =
-        place ? g_strdup_printf("last stopped at %s:%u", path_name(place->path), place->line)
-              : NULL;
-    viewer->console->is_open = !frames;
-    conclude(viewer, frames ? STYLE_TEXT : STYLE_BAD,
-             text     ? text
-             : frames ? "it did not stop in this code"
-                      : error->message);
+    viewer->console->panel.is_open = !frames;
+    if (!frames) {
+        conclude(viewer, STYLE_BAD, error->message);
+        return;
+    }
+    for (unsigned i = 0; i < frames->len; i++) {
+        const SourcePlace *place = &g_array_index(frames, SourcePlace, i);
+        if (go_to_own_line(viewer->view, place->path, place->line)) {
+            g_autofree char *text =
+                g_strdup_printf("last stopped at %s:%u", path_name(place->path), place->line);
+            conclude(viewer, STYLE_TEXT, text);
+            return;
+        }
+    }
+    conclude(viewer, STYLE_TEXT, "it did not stop in this code");
 }
 
-static void leave(Viewer *viewer)
+static void end_task(Console *console)
 {
-    g_source_remove(viewer->session->clock);
-    viewer->session = NULL;
-    task_cancel(&viewer->running);
+    RunTask *task = g_steal_pointer(&console->task);
+    g_source_remove(task->clock);
+    task_cancel(&task->cancel);
 }
 
 static void done(void *data)
 {
-    Session *session = data;
-    Viewer *viewer = session->viewer;
-    catch_up(session);
-    leave(viewer);
-    if (session->error) {
-        conclude(viewer, STYLE_BAD, session->error->message);
-    } else if (session->faults) {
-        show_faults(session);
-    } else if (session->profile) {
+    RunTask *task = data;
+    Viewer *viewer = task->viewer;
+    catch_up(task);
+    end_task(viewer->console);
+    if (task->error) {
+        conclude(viewer, STYLE_BAD, task->error->message);
+    } else if (task->faults) {
+        show_faults(task);
+    } else if (task->profile) {
         conclude(viewer, STYLE_GOOD, "done");
-        viewer->console->is_open = viewer->console->has_focus = false;
-        hotspots_take_profile(viewer, session->profile);
-    } else if (session->debugger) {
-        viewer->console->is_busy = false;
-        Debugger *debugger = g_steal_pointer(&session->debugger);
+        panel_close(&viewer->console->panel);
+        hotspots_take_profile(viewer, task->profile);
+    } else if (task->debugger) {
+        Debugger *debugger = g_steal_pointer(&task->debugger);
         viewer_hand_over(viewer, debugger->argv,
                          (HandOver){come_back, (GDestroyNotify)debugger_free, debugger});
+    } else if (task->status) {
+        conclude(viewer, STYLE_BAD, "failed");
     } else {
-        conclude(viewer, session->status ? STYLE_BAD : STYLE_GOOD,
-                 session->status ? "failed" : "done");
+        conclude(viewer, STYLE_GOOD, "done");
     }
 }
 
 static const char *why_not_now(const Viewer *viewer)
 {
     const LiveState *state = live_state(viewer->live);
-    return viewer->session                             ? "one run at a time; stop this one first"
-           : state->is_building                        ? "wait for the build"
-           : !state->latest || !state->latest->listing ? "the code must build first"
-                                                       : NULL;
+    if (viewer->console->task)
+        return "one run at a time; stop this one first";
+    if (state->is_building)
+        return "wait for the build";
+    if (!state->latest || !state->latest->listing)
+        return "the code must build first";
+    return NULL;
 }
 
-static void start(Viewer *viewer, Action action, const char *title)
+void run_start(Viewer *viewer, int kind)
 {
-    static const TaskSteps steps = {work, done, session_free};
-    viewer_explain(viewer, why_not_now(viewer));
-    if (why_not_now(viewer))
+    static const TaskSteps steps = {work, done, run_task_free};
+    static const char *const titles[] = {[RUN_PLAIN] = "Run",
+                                         [RUN_CHECK] = "Check",
+                                         [RUN_PROFILE] = "Profile",
+                                         [RUN_DEBUG] = "Debug"};
+    const char *refusal = why_not_now(viewer);
+    if (refusal) {
+        viewer_explain(viewer, refusal);
         return;
-    Session *session = viewer->session = g_new(Session, 1);
-    *session = (Session){viewer,
-                         action,
-                         run_options_copy(viewer->order),
-                         build_ref(live_state(viewer->live)->latest),
-                         breakpoints_list(viewer->view),
-                         .pending = g_string_new("")};
-    g_mutex_init(&session->lock);
-    console_begin(viewer->console, title);
+    }
+    RunTask *task = g_new(RunTask, 1);
+    *task = (RunTask){.viewer = viewer,
+                      .kind = (RunKind)kind,
+                      .options = run_options_copy(viewer->run_options),
+                      .build = build_ref(live_state(viewer->live)->latest),
+                      .breakpoints = breakpoints_list(viewer->view),
+                      .pending = g_string_new("")};
+    g_mutex_init(&task->lock);
+    console_begin(viewer, titles[kind]);
+    viewer->console->task = task;
     view_set_faults(viewer->view, NULL, NULL);
-    session->clock = g_timeout_add(TICK_MS, catch_up, session);
-    task_start(&steps, session, task_renew(&viewer->running));
+    task->clock = g_timeout_add(TICK_MS, catch_up, task);
+    task_start(&steps, task, task_renew(&task->cancel));
 }
 
 static void stop(Viewer *viewer)
 {
-    if (!viewer->session) {
+    if (!viewer->console->task) {
         viewer_say(viewer, "nothing is running");
         return;
     }
-    catch_up(viewer->session);
-    leave(viewer);
+    catch_up(viewer->console->task);
+    end_task(viewer->console);
     conclude(viewer, STYLE_WARNING, "stopped");
 }
 
-void trials_reset(Viewer *viewer)
+void run_reset(Viewer *viewer)
 {
-    if (viewer->session)
-        leave(viewer);
+    if (viewer->console->task)
+        end_task(viewer->console);
     transcript_clear(&viewer->console->transcript);
     *viewer->console = (Console){0};
 }
 
 static void on_arguments(Layer *layer, const char *text)
 {
-    RunOptions *order = layer->viewer->order;
+    RunOptions *options = layer->viewer->run_options;
     g_auto(GStrv) parts = g_regex_split_simple("(?:^| )< *([^'\"]+?) *$", text, G_REGEX_RAW, 0);
-    set_string(&order->arguments, *parts);
-    g_free(order->input);
-    order->input = *parts && parts[1] ? path_normalise(parts[1], NULL) : NULL;
-    start(layer->viewer, ACTION_RUN, "Run");
+    set_string(&options->arguments, *parts);
+    g_free(options->input);
+    options->input = *parts && parts[1] ? path_normalise(parts[1], NULL) : NULL;
+    run_start(layer->viewer, RUN_PLAIN);
 }
 
-static void ask_arguments(Layer *layer)
+static void ask_arguments(Viewer *viewer)
 {
-    const RunOptions *order = layer->viewer->order;
-    g_autofree char *text =
-        g_strconcat(order->arguments ? order->arguments : "", order->input ? " < " : NULL,
-                    order->input ? path_for_display(order->input) : NULL, NULL);
-    prompt_open(layer, "run with arguments [< input]: ", text, on_arguments);
+    const RunOptions *options = viewer->run_options;
+    g_autoptr(GString) text = g_string_new(options->arguments);
+    if (options->input)
+        g_string_append_printf(text, " < %s", path_for_display(options->input));
+    prompt_open(viewer_top(viewer), "run with arguments [< input]: ", text->str, on_arguments);
 }
 
-bool run_trial_command(Layer *layer, Action action)
+static void toggle_breakpoint(Viewer *viewer)
 {
-    Viewer *viewer = layer->viewer;
-    switch (action) {
-    case ACTION_RUN:
-    case ACTION_CHECK:
-    case ACTION_PROFILE:
-    case ACTION_DEBUG:
-        start(viewer, action,
-              action == ACTION_RUN       ? "Run"
-              : action == ACTION_CHECK   ? "Check"
-              : action == ACTION_PROFILE ? "Profile"
-                                         : "Debug");
-        return true;
-    case ACTION_ARGUMENTS:
-        ask_arguments(layer);
-        return true;
-    case ACTION_STOP:
-        stop(viewer);
-        return true;
-    case ACTION_OUTPUT:
-        console_toggle(viewer);
-        return true;
-    case ACTION_BREAKPOINT:
-        if (breakpoints_toggle(viewer->view))
-            viewer_say(viewer, "%s starts cuda-gdb, which will stop here",
-                       keymap_hint(viewer->keymap, ACTION_DEBUG));
-        return true;
-    default:
-        return false;
-    }
+    if (breakpoints_toggle(viewer->view))
+        viewer_say(viewer, "%s starts cuda-gdb, which will stop here",
+                   keymap_hint(viewer->keymap, ACTION_DEBUG));
 }
+
+const Handler run_handlers[] = {
+    {ACTION_RUN, .run_with = run_start, .argument = RUN_PLAIN},
+    {ACTION_CHECK, .run_with = run_start, .argument = RUN_CHECK},
+    {ACTION_PROFILE, .run_with = run_start, .argument = RUN_PROFILE},
+    {ACTION_DEBUG, .run_with = run_start, .argument = RUN_DEBUG},
+    {ACTION_ARGUMENTS, ask_arguments},
+    {ACTION_STOP, stop},
+    {ACTION_OUTPUT, console_toggle},
+    {ACTION_BREAKPOINT, toggle_breakpoint},
+    {0},
+};

@@ -1,9 +1,13 @@
-/* The keys that run, check, profile and debug the program. One trial goes on at a time. */
+/* The keys that run, check, profile and debug the program. One run goes on at a time. */
 #pragma once
 
 #include "ui/viewer/viewer.h"
 
-/* Returns false for any other action. */
-bool run_trial_command(Layer *layer, Action action);
-/* Ends the trial that is going on, and forgets the last. */
-void trials_reset(Viewer *viewer);
+typedef enum { RUN_PLAIN, RUN_CHECK, RUN_PROFILE, RUN_DEBUG } RunKind;
+
+extern const Handler run_handlers[];
+
+/* `kind` is a RunKind. */
+void run_start(Viewer *viewer, int kind);
+/* Ends the run that is going on, and forgets the last. */
+void run_reset(Viewer *viewer);

@@ -5,22 +5,23 @@
 #include "ui/viewer/clipboard.h"
 #include "ui/widget/bars.h"
 #include "ui/widget/pager.h"
-#include "ui/widget/panel.h"
 #include "ui/widget/places.h"
 
 enum { LEAST_ROWS = 3, ROW_LIMIT = 10 };
 
-void console_begin(Console *console, const char *title)
+void console_begin(Viewer *viewer, const char *title)
 {
+    Console *console = viewer->console;
+    panel_close(viewer->diagnostics);
     transcript_clear(&console->transcript);
-    *console = (Console){
-        .is_open = true, .title = title, .is_busy = true, .phase_began_at = g_get_monotonic_time()};
+    *console =
+        (Console){.panel.is_open = true, .title = title, .phase_began_at = g_get_monotonic_time()};
     transcript_init(&console->transcript);
 }
 
-void console_follow(Console *console)
+void console_keep_up(Console *console)
 {
-    Scroll *scroll = &console->scroll;
+    Scroll *scroll = &console->panel.scroll;
     bool is_at_end = scroll->cursor >= scroll->count - 1;
     scroll->count = (int)console->transcript.lines->len;
     scroll_to(scroll, is_at_end ? scroll->count - 1 : scroll->cursor);
@@ -29,50 +30,53 @@ void console_follow(Console *console)
 void console_toggle(Viewer *viewer)
 {
     Console *console = viewer->console;
+    panel_close(viewer->diagnostics);
     if (!console->title)
         viewer_say(viewer, "nothing has been run yet; %s runs the program",
                    keymap_hint(viewer->keymap, ACTION_RUN));
-    console->is_open = console->has_focus = console->title && !console->has_focus;
+    console->panel.is_open = console->panel.has_focus = console->title && !console->panel.has_focus;
 }
 
 int console_rows(const Console *console)
 {
-    return console->is_open ? CLAMP(console->scroll.count, LEAST_ROWS, ROW_LIMIT) + 1 : 0;
+    return console->panel.is_open ? CLAMP(console->panel.scroll.count, LEAST_ROWS, ROW_LIMIT) + 1
+                                  : 0;
 }
 
-static void paint_title(const Viewer *viewer, Rect rect)
+bool console_has_focus(const Layer *layer)
 {
-    const Console *console = viewer->console;
-    Pen pen = pen_begin(rect, 0, STYLE_TITLE);
-    pen_printf(&pen, console->has_focus ? STYLE_TITLE_FOCUSED : STYLE_TITLE, " %s ",
-               console->title);
-    pen_text(&pen, STYLE_TITLE, " ");
-    if (console->is_busy) {
-        pen_printf(&pen, STYLE_WARNING, "%s… %d s  ", phase_name(console->phase),
+    return layer->viewer->console->panel.has_focus;
+}
+
+static bool lacks_focus(const Layer *layer)
+{
+    return !console_has_focus(layer);
+}
+
+static bool is_running(const Layer *layer)
+{
+    return layer->viewer->console->task;
+}
+
+void console_paint(const Layer *layer, Rect rect)
+{
+    static const Handler hints[] = {
+        {ACTION_STOP, .is_enabled = is_running, .hint = "stop"},
+        {ACTION_OUTPUT, .is_enabled = lacks_focus, .hint = "come here"},
+        {0},
+    };
+    Console *console = layer->viewer->console;
+    const Scroll *scroll = &console->panel.scroll;
+    Pen title = panel_begin(&console->panel, &rect, console->title);
+    if (console->task)
+        pen_printf(&title, STYLE_WARNING, "%s… %d s  ", phase_name(console->phase),
                    (int)((g_get_monotonic_time() - console->phase_began_at) / G_USEC_PER_SEC));
-        paint_hints(&pen, viewer->keymap, (Hint[]){{ACTION_STOP, "stop"}, {0}});
-    }
-    if (console->has_focus && viewer->view->faults && viewer->view->faults->len)
-        paint_hints(&pen, viewer->keymap, (Hint[]){{ACTION_FOLLOW, "go there"}, {0}});
-    paint_hints(&pen, viewer->keymap,
-                console->has_focus ? (Hint[]){{ACTION_ZOOM, "in full"},
-                                              {ACTION_NEXT_PANE, "to the code"},
-                                              {ACTION_CANCEL, "close"},
-                                              {0}}
-                                   : (Hint[]){{ACTION_OUTPUT, "come here"}, {0}});
-}
-
-void console_paint(Viewer *viewer, Rect rect)
-{
-    Console *console = viewer->console;
-    Scroll *scroll = &console->scroll;
-    paint_title(viewer, rect_take_rows(&rect, 1));
-    scroll->height = rect.height;
-    scroll->top = MIN(scroll->top, MAX(scroll->count - scroll->height, 0));
-    scroll_to(scroll, scroll->cursor);
+    hints_paint(&title, layer, hints);
+    if (console->panel.has_focus)
+        hints_paint(&title, layer, console_handlers);
     for (int row = scroll->top; row < MIN(scroll->count, scroll->top + rect.height); row++) {
         const TranscriptLine *line = transcript_line(&console->transcript, row);
-        bool is_cursor = row == scroll->cursor && console->has_focus;
+        bool is_cursor = row == scroll->cursor && console->panel.has_focus;
         Pen pen = pen_begin(rect, row - scroll->top, is_cursor ? STYLE_CURSOR : line->style);
         pen_text(&pen, STYLE_STRONG, is_cursor ? "▌" : " ");
         g_autofree char *valid = g_utf8_make_valid(line->text, -1);
@@ -96,9 +100,12 @@ void console_go_to_fault(Viewer *viewer, const Fault *fault)
         const FaultFrame *frame = &g_array_index(fault->frames, FaultFrame, i);
         is_there = frame->file && go_to_own_line(view, frame->file, frame->line);
     }
-    viewer_explain(viewer, fault->kernel ? "stale: that kernel has changed since the check"
-                           : is_there ? "this line is the sanitizer's; its instruction is not known"
-                                      : "that has no place in this code");
+    if (fault->kernel)
+        viewer_say(viewer, "stale: that kernel has changed since the check");
+    else if (is_there)
+        viewer_say(viewer, "this line is the sanitizer's; its instruction is not known");
+    else
+        viewer_say(viewer, "that has no place in this code");
 }
 
 static GPtrArray *lines_of(const Transcript *transcript, const char *indent)
@@ -109,29 +116,54 @@ static GPtrArray *lines_of(const Transcript *transcript, const char *indent)
     return lines;
 }
 
-bool console_handle(Viewer *viewer, Rect rect, const Event *event)
+/* NULL while there is no output. */
+static const TranscriptLine *selected(const Console *console)
 {
-    Console *console = viewer->console;
-    Scroll *scroll = &console->scroll;
-    Action action = panel_take_mouse(scroll, rect, event);
-    const TranscriptLine *line =
-        scroll->count ? transcript_line(&console->transcript, scroll->cursor) : NULL;
-    if (action == ACTION_FOLLOW) {
-        console->has_focus = !line || !line->fault;
-        if (!console->has_focus)
-            console_go_to_fault(viewer, line->fault);
-    } else if (action == ACTION_ZOOM) {
-        pager_open(viewer, console->title, lines_of(&console->transcript, " "), NULL);
-    } else if (action == ACTION_YANK || action == ACTION_YANK_ALL) {
-        g_autoptr(GPtrArray) lines = lines_of(&console->transcript, "");
-        g_autofree char *all = words_join(lines, "\n");
-        clipboard_copy(viewer, line && action == ACTION_YANK ? line->text : all);
-    } else if (action == ACTION_NEXT_PANE || action == ACTION_PREVIOUS_PANE) {
-        console->has_focus = false;
-    } else if (action == ACTION_CANCEL || action == ACTION_CLOSE) {
-        console->is_open = console->has_focus = false;
-    } else {
-        return event->kind != EVENT_KEY || scroll_act(scroll, action, event->count);
-    }
-    return true;
+    const Scroll *scroll = &console->panel.scroll;
+    return scroll->count ? transcript_line(&console->transcript, scroll->cursor) : NULL;
 }
+
+void console_follow(Viewer *viewer)
+{
+    const TranscriptLine *line = selected(viewer->console);
+    const Fault *fault = line ? line->fault : NULL;
+    viewer->console->panel.has_focus = !fault;
+    if (fault)
+        console_go_to_fault(viewer, fault);
+}
+
+static bool has_faults(const Layer *layer)
+{
+    const GPtrArray *faults = layer->viewer->view->faults;
+    return faults && faults->len;
+}
+
+static void show_in_full(Viewer *viewer)
+{
+    pager_open(viewer, viewer->console->title, lines_of(&viewer->console->transcript, " "), NULL);
+}
+
+static void yank(Viewer *viewer, int everything)
+{
+    const TranscriptLine *line = selected(viewer->console);
+    g_autoptr(GPtrArray) lines = lines_of(&viewer->console->transcript, "");
+    g_autofree char *all = words_join(lines, "\n");
+    clipboard_copy(viewer, line && !everything ? line->text : all);
+}
+
+static void close_console(Viewer *viewer)
+{
+    panel_close(&viewer->console->panel);
+}
+
+const Handler console_handlers[] = {
+    {ACTION_FOLLOW, console_follow},
+    {ACTION_FOLLOW, .is_enabled = has_faults, .hint = "go there"},
+    {ACTION_ZOOM, show_in_full, .hint = "in full"},
+    {ACTION_NEXT_PANE, .hint = "to the code"},
+    {ACTION_CANCEL, close_console, .hint = "close"},
+    {ACTION_CLOSE, close_console},
+    {ACTION_YANK, .run_with = yank, .argument = false},
+    {ACTION_YANK_ALL, .run_with = yank, .argument = true},
+    {0},
+};

@@ -3,26 +3,29 @@
 
 #include "run/gpurun.h"
 #include "ui/run/transcript.h"
-#include "ui/viewer/viewer.h"
+#include "ui/widget/panel.h"
 
 typedef struct Console {
+    Panel panel;
     Transcript transcript;
-    Scroll scroll;
-    bool is_open, has_focus;
-    const char *title; /* NULL before the first run */
-    bool is_busy;
+    const char *title;    /* NULL before the first run */
+    struct RunTask *task; /* the run that is going on, or NULL */
     Phase phase;
     gint64 phase_began_at;
 } Console;
 
+/* For while it has the focus. */
+extern const Handler console_handlers[];
+bool console_has_focus(const Layer *layer);
+
 /* Empties and opens it. `title` must be a constant. */
-void console_begin(Console *console, const char *title);
+void console_begin(Viewer *viewer, const char *title);
 /* After lines were added: keeps the newest in view, unless the user has moved away from it. */
-void console_follow(Console *console);
+void console_keep_up(Console *console);
 void console_toggle(Viewer *viewer);
 int console_rows(const Console *console);
-void console_paint(Viewer *viewer, Rect rect);
-/* For an event while it has the focus, or from the mouse within `rect`. */
-bool console_handle(Viewer *viewer, Rect rect, const Event *event);
+void console_paint(const Layer *layer, Rect rect);
+/* Goes to the fault under the cursor; without one, takes the focus. */
+void console_follow(Viewer *viewer);
 /* To the fault's instruction; or its line, where that is all that is known. */
 void console_go_to_fault(Viewer *viewer, const Fault *fault);

@@ -4,6 +4,8 @@
 #include "ui/model/rows.h"
 #include "ui/widget/places.h"
 
+#define NO_RANK G_MAXUINT
+
 /* Says why, if it returns NULL. */
 static const Heat *heat_in_view(Viewer *viewer)
 {
@@ -21,8 +23,11 @@ static const Heat *heat_in_view(Viewer *viewer)
 }
 
 /* From one of the hottest, on to the next. */
-static void go_to_hottest(Viewer *viewer, const Heat *heat, bool goes_on)
+static void go_to_hottest(Viewer *viewer)
 {
+    const Heat *heat = heat_in_view(viewer);
+    if (!heat)
+        return;
     View *view = viewer->view;
     g_autoptr(GArray) ranked = heat_rank_instructions(heat, view->measure);
     if (!ranked->len) {
@@ -31,7 +36,7 @@ static void go_to_hottest(Viewer *viewer, const Heat *heat, bool goes_on)
     }
     const uint32_t *indices = (const uint32_t *)ranked->data;
     bool is_on_last =
-        goes_on && view->hot_rank < ranked->len && view->focus == FORM_SASS &&
+        view->hot_rank < ranked->len && view->focus == FORM_SASS &&
         row_index(view, FORM_SASS, view_scroll(view)->cursor) == indices[view->hot_rank];
     view->hot_rank = is_on_last ? (view->hot_rank + 1) % ranked->len : 0;
     view->shown |= SHOW_HEAT;
@@ -64,9 +69,8 @@ void hotspots_take_profile(Viewer *viewer, Profile *profile)
         view_heat(view) && view_heat(view)->state == HEAT_ABSENT ? hottest_kernel(view) : NULL;
     if (other)
         go_to_instruction(view, other, 0);
-    const Heat *heat = heat_in_view(viewer);
-    if (heat)
-        go_to_hottest(viewer, heat, false);
+    view->hot_rank = NO_RANK;
+    go_to_hottest(viewer);
 }
 
 static uint32_t hottest_of_line(const Heat *heat, const LineHeat *line, Measure measure)
@@ -85,8 +89,11 @@ static uint32_t hottest_of_line(const Heat *heat, const LineHeat *line, Measure 
     return (uint32_t)best;
 }
 
-static void list_lines(Viewer *viewer, const Heat *heat)
+static void list_lines(Viewer *viewer)
 {
+    const Heat *heat = heat_in_view(viewer);
+    if (!heat)
+        return;
     g_autoptr(GArray) lines = heat_rank_lines(heat, viewer->view->measure);
     GPtrArray *items = items_new();
     for (unsigned i = 0; i < lines->len; i++) {
@@ -102,6 +109,8 @@ static void list_lines(Viewer *viewer, const Heat *heat)
 
 static void next_measure(Viewer *viewer)
 {
+    if (!heat_in_view(viewer))
+        return;
     View *view = viewer->view;
     bool was_shown = view->shown & SHOW_HEAT;
     view->measure = was_shown ? (view->measure + 1) % MEASURE_COUNT : MEASURE_SAMPLES;
@@ -110,16 +119,9 @@ static void next_measure(Viewer *viewer)
     viewer_say(viewer, "heat: %s", view->shown & SHOW_HEAT ? measure_name(view->measure) : "off");
 }
 
-bool run_hotspot_command(Viewer *viewer, Action action)
-{
-    if (action != ACTION_HOTTEST && action != ACTION_HOT_LINES && action != ACTION_HEAT)
-        return false;
-    const Heat *heat = heat_in_view(viewer);
-    if (heat && action == ACTION_HOTTEST)
-        go_to_hottest(viewer, heat, true);
-    else if (heat && action == ACTION_HOT_LINES)
-        list_lines(viewer, heat);
-    else if (heat)
-        next_measure(viewer);
-    return true;
-}
+const Handler hotspot_handlers[] = {
+    {ACTION_HOTTEST, go_to_hottest},
+    {ACTION_HOT_LINES, list_lines},
+    {ACTION_HEAT, next_measure},
+    {0},
+};

@@ -3,7 +3,7 @@
 
 #include "ui/viewer/viewer.h"
 
+extern const Handler hotspot_handlers[];
+
 /* Lays it over the code, and goes to where the most time is spent. */
 void hotspots_take_profile(Viewer *viewer, Profile *profile);
-/* Returns false for any other action. */
-bool run_hotspot_command(Viewer *viewer, Action action);

@@ -94,11 +94,11 @@ static void list_sources(GPtrArray *items, const Viewer *viewer)
     for (int own = 1; view->listing && own >= 0; own--) {
         for (unsigned i = 0; i < view->listing->sources->files->len; i++) {
             const SourceFile *file = sources_file(view->listing->sources, i);
-            if (file->in_project == own)
-                items_add(items, file->path,
-                          own ? path_for_display(file->path) : path_name(file->path),
-                          own ? "" : "library")
-                    ->is_current = (int)i == view->file;
+            if (file->in_project != own)
+                continue;
+            Item *item = own ? items_add(items, file->path, path_for_display(file->path), NULL)
+                             : items_add(items, file->path, path_name(file->path), "library");
+            item->is_current = (int)i == view->file;
         }
     }
 }

@@ -85,12 +85,6 @@ static bool handle_trust(Layer *layer, const Event *event)
     return true;
 }
 
-/* A save has brought another build, and with it perhaps another question. */
-static void withdraw_trust(Layer *layer)
-{
-    viewer_close(layer);
-}
-
 static void clear_trust(Layer *layer)
 {
     TrustQuestion *trust = (TrustQuestion *)layer;
@@ -107,7 +101,7 @@ void setup_ask(Viewer *viewer, const Question *question)
                                      .is_question = true};
     static const LayerType trust = {.paint = paint_trust,
                                     .handle = handle_trust,
-                                    .built = withdraw_trust,
+                                    .built = viewer_close, /* the next build may ask again */
                                     .clear = clear_trust,
                                     .is_opaque = true,
                                     .takes_text = true};
@@ -206,12 +200,11 @@ void prompt_instance(Viewer *viewer, const char *name)
     /* What was typed before stays, to be mended or added to. */
     g_autofree char *before =
         viewer->request->instances ? g_strjoinv("; ", viewer->request->instances) : g_strdup("");
-    bool is_new = template && !strstr(before, template->name);
-    g_autofree char *text =
-        is_new ? g_strconcat(before, *before ? "; " : "", template->name, "<", NULL)
-               : g_strdup(before);
+    g_autoptr(GString) text = g_string_new(before);
+    if (template && !strstr(before, template->name))
+        g_string_append_printf(text, "%s%s<", *before ? "; " : "", template->name);
     g_autofree char *label = template
                                  ? g_strdup_printf("instantiate <%.60s>: ", template->parameters)
                                  : g_strdup("instantiate (a<1>; b<2>): ");
-    prompt_open(viewer_top(viewer), label, text, on_instances);
+    prompt_open(viewer_top(viewer), label, text->str, on_instances);
 }

@@ -1,3 +1,4 @@
+/* Hands the terminal to $VISUAL or $EDITOR. */
 #pragma once
 
 #include "ui/viewer/viewer.h"

@@ -82,28 +82,48 @@ void viewer_close_all(Viewer *viewer)
         viewer_close_top(viewer);
 }
 
-static gboolean paint(void *data)
+static unsigned first_visible(const GPtrArray *layers)
 {
-    Loop *loop = data;
-    const GPtrArray *layers = loop->viewer->layers;
-    g_ptr_array_set_size(loop->closed, 0);
-    loop->painter = 0;
-    if (!layers->len || loop->is_away)
-        return G_SOURCE_REMOVE;
-    if (!terminal_is_ready()) {
-        loop->painter = g_timeout_add(RETRY_MS, paint, loop);
-        return G_SOURCE_REMOVE;
-    }
-
     unsigned first = layers->len - 1;
     while (first > 0 && !((Layer *)layers->pdata[first])->type->is_opaque)
         first--;
+    return first;
+}
+
+static void start_work(const GPtrArray *layers)
+{
+    for (unsigned i = first_visible(layers); i < layers->len; i++) {
+        Layer *layer = layers->pdata[i];
+        if (layer->type->start_work)
+            layer->type->start_work(layer);
+    }
+}
+
+static void paint(const GPtrArray *layers)
+{
     Rect screen = terminal_screen();
     for (int row = 0; row < screen.height; row++)
         pen_begin(screen, row, STYLE_TEXT);
-    for (unsigned i = first; i < layers->len; i++)
-        ((Layer *)layers->pdata[i])->type->paint(layers->pdata[i], screen);
+    for (unsigned i = first_visible(layers); i < layers->len; i++) {
+        Layer *layer = layers->pdata[i];
+        layer->type->paint(layer, screen);
+    }
     terminal_flush();
+}
+
+static gboolean on_idle(void *data)
+{
+    Loop *loop = data;
+    const GPtrArray *layers = loop->viewer->layers;
+    bool is_shown = layers->len && !loop->is_away;
+    g_ptr_array_set_size(loop->closed, 0);
+    if (is_shown)
+        start_work(layers);
+    loop->painter = 0;
+    if (is_shown && terminal_is_ready())
+        paint(layers);
+    else if (is_shown)
+        loop->painter = g_timeout_add(RETRY_MS, on_idle, loop);
     return G_SOURCE_REMOVE;
 }
 
@@ -111,7 +131,7 @@ static gboolean paint(void *data)
 void viewer_repaint(Viewer *viewer)
 {
     if (!viewer->loop->painter)
-        viewer->loop->painter = g_idle_add_full(G_PRIORITY_HIGH_IDLE, paint, viewer->loop, NULL);
+        viewer->loop->painter = g_idle_add_full(G_PRIORITY_HIGH_IDLE, on_idle, viewer->loop, NULL);
 }
 
 void viewer_say(Viewer *viewer, const char *format, ...)

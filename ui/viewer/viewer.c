@@ -95,7 +95,7 @@ void viewer_open(Viewer *viewer, const char *path, unsigned line)
         set_string(&viewer->request->build, first->build);
         set_string(&viewer->request->artifact, first->artifact);
     }
-    trials_reset(viewer);
+    run_reset(viewer);
     viewer_close_all(viewer);
     g_clear_pointer(&viewer->view, view_free);
     viewer->view = view_new();
@@ -129,7 +129,7 @@ static bool run(Viewer *viewer, int *signal_number, GError **error)
         compare_as_asked(viewer);
     bool ok = loop_run(viewer->loop, signal_number, error);
 
-    trials_reset(viewer);
+    run_reset(viewer);
     live_free(viewer->live);
     g_clear_handle_id(&viewer->clock, g_source_remove);
     return ok;
@@ -152,7 +152,8 @@ bool viewer_run(const Options *options, int *signal_number, GError **error)
                      .keymap = keymap,
                      .layers = layers,
                      .shared_tables = shared_tables,
-                     .order = order,
+                     .run_options = order,
+                     .diagnostics = &(Panel){0},
                      .console = &(Console){.title = NULL}};
     bool ok = viewer_set_theme(&viewer, options->theme ? options->theme : settings->theme, error) &&
               run(&viewer, signal_number, error);

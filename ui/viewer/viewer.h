@@ -53,10 +53,10 @@ struct Viewer {
     char *wanted_kernel; /* a pattern: what to show when the next listing comes */
     Build *pinned;
     char *revision; /* last compared with; NULL at first */
-    RunOptions *order;
+    RunOptions *run_options;
+    /* These two share the place below the panes. */
+    struct Panel *diagnostics;
     struct Console *console;
-    struct Session *session; /* the trial that is going on, or NULL */
-    GCancellable *running;   /* of that */
     Loop *loop;
     unsigned clock; /* repaints while a build runs */
 };

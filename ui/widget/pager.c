@@ -4,9 +4,6 @@
 #include "ui/model/search.h"
 #include "ui/viewer/clipboard.h"
 #include "ui/widget/bars.h"
-#include "ui/widget/prompt.h"
-
-#include <string.h>
 
 typedef struct {
     Layer layer;
@@ -26,18 +23,35 @@ static void wrap(Pager *pager, int width)
     pager->scroll.count = (int)pager->wrapped->len;
 }
 
+static void yank(Viewer *viewer, int everything)
+{
+    const Pager *pager = viewer_top(viewer);
+    g_autofree char *all = words_join(pager->lines, "\n");
+    clipboard_copy(viewer, pager->yanked && !everything ? pager->yanked : all);
+}
+
+static const Handler handlers[] = {
+    {ACTION_CLOSE, .hint = "back"},
+    {ACTION_PAGE_DOWN, .hint = "more"},
+    {ACTION_SEARCH, .hint = "search"},
+    {ACTION_YANK, .run_with = yank, .argument = false, .hint = "copy"},
+    {ACTION_YANK_ALL, .run_with = yank, .argument = true},
+    /* The keys that open a page close it again. */
+    {ACTION_HELP, viewer_close_top},
+    {ACTION_COMMAND, viewer_close_top},
+    /* There is no cursor here. */
+    {ACTION_DOWN, .run_with = viewer_scroll, .argument = ACTION_SCROLL_DOWN},
+    {ACTION_UP, .run_with = viewer_scroll, .argument = ACTION_SCROLL_UP},
+    {0},
+};
+
 static void paint(Layer *layer, Rect screen)
 {
     Pager *pager = (Pager *)layer;
     Pen header = pen_begin(rect_take_rows(&screen, 1), 0, STYLE_BAR);
     pen_printf(&header, STYLE_STRONG, " %s", pager->title);
     Pen status = status_begin(layer->viewer, rect_take_rows(&screen, -1));
-    paint_hints(&status, layer->viewer->keymap,
-                (Hint[]){{ACTION_CLOSE, "back"},
-                         {ACTION_PAGE_DOWN, "more"},
-                         {ACTION_SEARCH, "search"},
-                         {ACTION_YANK, "copy"},
-                         {0}});
+    hints_paint(&status, layer, handlers);
 
     if (pager->width != screen.width)
         wrap(pager, screen.width);
@@ -57,45 +71,26 @@ static const char *line_at(void *pager, int row, GString *buffer G_GNUC_UNUSED)
     return ((Pager *)pager)->wrapped->pdata[row];
 }
 
-static void search(Pager *pager, int direction)
+static void search(Layer *layer, int direction)
 {
-    int row = search_rows(&pager->scroll, pager->layer.viewer->needle, direction, line_at, pager);
+    Pager *pager = (Pager *)layer;
+    int row = search_rows(&pager->scroll, layer->viewer->needle, direction, line_at, pager);
     if (row < 0)
-        viewer_say(pager->layer.viewer, "not found");
+        viewer_say(layer->viewer, "not found");
     else
         scroll_jump(&pager->scroll, row);
 }
 
-static void on_search(Layer *layer, const char *needle)
+static Scroll *scroll_of(Layer *layer)
 {
-    if (*needle)
-        set_string(&layer->viewer->needle, needle);
-    search((Pager *)layer, 1);
+    return &((Pager *)layer)->scroll;
 }
 
 static bool handle(Layer *layer, const Event *event)
 {
-    Pager *pager = (Pager *)layer;
-    Action action = event->action;
-    if (event->kind == EVENT_WHEEL) {
-        scroll_window(&pager->scroll, event->rows);
-    } else if (action == ACTION_SEARCH) {
-        prompt_open(layer, "/", "", on_search);
-    } else if (action == ACTION_SEARCH_NEXT || action == ACTION_SEARCH_PREVIOUS) {
-        search(pager, action == ACTION_SEARCH_NEXT ? 1 : -1);
-    } else if (action == ACTION_YANK || action == ACTION_YANK_ALL) {
-        g_autofree char *all = words_join(pager->lines, "\n");
-        clipboard_copy(layer->viewer, pager->yanked && action == ACTION_YANK ? pager->yanked : all);
-    } else if (action == ACTION_HELP || action == ACTION_COMMAND) {
-        viewer_close(layer);
-    } else {
-        /* There is no cursor here. */
-        action = action == ACTION_DOWN ? ACTION_SCROLL_DOWN
-                 : action == ACTION_UP ? ACTION_SCROLL_UP
-                                       : action;
-        return scroll_act(&pager->scroll, action, event->count);
-    }
-    return true;
+    if (event->kind == EVENT_WHEEL)
+        scroll_window(scroll_of(layer), event->rows);
+    return event->kind != EVENT_KEY;
 }
 
 static void clear(Layer *layer)
@@ -109,8 +104,14 @@ static void clear(Layer *layer)
 
 void pager_open(Viewer *viewer, const char *title, GPtrArray *lines, const char *yanked)
 {
-    static const LayerType type = {
-        .paint = paint, .handle = handle, .clear = clear, .is_opaque = true};
+    static const HandlerTable tables[] = {{handlers}, {0}};
+    static const LayerType type = {.paint = paint,
+                                   .handle = handle,
+                                   .tables = tables,
+                                   .scroll = scroll_of,
+                                   .search = search,
+                                   .clear = clear,
+                                   .is_opaque = true};
     Pager *pager = viewer_push(viewer, &type, sizeof *pager);
     pager->title = g_strdup(title);
     pager->yanked = g_strdup(yanked);

@@ -1,13 +1,27 @@
 #include "ui/widget/panel.h"
 
-Action panel_take_mouse(Scroll *scroll, Rect rect, const Event *event)
+void panel_close(Panel *panel)
 {
-    if (event->kind == EVENT_KEY)
-        return event->action;
+    *panel = (Panel){.scroll = panel->scroll};
+}
+
+Pen panel_begin(Panel *panel, Rect *rect, const char *title)
+{
+    Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TITLE);
+    pen_printf(&pen, panel->has_focus ? STYLE_TITLE_FOCUSED : STYLE_TITLE, " %s ", title);
+    pen_text(&pen, STYLE_TITLE, " ");
+    panel->scroll.height = rect->height;
+    scroll_to(&panel->scroll, panel->scroll.cursor);
+    return pen;
+}
+
+bool panel_take_mouse(Panel *panel, Rect rect, const Event *event)
+{
+    Scroll *scroll = &panel->scroll;
     if (event->kind == EVENT_WHEEL) {
         scroll_window(scroll, event->rows);
-        return ACTION_NONE;
+        return false;
     }
     scroll_to(scroll, scroll->top + MAX(event->y - rect.y - 1, 0));
-    return ACTION_FOLLOW;
+    return true;
 }

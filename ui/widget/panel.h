@@ -1,10 +1,16 @@
-/* What the lists below the panes share. Each has a row for its title. */
+/* A list below the panes, with a row for its title. The diagnostics and the console are such. */
 #pragma once
 
-#include "ui/model/layout.h"
-#include "ui/model/scroll.h"
-#include "ui/term/terminal.h"
+#include "ui/viewer/viewer.h"
 
-/* Scrolls for the wheel, and moves the cursor to a click. Returns the action that the event
- * stands for: a click follows. */
-Action panel_take_mouse(Scroll *scroll, Rect rect, const Event *event);
+typedef struct Panel {
+    bool is_open, has_focus;
+    bool is_wanted; /* the user opened it */
+    Scroll scroll;
+} Panel;
+
+void panel_close(Panel *panel);
+/* Takes the first row of `rect` for the title, and returns a pen for the rest of that row. */
+Pen panel_begin(Panel *panel, Rect *rect, const char *title);
+/* Scrolls for the wheel, and moves the cursor to a click. Returns whether it was a click. */
+bool panel_take_mouse(Panel *panel, Rect rect, const Event *event);

@@ -43,8 +43,9 @@ GPtrArray *items_new(void)
 Item *items_add(GPtrArray *items, const char *value, const char *label, const char *detail)
 {
     Item *item = g_new(Item, 1);
-    *item = (Item){g_strdup(value), g_strdup(label ? label : value), g_strdup(detail ? detail : ""),
-                   false};
+    *item = (Item){.value = g_strdup(value)};
+    item->label = g_strdup(label ? label : value);
+    item->detail = g_strdup(detail ? detail : "");
     g_ptr_array_add(items, item);
     return item;
 }
@@ -74,7 +75,8 @@ static void filter(Picker *picker)
     }
     g_array_sort(picker->matches, best_first);
     if (picker->type->typed_label && *query && !has_query_itself) {
-        picker->typed = (Item){query, query, (char *)picker->type->typed_label, false};
+        picker->typed =
+            (Item){.value = query, .label = query, .detail = (char *)picker->type->typed_label};
         Candidate typed = {&picker->typed, 0};
         g_array_append_val(picker->matches, typed);
     }
@@ -129,10 +131,8 @@ static void paint(Layer *layer, Rect screen)
         paint_item(picker, row);
     if (!picker->matches->len) {
         pen = pen_begin(picker->list, 0, STYLE_TEXT);
-        pen_printf(&pen, STYLE_DIM, " %s",
-                   picker->is_finding   ? "looking…"
-                   : picker->items->len ? "no match"
-                                        : picker->type->if_empty);
+        const char *reason = picker->items->len ? "no match" : picker->type->if_empty;
+        pen_printf(&pen, STYLE_DIM, " %s", picker->is_finding ? "looking…" : reason);
     }
 }
 
@@ -152,9 +152,9 @@ static Action movement(Key key)
         return ACTION_DOWN;
     if (key == PRESS_UP || key == PRESS_SHIFT_TAB || key == PRESS_CONTROL('P'))
         return ACTION_UP;
-    return key == PRESS_PAGE_DOWN ? ACTION_PAGE_DOWN
-           : key == PRESS_PAGE_UP ? ACTION_PAGE_UP
-                                  : ACTION_NONE;
+    if (key == PRESS_PAGE_DOWN)
+        return ACTION_PAGE_DOWN;
+    return key == PRESS_PAGE_UP ? ACTION_PAGE_UP : ACTION_NONE;
 }
 
 static bool handle(Layer *layer, const Event *event)
@@ -196,31 +196,31 @@ typedef struct {
     const PickerType *type;
     Request *request;
     GPtrArray *items;
-} Finding;
+} ItemSearch;
 
 static void find(void *data, GCancellable *cancel)
 {
-    Finding *finding = data;
-    finding->type->find(finding->items, finding->request, cancel);
+    ItemSearch *search = data;
+    search->type->find(search->items, search->request, cancel);
 }
 
 static void found(void *data)
 {
-    Finding *finding = data;
-    Picker *picker = finding->picker;
+    ItemSearch *search = data;
+    Picker *picker = search->picker;
     picker->is_finding = false;
-    take_items(picker, finding->items);
+    take_items(picker, search->items);
     if (!picker->items->len && picker->layer.viewer->layers->len == 1)
         viewer_give_up(picker->layer.viewer, picker->type->if_empty);
     viewer_repaint(picker->layer.viewer);
 }
 
-static void finding_free(void *data)
+static void search_free(void *data)
 {
-    Finding *finding = data;
-    request_free(finding->request);
-    g_ptr_array_unref(finding->items);
-    g_free(finding);
+    ItemSearch *search = data;
+    request_free(search->request);
+    g_ptr_array_unref(search->items);
+    g_free(search);
 }
 
 static void list_if_empty(Layer *layer)
@@ -245,7 +245,7 @@ void picker_open(Viewer *viewer, const PickerType *type, GPtrArray *items)
 {
     static const LayerType layer_type = {
         .paint = paint, .handle = handle, .built = built, .clear = clear, .takes_text = true};
-    static const TaskSteps steps = {find, found, finding_free};
+    static const TaskSteps steps = {find, found, search_free};
     g_autoptr(GPtrArray) given = items;
     Picker *picker = viewer_push(viewer, &layer_type, sizeof *picker);
     picker->type = type;
@@ -255,9 +255,12 @@ void picker_open(Viewer *viewer, const PickerType *type, GPtrArray *items)
     take_items(picker, given);
     list_if_empty(&picker->layer);
     if (type->find) {
-        Finding *finding = g_new(Finding, 1);
-        *finding = (Finding){picker, type, request_copy(viewer->request), items_new()};
+        ItemSearch *search = g_new(ItemSearch, 1);
+        *search = (ItemSearch){.picker = picker,
+                               .type = type,
+                               .request = request_copy(viewer->request),
+                               .items = items_new()};
         picker->is_finding = true;
-        task_start(&steps, finding, picker->layer.cancel);
+        task_start(&steps, search, picker->layer.cancel);
     }
 }

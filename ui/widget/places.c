@@ -72,6 +72,21 @@ void places_open(Viewer *viewer, const char *title, GPtrArray *items)
     }
 }
 
+static void add_code(GPtrArray *items, const View *view, Form form, uint32_t index)
+{
+    const Instruction *instruction =
+        form == FORM_SASS ? kernel_instruction(view->kernel, index) : NULL;
+    const PtxLine *line = ptx_line(view->kernel->module->ptx, index);
+    g_autoptr(GString) code = g_string_new("");
+    append_squeezed(code, instruction ? instruction->text : line->text);
+    g_autofree char *label = instruction
+                                 ? g_strdup_printf("%04x  %s", instruction->address, code->str)
+                                 : g_strdup_printf("%u  %s", index, code->str);
+    g_autofree char *place =
+        report_place(view->insight->analysis, instruction ? instruction->frame : line->frame);
+    places_add(items, view, form, index, label, place, NULL);
+}
+
 void offer_code(Viewer *viewer, const char *title, Form form, const GArray *indices)
 {
     View *view = viewer->view;
@@ -80,19 +95,7 @@ void offer_code(Viewer *viewer, const char *title, Form form, const GArray *indi
         return;
     }
     GPtrArray *items = items_new();
-    for (unsigned i = 0; i < indices->len; i++) {
-        uint32_t index = g_array_index(indices, uint32_t, i);
-        const Instruction *instruction =
-            form == FORM_SASS ? kernel_instruction(view->kernel, index) : NULL;
-        const PtxLine *line = ptx_line(view->kernel->module->ptx, index);
-        g_autoptr(GString) label = g_string_new("");
-        g_string_printf(label, instruction ? "%04x  " : "%u  ",
-                        instruction ? instruction->address : index);
-        g_autoptr(GString) code = g_string_new("");
-        append_squeezed(code, instruction ? instruction->text : line->text);
-        g_autofree char *place =
-            report_place(view->insight->analysis, instruction ? instruction->frame : line->frame);
-        places_add(items, view, form, index, g_string_append(label, code->str)->str, place, NULL);
-    }
+    for (unsigned i = 0; i < indices->len; i++)
+        add_code(items, view, form, g_array_index(indices, uint32_t, i));
     places_open(viewer, title, items);
 }
