@@ -236,9 +236,9 @@ libcore_a_SOURCES = \
 libui_a_SOURCES = \
 	ui/code/columns.c ui/code/columns.h \
 	ui/code/commands.c ui/code/commands.h \
+	ui/code/diagnostics.c ui/code/diagnostics.h \
 	ui/code/inspect.c ui/code/inspect.h \
 	ui/code/panes.c ui/code/panes.h \
-	ui/code/problems.c ui/code/problems.h \
 	ui/code/screen.c ui/code/screen.h \
 	ui/code/summary.c ui/code/summary.h \
 	ui/code/tracing.c ui/code/tracing.h \

@@ -1,8 +1,8 @@
 #include "ui/code/inspect.h"
 
+#include "analysis/live_registers.h"
 #include "base/task.h"
 #include "base/words.h"
-#include "pipeline/pressure.h"
 #include "report/analysis.h"
 #include "ui/model/links.h"
 #include "ui/model/rows.h"
@@ -15,9 +15,8 @@
 typedef struct {
     Viewer *viewer;
     Build *build;
-    const Kernel *kernel;
+    Analysis *analysis; /* its own, as the view's may be freed meanwhile */
     unsigned kernel_version;
-    uint8_t *live;
 } Measuring;
 
 static void go_to_peak(Viewer *viewer)
@@ -40,10 +39,9 @@ static void show_peak(Viewer *viewer)
 static void measure(void *data, GCancellable *cancel)
 {
     Measuring *measuring = data;
-    g_autoptr(GPtrArray) kernels = g_ptr_array_new();
-    g_ptr_array_add(kernels, (Kernel *)measuring->kernel);
-    g_autoptr(GHashTable) counts = pressure_measure(measuring->build->recipe, kernels, cancel);
-    measuring->live = pressure_take(counts, measuring->kernel);
+    g_autoptr(GPtrArray) analyses = g_ptr_array_new();
+    g_ptr_array_add(analyses, measuring->analysis);
+    live_registers_count(analyses, measuring->build->recipe, cancel);
 }
 
 static void measured(void *data)
@@ -52,7 +50,7 @@ static void measured(void *data)
     View *view = measuring->viewer->view;
     if (view->kernel_version != measuring->kernel_version)
         return;
-    view->insight->analysis->live = g_steal_pointer(&measuring->live);
+    view->insight->analysis->live = g_steal_pointer(&measuring->analysis->live);
     if (!view->insight->analysis->live)
         viewer_say(measuring->viewer, "nvdisasm cannot count the live registers of this code");
     else if (view->wants_peak)
@@ -63,8 +61,8 @@ static void measured(void *data)
 static void measuring_free(void *data)
 {
     Measuring *measuring = data;
+    analysis_free(measuring->analysis);
     build_unref(measuring->build);
-    g_free(measuring->live);
     g_free(measuring);
 }
 
@@ -80,7 +78,7 @@ void inspect_count_live_registers(Viewer *viewer)
     Measuring *measuring = g_new(Measuring, 1);
     *measuring = (Measuring){.viewer = viewer,
                              .build = build_ref(build),
-                             .kernel = view->kernel,
+                             .analysis = analysis_new(view->listing, view->kernel),
                              .kernel_version = view->kernel_version};
     task_start(&steps, measuring, task_renew(&view->measuring));
 }
@@ -126,7 +124,7 @@ static void show_mix(Viewer *viewer)
 static void set_filter(Viewer *viewer, const char *value)
 {
     View *view = viewer->view;
-    view->kind = (Kind)strtoul(value, NULL, 10);
+    view->kind = (MixKind)strtoul(value, NULL, 10);
     view_set_shown(view, *value ? view->shown | SHOW_ONE_KIND : view->shown & ~SHOW_ONE_KIND);
 }
 
@@ -136,8 +134,8 @@ static void choose_filter(Viewer *viewer)
     Mix mix = analysis_mix(viewer->view->insight->analysis, NULL);
     GPtrArray *items = items_new();
     items_add(items, "", "everything", NULL);
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        g_autofree char *value = g_strdup_printf("%u", kind), *name = kind_name(kind),
+    for (MixKind kind = 0; kind < MIX_KIND_COUNT; kind++) {
+        g_autofree char *value = g_strdup_printf("%u", kind), *name = mix_kind_name(kind),
                         *count = g_strdup_printf("%u", mix.counts[kind]);
         if (mix.counts[kind])
             items_add(items, value, name, count);

@@ -5,7 +5,7 @@
 #include "base/words.h"
 #include "run/check.h"
 #include "run/debugger.h"
-#include "run/execute.h"
+#include "run/plainrun.h"
 #include "run/profiler.h"
 #include "ui/model/breakpoints.h"
 #include "ui/run/console.h"
@@ -79,7 +79,7 @@ static gboolean catch_up(void *data)
 static void work(void *data, GCancellable *cancel)
 {
     RunTask *task = data;
-    const GpuRun *gpu_run = &(GpuRun){.order = task->options,
+    const GpuRun *gpu_run = &(GpuRun){.options = task->options,
                                       .build = task->build,
                                       .cancel = cancel,
                                       .enter = on_phase,
@@ -87,7 +87,7 @@ static void work(void *data, GCancellable *cancel)
                                       .note = on_note,
                                       .data = task};
     if (task->kind == RUN_PLAIN)
-        execute(gpu_run, &task->status, &task->error);
+        plain_run(gpu_run, &task->status, &task->error);
     else if (task->kind == RUN_CHECK)
         task->faults = check_run(gpu_run, &task->error);
     else if (task->kind == RUN_PROFILE)

@@ -1,7 +1,7 @@
 #include "ui/run/console.h"
 
 #include "base/words.h"
-#include "run/identify.h"
+#include "run/match.h"
 #include "ui/viewer/clipboard.h"
 #include "ui/widget/bars.h"
 #include "ui/widget/pager.h"
@@ -89,7 +89,7 @@ void console_go_to_fault(Viewer *viewer, const Fault *fault)
     View *view = viewer->view;
     for (unsigned i = 0; fault->kernel && i < view->listing->kernels->len; i++) {
         const Kernel *kernel = listing_kernel(view->listing, i);
-        if (identify_same_kernel(kernel, fault->kernel)) {
+        if (kernels_have_same_bits(kernel, fault->kernel)) {
             go_to_instruction(view, kernel, fault->instruction);
             viewer_explain(viewer, fault->detail);
             return;

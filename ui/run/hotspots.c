@@ -98,7 +98,7 @@ static void list_lines(Viewer *viewer)
     GPtrArray *items = items_new();
     for (unsigned i = 0; i < lines->len; i++) {
         const LineHeat *line = &g_array_index(lines, LineHeat, i);
-        g_autofree char *columns = heat_columns(heat, &line->tally),
+        g_autofree char *columns = heat_columns(heat, &line->counters),
                         *place = heat_describe_line(heat, line);
         g_autofree char *label = g_strjoin("  ", columns, place, NULL);
         places_add(items, viewer->view, FORM_SASS,
