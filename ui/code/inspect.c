@@ -6,6 +6,7 @@
 #include "report/analysis.h"
 #include "ui/model/links.h"
 #include "ui/model/rows.h"
+#include "ui/run/heating.h"
 #include "ui/widget/pager.h"
 #include "ui/widget/places.h"
 #include "ui/widget/prompt.h"
@@ -189,23 +190,28 @@ static void choose_finding(Viewer *viewer)
     places_open(viewer, "Findings", items);
 }
 
+/* A profile may know the launch. */
+static void show_occupancy(Viewer *viewer)
+{
+    const View *view = viewer->view;
+    if (!view->kernel || !heating_is_done(viewer, show_occupancy))
+        return;
+    GPtrArray *lines = words_new();
+    report_occupancy(lines, view->kernel,
+                     insight_launch(view->insight, view->launch, view->profile));
+    pager_open(viewer, "Occupancy", lines, NULL);
+}
+
 static void on_launch(Layer *layer, const char *text)
 {
     Viewer *viewer = layer->viewer;
     g_autoptr(GError) error = NULL;
-    if (!*text) {
+    if (!*text)
         viewer->view->launch = (Launch){0};
-    } else if (!launch_parse(text, &viewer->view->launch, &error)) {
-        viewer_say(viewer, "%s", error->message);
-        return;
-    }
-    if (!viewer->view->kernel)
-        return;
-    GPtrArray *lines = words_new();
-    const View *view = viewer->view;
-    report_occupancy(lines, view->kernel,
-                     insight_launch(view->insight, view->launch, view->profile));
-    pager_open(viewer, "Occupancy", lines, NULL);
+    if (!*text || launch_parse(text, &viewer->view->launch, &error))
+        show_occupancy(viewer);
+    else
+        viewer_explain(viewer, error->message);
 }
 
 static void ask_launch(Viewer *viewer)

@@ -16,6 +16,7 @@
 #include "ui/model/navigate.h"
 #include "ui/run/commands.h"
 #include "ui/run/console.h"
+#include "ui/run/heating.h"
 #include "ui/run/hotspots.h"
 #include "ui/setup/choosers.h"
 #include "ui/widget/bars.h"
@@ -87,6 +88,7 @@ static void start_work(Layer *layer)
     if (viewer->layers->len == 1)
         fetch_kernel(viewer);
     inspect_count_live_registers(viewer);
+    heating_is_done(viewer, NULL);
 }
 
 static void paint(Layer *layer, Rect screen)
@@ -276,7 +278,7 @@ static void previewed(Layer *layer)
 static void say_advice(Viewer *viewer, const Build *build)
 {
     g_autofree char *no_kernel = advice_no_kernel(build);
-    if (build->recipe->server)
+    if (build->recipe->front_end->is_remote)
         viewer_explain(viewer, build->recipe->notes->pdata[0]);
     else if (build->templates->len)
         viewer_say(viewer, "%s is a template that nothing instantiates; %s does",
@@ -292,7 +294,7 @@ static void say_advice(Viewer *viewer, const Build *build)
 
 static bool sends_other_files(const Build *build, const Build *previous)
 {
-    return build->recipe->server &&
+    return build->recipe->front_end->is_remote &&
            !g_str_equal(build->recipe->notes->pdata[0], previous->recipe->notes->pdata[0]);
 }
 

@@ -2,13 +2,16 @@
 
 #include "report/heat.h"
 #include "ui/model/rows.h"
+#include "ui/run/heating.h"
 #include "ui/widget/places.h"
 
 #define NO_RANK G_MAXUINT
 
-/* Says why, if it returns NULL. */
-static const Heat *heat_in_view(Viewer *viewer)
+/* If it returns NULL, it has said why, or will call `retry` once it can tell. */
+static const Heat *heat_in_view(Viewer *viewer, HeatContinuation retry)
 {
+    if (!heating_is_done(viewer, retry))
+        return NULL;
     const Heat *heat = view_heat(viewer->view);
     if (!viewer->view->profile)
         viewer_say(viewer, "there is no profile; %s takes one",
@@ -25,7 +28,7 @@ static const Heat *heat_in_view(Viewer *viewer)
 /* From one of the hottest, on to the next. */
 static void go_to_hottest(Viewer *viewer)
 {
-    const Heat *heat = heat_in_view(viewer);
+    const Heat *heat = heat_in_view(viewer, go_to_hottest);
     if (!heat)
         return;
     View *view = viewer->view;
@@ -45,71 +48,54 @@ static void go_to_hottest(Viewer *viewer)
     viewer_say(viewer, "#%u by %s: %s", view->hot_rank + 1, measure_name(view->measure), text);
 }
 
-static const Kernel *hottest_kernel(const View *view)
-{
-    const Kernel *hottest = NULL;
-    uint64_t most = 0;
-    for (unsigned i = 0; i < view->listing->kernels->len; i++) {
-        g_autoptr(Heat) heat =
-            heat_new(view->profile, view->listing, listing_kernel(view->listing, i));
-        if (heat->code && (!hottest || heat_count(heat, &heat->total, MEASURE_SAMPLES) > most)) {
-            hottest = heat->kernel;
-            most = heat_count(heat, &heat->total, MEASURE_SAMPLES);
-        }
-    }
-    return hottest;
-}
-
 void hotspots_take_profile(Viewer *viewer, Profile *profile)
 {
     View *view = viewer->view;
     view_set_profile(view, profile);
     view->shown |= SHOW_HEAT;
-    const Kernel *other =
-        view_heat(view) && view_heat(view)->state == HEAT_ABSENT ? hottest_kernel(view) : NULL;
-    if (other)
-        go_to_instruction(view, other, 0);
     view->hot_rank = NO_RANK;
-    go_to_hottest(viewer);
+    heating_start_over(viewer, go_to_hottest);
 }
 
-static uint32_t hottest_of_line(const Heat *heat, const LineHeat *line, Measure measure)
+/* By place_key: the hottest instruction of each line on which the source pane can rest. */
+static GHashTable *hottest_of_lines(const Heat *heat, Measure measure)
 {
     const Sources *sources = heat->listing->sources;
-    int best = NO_INSTRUCTION;
+    GHashTable *hottest = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < heat->kernel->length; i++) {
         const Frame *frame = sources_frame(
             sources, sources_resting_frame(sources, kernel_instruction(heat->kernel, i)->frame));
-        if (frame->file == line->file && frame->line == line->line &&
-            (best == NO_INSTRUCTION ||
-             heat_of_instruction(heat, i)->counts[measure] >
-                 heat_of_instruction(heat, (uint32_t)best)->counts[measure]))
-            best = (int)i;
+        void *key = place_key(frame->file, frame->line), *best;
+        if (!g_hash_table_lookup_extended(hottest, key, NULL, &best) ||
+            heat_of_instruction(heat, i)->counts[measure] >
+                heat_of_instruction(heat, GPOINTER_TO_UINT(best))->counts[measure])
+            g_hash_table_insert(hottest, key, GUINT_TO_POINTER(i));
     }
-    return (uint32_t)best;
+    return hottest;
 }
 
 static void list_lines(Viewer *viewer)
 {
-    const Heat *heat = heat_in_view(viewer);
+    const Heat *heat = heat_in_view(viewer, list_lines);
     if (!heat)
         return;
     g_autoptr(GArray) lines = heat_rank_lines(heat, viewer->view->measure);
+    g_autoptr(GHashTable) hottest = hottest_of_lines(heat, viewer->view->measure);
     GPtrArray *items = items_new();
     for (unsigned i = 0; i < lines->len; i++) {
         const LineHeat *line = &g_array_index(lines, LineHeat, i);
         g_autofree char *columns = heat_columns(heat, &line->counters),
                         *place = heat_describe_line(heat, line);
         g_autofree char *label = g_strjoin("  ", columns, place, NULL);
-        places_add(items, viewer->view, FORM_SASS,
-                   hottest_of_line(heat, line, viewer->view->measure), label, NULL, NULL);
+        void *index = g_hash_table_lookup(hottest, place_key(line->file, line->line));
+        places_add(items, viewer->view, FORM_SASS, GPOINTER_TO_UINT(index), label, NULL, NULL);
     }
     places_open(viewer, HEAT_HEADING "  line", items);
 }
 
 static void next_measure(Viewer *viewer)
 {
-    if (!heat_in_view(viewer))
+    if (!heat_in_view(viewer, next_measure))
         return;
     View *view = viewer->view;
     bool was_shown = view->shown & SHOW_HEAT;

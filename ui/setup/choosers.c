@@ -4,8 +4,7 @@
 #include "base/walk.h"
 #include "base/words.h"
 #include "pipeline/advice.h"
-#include "pipeline/frontend/extract.h"
-#include "toolchain/choice.h"
+#include "pipeline/architectures.h"
 #include "toolchain/filetype.h"
 #include "ui/model/jumps.h"
 #include "ui/model/navigate.h"
@@ -114,19 +113,17 @@ void choose_source(Viewer *viewer)
 
 void find_architectures(GPtrArray *items, const Request *request, GCancellable *cancel)
 {
-    g_autoptr(Recipe) recipe = recipe_new(request, NULL, NULL, NULL);
-    if (recipe && recipe->artifact &&
-        extract_targets(recipe->toolkit, recipe->artifact, recipe->flags.targets, cancel, NULL))
-        choose_target(recipe, request->arch, request->settings_arch, NULL);
+    g_autoptr(Recipe) recipe = architectures_recipe(request, cancel);
     if (!recipe)
         return;
     for (unsigned i = 0; i < recipe->flags.targets->len; i++) {
         const Target *target = &g_array_index(recipe->flags.targets, Target, i);
         g_autofree char *name = target_name(target);
-        items_add(items, name, NULL, recipe->artifact ? "in the file" : "named by the flags")
+        items_add(items, name, NULL,
+                  recipe->front_end->compiles_source ? "named by the flags" : "in the file")
             ->is_current = g_str_equal(target->sass, recipe->target.sass);
     }
-    if (recipe->artifact && !g_str_has_suffix(recipe->artifact, ".ptx"))
+    if (!recipe->can_choose_any_target)
         return;
     g_auto(GStrv) names = toolkit_architectures(recipe->toolkit);
     for (char **name = names; *name; name++) {
