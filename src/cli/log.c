@@ -175,7 +175,7 @@ static ExitStatus log_elsewhere(const Options *options)
     g_autofree char *command = words_quote(argv);
     g_autoptr(GError) error = NULL;
     g_autoptr(Scratch) folder = launcher_folder_new(options->order, &error);
-    Ending ending;
+    JobResult ending;
     if (!folder || !launcher_run(&gpu_run, folder, NULL, command, &ending, &error))
         return report_trouble(error);
     if (ending.status > EXIT_TROUBLE)

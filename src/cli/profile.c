@@ -29,11 +29,11 @@ static void print_heat(const Heat *heat, bool with_all_sass)
     unsigned left_out = 0;
     for (unsigned i = 0; i < lines->len; i++) {
         const LineHeat *line = &g_array_index(lines, LineHeat, i);
-        if (i >= LINES_TO_PRINT && !with_all_sass && !line->tally.counts[MEASURE_EXCESS]) {
+        if (i >= LINES_TO_PRINT && !with_all_sass && !line->counters.counts[MEASURE_EXCESS]) {
             left_out++;
             continue;
         }
-        g_autofree char *columns = heat_columns(heat, &line->tally),
+        g_autofree char *columns = heat_columns(heat, &line->counters),
                         *place = heat_describe_line(heat, line);
         print(stdout, INK_PLAIN, "  %s  %s\n", columns, place);
     }
@@ -49,12 +49,12 @@ static void print_heat(const Heat *heat, bool with_all_sass)
 }
 
 /* Takes the object, and returns it. */
-static json_t *json_add_tally(json_t *object, const Heat *heat, const Tally *tally)
+static json_t *json_add_counters(json_t *object, const Heat *heat, const Counters *counters)
 {
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         json_object_set_new(object, measure_name(measure),
-                            json_integer((json_int_t)heat_count(heat, tally, measure)));
-    json_object_set_new(object, "stall", json_text(tally_main_stall(tally, heat->profile)));
+                            json_integer((json_int_t)heat_count(heat, counters, measure)));
+    json_object_set_new(object, "stall", json_text(counters_main_stall(counters, heat->profile)));
     return object;
 }
 
@@ -69,14 +69,14 @@ static json_t *json_heat(const Heat *heat)
             json_pack("{so so}", "file",
                       json_text(line->line ? sources_file(sources, line->file)->path : NULL),
                       "line", line->line ? json_integer(line->line) : json_null());
-        json_array_append_new(lines, json_add_tally(place, heat, &line->tally));
+        json_array_append_new(lines, json_add_counters(place, heat, &line->counters));
     }
     for (uint32_t i = 0; heat->code && i < heat->kernel->length; i++) {
         const Instruction *each = kernel_instruction(heat->kernel, i);
         json_t *place =
             json_pack("{si so so}", "address", each->address, "text", json_text(each->text),
                       "source", json_chain(sources, each->frame));
-        json_array_append_new(sass, json_add_tally(place, heat, heat_of_instruction(heat, i)));
+        json_array_append_new(sass, json_add_counters(place, heat, heat_of_instruction(heat, i)));
     }
     json_t *kernel =
         json_pack("{so so so sb so so}", "name", json_text(heat->kernel->name), "symbol",
@@ -88,7 +88,7 @@ static json_t *json_heat(const Heat *heat)
     json_object_set_new(kernel, "dynamic_shared_bytes",
                         launch.knows_dynamic_shared ? json_integer(launch.dynamic_shared)
                                                     : json_null());
-    return heat->code ? json_add_tally(kernel, heat, &heat->total) : kernel;
+    return heat->code ? json_add_counters(kernel, heat, &heat->total) : kernel;
 }
 
 /* Of the kernels that the profile has. `fitting` receives how many are not stale. */

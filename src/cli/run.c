@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/run_console.h"
 #include "report/print.h"
-#include "run/execute.h"
+#include "run/plainrun.h"
 
 ExitStatus command_run(const Options *options)
 {
@@ -11,7 +11,7 @@ ExitStatus command_run(const Options *options)
     GpuRun gpu_run = gpu_run_for_shell(options, build, false);
     g_autoptr(GError) error = NULL;
     int status;
-    if (!execute(&gpu_run, &status, &error))
+    if (!plain_run(&gpu_run, &status, &error))
         return report_trouble(error);
     return status ? EXIT_DIFFERENT : EXIT_OK;
 }

@@ -9,8 +9,8 @@
 #define HEAT_HEADING "samples  executed  excess  main stall      "
 
 /* The columns under HEAT_HEADING. */
-char *heat_columns(const Heat *heat, const Tally *tally);
+char *heat_columns(const Heat *heat, const Counters *counters);
 /* "43% of samples, mostly long scoreboard; executed 131k; excess 3.7M" */
-char *heat_describe(const Heat *heat, const Tally *tally);
+char *heat_describe(const Heat *heat, const Counters *counters);
 /* "k.cu:8  float far = in[i * stride];" */
 char *heat_describe_line(const Heat *heat, const LineHeat *line);
