@@ -57,7 +57,7 @@ libcore_a_SOURCES = \
 	src/base/walk.c src/base/walk.h \
 	src/base/words.c src/base/words.h \
 	src/cli/check.c \
-	src/cli/commands.h \
+	src/cli/commands.c src/cli/commands.h \
 	src/cli/conflicts.c src/cli/conflicts.h \
 	src/cli/debug.c \
 	src/cli/demo.c src/cli/demo.h \
@@ -65,16 +65,17 @@ libcore_a_SOURCES = \
 	src/cli/doctor.c \
 	src/cli/export.c \
 	src/cli/grammar.c src/cli/grammar.h \
-	src/cli/limits.c src/cli/limits.h \
+	src/cli/kernels.c src/cli/kernels.h \
 	src/cli/log.c \
 	src/cli/options.c src/cli/options.h \
+	src/cli/parse.c src/cli/parse.h \
 	src/cli/profile.c \
 	src/cli/run.c \
 	src/cli/run_console.c src/cli/run_console.h \
 	src/cli/show.c \
 	src/cli/sides.c src/cli/sides.h \
 	src/cli/stats.c \
-	src/cli/subject.c src/cli/subject.h \
+	src/cli/status.c src/cli/status.h \
 	src/compare/effects.c src/compare/effects.h \
 	src/compare/heading.c src/compare/heading.h \
 	src/compare/history.c src/compare/history.h \
@@ -172,12 +173,19 @@ libcore_a_SOURCES = \
 	src/pipeline/stage/steps.c src/pipeline/stage/steps.h \
 	src/pipeline/watcher.c src/pipeline/watcher.h \
 	src/report/analysis.c src/report/analysis.h \
+	src/report/check.c src/report/check.h \
+	src/report/diff.c src/report/diff.h \
+	src/report/diffwords.c src/report/diffwords.h \
 	src/report/heat.c src/report/heat.h \
 	src/report/hunks.c src/report/hunks.h \
-	src/report/interleave.c src/report/interleave.h \
 	src/report/json.c src/report/json.h \
 	src/report/jsonanalysis.c src/report/jsonanalysis.h \
+	src/report/kernelset.c src/report/kernelset.h \
+	src/report/log.c src/report/log.h \
 	src/report/print.c src/report/print.h \
+	src/report/profile.c src/report/profile.h \
+	src/report/show.c src/report/show.h \
+	src/report/stats.c src/report/stats.h \
 	src/run/check.c src/run/check.h \
 	src/run/counters.c src/run/counters.h \
 	src/run/csv.c src/run/csv.h \

@@ -17,7 +17,7 @@ typedef enum {
     ALL_METRICS,
 } Metric;
 
-enum { LOG_METRIC_COUNT = METRIC_SPILLS + 1 }; /* the first ones are the columns of a log */
+#define LOG_METRIC_COUNT (METRIC_SPILLS + 1) /* the first ones are the columns of a log */
 
 /* The outputs that have an order of their own. */
 typedef enum { IN_STATS, IN_HEADING, METRIC_LIST_COUNT } MetricList;

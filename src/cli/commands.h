@@ -2,6 +2,15 @@
 #pragma once
 
 #include "cli/options.h"
+#include "cli/parse.h"
+#include "cli/status.h"
+
+typedef struct {
+    const char *name, *usage, *help;
+    ExitStatus (*run)(const Options *options); /* NULL for the viewer, which main starts */
+} SubcommandInfo;
+
+extern const SubcommandInfo subcommands[COMMAND_COUNT];
 
 ExitStatus command_show(const Options *options);
 ExitStatus command_stats(const Options *options);

@@ -6,7 +6,7 @@
 bool check_conflicts(const Options *options, GError **error)
 {
     const Request *request = options->request;
-    const RunOptions *order = options->order;
+    const RunOptions *run = options->order;
     bool is_view = options->command == COMMAND_VIEW;
     bool is_diff = options->command == COMMAND_DIFF;
     bool is_built = request->build || (request->file && is_artifact(request->file));
@@ -14,7 +14,7 @@ bool check_conflicts(const Options *options, GError **error)
     bool is_all_built =
         is_built && !is_view && !(options->old_file && !is_artifact(options->old_file));
     bool lacks_file = is_view && !request->file && !options->demo;
-    bool reads_report = order->report && !is_view;
+    bool reads_report = run->report && !is_view;
     const char *const built = "on code that cupane does not compile";
     const struct {
         bool applies;
@@ -36,10 +36,10 @@ bool check_conflicts(const Options *options, GError **error)
         {is_diff && options->source && options->ptx, "--ptx", "with --source"},
         {is_diff && options->source && options->sass, "--sass", "with --source"},
         {is_diff && options->ptx && options->sass, "--sass", "with --ptx"},
-        {reads_report && order->program, "--program", "with --report"},
-        {reads_report && order->arguments, "--args", "with --report"},
-        {reads_report && order->input, "--input", "with --report"},
-        {reads_report && order->tool_flags, "--tool-flags", "with --report"},
+        {reads_report && run->program, "--program", "with --report"},
+        {reads_report && run->arguments, "--args", "with --report"},
+        {reads_report && run->input, "--input", "with --report"},
+        {reads_report && run->tool_flags, "--tool-flags", "with --report"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(conflicts); i++)
         if (conflicts[i].applies)
@@ -51,8 +51,8 @@ bool check_conflicts(const Options *options, GError **error)
 void say_what_is_ignored(const Options *options)
 {
     const KeyFile *settings = options->settings->file;
-    for (unsigned i = 0; settings && i < settings->notes->len; i++)
-        say("%s", (char *)settings->notes->pdata[i]);
+    if (settings)
+        say_each(settings->notes);
     if (options->line && options->command != COMMAND_VIEW && options->command != COMMAND_DEBUG)
         say("line %u has no effect here; --kernel chooses kernels", options->line);
 }

@@ -1,3 +1,4 @@
+/* The built-in example, for --demo. */
 #pragma once
 
 #include "base/error.h"

@@ -1,26 +1,11 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "cli/commands.h"
-#include "cli/subject.h"
-#include "report/interleave.h"
-#include "report/print.h"
+#include "cli/kernels.h"
+#include "report/show.h"
 
 #include <errno.h>
 #include <unistd.h>
-
-static GBytes *sass_text(const Subject *subject)
-{
-    char *text;
-    size_t size;
-    FILE *stream = open_memstream(&text, &size);
-    for (unsigned i = 0; i < subject->kernels->len; i++) {
-        print_heading(stream, subject->build, subject->kernels->pdata[i], (Launch){0});
-        print_sass_listing(stream, subject->build->listing, subject->kernels->pdata[i], NULL);
-        fputc('\n', stream);
-    }
-    fclose(stream);
-    return g_bytes_new_take(text, size);
-}
 
 static bool write_part(const char *stem, const char *extension, GBytes *content, GError **error)
 {
@@ -51,13 +36,13 @@ static bool write_modules(const char *stem, const Listing *listing, GBytes *sass
     return true;
 }
 
-static ExitStatus export_one(const Options *options, const Subject *subject)
+static ExitStatus export_one(const Options *options, const KernelSet *set)
 {
-    const Listing *listing = subject->build->listing;
+    const Listing *listing = set->build->listing;
     g_autofree char *name = path_stem(options->request->file);
     g_autofree char *file = g_strconcat(name, ".", listing->arch, NULL);
     g_autofree char *stem = g_build_filename(options->output ? options->output : "", file, NULL);
-    g_autoptr(GBytes) sass = subject->build->has_sass ? sass_text(subject) : NULL;
+    g_autoptr(GBytes) sass = set->build->has_sass ? show_sass_text(set) : NULL;
     g_autoptr(GError) error = NULL;
     if (options->output && g_mkdir_with_parents(options->output, 0777) != 0)
         fail(&error, "cannot create %s: %s", options->output, g_strerror(errno));
@@ -68,13 +53,13 @@ static ExitStatus export_one(const Options *options, const Subject *subject)
 
 ExitStatus command_export(const Options *options)
 {
-    g_auto(Subject) subject = {0};
-    if (!subject_build(options, options->request, &subject))
+    g_auto(KernelSet) set = {0};
+    if (!kernel_set_build(options, options->request, &set))
         return EXIT_TROUBLE;
-    ExitStatus status = export_one(options, &subject);
+    ExitStatus status = export_one(options, &set);
 
     /* The flags may name further architectures. */
-    const Recipe *recipe = subject.build->recipe;
+    const Recipe *recipe = set.build->recipe;
     for (unsigned i = 0;
          status == EXIT_OK && !options->request->arch && i < recipe->flags.targets->len; i++) {
         const Target *target = &g_array_index(recipe->flags.targets, Target, i);
@@ -82,9 +67,9 @@ ExitStatus command_export(const Options *options)
             continue;
         g_autoptr(Request) request = request_copy(options->request);
         request->arch = target_name(target);
-        g_auto(Subject) other = {0};
+        g_auto(KernelSet) other = {0};
         status =
-            subject_build(options, request, &other) ? export_one(options, &other) : EXIT_TROUBLE;
+            kernel_set_build(options, request, &other) ? export_one(options, &other) : EXIT_TROUBLE;
     }
     return status;
 }

@@ -2,27 +2,9 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "cli/commands.h"
 
 #include <string.h>
-
-static const struct {
-    const char *name;
-    const char *usage;
-    const char *help;
-} commands[COMMAND_COUNT] = {
-    [COMMAND_VIEW] = {"", "[FILE[:LINE]]", "the viewer; with no FILE, a picker"},
-    [COMMAND_SHOW] = {"show", "FILE", "the listing, source interleaved"},
-    [COMMAND_STATS] = {"stats", "FILE", "a row of resources per kernel"},
-    [COMMAND_DIFF] = {"diff", "[REV[..REV]] FILE",
-                      "REV (by default HEAD) against the working tree"},
-    [COMMAND_LOG] = {"log", "[RANGE] FILE", "what each commit did to each kernel"},
-    [COMMAND_EXPORT] = {"export", "FILE", "write NAME.ARCH.{ptx,sass,cubin}"},
-    [COMMAND_RUN] = {"run", "FILE", "build the whole program, and run it"},
-    [COMMAND_CHECK] = {"check", "FILE", "compute-sanitizer's findings, on their instructions"},
-    [COMMAND_PROFILE] = {"profile", "FILE", "ncu's samples, by line and instruction"},
-    [COMMAND_DEBUG] = {"debug", "FILE[:LINE]", "cuda-gdb, stopped at that line"},
-    [COMMAND_DOCTOR] = {"doctor", "", "what was found, and what is missing"},
-};
 
 #define FOR(command) (1U << COMMAND_##command)
 #define FOR_ALL (~0U)
@@ -35,41 +17,21 @@ typedef struct {
     char **given;      /* every value of a TEXT or a LIST */
 } Entry;
 
+#define ENTRY(for_commands, between, name, letter, type, field, argument, help)                    \
+    {                                                                                              \
+        .commands = (for_commands), .entry = {name, letter, 0, type, field, help, argument},       \
+        .joint = (between)                                                                         \
+    }
+#define SWITCH(commands, name, field, help)                                                        \
+    ENTRY(commands, NULL, name, 0, G_OPTION_ARG_NONE, field, NULL, help)
 /* Text is taken as FILENAME, which passes bytes through whatever the locale. */
-#define SWITCH(for_commands, name, field, help)                                                    \
-    {                                                                                              \
-        .commands = (for_commands), .entry = { name, 0, 0, G_OPTION_ARG_NONE, field, help, NULL }  \
-    }
-#define TEXT(for_commands, name, letter, field, argument, help)                                    \
-    {                                                                                              \
-        .commands = (for_commands), .entry = {                                                     \
-            name,                                                                                  \
-            letter,                                                                                \
-            0,                                                                                     \
-            G_OPTION_ARG_FILENAME,                                                                 \
-            field,                                                                                 \
-            help,                                                                                  \
-            argument                                                                               \
-        }                                                                                          \
-    }
+#define TEXT(commands, name, letter, ...)                                                          \
+    ENTRY(commands, NULL, name, letter, G_OPTION_ARG_FILENAME, __VA_ARGS__)
 /* A text whose values are joined if it is repeated. */
-#define LIST(for_commands, name, between, field, argument, help)                                   \
-    {                                                                                              \
-        .commands = (for_commands),                                                                \
-        .entry = {name, 0, 0, G_OPTION_ARG_FILENAME, field, help, argument}, .joint = (between)    \
-    }
-#define ARRAY(for_commands, name, field, argument, help)                                           \
-    {                                                                                              \
-        .commands = (for_commands), .entry = {                                                     \
-            name,                                                                                  \
-            0,                                                                                     \
-            0,                                                                                     \
-            G_OPTION_ARG_FILENAME_ARRAY,                                                           \
-            field,                                                                                 \
-            help,                                                                                  \
-            argument                                                                               \
-        }                                                                                          \
-    }
+#define LIST(commands, name, between, ...)                                                         \
+    ENTRY(commands, between, name, 0, G_OPTION_ARG_FILENAME, __VA_ARGS__)
+#define ARRAY(commands, name, ...)                                                                 \
+    ENTRY(commands, NULL, name, 0, G_OPTION_ARG_FILENAME_ARRAY, __VA_ARGS__)
 
 static void entry_clear(void *pointer)
 {
@@ -79,7 +41,7 @@ static void entry_clear(void *pointer)
 static GArray *entries_for(Options *options)
 {
     Request *request = options->request;
-    RunOptions *order = options->order;
+    RunOptions *run = options->order;
     const Entry entries[] = {
         TEXT(FOR_ALL, "arch", 0, &request->arch, "sm_XX", "the GPU architecture"),
         LIST(~FOR(DOCTOR), "kernel", "\n", &request->kernel, "PATTERN",
@@ -130,16 +92,16 @@ static GArray *entries_for(Options *options)
         TEXT(FOR(LOG), "max-count", 'n', &options->count, "N", "log: at most so many commits"),
         TEXT(FOR(EXPORT) | FOR(PROFILE), "output", 'o', &options->output, "PATH",
              "export: the folder; profile: keep the report there"),
-        TEXT(FOR_GPU, "program", 0, &order->program, "COMMAND", "run your own executable"),
-        LIST(FOR_GPU, "args", " ", &order->arguments, "WORDS", "the program's arguments"),
-        TEXT(FOR_GPU, "input", 0, &order->input, "FILE", "the program's standard input"),
-        TEXT(FOR_GPU | FOR(LOG), "launcher", 0, &order->launcher, "COMMAND",
+        TEXT(FOR_GPU, "program", 0, &run->program, "COMMAND", "run your own executable"),
+        LIST(FOR_GPU, "args", " ", &run->arguments, "WORDS", "the program's arguments"),
+        TEXT(FOR_GPU, "input", 0, &run->input, "FILE", "the program's standard input"),
+        TEXT(FOR_GPU | FOR(LOG), "launcher", 0, &run->launcher, "COMMAND",
              "such as 'srun -p gpu --gres=gpu:1'"),
-        LIST(FOR(VIEW) | FOR(CHECK), "tool", ",", &order->tools, "LIST",
+        LIST(FOR(VIEW) | FOR(CHECK), "tool", ",", &run->tools, "LIST",
              "check: memcheck,racecheck,initcheck,synccheck"),
-        LIST(FOR(CHECK) | FOR(PROFILE) | FOR(DEBUG), "tool-flags", " ", &order->tool_flags, "FLAGS",
+        LIST(FOR(CHECK) | FOR(PROFILE) | FOR(DEBUG), "tool-flags", " ", &run->tool_flags, "FLAGS",
              "more for compute-sanitizer, ncu or cuda-gdb"),
-        TEXT(FOR(VIEW) | FOR(PROFILE), "report", 0, &order->report, "FILE",
+        TEXT(FOR(VIEW) | FOR(PROFILE), "report", 0, &run->report, "FILE",
              "read this report of ncu"),
         ARRAY(FOR(DEBUG), "break", &options->breakpoints, "[FILE:]LINE",
               "debug: one more breakpoint"),
@@ -158,8 +120,9 @@ static GOptionContext *context_for(const GArray *entries)
     GOptionContext *context = g_option_context_new("[COMMAND] [FILE] [-- COMPILER FLAGS]");
     g_autoptr(GString) summary = g_string_new("CUDA source, PTX and SASS side by side.\n");
     for (int i = 0; i < COMMAND_COUNT; i++) {
-        g_autofree char *usage = g_strjoin(" ", commands[i].name, commands[i].usage, NULL);
-        g_string_append_printf(summary, "\n  cupane %-26s %s", g_strstrip(usage), commands[i].help);
+        g_autofree char *usage = g_strjoin(" ", subcommands[i].name, subcommands[i].usage, NULL);
+        g_string_append_printf(summary, "\n  cupane %-26s %s", g_strstrip(usage),
+                               subcommands[i].help);
     }
     g_option_context_set_summary(context, summary->str);
     g_option_context_set_description(context,
@@ -206,7 +169,7 @@ static bool take_entries(const GArray *entries, Subcommand command, GError **err
         if (is_given && !(each->commands & 1U << command))
             return fail(error, "--%s is not an option of %s; see cupane --help",
                         each->entry.long_name,
-                        command == COMMAND_VIEW ? "the viewer" : commands[command].name);
+                        command == COMMAND_VIEW ? "the viewer" : subcommands[command].name);
     }
     return true;
 }
@@ -228,7 +191,7 @@ static void spell_out_counts(char **words)
 static Subcommand command_named(const char *word)
 {
     for (Subcommand command = COMMAND_VIEW + 1; word && command < COMMAND_COUNT; command++)
-        if (g_str_equal(word, commands[command].name))
+        if (g_str_equal(word, subcommands[command].name))
             return command;
     return COMMAND_VIEW;
 }
@@ -248,6 +211,6 @@ bool grammar_parse(Options *options, char ***words, GError **error)
 
 bool grammar_fail_usage(Subcommand command, GError **error)
 {
-    return fail(error, "usage: cupane %s [OPTIONS] %s [-- COMPILER FLAGS]", commands[command].name,
-                commands[command].usage);
+    return fail(error, "usage: cupane %s [OPTIONS] %s [-- COMPILER FLAGS]",
+                subcommands[command].name, subcommands[command].usage);
 }

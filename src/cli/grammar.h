@@ -1,4 +1,4 @@
-/* The tables of subcommands and options, from which --help is made. */
+/* The table of options, from which --help is made. */
 #pragma once
 
 #include "cli/options.h"

@@ -1,12 +1,10 @@
-/* The command line. */
+/* What the command line asks for. */
 #pragma once
 
-#include "analysis/occupancy.h"
+#include "report/print.h"
 #include "run/runoptions.h"
 #include "settings/settings.h"
 #include "toolchain/request.h"
-
-typedef enum { EXIT_OK, EXIT_DIFFERENT, EXIT_TROUBLE } ExitStatus;
 
 typedef enum {
     COMMAND_VIEW,
@@ -43,15 +41,14 @@ typedef struct {
     char *as, *new_file; /* the request's file, if the two sides only stand in for it */
     char **limits;
     char *count;
-    int max_count; /* read from that; else 0 */
+    int max_count; /* the number in `count`, or 0 */
 
     gboolean explain;
     char *block;
-    Launch launch; /* read from that */
+    Launch launch; /* what `block` says */
 } Options;
 
-/* Reads the settings too. Prints the help and exits if asked to. */
-Options *options_new(char **argv, GError **error);
+ReportOptions options_for_report(const Options *options);
 /* Whether the old side of a comparison is built otherwise, or from another file. */
 bool options_have_variant(const Options *options);
 void options_free(Options *options);

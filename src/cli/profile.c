@@ -1,104 +1,16 @@
-#include "base/words.h"
+#include "report/profile.h"
 #include "cli/commands.h"
+#include "cli/kernels.h"
 #include "cli/run_console.h"
-#include "report/heat.h"
-#include "report/json.h"
-#include "report/print.h"
 #include "run/profiler.h"
 
-enum { LINES_TO_PRINT = 15, HOTTEST_TO_PRINT = 5 };
-
-static void print_instruction(const Heat *heat, uint32_t index)
-{
-    const Instruction *instruction = kernel_instruction(heat->kernel, index);
-    g_autofree char *columns = heat_columns(heat, heat_of_instruction(heat, index));
-    print(stdout, INK_PLAIN, "  %s  %04x  %s\n", columns, instruction->address, instruction->text);
-}
-
-static void print_heat(const Heat *heat, bool with_all_sass)
-{
-    print(stdout, INK_BOLD, "%s", heat->kernel->label);
-    if (heat->state == HEAT_STALE) {
-        print(stdout, INK_RED, "  stale: " WHY_STALE "\n");
-        return;
-    }
-    print(stdout, INK_PLAIN, "  %" G_GUINT64_FORMAT " samples a launch\n",
-          heat_count(heat, &heat->total, MEASURE_SAMPLES));
-    print(stdout, INK_DIM, "  " HEAT_HEADING "  line\n");
-    g_autoptr(GArray) lines = heat_rank_lines(heat, MEASURE_SAMPLES);
-    unsigned left_out = 0;
-    for (unsigned i = 0; i < lines->len; i++) {
-        const LineHeat *line = &g_array_index(lines, LineHeat, i);
-        if (i >= LINES_TO_PRINT && !with_all_sass && !line->counters.counts[MEASURE_EXCESS]) {
-            left_out++;
-            continue;
-        }
-        g_autofree char *columns = heat_columns(heat, &line->counters),
-                        *place = heat_describe_line(heat, line);
-        print(stdout, INK_PLAIN, "  %s  %s\n", columns, place);
-    }
-    if (left_out)
-        print(stdout, INK_DIM, "  and %u cooler line%s; --sass has all\n", left_out,
-              plural(left_out));
-    print(stdout, INK_DIM, "  " HEAT_HEADING "  %s\n",
-          with_all_sass ? "instruction" : "hottest instructions");
-    g_autoptr(GArray) hottest = heat_rank_instructions(heat, MEASURE_SAMPLES);
-    for (uint32_t i = 0;
-         i < (with_all_sass ? heat->kernel->length : MIN(hottest->len, HOTTEST_TO_PRINT)); i++)
-        print_instruction(heat, with_all_sass ? i : g_array_index(hottest, uint32_t, i));
-}
-
-/* Takes the object, and returns it. */
-static json_t *json_add_counters(json_t *object, const Heat *heat, const Counters *counters)
-{
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
-        json_object_set_new(object, measure_name(measure),
-                            json_integer((json_int_t)heat_count(heat, counters, measure)));
-    json_object_set_new(object, "stall", json_text(counters_main_stall(counters, heat->profile)));
-    return object;
-}
-
-static json_t *json_heat(const Heat *heat)
-{
-    const Sources *sources = heat->listing->sources;
-    json_t *lines = json_array(), *sass = json_array();
-    g_autoptr(GArray) ranked = heat_rank_lines(heat, MEASURE_SAMPLES);
-    for (unsigned i = 0; i < ranked->len; i++) {
-        const LineHeat *line = &g_array_index(ranked, LineHeat, i);
-        json_t *place =
-            json_pack("{so so}", "file",
-                      json_text(line->line ? sources_file(sources, line->file)->path : NULL),
-                      "line", line->line ? json_integer(line->line) : json_null());
-        json_array_append_new(lines, json_add_counters(place, heat, &line->counters));
-    }
-    for (uint32_t i = 0; heat->code && i < heat->kernel->length; i++) {
-        const Instruction *each = kernel_instruction(heat->kernel, i);
-        json_t *place =
-            json_pack("{si so so}", "address", each->address, "text", json_text(each->text),
-                      "source", json_chain(sources, each->frame));
-        json_array_append_new(sass, json_add_counters(place, heat, heat_of_instruction(heat, i)));
-    }
-    json_t *kernel =
-        json_pack("{so so so sb so so}", "name", json_text(heat->kernel->name), "symbol",
-                  json_text(heat->kernel->symbol), "label", json_text(heat->kernel->label), "stale",
-                  heat->state == HEAT_STALE, "lines", lines, "sass", sass);
-    Launch launch = heat->launch;
-    json_object_set_new(kernel, "block_size",
-                        launch.block_size ? json_integer(launch.block_size) : json_null());
-    json_object_set_new(kernel, "dynamic_shared_bytes",
-                        launch.knows_dynamic_shared ? json_integer(launch.dynamic_shared)
-                                                    : json_null());
-    return heat->code ? json_add_counters(kernel, heat, &heat->total) : kernel;
-}
-
 /* Of the kernels that the profile has. `fitting` receives how many are not stale. */
-static GPtrArray *lay_over(const Profile *profile, const Subject *subject, unsigned *fitting)
+static GPtrArray *lay_over(const Profile *profile, const KernelSet *set, unsigned *fitting)
 {
     GPtrArray *heats = g_ptr_array_new_with_free_func((GDestroyNotify)heat_free);
     *fitting = 0;
-    for (unsigned i = 0; i < subject->kernels->len; i++) {
-        g_autoptr(Heat) heat =
-            heat_new(profile, subject->build->listing, subject->kernels->pdata[i]);
+    for (unsigned i = 0; i < set->kernels->len; i++) {
+        g_autoptr(Heat) heat = heat_new(profile, set->build->listing, set->kernels->pdata[i]);
         *fitting += heat->state == HEAT_FITS;
         if (heat->state != HEAT_ABSENT)
             g_ptr_array_add(heats, g_steal_pointer(&heat));
@@ -108,7 +20,7 @@ static GPtrArray *lay_over(const Profile *profile, const Subject *subject, unsig
 
 /* Where the architecture was only a guess, the report knows better. */
 static bool follow_report(const Options *options, const GpuRun *gpu_run, const Profile *profile,
-                          Subject *subject)
+                          KernelSet *set)
 {
     unsigned gpu = options->order->report && !options->request->arch ? profile->gpu : 0;
     if (!gpu || gpu == target_number(&gpu_run->build->recipe->target))
@@ -116,39 +28,28 @@ static bool follow_report(const Options *options, const GpuRun *gpu_run, const P
     say("the report is from a GPU of sm_%u, so building for that", gpu);
     g_autoptr(Request) request = request_copy(options->request);
     request->arch = g_strdup_printf("sm_%u", gpu);
-    return subject_build(options, request, subject);
+    return kernel_set_build(options, request, set);
 }
 
 ExitStatus command_profile(const Options *options)
 {
-    g_auto(Subject) subject = {0};
-    g_auto(Subject) second = {0};
-    if (!subject_build(options, options->request, &subject))
+    g_auto(KernelSet) set = {0};
+    g_auto(KernelSet) second = {0};
+    if (!kernel_set_build(options, options->request, &set))
         return EXIT_TROUBLE;
-    GpuRun gpu_run = gpu_run_for_shell(options, subject.build, true);
+    GpuRun gpu_run = gpu_run_for_shell(options, set.build, true);
     g_autoptr(GError) error = NULL;
     g_autoptr(Profile) profile = profiler_run(&gpu_run, &error);
     if (!profile)
         return report_trouble(error);
     unsigned fitting;
-    g_autoptr(GPtrArray) heats = lay_over(profile, &subject, &fitting);
+    g_autoptr(GPtrArray) heats = lay_over(profile, &set, &fitting);
     if (heats->len && !fitting && follow_report(options, &gpu_run, profile, &second)) {
         g_ptr_array_unref(heats);
         heats = lay_over(profile, &second, &fitting);
     }
-    g_autoptr(json_t) list = json_array();
-    for (unsigned i = 0; i < heats->len; i++) {
-        if (i && !options->json)
-            putchar('\n');
-        if (options->json)
-            json_array_append_new(list, json_heat(heats->pdata[i]));
-        else
-            print_heat(heats->pdata[i], options->sass);
-    }
-    if (options->json)
-        json_print(json_pack("{so sO}", "arch",
-                             json_text((second.kernels ? &second : &subject)->build->listing->arch),
-                             "kernels", list));
+    ReportOptions report = options_for_report(options);
+    print_profile(heats, (second.kernels ? second : set).build->listing->arch, &report);
     fflush(stdout);
     if (!fitting)
         say(heats->len ? "the profile is stale; take it again, or match its --arch and flags"

@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 #include "cli/run_console.h"
-#include "report/print.h"
 #include "run/plainrun.h"
 
 ExitStatus command_run(const Options *options)

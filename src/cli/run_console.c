@@ -1,45 +1,44 @@
 #include "cli/run_console.h"
 
-#include "report/print.h"
+#include "cli/status.h"
 
 #include <unistd.h>
 
-static void enter(Phase phase, void *order)
+static void enter(Phase phase, void *run)
 {
-    if (run_options_has_launcher(order) ? phase != PHASE_READING
-                                        : phase == PHASE_BUILDING && isatty(STDERR_FILENO))
+    if (run_options_has_launcher(run) ? phase != PHASE_READING
+                                      : phase == PHASE_BUILDING && isatty(STDERR_FILENO))
         say("%s", phase_name(phase));
 }
 
 /* It is the user's own program, so its bytes pass as they are. */
-static void pass_through(const char *bytes, size_t size, bool is_error, void *order G_GNUC_UNUSED)
+static void pass_through(const char *bytes, size_t size, bool is_error, void *run G_GNUC_UNUSED)
 {
     FILE *stream = is_error ? stderr : stdout;
     fwrite(bytes, 1, size, stream);
     fflush(stream);
 }
 
-static void pass_aside(const char *bytes, size_t size, bool is_error G_GNUC_UNUSED, void *order)
+static void pass_aside(const char *bytes, size_t size, bool is_error G_GNUC_UNUSED, void *run)
 {
-    pass_through(bytes, size, true, order);
+    pass_through(bytes, size, true, run);
 }
 
-static void note(const char *text, void *order G_GNUC_UNUSED)
+static void note(const char *text, void *run G_GNUC_UNUSED)
 {
     say("%s", text);
 }
 
 GpuRun gpu_run_for_shell(const Options *options, const Build *build, bool has_results)
 {
-    return (GpuRun){options->order,
-                    build,
-                    NULL,
-                    true,
-                    !has_results,
-                    enter,
-                    has_results ? pass_aside : pass_through,
-                    note,
-                    options->order};
+    return (GpuRun){.options = options->order,
+                    .build = build,
+                    .inherits_input = true,
+                    .inherits_output = !has_results,
+                    .enter = enter,
+                    .print = has_results ? pass_aside : pass_through,
+                    .note = note,
+                    .data = options->order};
 }
 
 Build *recipe_for_shell(const Options *options)

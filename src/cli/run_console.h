@@ -1,4 +1,4 @@
-/* What run, check, profile and debug share: a trial that is watched from the shell. */
+/* What run, check, profile and debug share: a run that is watched from the shell. */
 #pragma once
 
 #include "cli/options.h"
@@ -6,5 +6,5 @@
 
 /* With `has_results`, the standard output is cupane's, and the program's goes to the errors. */
 GpuRun gpu_run_for_shell(const Options *options, const Build *build, bool has_results);
-/* For a trial that needs no listing: a build with only its recipe. Prints the reason for NULL. */
+/* For a run that needs no listing: a build with only its recipe. Prints the reason for NULL. */
 Build *recipe_for_shell(const Options *options);

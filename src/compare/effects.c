@@ -1,19 +1,9 @@
 #include "compare/effects.h"
 
-#include "analysis/findings.h"
 #include "analysis/live_registers.h"
 #include "base/words.h"
-#include "compare/metric.h"
 
-/* Each is UNKNOWN_AMOUNT where it is not known. */
-typedef struct {
-    int peak, block_size, loops;
-    Metrics metrics;
-    int findings[FINDING_KIND_COUNT];
-    Mix mix;
-} Costs;
-
-static Costs costs_of(Analysis *analysis, Launch launch)
+Costs costs_of(Analysis *analysis, Launch launch)
 {
     Costs costs = {.peak = UNKNOWN_AMOUNT,
                    .block_size = UNKNOWN_AMOUNT,
@@ -102,53 +92,4 @@ void effects_free(Effects *effects)
     g_hash_table_unref(effects->analyses[OLD]);
     g_hash_table_unref(effects->analyses[NEW]);
     g_free(effects);
-}
-
-static void add_row(GPtrArray *lines, const char *name, int was, int now)
-{
-    if (MAX(was, now) <= 0)
-        return;
-    GString *line = g_string_new("");
-    g_string_printf(line, "  %-24s", name);
-    g_string_append_printf(line, was == UNKNOWN_AMOUNT ? "       -" : "%8d", was);
-    g_string_append_printf(line, now == UNKNOWN_AMOUNT ? "       -" : "%8d", now);
-    if (was != now && MIN(was, now) != UNKNOWN_AMOUNT)
-        g_string_append_printf(line, "%+8d", now - was);
-    g_ptr_array_add(lines, g_string_free(line, FALSE));
-}
-
-static void add_occupancy_row(GPtrArray *lines, const Metrics *was, const Metrics *now)
-{
-    if (was->bounds[METRIC_OCCUPANCY] == EXACTLY && now->bounds[METRIC_OCCUPANCY] == EXACTLY) {
-        add_row(lines, "occupancy, %", was->values[METRIC_OCCUPANCY],
-                now->values[METRIC_OCCUPANCY]);
-        return;
-    }
-    GString *line = g_string_new("");
-    g_string_printf(line, "  %-24s", "occupancy");
-    for (int side = OLD; side <= NEW; side++) {
-        g_autofree char *figure = metric_figure(side == OLD ? was : now, METRIC_OCCUPANCY);
-        g_string_append_printf(line, "%*s%s", 8 - (int)g_utf8_strlen(figure, -1), "", figure);
-    }
-    g_ptr_array_add(lines, g_string_free(line, FALSE));
-}
-
-GPtrArray *effects_report(Effects *effects, const KernelDiff *pair)
-{
-    Costs was = costs_of(g_hash_table_lookup(effects->analyses[OLD], pair), effects->launch);
-    Costs now = costs_of(g_hash_table_lookup(effects->analyses[NEW], pair), effects->launch);
-    GPtrArray *lines = words_new();
-    words_add_printf(lines, "%-26s%8s%8s", "Costs", "old", "new");
-    add_row(lines, "most live registers", was.peak, now.peak);
-    add_occupancy_row(lines, &was.metrics, &now.metrics);
-    add_row(lines, "  at a block size of", was.block_size, now.block_size);
-    add_row(lines, "loops", was.loops, now.loops);
-    for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        add_row(lines, finding_name(kind), was.findings[kind], now.findings[kind]);
-    words_add(lines, "Mix");
-    for (MixKind kind = 0; kind < MIX_KIND_COUNT; kind++) {
-        g_autofree char *name = mix_kind_name(kind);
-        add_row(lines, name, (int)was.mix.counts[kind], (int)now.mix.counts[kind]);
-    }
-    return lines;
 }

@@ -1,10 +1,20 @@
 /* What a change did to a kernel's costs, as the analysis sees them. */
 #pragma once
 
-#include "analysis/analysis.h"
-#include "analysis/occupancy.h"
+#include "analysis/findings.h"
+#include "compare/metric.h"
 #include "compare/target.h"
-#include "diff/diff.h"
+
+/* Each is UNKNOWN_AMOUNT where it is not known. */
+typedef struct {
+    int peak, block_size, loops;
+    Metrics metrics;
+    int findings[FINDING_KIND_COUNT];
+    Mix mix;
+} Costs;
+
+/* `analysis` may be NULL. */
+Costs costs_of(Analysis *analysis, Launch launch);
 
 /* A few words on each of occupancy, loops and findings, if it changed. This changes nothing in the
  * pair, so any thread may ask. */

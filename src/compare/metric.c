@@ -1,13 +1,7 @@
 #include "compare/metric.h"
 
-#include "base/words.h"
-#include "compare/effects.h"
 #include "diff/verdict.h"
 #include "listing/pattern.h"
-
-#include <string.h>
-
-enum { OPCODES_TO_NAME = 8, LONGEST_NAME_TO_SPELL = 100 };
 
 Metrics metrics_of_side(const KernelDiff *diff, int side)
 {
@@ -35,39 +29,6 @@ char *metric_format(const Metrics sides[SIDE_COUNT], Metric metric)
         return g_strdup_printf("%s (%+d)", figure, change);
     g_autofree char *before = metric_figure(&sides[OLD], metric);
     return g_strdup_printf("%s (was %s)", figure, before);
-}
-
-char *kernel_diff_remarks(KernelDiff *diff)
-{
-    g_autoptr(GPtrArray) parts = words_new();
-    const Kernel *before = diff->kernels[OLD], *after = diff->kernels[NEW];
-    if (!before || !after)
-        return g_strdup("");
-    if (!g_str_equal(before->name, after->name)) {
-        bool has_new_label = !g_str_equal(before->label, after->label);
-        if (has_new_label || strlen(before->name) <= LONGEST_NAME_TO_SPELL)
-            words_add_printf(parts, "was %s", has_new_label ? before->label : before->name);
-        else
-            words_add(parts, "new signature");
-    }
-    g_autofree char *reasons = words_join(diff->reasons, ", ");
-    if (*reasons)
-        words_add_printf(parts, "differs in %s", reasons);
-    const GPtrArray *effects = effects_summary(diff);
-    for (unsigned i = 0; i < effects->len; i++)
-        words_add(parts, effects->pdata[i]);
-    if (diff->moved)
-        words_add_printf(parts, "%u moved", diff->moved);
-
-    g_autoptr(GString) mix = g_string_new("");
-    for (unsigned i = 0; i < MIN(diff->opcodes->len, OPCODES_TO_NAME); i++) {
-        const OpcodeChange *each = &g_array_index(diff->opcodes, OpcodeChange, i);
-        g_string_append_printf(mix, "%s%+d %s", i ? ", " : "", each->change, each->opcode);
-    }
-    if (mix->len)
-        words_add_printf(parts, "%s%s", mix->str,
-                         diff->opcodes->len > OPCODES_TO_NAME ? ", ..." : "");
-    return words_join(parts, "; ");
 }
 
 static int most_changed_first(const void *a, const void *b)

@@ -4,6 +4,8 @@
 #include "base/path.h"
 #include "base/words.h"
 
+#include <string.h>
+
 enum { BAR_COLUMNS = 32 };
 
 static int compare_counts(const void *a, const void *b, void *mix)
@@ -127,6 +129,14 @@ char *report_place(const Analysis *analysis, FrameId frame)
     return frame ? g_strdup_printf("%s:%u", path_name(sources_file(sources, place->file)->path),
                                    place->line)
                  : g_strdup("no source line");
+}
+
+const char *report_source_text(const Sources *sources, FrameId frame)
+{
+    const Frame *place = sources_frame(sources, sources_resting_frame(sources, frame));
+    const char *text =
+        place->line ? text_line(sources_file(sources, place->file)->text, place->line) : "";
+    return text + strspn(text, " \t");
 }
 
 void report_peak(GPtrArray *lines, const Analysis *analysis)

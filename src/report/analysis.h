@@ -12,3 +12,5 @@ void report_findings(GPtrArray *lines, const Analysis *analysis, const GArray *f
 
 /* "gemm.cuh:17", where the source pane would rest. */
 char *report_place(const Analysis *analysis, FrameId frame);
+/* The text of that line without its indentation; empty for NO_FRAME. */
+const char *report_source_text(const Sources *sources, FrameId frame);

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "diff/shown.h"
 #include "diff/verdict.h"
+#include "report/analysis.h"
 
 #include <string.h>
 #include <sys/ioctl.h>
@@ -25,7 +26,8 @@ void table_add_metrics(Table *table, const Metrics sides[SIDE_COUNT], Metric cou
     for (Metric metric = 0; metric < count; metric++) {
         g_autofree char *text = metric_format(sides, metric);
         int change = metric_change(sides, metric);
-        table_add(table, change > 0 ? INK_RED : change < 0 ? INK_GREEN : INK_PLAIN, "%s", text);
+        Ink ink = change > 0 ? INK_RED : INK_GREEN;
+        table_add(table, change ? ink : INK_PLAIN, "%s", text);
     }
 }
 
@@ -40,10 +42,13 @@ static int column_width(void)
 
 static Ink row_ink(const DiffRow *row, int side, bool is_picked)
 {
+    if (row->kind == ROW_SAME)
+        return INK_PLAIN;
     if (row->kind < ROW_CHANGED)
-        return row->kind == ROW_SAME ? INK_PLAIN : row->kind == ROW_MOVED ? INK_MAGENTA : INK_DIM;
-    return side == OLD ? (is_picked ? INK_RED_MARKED : INK_RED)
-                       : (is_picked ? INK_GREEN_MARKED : INK_GREEN);
+        return row->kind == ROW_MOVED ? INK_MAGENTA : INK_DIM;
+    if (side == OLD)
+        return is_picked ? INK_RED_MARKED : INK_RED;
+    return is_picked ? INK_GREEN_MARKED : INK_GREEN;
 }
 
 /* Returns the columns used, at most `width` unless that is 0. */
@@ -99,13 +104,10 @@ static void print_hunk_heading(const Sheet *sheet, unsigned index)
         index++;
     const DiffRow *row = sheet_row(sheet, index);
     int side = row->lines[NEW] == UNMATCHED ? OLD : NEW;
-    const Sources *sources = sheet->sides[side]->listing->sources;
-    const Frame *frame = sources_frame(
-        sources,
-        sources_resting_frame(sources, side_line(sheet->sides[side], row->lines[side])->frame));
+    const Side *own = sheet->sides[side];
     const char *text =
-        frame->line ? text_line(sources_file(sources, frame->file)->text, frame->line) : "";
-    print(stdout, INK_CYAN, "@@%s%s\n", *text ? " " : "", text + strspn(text, " \t"));
+        report_source_text(own->listing->sources, side_line(own, row->lines[side])->frame);
+    print(stdout, INK_CYAN, "@@%s%s\n", *text ? " " : "", text);
 }
 
 void print_hunks(KernelDiff *pair, const char *label, Form form)

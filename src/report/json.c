@@ -6,9 +6,14 @@
 
 #include <string.h>
 
+json_t *json_integer_if(bool is_known, json_int_t value)
+{
+    return is_known ? json_integer(value) : json_null();
+}
+
 json_t *json_amount(int amount)
 {
-    return amount == UNKNOWN_AMOUNT ? json_null() : json_integer(amount);
+    return json_integer_if(amount != UNKNOWN_AMOUNT, amount);
 }
 
 json_t *json_inexact(const Metrics *metrics)
@@ -39,8 +44,7 @@ json_t *json_kernel_at_launch(const Kernel *kernel, Launch launch)
     }
     launch = launch_complete(launch, kernel->launch);
     json_object_set_new(object, "dynamic_shared_bytes",
-                        launch.knows_dynamic_shared ? json_integer(launch.dynamic_shared)
-                                                    : json_null());
+                        json_integer_if(launch.knows_dynamic_shared, launch.dynamic_shared));
     json_object_set_new(object, "inexact", json_inexact(&metrics));
     return object;
 }
@@ -104,8 +108,8 @@ static void print_sass(Analysis *analysis, bool explains)
         printf("%s\n  ", i ? "," : "");
         json_t *object =
             json_pack("{si so so so}", "address", each->address, "text", json_text(each->text),
-                      "ptx_line", each->ptx_line ? json_integer(each->ptx_line) : json_null(),
-                      "source", json_chain(analysis->listing->sources, each->frame));
+                      "ptx_line", json_integer_if(each->ptx_line, each->ptx_line), "source",
+                      json_chain(analysis->listing->sources, each->frame));
         json_add_instruction_analysis(object, analysis, i);
         if (explains)
             json_explain_instruction(object, analysis, i);
@@ -113,12 +117,12 @@ static void print_sass(Analysis *analysis, bool explains)
     }
 }
 
-static void print_kernel(const Subject *subject, unsigned index, Launch launch, unsigned forms)
+static void print_kernel(const KernelSet *set, unsigned index, Launch launch, unsigned forms)
 {
-    const Kernel *kernel = subject->kernels->pdata[index];
+    const Kernel *kernel = set->kernels->pdata[index];
     g_autoptr(json_t) summary = json_kernel_at_launch(kernel, launch);
-    g_autoptr(Analysis) analysis = subject_analyse(subject, index);
-    json_add_kernel_analysis(summary, analysis, launch, subject->build->diagnostics);
+    Analysis *analysis = set->analyses->pdata[index];
+    json_add_kernel_analysis(summary, analysis, set->build->diagnostics);
     fputs("\n {", stdout);
     json_dumpf(summary, stdout, JSON_ENSURE_ASCII | JSON_PRESERVE_ORDER | JSON_EMBED);
     if (forms & WITH_PTX) {
@@ -132,12 +136,13 @@ static void print_kernel(const Subject *subject, unsigned index, Launch launch, 
         putchar(']');
     }
     putchar('}');
+    analysis_trim(analysis);
 }
 
 /* Written piece by piece: as one value, a large listing would take gigabytes. */
-void json_print_listing(const Subject *subjects, unsigned count, Launch launch, unsigned forms)
+void json_print_listing(const KernelSet *sets, unsigned count, Launch launch, unsigned forms)
 {
-    const Build *first = subjects[0].build;
+    const Build *first = sets[0].build;
     g_autoptr(GPtrArray) others = architectures_others(first->recipe);
     fputs("{\"arch\": ", stdout);
     dump(json_text(first->listing->arch));
@@ -149,10 +154,10 @@ void json_print_listing(const Subject *subjects, unsigned count, Launch launch, 
         fputs(", \"truncated\": true", stdout);
     fputs(", \"kernels\": [", stdout);
     const char *separator = "";
-    for (const Subject *subject = subjects; subject < subjects + count; subject++) {
-        for (unsigned i = 0; i < subject->kernels->len; i++) {
+    for (const KernelSet *set = sets; set < sets + count; set++) {
+        for (unsigned i = 0; i < set->kernels->len; i++) {
             fputs(separator, stdout);
-            print_kernel(subject, i, launch, forms);
+            print_kernel(set, i, launch, forms);
             separator = ",";
         }
     }

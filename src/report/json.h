@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/jsontext.h"
-#include "cli/subject.h"
 #include "compare/metric.h"
+#include "report/kernelset.h"
 
+json_t *json_integer_if(bool is_known, json_int_t value);
 /* UNKNOWN_AMOUNT as null. */
 json_t *json_amount(int amount);
 json_t *json_chain(const Sources *sources, FrameId id);
@@ -18,5 +19,5 @@ json_t *json_caveats(const Build *build);
 void json_print(json_t *value);
 
 enum { WITH_PTX = 1, WITH_SASS = 2, WITH_EXPLANATIONS = 4 };
-/* The subjects are one file for several architectures. */
-void json_print_listing(const Subject *subjects, unsigned count, Launch launch, unsigned forms);
+/* The sets have been analysed. The members ahead of "kernels" are those of the first. */
+void json_print_listing(const KernelSet *sets, unsigned count, Launch launch, unsigned forms);

@@ -15,7 +15,7 @@ json_t *json_occupancy(const Kernel *kernel, Launch launch)
     return json_pack("{si si si sf ss so}", "block_size", needs.block_size, "blocks",
                      occupancy.blocks, "warps", occupancy.warps, "percent", occupancy.percent,
                      "limit", occupancy.limit, "next_step_registers",
-                     json_amount(step ? step : UNKNOWN_AMOUNT));
+                     json_integer_if(step > 0, step));
 }
 
 static json_t *json_mix(Analysis *analysis, const CodeLoop *loop)
@@ -64,14 +64,9 @@ static json_t *json_findings(Analysis *analysis, const GPtrArray *diagnostics)
     return array;
 }
 
-void json_add_kernel_analysis(json_t *kernel, Analysis *analysis, Launch launch,
-                              const GPtrArray *diagnostics)
+void json_add_kernel_analysis(json_t *kernel, Analysis *analysis, const GPtrArray *diagnostics)
 {
-    json_object_set_new(kernel, "occupancy", json_occupancy(analysis->kernel, launch));
-    int peak = analysis_peak(analysis);
-    json_object_set_new(
-        kernel, "peak_live_registers",
-        json_amount(peak == NO_INSTRUCTION ? UNKNOWN_AMOUNT : analysis->live[peak]));
+    json_object_set_new(kernel, "peak_live_registers", json_amount(analysis_peak_count(analysis)));
     bool has_code = analysis->kernel->length > 0;
     json_object_set_new(kernel, "mix", has_code ? json_mix(analysis, NULL) : json_null());
     json_object_set_new(kernel, "loops", has_code ? json_loops(analysis) : json_null());
@@ -79,20 +74,18 @@ void json_add_kernel_analysis(json_t *kernel, Analysis *analysis, Launch launch,
                         has_code ? json_findings(analysis, diagnostics) : json_null());
 }
 
-static json_t *json_barrier(unsigned barrier)
-{
-    return barrier == NO_BARRIER ? json_null() : json_integer(barrier);
-}
-
 static json_t *json_control(const Kernel *kernel, uint32_t index)
 {
     Control control = control_decode(kernel_encoding(kernel, index));
     return !control_is_known(kernel)
                ? json_null()
-               : json_pack("{si sb so so si si}", "stall", control.stall, "yield", control.yields,
-                           "write_barrier", json_barrier(control.write_barrier), "read_barrier",
-                           json_barrier(control.read_barrier), "wait_mask", control.wait_mask,
-                           "reuse_mask", control.reuse_mask);
+               : json_pack(
+                     "{si sb so so si si}", "stall", control.stall, "yield", control.yields,
+                     "write_barrier",
+                     json_integer_if(control.write_barrier != NO_BARRIER, control.write_barrier),
+                     "read_barrier",
+                     json_integer_if(control.read_barrier != NO_BARRIER, control.read_barrier),
+                     "wait_mask", control.wait_mask, "reuse_mask", control.reuse_mask);
 }
 
 void json_add_instruction_analysis(json_t *instruction, Analysis *analysis, uint32_t index)

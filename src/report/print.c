@@ -1,7 +1,6 @@
 #include "report/print.h"
 
 #include "base/drawing.h"
-#include "base/error.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -53,19 +52,10 @@ void say(const char *format, ...)
     print(stderr, INK_PLAIN, "cupane: %s\n", text);
 }
 
-ExitStatus report_trouble(const GError *error)
+void say_each(const GPtrArray *lines)
 {
-    if (!error_is_cancellation(error))
-        say("%s", error->message);
-    return EXIT_TROUBLE;
-}
-
-ExitStatus report_failures(const GPtrArray *failures)
-{
-    fflush(stdout);
-    for (unsigned i = 0; i < failures->len; i++)
-        say("%s", (char *)failures->pdata[i]);
-    return failures->len ? EXIT_DIFFERENT : EXIT_OK;
+    for (unsigned i = 0; i < lines->len; i++)
+        say("%s", (char *)lines->pdata[i]);
 }
 
 void print_report(const char *title, const GPtrArray *lines)
@@ -83,14 +73,14 @@ typedef struct {
 } Cell;
 
 struct Table {
-    const char *alignments;
+    GString *alignments;
     GArray *cells;
 };
 
 Table *table_new(const char *alignments)
 {
     Table *table = g_new(Table, 1);
-    *table = (Table){alignments, g_array_new(FALSE, FALSE, sizeof(Cell))};
+    *table = (Table){g_string_new(alignments), g_array_new(FALSE, FALSE, sizeof(Cell))};
     return table;
 }
 
@@ -104,15 +94,15 @@ void table_add(Table *table, Ink ink, const char *format, ...)
     g_array_append_val(table->cells, cell);
 }
 
-void table_add_headings(Table *table, const char *const *headings)
+void table_add_column(Table *table, char alignment, const char *heading)
 {
-    for (; *headings; headings++)
-        table_add(table, INK_BOLD, "%s", *headings);
+    g_string_append_c(table->alignments, alignment);
+    table_add(table, INK_BOLD, "%s", heading);
 }
 
 void table_finish(Table *table)
 {
-    size_t columns = strlen(table->alignments);
+    size_t columns = table->alignments->len;
     g_autofree int *widths = g_new0(int, columns);
     Cell *cells = (Cell *)table->cells->data;
     for (unsigned i = 0; i < table->cells->len; i++)
@@ -122,7 +112,7 @@ void table_finish(Table *table)
     for (unsigned i = 0; i < table->cells->len; i++) {
         size_t column = i % columns;
         int padding = widths[column] - (int)g_utf8_strlen(cells[i].text, -1);
-        int before = table->alignments[column] == 'r' ? padding : 0;
+        int before = table->alignments->str[column] == 'r' ? padding : 0;
         owed += before;
         if (*cells[i].text) {
             printf("%*s", owed, "");
@@ -135,5 +125,6 @@ void table_finish(Table *table)
         g_free(cells[i].text);
     }
     g_array_unref(table->cells);
+    g_string_free(table->alignments, TRUE);
     g_free(table);
 }

@@ -1,9 +1,18 @@
 /* Text for people. Control characters are spelt out; colour goes only to a terminal. */
 #pragma once
 
-#include "cli/options.h"
+#include "listing/kernel.h"
 
 #include <stdio.h>
+
+typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
+
+/* How a subcommand's result is printed. */
+typedef struct {
+    Format format;
+    Launch launch;
+    bool ptx, sass, source, summary, explain; /* as the options of those names ask */
+} ReportOptions;
 
 typedef enum {
     INK_PLAIN,
@@ -24,19 +33,18 @@ void print_span(FILE *stream, Ink ink, const char *text, size_t length);
 void print(FILE *stream, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* A line on standard error, after the program's name. */
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
-ExitStatus report_trouble(const GError *error);
-/* Says each, and returns the status for a failed check if there is any. */
-ExitStatus report_failures(const GPtrArray *failures);
+void say_each(const GPtrArray *lines);
 
 /* A title, and below it lines that may have drawings. */
 void print_report(const char *title, const GPtrArray *lines);
 
-/* Rows of cells in aligned columns. The first row is the heading. */
+/* Rows of cells in aligned columns. */
 typedef struct Table Table;
 
-/* One character for each column: 'l' or 'r' for its alignment. */
+/* One character for each column that has no heading: 'l' or 'r' for its alignment. */
 Table *table_new(const char *alignments);
 void table_add(Table *table, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
-void table_add_headings(Table *table, const char *const *headings);
+/* Ahead of the first row. */
+void table_add_column(Table *table, char alignment, const char *heading);
 /* Prints it to standard output and frees it. */
 void table_finish(Table *table);

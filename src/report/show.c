@@ -1,30 +1,29 @@
-#include "report/interleave.h"
+#include "report/show.h"
 
 #include "analysis/explain.h"
+#include "analysis/metric_table.h"
 #include "base/drawing.h"
 #include "base/words.h"
-#include "compare/metric.h"
 #include "listing/control.h"
 #include "listing/names.h"
 #include "listing/token.h"
 #include "pipeline/caveats.h"
-#include "report/print.h"
+#include "report/json.h"
 
 #include <string.h>
 
 enum { CODE_COLUMNS = 44 };
 
-void print_heading(FILE *stream, const Build *build, const Kernel *kernel, Launch launch)
+static void print_heading(FILE *stream, const Build *build, const Kernel *kernel, Launch launch)
 {
     print(stream, INK_BOLD, "// %s\n", kernel->name);
     print(stream, INK_PLAIN, "// %s", build->listing->arch);
-    static const Metric order[] = {METRIC_INSTRUCTIONS, METRIC_REGISTERS, METRIC_SHARED,
-                                   METRIC_STACK, METRIC_SPILLS};
     Metrics metrics = metrics_at_launch(kernel, launch);
-    for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
-        g_autofree char *figure = metric_figure(&metrics, order[i]);
-        if (metrics.values[order[i]] != UNKNOWN_AMOUNT)
-            print(stream, INK_PLAIN, ", %s %s", figure, metric_info(order[i])->phrase);
+    Metric metric;
+    for (unsigned i = 1; metric_at(IN_HEADING, i, &metric); i++) {
+        g_autofree char *figure = metric_figure(&metrics, metric);
+        if (metrics.values[metric] != UNKNOWN_AMOUNT)
+            print(stream, INK_PLAIN, ", %s %s", figure, metric_info(metric)->phrase);
     }
     g_autofree char *caveats = caveats_describe(build);
     if (*caveats)
@@ -69,7 +68,8 @@ static void print_code(FILE *stream, const char *code, const char *meaning, bool
     print(stream, INK_PLAIN, "%s\n", plain);
 }
 
-void print_ptx_listing(FILE *stream, const Listing *listing, const Kernel *kernel, bool explains)
+static void print_ptx_listing(FILE *stream, const Listing *listing, const Kernel *kernel,
+                              bool explains)
 {
     FrameId last = NO_FRAME;
     g_autoptr(GArray) numbers = kernel_ptx_lines(kernel);
@@ -126,8 +126,10 @@ static void print_columns(FILE *stream, Analysis *analysis, uint32_t index)
     print(stream, INK_YELLOW, "%s ", drawn);
 }
 
-void print_sass_listing(FILE *stream, const Listing *listing, const Kernel *kernel,
-                        Analysis *analysis)
+/* With an `analysis`, each instruction has its live registers, control code, loop depth, arrows,
+ * meaning and dependencies. */
+static void print_sass_listing(FILE *stream, const Listing *listing, const Kernel *kernel,
+                               Analysis *analysis)
 {
     FrameId last = NO_FRAME;
     unsigned next_label = 0;
@@ -148,4 +150,46 @@ void print_sass_listing(FILE *stream, const Listing *listing, const Kernel *kern
         g_autofree char *meaning = analysis ? explain_with_relations(analysis, i) : NULL;
         print_code(stream, instruction->text, meaning, false);
     }
+}
+
+void print_show(const KernelSet *set, const ReportOptions *options)
+{
+    unsigned forms = options->ptx ? WITH_PTX : WITH_SASS;
+    if (options->ptx == options->sass)
+        forms = WITH_PTX | WITH_SASS;
+    if (options->format == FORMAT_JSON) {
+        json_print_listing(set, 1, options->launch,
+                           forms | (options->explain ? WITH_EXPLANATIONS : 0));
+        return;
+    }
+    const Listing *listing = set->build->listing;
+    for (unsigned i = 0; i < set->kernels->len; i++) {
+        const Kernel *kernel = set->kernels->pdata[i];
+        if (i > 0)
+            putchar('\n');
+        print_heading(stdout, set->build, kernel, options->launch);
+        if (forms & WITH_PTX)
+            print_ptx_listing(stdout, listing, kernel, options->explain);
+        if (forms == (WITH_PTX | WITH_SASS) && kernel->ptx_functions->len && kernel->length)
+            putchar('\n');
+        Analysis *analysis = options->explain ? set->analyses->pdata[i] : NULL;
+        if (forms & WITH_SASS)
+            print_sass_listing(stdout, listing, kernel, analysis);
+        if (analysis)
+            analysis_trim(analysis);
+    }
+}
+
+GBytes *show_sass_text(const KernelSet *set)
+{
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    for (unsigned i = 0; i < set->kernels->len; i++) {
+        print_heading(stream, set->build, set->kernels->pdata[i], (Launch){0});
+        print_sass_listing(stream, set->build->listing, set->kernels->pdata[i], NULL);
+        fputc('\n', stream);
+    }
+    fclose(stream);
+    return g_bytes_new_take(text, size);
 }

@@ -1,27 +1,13 @@
-#include "cli/subject.h"
+#include "cli/kernels.h"
 
 #include "base/path.h"
+#include "cli/status.h"
 #include "listing/nearest.h"
 #include "listing/pattern.h"
 #include "pipeline/advice.h"
 #include "pipeline/architectures.h"
-#include "pipeline/pressure.h"
-#include "report/print.h"
+#include "pipeline/build.h"
 #include "toolchain/filetype.h"
-
-Analysis *subject_analyse(const Subject *subject, unsigned index)
-{
-    Analysis *analysis = analysis_new(subject->build->listing, subject->kernels->pdata[index]);
-    analysis->live = subject->pressure ? pressure_take(subject->pressure, analysis->kernel) : NULL;
-    return analysis;
-}
-
-void subject_clear(Subject *subject)
-{
-    g_clear_pointer(&subject->pressure, g_hash_table_unref);
-    g_clear_pointer(&subject->build, build_unref);
-    g_clear_pointer(&subject->kernels, g_ptr_array_unref);
-}
 
 /* Leaves out those in `said`, a set of lines that may be NULL, and adds the others to it. */
 static void print_new_diagnostics(const Build *build, GHashTable *said)
@@ -41,25 +27,10 @@ static void print_new_diagnostics(const Build *build, GHashTable *said)
         g_hash_table_add(said, g_strdup(lines->pdata[i]));
 }
 
-void print_diagnostics(const Build *build)
-{
-    print_new_diagnostics(build, NULL);
-}
-
 /* As soon as they are known: one may say that files are about to be sent. */
 static void print_notes(Recipe *recipe, void *unused G_GNUC_UNUSED)
 {
-    for (unsigned i = 0; i < recipe->notes->len; i++)
-        say("%s", (char *)recipe->notes->pdata[i]);
-}
-
-static void print_advice(const Build *build)
-{
-    for (unsigned i = 0; i < build->templates->len; i++) {
-        const Template *template = build->templates->pdata[i];
-        say("%s is a template that nothing instantiates; add --instantiate '%s<%s>'",
-            template->name, template->name, template->parameters);
-    }
+    say_each(recipe->notes);
 }
 
 /* Of the source that includes a header, only the kernels that have code from the header. */
@@ -74,13 +45,13 @@ static void narrow_to_header(const Listing *listing, GPtrArray *kernels)
 }
 
 /* FILE:LINE selects the kernels that have code from that line, or else the nearest. */
-static void narrow_to_line(Subject *subject, unsigned line)
+static void narrow_to_line(KernelSet *set, unsigned line)
 {
-    const Build *build = subject->build;
+    const Build *build = set->build;
     uint32_t file = build->listing->main_file;
-    GPtrArray *nearest = kernels_nearest(subject->kernels, file, line);
-    g_ptr_array_unref(subject->kernels);
-    subject->kernels = nearest;
+    GPtrArray *nearest = kernels_nearest(set->kernels, file, line);
+    g_ptr_array_unref(set->kernels);
+    set->kernels = nearest;
     if (!nearest->len)
         say("no kernel has code from %s", path_for_display(build->file));
     else if (!kernel_line_cost(nearest->pdata[0], file, line))
@@ -94,56 +65,60 @@ static Match match_kernel(const char *pattern, const void *item)
 }
 
 /* A pattern that selects nothing sets `error`; what the others select is kept all the same. */
-static bool choose_kernels(const Options *options, Subject *subject, GError **error)
+static bool choose_kernels(const Options *options, KernelSet *set, GError **error)
 {
-    const Build *build = subject->build;
-    subject->kernels = pattern_select(options->kernel, build->listing, error);
-    if (!subject->kernels)
-        subject->kernels = pattern_filter(options->kernel, build->listing->kernels, match_kernel);
-    if (!subject->kernels->len)
+    const Build *build = set->build;
+    set->kernels = pattern_select(options->kernel, build->listing, error);
+    if (!set->kernels)
+        set->kernels = pattern_filter(options->kernel, build->listing->kernels, match_kernel);
+    if (!set->kernels->len)
         return false;
     if (!options->kernel && is_header_name(build->file))
-        narrow_to_header(build->listing, subject->kernels);
+        narrow_to_header(build->listing, set->kernels);
     if (options->line && (options->command == COMMAND_SHOW || options->command == COMMAND_STATS))
-        narrow_to_line(subject, options->line);
-    return subject->kernels->len > 0;
+        narrow_to_line(set, options->line);
+    return set->kernels->len > 0;
 }
 
 static void print_remarks(const Build *build)
 {
-    print_advice(build);
+    for (unsigned i = 0; i < build->templates->len; i++) {
+        const Template *template = build->templates->pdata[i];
+        say("%s is a template that nothing instantiates; add --instantiate '%s<%s>'",
+            template->name, template->name, template->parameters);
+    }
     g_autofree char *no_kernel = advice_no_kernel(build);
     if (no_kernel && (!build->templates->len || build->listing->kernels->len))
         say("%s", no_kernel);
 }
 
-bool subject_build(const Options *options, const Request *request, Subject *subject)
+bool kernel_set_build(const Options *options, const Request *request, KernelSet *set)
 {
-    subject->build = build_run(&(Job){.request = request, .observer.recipe = print_notes});
-    print_diagnostics(subject->build);
-    if (!subject->build->listing)
+    set->build = build_run(&(Job){.request = request, .observer.recipe = print_notes});
+    print_new_diagnostics(set->build, NULL);
+    if (!set->build->listing)
         return false;
-    print_remarks(subject->build);
+    print_remarks(set->build);
     g_autoptr(GError) error = NULL;
-    bool has_kernels = choose_kernels(options, subject, &error);
+    bool has_kernels = choose_kernels(options, set, &error);
     if (error)
         report_trouble(error);
     return has_kernels && !error;
 }
 
-GArray *subjects_build(const Options *options, bool *is_complete)
+GArray *kernel_sets_build(const Options *options, bool *is_complete)
 {
     g_autoptr(GPtrArray) builds =
         architectures_build(&(Job){.request = options->request, .observer.recipe = print_notes});
-    GArray *subjects = g_array_new(FALSE, FALSE, sizeof(Subject));
-    g_array_set_clear_func(subjects, (GDestroyNotify)subject_clear);
+    GArray *sets = g_array_new(FALSE, FALSE, sizeof(KernelSet));
+    g_array_set_clear_func(sets, (GDestroyNotify)kernel_set_clear);
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GError) error = NULL;
     bool has_every_pattern = false;
     *is_complete = true;
     for (unsigned i = 0; i < builds->len; i++) {
-        Subject subject = {.build = build_ref(builds->pdata[i])};
-        const Build *build = subject.build;
+        KernelSet set = {.build = build_ref(builds->pdata[i])};
+        const Build *build = set.build;
         print_new_diagnostics(build, said);
         bool was_built = build->listing != NULL;
         *is_complete &= was_built;
@@ -152,10 +127,10 @@ GArray *subjects_build(const Options *options, bool *is_complete)
         if (build->listing && i == 0)
             print_remarks(build);
         g_autoptr(GError) unmatched = NULL;
-        if (build->listing && choose_kernels(options, &subject, &unmatched))
-            g_array_append_val(subjects, subject);
+        if (build->listing && choose_kernels(options, &set, &unmatched))
+            g_array_append_val(sets, set);
         else
-            subject_clear(&subject);
+            kernel_set_clear(&set);
         if (unmatched && !error)
             error = g_error_copy(unmatched);
         has_every_pattern |= was_built && !unmatched;
@@ -163,7 +138,7 @@ GArray *subjects_build(const Options *options, bool *is_complete)
     /* A kernel need not exist for every architecture. */
     if (error && !has_every_pattern) {
         report_trouble(error);
-        g_array_set_size(subjects, 0);
+        g_array_set_size(sets, 0);
     }
-    return subjects;
+    return sets;
 }

@@ -1,0 +1,19 @@
+#include "report/kernelset.h"
+
+#include "analysis/live_registers.h"
+
+void kernel_set_analyse(KernelSet *set, bool counts_live_registers)
+{
+    set->analyses = g_ptr_array_new_with_free_func((GDestroyNotify)analysis_free);
+    for (unsigned i = 0; i < set->kernels->len; i++)
+        g_ptr_array_add(set->analyses, analysis_new(set->build->listing, set->kernels->pdata[i]));
+    if (counts_live_registers)
+        live_registers_count(set->analyses, set->build->recipe, NULL);
+}
+
+void kernel_set_clear(KernelSet *set)
+{
+    g_clear_pointer(&set->analyses, g_ptr_array_unref);
+    g_clear_pointer(&set->kernels, g_ptr_array_unref);
+    g_clear_pointer(&set->build, build_unref);
+}

@@ -1,0 +1,16 @@
+/* A build, and those of its kernels that the user asked for. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "pipeline/build.h"
+
+typedef struct {
+    Build *build;
+    GPtrArray *kernels;
+    GPtrArray *analyses; /* one for each kernel; NULL before kernel_set_analyse */
+} KernelSet;
+
+/* Live registers cost a run of nvdisasm. */
+void kernel_set_analyse(KernelSet *set, bool counts_live_registers);
+void kernel_set_clear(KernelSet *set);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KernelSet, kernel_set_clear)
