@@ -10,13 +10,13 @@
 typedef struct {
     Repository *repository;
     DiffTarget *reader; /* of the commits: it holds what the user trusts */
-    IncludeHash *reach;
+    IncludeHash *includes;
     GPtrArray *names; /* the paths that the file has had */
     const char *unit; /* the file that includes it, or NULL if it is compiled itself */
-} Search;
+} CommitSearch;
 
 /* Returns the file's path in a commit, or NULL. */
-static const char *examine(Search *search, const char *id, uint64_t *version)
+static const char *examine(CommitSearch *search, const char *id, uint64_t *version)
 {
     g_autoptr(Revision) revision = diff_target_open(search->reader, search->repository, id);
     *version = 0;
@@ -25,29 +25,29 @@ static const char *examine(Search *search, const char *id, uint64_t *version)
         if (revision_file_id(revision, path)) {
             bool has_unit = search->unit && revision_file_id(revision, search->unit);
             *version =
-                include_hash_version(search->reach, revision, has_unit ? search->unit : path);
+                include_hash_version(search->includes, revision, has_unit ? search->unit : path);
             return path;
         }
     }
     return NULL;
 }
 
-static void add_name(Search *search, char *relative)
+static void add_name(CommitSearch *search, char *relative)
 {
-    g_autofree char *owned = relative;
-    g_autofree char *path = owned ? g_build_filename(search->repository->root, owned, NULL) : NULL;
-    if (path)
-        words_add_once(search->names, path);
+    if (!relative)
+        return;
+    g_autofree char *path = g_build_filename(search->repository->root, relative, NULL);
+    words_add_once(search->names, path);
+    g_free(relative);
 }
 
-static HistoryRow *row_for(Search *search, const Commit *commit)
+static HistoryRow *row_for(CommitSearch *search, const Commit *commit)
 {
     HistoryRow row = {.commit = commit};
     const char *path = examine(search, commit->id, &row.versions[NEW]), *before = NULL;
     if (!path)
         return NULL;
-    /* A merge counts only if it differs from every parent. The first is examined last, and stays.
-     */
+    /* A merge counts only if it differs from every parent. The loop ends on the first parent. */
     for (unsigned i = g_strv_length(commit->parents); i-- > 0;) {
         before = examine(search, commit->parents[i], &row.versions[OLD]);
         if (row.versions[OLD] == row.versions[NEW])
@@ -70,14 +70,14 @@ static void row_free(void *pointer)
     HistoryRow *row = pointer;
     g_free(row->paths[OLD]);
     g_free(row->paths[NEW]);
-    if (row->findings) {
-        g_free(row->findings->failure);
-        g_ptr_array_unref(row->findings->kernels);
-        g_free(row->findings->arch);
-        g_clear_pointer(&row->findings->unseen, g_ptr_array_unref);
-        g_clear_pointer(&row->findings->caveats, g_ptr_array_unref);
-        g_free(row->findings->caveat_text);
-        g_free(row->findings);
+    if (row->result) {
+        g_free(row->result->failure);
+        g_ptr_array_unref(row->result->kernels);
+        g_free(row->result->arch);
+        g_clear_pointer(&row->result->unseen, g_ptr_array_unref);
+        g_clear_pointer(&row->result->caveats, g_ptr_array_unref);
+        g_free(row->result->caveat_text);
+        g_free(row->result);
     }
     g_free(row);
 }
@@ -92,21 +92,22 @@ History *history_new(const Request *request, const char *range, unsigned limit,
         fail(error, "the history takes a source that cupane compiles itself");
         return NULL;
     }
-    g_autoptr(IncludeHash) reach =
+    g_autoptr(IncludeHash) includes =
         recipe ? include_hash_new(request, recipe, repository, error) : NULL;
-    if (!reach)
+    if (!includes)
         return NULL;
 
     g_autoptr(History) history = g_new(History, 1);
-    *history = (History){request_copy(request), g_ptr_array_ref(commits),
-                         g_ptr_array_new_with_free_func(row_free), false};
+    *history = (History){.request = request_copy(request),
+                         .commits = g_ptr_array_ref(commits),
+                         .rows = g_ptr_array_new_with_free_func(row_free)};
     g_autoptr(GPtrArray) names = words_new();
     g_autoptr(DiffTarget) reader = diff_target_new(request, NULL, "a commit");
-    Search search = {.repository = repository,
-                     .reader = reader,
-                     .reach = reach,
-                     .names = names,
-                     .unit = g_str_equal(recipe->unit, request->file) ? NULL : recipe->unit};
+    CommitSearch search = {.repository = repository,
+                           .reader = reader,
+                           .includes = includes,
+                           .names = names,
+                           .unit = g_str_equal(recipe->unit, request->file) ? NULL : recipe->unit};
     words_add(names, request->file);
     if (commits->len)
         add_name(&search, rename_follow(repository, ((Commit *)commits->pdata[0])->id,
@@ -138,7 +139,7 @@ void history_free(History *history)
 
 const CommitResult *history_result(const History *history, unsigned row)
 {
-    return g_atomic_pointer_get(&((HistoryRow *)history->rows->pdata[row])->findings);
+    return g_atomic_pointer_get(&((HistoryRow *)history->rows->pdata[row])->result);
 }
 
 unsigned history_count_built(const History *history)
@@ -154,14 +155,15 @@ const char *kernel_step_name(const KernelStep *step)
     return step->names[step->names[NEW] ? NEW : OLD];
 }
 
-static KernelStep *find_step(const CommitResult *findings, const char *name, const char *label)
+static KernelStep *find_step(const CommitResult *result, const char *name, const char *label)
 {
     KernelStep *by_label = NULL;
-    for (unsigned i = 0; findings && i < findings->kernels->len; i++) {
-        KernelStep *step = findings->kernels->pdata[i];
-        if (g_strcmp0(kernel_step_name(step), name) == 0)
+    for (unsigned i = 0; result && i < result->kernels->len; i++) {
+        KernelStep *step = result->kernels->pdata[i];
+        if (kernel_step_name(step) == name)
             return step;
-        by_label = g_str_equal(step->label, label) ? step : by_label;
+        if (step->label == label)
+            by_label = step;
     }
     return by_label;
 }
@@ -169,6 +171,8 @@ static KernelStep *find_step(const CommitResult *findings, const char *name, con
 GPtrArray *history_trace(const History *history, const char *name, const char *label)
 {
     GPtrArray *trace = g_ptr_array_new();
+    name = g_intern_string(name);
+    label = g_intern_string(label);
     for (unsigned i = 0; i < history->rows->len; i++) {
         KernelStep *step = find_step(history_result(history, i), name, label);
         g_ptr_array_add(trace, step);
@@ -186,16 +190,16 @@ GPtrArray *history_trace_step(const History *history, const KernelStep *step)
 GPtrArray *history_kernels(const History *history)
 {
     GPtrArray *kernels = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < history->rows->len; i++) {
-        const CommitResult *findings = history_result(history, i);
-        for (unsigned j = 0; findings && j < findings->kernels->len; j++) {
-            KernelStep *step = findings->kernels->pdata[j];
-            bool has_new_label = g_hash_table_add(seen, step->label);
+        const CommitResult *result = history_result(history, i);
+        for (unsigned j = 0; result && j < result->kernels->len; j++) {
+            KernelStep *step = result->kernels->pdata[j];
+            bool has_new_label = g_hash_table_add(seen, (char *)step->label);
             if (g_hash_table_add(seen, (char *)kernel_step_name(step)) && has_new_label)
                 g_ptr_array_add(kernels, step);
             if (step->names[OLD])
-                g_hash_table_add(seen, step->names[OLD]);
+                g_hash_table_add(seen, (char *)step->names[OLD]);
         }
     }
     return kernels;

@@ -7,10 +7,11 @@
 
 enum { HISTORY_DEFAULT_LIMIT = 100 };
 
-/* What a commit did to one kernel. */
+/* What a commit did to one kernel. The strings are interned: every commit has much the same ones,
+ * and following a kernel through hundreds of others then compares only pointers. */
 typedef struct {
-    char *names[SIDE_COUNT]; /* either may be NULL */
-    char *label, *symbol;
+    const char *names[SIDE_COUNT]; /* either may be NULL */
+    const char *label, *symbol;
     bool has_verdict; /* false where the parent does not compile */
     Verdict verdict;
     Metrics metrics[SIDE_COUNT];
@@ -35,7 +36,7 @@ typedef struct {
     const Commit *commit;
     char *paths[SIDE_COUNT]; /* of the file in the parent (NULL if it is new) and the commit */
     uint64_t versions[SIDE_COUNT]; /* the same for two commits with the same sources */
-    CommitResult *findings;        /* read it with history_result */
+    CommitResult *result;          /* read it with history_result */
 } HistoryRow;
 
 typedef struct {

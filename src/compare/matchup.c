@@ -15,13 +15,11 @@ static void matchup_free(void *pointer)
 
 static Matchup *matchup_new(Build *before, Build *after, const char *pattern, Launch launch)
 {
-    g_autoptr(Listing) nothing = listing_new("", "/");
-    Matchup *matchup = g_new(Matchup, 1);
-    *matchup = (Matchup){
-        .arch = (after ? after : before)->listing->arch,
-        .sides = {before ? diff_target_of_build(before, NULL) : NULL,
-                  after ? diff_target_of_build(after, NULL) : NULL},
-        .diff = diff_new(before ? before->listing : nothing, after ? after->listing : nothing)};
+    Matchup *matchup = g_new0(Matchup, 1);
+    matchup->arch = (after ? after : before)->listing->arch;
+    matchup->sides[OLD] = before ? diff_target_of_build(before, NULL) : NULL;
+    matchup->sides[NEW] = after ? diff_target_of_build(after, NULL) : NULL;
+    matchup->diff = diff_targets_compare(matchup->sides);
     effects_set_launch(matchup->diff, launch);
     matchup->kernels = diff_select(matchup->diff, pattern);
     return matchup;

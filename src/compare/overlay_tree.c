@@ -37,18 +37,22 @@ OverlayTree *overlay_tree_new(const char *path, const char *source, const char *
                           : file_read(source, SOURCE_SIZE_LIMIT, error);
     if (!content)
         return NULL;
-    OverlayTree *stand_in = g_new(OverlayTree, 1);
-    *stand_in = (OverlayTree){{project_root(path), g_strdup(name), stamp, read_file, locate},
-                              path_resolve(path, NULL),
-                              content};
-    return stand_in;
+    OverlayTree *overlay = g_new(OverlayTree, 1);
+    *overlay = (OverlayTree){.tree = {.root = project_root(path),
+                                      .name = g_strdup(name),
+                                      .stamp = stamp,
+                                      .read = read_file,
+                                      .locate = locate},
+                             .path = path_resolve(path, NULL),
+                             .content = content};
+    return overlay;
 }
 
-void overlay_tree_free(OverlayTree *stand_in)
+void overlay_tree_free(OverlayTree *overlay)
 {
-    g_free(stand_in->tree.root);
-    g_free(stand_in->tree.name);
-    g_free(stand_in->path);
-    g_bytes_unref(stand_in->content);
-    g_free(stand_in);
+    g_free(overlay->tree.root);
+    g_free(overlay->tree.name);
+    g_free(overlay->path);
+    g_bytes_unref(overlay->content);
+    g_free(overlay);
 }

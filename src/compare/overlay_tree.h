@@ -12,5 +12,5 @@ typedef struct {
 /* `source` has the text; /dev/null stands for none. */
 OverlayTree *overlay_tree_new(const char *path, const char *source, const char *name,
                               GError **error);
-void overlay_tree_free(OverlayTree *stand_in);
+void overlay_tree_free(OverlayTree *overlay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OverlayTree, overlay_tree_free)

@@ -15,20 +15,18 @@ typedef struct {
     void (*progress)(void *data);
     void *data;
 
-    GMutex lock;
+    GMutex lock; /* never held through a build */
     GCond is_released;
     GHashTable *busy; /* versions being built */
     unsigned next_row;
 } Replay;
 
-DiffTarget *history_contender(const History *history, unsigned row, int side,
-                              const Request *request)
+DiffTarget *history_target(const History *history, unsigned row, int side, const Request *request)
 {
     const HistoryRow *at = history->rows->pdata[row];
-    return at->paths[side]
-               ? diff_target_new(request, side == NEW ? at->commit->id : at->commit->parents[0],
-                                 NULL)
-               : NULL;
+    if (!at->paths[side])
+        return NULL;
+    return diff_target_new(request, side == NEW ? at->commit->id : at->commit->parents[0], NULL);
 }
 
 /* A commit's parent is as a rule the next row's commit. So each worker takes first the side that
@@ -56,55 +54,47 @@ static void build_sides(Replay *replay, const HistoryRow *row, DiffTarget *sides
     g_mutex_unlock(&replay->lock);
 }
 
-static void step_free(void *pointer)
+static KernelStep *step_new(KernelDiff *pair, bool has_verdict)
 {
-    KernelStep *step = pointer;
-    g_free(step->names[OLD]);
-    g_free(step->names[NEW]);
-    g_free(step->label);
-    g_free(step->symbol);
-    g_free(step);
+    kernel_diff_judge(pair);
+    KernelStep *step = g_new(KernelStep, 1);
+    *step = (KernelStep){.label = g_intern_string(kernel_diff_subject(pair)->label),
+                         .symbol = g_intern_string(kernel_diff_subject(pair)->symbol),
+                         .has_verdict = has_verdict,
+                         .verdict = pair->verdict};
+    for (int side = OLD; side <= NEW; side++) {
+        if (pair->kernels[side])
+            step->names[side] = g_intern_string(pair->kernels[side]->name);
+        step->metrics[side] = metrics_of_side(pair, side);
+    }
+    return step;
 }
 
-static CommitResult *findings_of(DiffTarget *const sides[SIDE_COUNT])
+static CommitResult *commit_result_new(DiffTarget *const sides[SIDE_COUNT])
 {
     g_assert(sides[NEW]);
-    CommitResult *findings = g_new(CommitResult, 1);
-    *findings = (CommitResult){.kernels = g_ptr_array_new_with_free_func(step_free)};
+    CommitResult *result = g_new(CommitResult, 1);
+    *result = (CommitResult){.kernels = g_ptr_array_new_with_free_func(g_free)};
     /* A parent that does not compile has a row of its own, but a question must reach the user. */
     for (int side = OLD; side <= NEW; side++) {
         if (!sides[side] || !sides[side]->error)
             continue;
         bool asks = sides[side]->question.kind == ASK_TRUST;
-        findings->needs_trust |= asks;
+        result->needs_trust |= asks;
         if (asks || side == NEW)
-            set_string(&findings->failure, sides[side]->error->message);
+            set_string(&result->failure, sides[side]->error->message);
     }
     if (sides[NEW]->error)
-        return findings;
-    findings->arch = g_strdup(sides[NEW]->build->listing->arch);
-    findings->caveats = caveats_of(sides[NEW]->build);
-    findings->caveat_text = caveats_describe(sides[NEW]->build);
-    findings->unseen = heading_unseen(sides);
-    g_autoptr(Listing) nothing = listing_new("", "/");
-    bool has_parent = sides[OLD] && !sides[OLD]->error;
-    g_autoptr(Diff) diff =
-        diff_new(has_parent ? sides[OLD]->build->listing : nothing, sides[NEW]->build->listing);
-    for (unsigned i = 0; i < diff->kernels->len; i++) {
-        KernelDiff *pair = diff->kernels->pdata[i];
-        kernel_diff_judge(pair);
-        KernelStep *step = g_new(KernelStep, 1);
-        *step = (KernelStep){.label = g_strdup(kernel_diff_subject(pair)->label),
-                             .symbol = g_strdup(kernel_diff_subject(pair)->symbol),
-                             .has_verdict = has_parent || !sides[OLD],
-                             .verdict = pair->verdict};
-        for (int side = OLD; side <= NEW; side++) {
-            step->names[side] = pair->kernels[side] ? g_strdup(pair->kernels[side]->name) : NULL;
-            step->metrics[side] = metrics_of_side(pair, side);
-        }
-        g_ptr_array_add(findings->kernels, step);
-    }
-    return findings;
+        return result;
+    result->arch = g_strdup(sides[NEW]->build->listing->arch);
+    result->caveats = caveats_of(sides[NEW]->build);
+    result->caveat_text = caveats_describe(sides[NEW]->build);
+    result->unseen = heading_unseen(sides);
+    g_autoptr(Diff) diff = diff_targets_compare(sides);
+    bool has_verdicts = !sides[OLD] || !sides[OLD]->error;
+    for (unsigned i = 0; i < diff->kernels->len; i++)
+        g_ptr_array_add(result->kernels, step_new(diff->kernels->pdata[i], has_verdicts));
+    return result;
 }
 
 static void work(unsigned worker G_GNUC_UNUSED, void *data)
@@ -114,15 +104,18 @@ static void work(unsigned worker G_GNUC_UNUSED, void *data)
     priority_lower();
     g_autoptr(Repository) repository =
         repository_open(history->request->file, replay->cancel, NULL);
-    for (unsigned index;
-         (index = (unsigned)g_atomic_int_add(&replay->next_row, 1)) < history->rows->len &&
-         !g_cancellable_is_cancelled(replay->cancel);) {
+    while (!g_cancellable_is_cancelled(replay->cancel)) {
+        unsigned index = (unsigned)g_atomic_int_add(&replay->next_row, 1);
+        if (index >= history->rows->len)
+            return;
         HistoryRow *row = history->rows->pdata[index];
-        g_autoptr(DiffTarget) before = history_contender(history, index, OLD, history->request);
-        g_autoptr(DiffTarget) after = history_contender(history, index, NEW, history->request);
+        g_autoptr(DiffTarget) before = history_target(history, index, OLD, history->request);
+        g_autoptr(DiffTarget) after = history_target(history, index, NEW, history->request);
         DiffTarget *sides[SIDE_COUNT] = {before, after};
         build_sides(replay, row, sides, repository);
-        g_atomic_pointer_set(&row->findings, findings_of(sides));
+        if (g_cancellable_is_cancelled(replay->cancel))
+            return;
+        g_atomic_pointer_set(&row->result, commit_result_new(sides));
         g_mutex_lock(&replay->lock);
         replay->progress(replay->data);
         g_mutex_unlock(&replay->lock);
@@ -133,7 +126,8 @@ void history_replay(History *history, GCancellable *cancel, void (*progress)(voi
                     void *data)
 {
     g_autoptr(GHashTable) busy = g_hash_table_new(g_int64_hash, g_int64_equal);
-    Replay replay = {history, cancel, progress, data, .busy = busy};
+    Replay replay = {
+        .history = history, .cancel = cancel, .progress = progress, .data = data, .busy = busy};
     g_mutex_init(&replay.lock);
     g_cond_init(&replay.is_released);
     pool_run(MIN(processor_count(), WORKER_LIMIT), work, &replay, cancel);
@@ -141,18 +135,21 @@ void history_replay(History *history, GCancellable *cancel, void (*progress)(voi
     g_mutex_clear(&replay.lock);
 }
 
-bool history_find_kernel(const History *history, Listing *listing, const char *symbol,
-                         GCancellable *cancel, char **name, char **label)
+KernelName history_find_kernel(const History *history, Listing *listing, const char *symbol,
+                               GCancellable *cancel)
 {
-    g_autoptr(DiffTarget) newest = history_contender(history, 0, NEW, history->request);
+    g_autoptr(DiffTarget) newest = history_target(history, 0, NEW, history->request);
     diff_target_build(newest, NULL, cancel);
     if (newest->error)
-        return false;
+        return (KernelName){0};
     g_autoptr(Diff) diff = diff_new(newest->build->listing, listing);
     const KernelDiff *pair = diff_find(diff, listing_find_symbol(listing, symbol));
-    if (!pair || !pair->kernels[OLD])
-        return false;
-    *name = g_strdup(pair->kernels[OLD]->name);
-    *label = g_strdup(pair->kernels[OLD]->label);
-    return true;
+    return kernel_name_of(pair ? pair->kernels[OLD] : NULL);
+}
+
+KernelName kernel_name_of(const Kernel *kernel)
+{
+    if (!kernel)
+        return (KernelName){0};
+    return (KernelName){g_intern_string(kernel->name), g_intern_string(kernel->label)};
 }

@@ -4,6 +4,17 @@
 #include "base/words.h"
 #include "git/commits.h"
 
+DiffSpec diff_spec_copy(const DiffSpec *spec)
+{
+    return (DiffSpec){.range = g_strdup(spec->range),
+                      .index = spec->index,
+                      .old_file = g_strdup(spec->old_file),
+                      .old_flags = g_strdup(spec->old_flags),
+                      .old_arch = g_strdup(spec->old_arch),
+                      .old_cuda = g_strdup(spec->old_cuda),
+                      .new_file = g_strdup(spec->new_file)};
+}
+
 void diff_spec_clear(DiffSpec *spec)
 {
     g_free(spec->range);
@@ -28,7 +39,7 @@ static DiffTarget *overlaid(const Request *request, const char *age, const char 
 {
     g_autofree char *title = g_strjoin(" ", age, path_for_display(request->file), NULL);
     DiffTarget *target = diff_target_new(request, NULL, title);
-    target->stand_in = g_strdup(source);
+    target->overlay_file = g_strdup(source);
     return target;
 }
 

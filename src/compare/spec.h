@@ -11,6 +11,7 @@ typedef struct {
     char *new_file; /* if set, it and `old_file` only hold the two texts of the request's file */
 } DiffSpec;
 
+DiffSpec diff_spec_copy(const DiffSpec *spec);
 void diff_spec_clear(DiffSpec *spec);
 /* Whether the old side is built otherwise, or from another file. */
 bool diff_spec_has_variant(const DiffSpec *spec);

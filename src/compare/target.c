@@ -29,11 +29,12 @@ static char *title_of(const char *revision)
 DiffTarget *diff_target_new(const Request *request, const char *revision, const char *title)
 {
     DiffTarget *target = g_new(DiffTarget, 1);
-    *target = (DiffTarget){.request = request ? request_copy(request) : NULL,
-                           .revision = g_strdup(revision),
+    *target = (DiffTarget){.revision = g_strdup(revision),
                            .title = title ? g_strdup(title) : title_of(revision),
                            .builds = g_ptr_array_new_with_free_func((GDestroyNotify)build_unref),
                            .notes = words_new()};
+    if (request)
+        target->request = request_copy(request);
     return target;
 }
 
@@ -77,12 +78,15 @@ static void take_build(DiffTarget *target, Build *build)
 static void build_from(DiffTarget *target, Tree *tree, GCancellable *cancel)
 {
     Job job = {.request = target->request, .tree = tree, .cancel = cancel};
-    g_autoptr(GPtrArray) builds = target->takes_every_arch ? architectures_build(&job) : NULL;
-    g_autoptr(Build) build = target->takes_every_arch ? NULL : build_run(&job);
-    for (unsigned i = 0; builds && i < builds->len; i++)
-        take_build(target, builds->pdata[i]);
-    if (build)
-        take_build(target, build);
+    if (target->takes_every_arch) {
+        g_autoptr(GPtrArray) builds = architectures_build(&job);
+        for (unsigned i = 0; builds && i < builds->len; i++)
+            take_build(target, builds->pdata[i]);
+    } else {
+        g_autoptr(Build) build = build_run(&job);
+        if (build)
+            take_build(target, build);
+    }
     if (!target->build)
         g_set_error_literal(&target->error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "cancelled");
 }
@@ -100,7 +104,7 @@ void diff_target_free(DiffTarget *target)
         return;
     request_free(target->request);
     g_free(target->revision);
-    g_free(target->stand_in);
+    g_free(target->overlay_file);
     g_free(target->title);
     g_ptr_array_unref(target->builds);
     question_clear(&target->question);
@@ -194,12 +198,12 @@ void diff_target_build(DiffTarget *target, Repository *repository, GCancellable 
         return;
     target->request->is_lazy = false;
     if (!target->revision) {
-        g_autoptr(OverlayTree) stand_in =
-            target->stand_in ? overlay_tree_new(target->request->file, target->stand_in,
-                                                target->title, &target->error)
-                             : NULL;
+        g_autoptr(OverlayTree) overlay =
+            target->overlay_file ? overlay_tree_new(target->request->file, target->overlay_file,
+                                                    target->title, &target->error)
+                                 : NULL;
         if (!target->error)
-            build_from(target, stand_in ? &stand_in->tree : NULL, cancel);
+            build_from(target, overlay ? &overlay->tree : NULL, cancel);
         return;
     }
     g_autoptr(Repository) opened =
@@ -244,4 +248,13 @@ void diff_targets_build(DiffTarget *const sides[SIDE_COUNT], GCancellable *cance
     g_cancellable_disconnect(cancel, link);
     if (sides[OLD] && sides[NEW] && !sides[OLD]->error)
         drop_shared_notes(sides[OLD]->notes, sides[NEW]->notes);
+}
+
+Diff *diff_targets_compare(DiffTarget *const sides[SIDE_COUNT])
+{
+    g_autoptr(Listing) nothing = listing_new("", "/");
+    Listing *listings[SIDE_COUNT];
+    for (int side = OLD; side <= NEW; side++)
+        listings[side] = sides[side] && !sides[side]->error ? sides[side]->build->listing : nothing;
+    return diff_new(listings[OLD], listings[NEW]);
 }

@@ -1,7 +1,7 @@
-/* One side of a comparison: a request, built from the working tree or from a revision. */
+/* One side of a diff: a request, built from the working tree or from a revision. */
 #pragma once
 
-#include "diff/align.h"
+#include "diff/diff.h"
 #include "git/revision.h"
 #include "pipeline/build.h"
 
@@ -9,12 +9,12 @@
 
 typedef struct {
     Request *request;
-    char *revision; /* anything git accepts, or INDEX_REVISION; NULL for the working tree */
-    char *stand_in; /* in place of a revision: a file with the text that the request's is to have */
-    char *title;    /* for people */
+    char *revision;     /* anything git accepts, or INDEX_REVISION; NULL for the working tree */
+    char *overlay_file; /* in place of a revision: it holds the text for the request's file */
+    char *title;        /* for people */
     bool takes_every_arch;
 
-    /* The outcome: a build that has SASS, or else an error. */
+    /* The result: a build that has SASS, or else an error. */
     Build *build;
     GPtrArray *builds; /* that one first; with `takes_every_arch`, one for each architecture */
     Question question; /* of trust, if a revision failed for want of an answer */
@@ -34,9 +34,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiffTarget, diff_target_free)
 void diff_target_build(DiffTarget *target, Repository *repository, GCancellable *cancel);
 /* Both at the same time. Either may be NULL. */
 void diff_targets_build(DiffTarget *const sides[SIDE_COUNT], GCancellable *cancel);
+/* Of built sides. One that is NULL or has failed counts as having no kernels. */
+Diff *diff_targets_compare(DiffTarget *const sides[SIDE_COUNT]);
 
 /* A commit's tree, which runs a filter of the repository's config only if the user trusts it.
- * The contender must outlive it. */
+ * The target must outlive it. */
 Revision *diff_target_open(DiffTarget *target, Repository *repository, const char *id);
 /* Text that changes when its revision comes to mean something else, as HEAD does with a commit. */
 char *revision_state(Repository *repository, const char *revision);

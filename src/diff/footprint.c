@@ -51,7 +51,7 @@ static void add_section(Collector *collector, const CubinSection *section)
 {
     if (!section || !g_hash_table_add(collector->seen, (void *)section))
         return;
-    collector->footprint.hashes[PART_DATA] += hash_range(collector, section, 0, section->size);
+    collector->footprint.hashes[FOOTPRINT_DATA] += hash_range(collector, section, 0, section->size);
     collector->footprint.constant_bytes += (int)section->size;
 }
 
@@ -62,7 +62,8 @@ static void add_variable(Collector *collector, const CubinSymbol *symbol)
     bool is_shared = symbol->is_shared || after_prefix(section->name, ".nv.shared");
     /* Until it is linked, a shared variable has its alignment for a value. */
     if (is_shared && collector->cubin->is_relocatable)
-        collector->footprint.hashes[PART_SHARED] += hash_combine(symbol->size, symbol->value << 32);
+        collector->footprint.hashes[FOOTPRINT_SHARED] +=
+            hash_combine(symbol->size, symbol->value << 32);
     if (is_shared || is_anonymous_symbol(symbol->name) ||
         after_prefix(section->name, ".nv.constant0"))
         return;
@@ -75,7 +76,7 @@ static void add_variable(Collector *collector, const CubinSymbol *symbol)
         hash = hash_combine(hash, collector->cubin->is_relocatable ? 0 : symbol->value);
         collector->footprint.constant_bytes += (int)symbol->size;
     }
-    collector->footprint.hashes[PART_DATA] += hash;
+    collector->footprint.hashes[FOOTPRINT_DATA] += hash;
 }
 
 static const CubinSymbol *variable_at(const Cubin *cubin, const CubinSection *bank, uint64_t offset)
@@ -125,7 +126,8 @@ static void add_constant(Collector *collector, const Side *side, int32_t index, 
     if (is_direct && symbol)
         reach(collector, symbol);
     else if (is_direct)
-        collector->footprint.hashes[PART_DATA] += hash_range(collector, bank, offset, WIDEST_LOAD);
+        collector->footprint.hashes[FOOTPRINT_DATA] +=
+            hash_range(collector, bank, offset, WIDEST_LOAD);
     else if (!ptx_names_variables && !reach_variables(collector, bank))
         add_section(collector, bank);
 }
@@ -182,17 +184,17 @@ static void add_attributes(Footprint *footprint, const Kernel *kernel)
     };
     static const struct {
         uint8_t code;
-        Part part;
+        FootprintPart part;
     } parts[] = {
-        {ATTRIBUTE_PARAMETER, PART_PARAMETERS},
-        {ATTRIBUTE_LARGE_PARAMETER, PART_PARAMETERS},
-        {PARAMETER_BYTES, PART_PARAMETERS},
-        {ATTRIBUTE_MAX_THREADS, PART_LAUNCH_BOUNDS},
-        {ATTRIBUTE_REQUIRED_THREADS, PART_LAUNCH_BOUNDS},
-        {CLUSTER_SHAPE, PART_CLUSTER},
-        {EXPLICIT_CLUSTER, PART_CLUSTER},
-        {MOST_CLUSTER_BLOCKS, PART_CLUSTER},
-        {BLOCKS_ARE_CLUSTERS, PART_CLUSTER},
+        {ATTRIBUTE_PARAMETER, FOOTPRINT_PARAMETERS},
+        {ATTRIBUTE_LARGE_PARAMETER, FOOTPRINT_PARAMETERS},
+        {PARAMETER_BYTES, FOOTPRINT_PARAMETERS},
+        {ATTRIBUTE_MAX_THREADS, FOOTPRINT_LAUNCH_BOUNDS},
+        {ATTRIBUTE_REQUIRED_THREADS, FOOTPRINT_LAUNCH_BOUNDS},
+        {CLUSTER_SHAPE, FOOTPRINT_CLUSTER},
+        {EXPLICIT_CLUSTER, FOOTPRINT_CLUSTER},
+        {MOST_CLUSTER_BLOCKS, FOOTPRINT_CLUSTER},
+        {BLOCKS_ARE_CLUSTERS, FOOTPRINT_CLUSTER},
     };
     const Cubin *cubin = kernel->module->cubin;
     const CubinSection *info = cubin_section(cubin, ".nv.info.", kernel->symbol);
@@ -207,11 +209,11 @@ static void add_attributes(Footprint *footprint, const Kernel *kernel)
             if (parts[i].code == attribute.code)
                 footprint->hashes[parts[i].part] += hash_combine(hash, attribute.code);
     }
-    footprint->hashes[PART_LAUNCH_BOUNDS] += kernel->is_entry;
+    footprint->hashes[FOOTPRINT_LAUNCH_BOUNDS] += kernel->is_entry;
     const CubinSection *shared = cubin_section(cubin, ".nv.shared.", kernel->symbol);
     /* Dynamic shared memory anywhere in the module gives every kernel such a section. */
     if (shared && (kernel->resources[RESOURCE_SHARED_BYTES] > 0 || accesses_shared(kernel)))
-        footprint->hashes[PART_SHARED] += shared->alignment;
+        footprint->hashes[FOOTPRINT_SHARED] += shared->alignment;
 }
 
 static uint64_t hash_register_limit(const Kernel *kernel)
@@ -237,7 +239,7 @@ static void add_undefined(Collector *collector, const CubinSymbol *symbol)
     for (uint32_t number = 1; number < ptx->lines->len; number++) {
         const char *rest = after_prefix(ptx_line(ptx, number)->text, ".extern .shared .align ");
         if (rest && strstr(rest, declarator)) {
-            collector->footprint.hashes[PART_SHARED] += strtoul(rest, NULL, 10);
+            collector->footprint.hashes[FOOTPRINT_SHARED] += strtoul(rest, NULL, 10);
             return;
         }
     }
@@ -252,7 +254,7 @@ static void add_callee(Collector *collector, const Kernel *callee)
     /* It may be a kernel that is launched from the device. */
     Footprint own = {0};
     add_attributes(&own, callee);
-    collector->footprint.hashes[PART_CALLEES] +=
+    collector->footprint.hashes[FOOTPRINT_CALLEES] +=
         hash_combine(hash, XXH3_64bits(own.hashes, sizeof own.hashes));
     add_references(collector, side);
 }
@@ -326,13 +328,14 @@ Footprint footprint_of(const Side *side)
     if (!kernel || !kernel->module->cubin)
         return (Footprint){0};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Collector collector = {side->listing, kernel, kernel->module->cubin, .seen = seen};
+    Collector collector = {
+        .listing = side->listing, .kernel = kernel, .cubin = kernel->module->cubin, .seen = seen};
     add_attributes(&collector.footprint, kernel);
     collector.footprint.has_ptx = ptx_function(kernel->module->ptx, kernel->symbol) != NULL;
     if (collector.footprint.has_ptx)
-        collector.footprint.hashes[PART_REGISTER_LIMIT] = hash_register_limit(kernel);
+        collector.footprint.hashes[FOOTPRINT_REGISTER_LIMIT] = hash_register_limit(kernel);
     add_references(&collector, side);
-    collector.footprint.hashes[PART_CALLEES] += side->kernel->foreign_code;
+    collector.footprint.hashes[FOOTPRINT_CALLEES] += side->kernel->foreign_code;
     add_pending(&collector);
     if (collector.calls_through_pointer) {
         reach_pointer_targets(&collector);
@@ -341,23 +344,23 @@ Footprint footprint_of(const Side *side)
     return collector.footprint;
 }
 
-bool footprints_differ(const Footprint *a, const Footprint *b, Part part)
+bool footprints_differ(const Footprint *a, const Footprint *b, FootprintPart part)
 {
-    if (part == PART_REGISTER_LIMIT && !(a->has_ptx && b->has_ptx))
+    if (part == FOOTPRINT_REGISTER_LIMIT && !(a->has_ptx && b->has_ptx))
         return false;
     return a->hashes[part] != b->hashes[part];
 }
 
-const char *part_name(Part part)
+const char *footprint_part_name(FootprintPart part)
 {
-    static const char *const names[PART_COUNT] = {
-        [PART_DATA] = "constant data",
-        [PART_CALLEES] = "a function that it calls",
-        [PART_PARAMETERS] = "parameter layout",
-        [PART_LAUNCH_BOUNDS] = "launch bounds",
-        [PART_CLUSTER] = "cluster shape",
-        [PART_SHARED] = "shared memory layout",
-        [PART_REGISTER_LIMIT] = "register limit",
+    static const char *const names[FOOTPRINT_PART_COUNT] = {
+        [FOOTPRINT_DATA] = "constant data",
+        [FOOTPRINT_CALLEES] = "a function that it calls",
+        [FOOTPRINT_PARAMETERS] = "parameter layout",
+        [FOOTPRINT_LAUNCH_BOUNDS] = "launch bounds",
+        [FOOTPRINT_CLUSTER] = "cluster shape",
+        [FOOTPRINT_SHARED] = "shared memory layout",
+        [FOOTPRINT_REGISTER_LIMIT] = "register limit",
     };
     return names[part];
 }

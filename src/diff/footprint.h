@@ -5,24 +5,24 @@
 #include "diff/side.h"
 
 typedef enum {
-    PART_DATA,    /* the constants and initialised variables that it can reach */
-    PART_CALLEES, /* the functions with code of their own that it can reach */
-    PART_PARAMETERS,
-    PART_LAUNCH_BOUNDS,
-    PART_CLUSTER,
-    PART_SHARED,
-    PART_REGISTER_LIMIT, /* as the source sets it; only the PTX tells */
-    PART_COUNT,
-} Part;
+    FOOTPRINT_DATA,    /* the constants and initialised variables that it can reach */
+    FOOTPRINT_CALLEES, /* the functions with code of their own that it can reach */
+    FOOTPRINT_PARAMETERS,
+    FOOTPRINT_LAUNCH_BOUNDS,
+    FOOTPRINT_CLUSTER,
+    FOOTPRINT_SHARED,
+    FOOTPRINT_REGISTER_LIMIT, /* as the source sets it; only the PTX tells */
+    FOOTPRINT_PART_COUNT,
+} FootprintPart;
 
 typedef struct {
-    uint64_t hashes[PART_COUNT];
+    uint64_t hashes[FOOTPRINT_PART_COUNT];
     bool has_ptx;
     int constant_bytes;
 } Footprint;
 
 /* Takes a SASS side. */
 Footprint footprint_of(const Side *side);
-bool footprints_differ(const Footprint *a, const Footprint *b, Part part);
+bool footprints_differ(const Footprint *a, const Footprint *b, FootprintPart part);
 /* Words that can follow "differs in". */
-const char *part_name(Part part);
+const char *footprint_part_name(FootprintPart part);

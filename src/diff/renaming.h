@@ -1,3 +1,4 @@
+/* Tells code that only has other register numbers from code that changed. */
 #pragma once
 
 #include "diff/rows.h"

@@ -73,8 +73,10 @@ static void find_moved(const Sheet *sheet, const int32_t *matches, bool *moved[S
 
 static void add_lone(Sheet *sheet, int side, int32_t line, bool *moved[SIDE_COUNT])
 {
-    RowKind kind = moved[side][line] ? ROW_MOVED : side == OLD ? ROW_REMOVED : ROW_ADDED;
-    add_row(sheet, side == OLD ? line : UNMATCHED, side == NEW ? line : UNMATCHED, kind);
+    if (side == OLD)
+        add_row(sheet, line, UNMATCHED, moved[OLD][line] ? ROW_MOVED : ROW_REMOVED);
+    else
+        add_row(sheet, UNMATCHED, line, moved[NEW][line] ? ROW_MOVED : ROW_ADDED);
 }
 
 /* Lines that did not line up: one that has a counterpart with its opcode was changed. */
@@ -135,11 +137,11 @@ static int32_t *match_shapes(const Sheet *sheet)
 Sheet *sheet_new(Side *old_side, Side *new_side)
 {
     Sheet *sheet = g_new(Sheet, 1);
-    *sheet = (Sheet){
-        {old_side, new_side},
-        g_array_new(FALSE, FALSE, sizeof(DiffRow)),
-        {g_new0(uint32_t, old_side->lines->len + 1), g_new0(uint32_t, new_side->lines->len + 1)},
-        ROW_REGISTERS};
+    *sheet = (Sheet){.sides = {old_side, new_side},
+                     .rows = g_array_new(FALSE, FALSE, sizeof(DiffRow)),
+                     .row_of = {g_new0(uint32_t, old_side->lines->len + 1),
+                                g_new0(uint32_t, new_side->lines->len + 1)},
+                     .least_change = ROW_REGISTERS};
     g_autofree int32_t *matches = match_shapes(sheet);
     g_autofree bool *flags = g_new0(bool, old_side->lines->len + new_side->lines->len + 1);
     bool *moved[SIDE_COUNT] = {flags, flags + old_side->lines->len};

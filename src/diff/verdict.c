@@ -29,9 +29,9 @@ static void compare_surroundings(KernelDiff *diff)
     }
 
     const Footprint *old_print = &diff->footprints[OLD], *new_print = &diff->footprints[NEW];
-    for (Part part = 0; part < PART_COUNT; part++)
+    for (FootprintPart part = 0; part < FOOTPRINT_PART_COUNT; part++)
         if (footprints_differ(old_print, new_print, part))
-            words_add_once(diff->reasons, part_name(part));
+            words_add_once(diff->reasons, footprint_part_name(part));
 }
 
 /* For code whose every row lines up. Returns whether any register differs. */
@@ -83,9 +83,10 @@ void kernel_diff_judge(KernelDiff *diff)
         words_add(diff->reasons, "there is no SASS to compare");
     else if (diff->listings[OLD]->lacks_cubin || diff->listings[NEW]->lacks_cubin)
         words_add(diff->reasons, "what cannot be known without the cubin");
-    diff->verdict = !lines_up || diff->reasons->len ? VERDICT_CHANGED
-                    : renames                       ? VERDICT_RENAMED_REGISTERS
-                                                    : VERDICT_IDENTICAL;
+    if (!lines_up || diff->reasons->len)
+        diff->verdict = VERDICT_CHANGED;
+    else
+        diff->verdict = renames ? VERDICT_RENAMED_REGISTERS : VERDICT_IDENTICAL;
 }
 
 const char *verdict_name(Verdict verdict)

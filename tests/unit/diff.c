@@ -36,9 +36,8 @@ static char *compare(const char *old_lines, const char *new_lines)
     GString *result = g_string_append_c(g_string_new(verdict_name(pair->verdict)), ' ');
     for (unsigned i = 0; i < sheet->rows->len; i++) {
         const DiffRow *row = sheet_row(sheet, i);
-        char sign = row->kind == ROW_CHANGED
-                        ? '*'
-                        : row_sign(row, row->lines[NEW] == UNMATCHED ? OLD : NEW);
+        int side = row->lines[NEW] == UNMATCHED ? OLD : NEW;
+        char sign = row->kind == ROW_CHANGED ? '*' : row_sign(row, side);
         g_string_append_c(result, sign == ' ' ? '.' : sign);
     }
     return g_string_free(result, FALSE);

@@ -1,7 +1,6 @@
 #include "ui/diff/choose.h"
 
 #include "base/words.h"
-#include "cli/sides.h"
 #include "compare/history.h"
 #include "toolchain/locate.h"
 #include "ui/diff/screen.h"
@@ -16,40 +15,18 @@
 #define OTHER_ARCH " arch"
 #define OTHER_TOOLKIT " toolkit"
 
-static void make_from_options(const Viewer *viewer, const char *unused G_GNUC_UNUSED,
-                              DiffTarget *sides[SIDE_COUNT])
+static void open_spec(Viewer *viewer, DiffSpec spec)
 {
-    sides_from_options(viewer->options, viewer->request, sides);
+    diff_open(viewer, &(DiffSource){.spec = spec}, NULL, NULL);
 }
 
-static void make_from_range(const Viewer *viewer, const char *range, DiffTarget *sides[SIDE_COUNT])
-{
-    sides_from_options(&(Options){.range = (char *)range}, viewer->request, sides);
-}
-
-static void make_from_flags(const Viewer *viewer, const char *flags, DiffTarget *sides[SIDE_COUNT])
-{
-    sides_from_options(&(Options){.old_flags = (char *)flags}, viewer->request, sides);
-}
-
-static void make_from_arch(const Viewer *viewer, const char *arch, DiffTarget *sides[SIDE_COUNT])
-{
-    sides_from_options(&(Options){.old_arch = (char *)arch}, viewer->request, sides);
-}
-
-static void make_from_toolkit(const Viewer *viewer, const char *compiler,
-                              DiffTarget *sides[SIDE_COUNT])
-{
-    sides_from_options(&(Options){.old_cuda = (char *)compiler}, viewer->request, sides);
-}
-
-static void make_from_previous(const Viewer *viewer, const char *unused G_GNUC_UNUSED,
+static void make_from_previous(const Viewer *viewer, void *unused G_GNUC_UNUSED,
                                DiffTarget *sides[SIDE_COUNT])
 {
     sides[OLD] = diff_target_of_build(live_state(viewer->live)->previous, "the previous build");
 }
 
-static void make_from_pinned(const Viewer *viewer, const char *unused G_GNUC_UNUSED,
+static void make_from_pinned(const Viewer *viewer, void *unused G_GNUC_UNUSED,
                              DiffTarget *sides[SIDE_COUNT])
 {
     sides[OLD] = diff_target_of_build(viewer->pinned, "the pinned build");
@@ -57,28 +34,39 @@ static void make_from_pinned(const Viewer *viewer, const char *unused G_GNUC_UNU
 
 void compare_with_revision(Viewer *viewer, const char *range)
 {
-    if (g_str_equal(range, PREVIOUS_SAVE) && !live_state(viewer->live)->previous) {
+    bool is_previous = g_str_equal(range, PREVIOUS_SAVE),
+         is_pinned = g_str_equal(range, PINNED_BUILD);
+    if (is_previous && !live_state(viewer->live)->previous) {
         viewer_say(viewer, "there has been only one build so far");
-    } else if (g_str_equal(range, PINNED_BUILD) && !viewer->pinned) {
+        return;
+    }
+    if (is_pinned && !viewer->pinned) {
         viewer_say(viewer, "no build is pinned; %s pins one",
                    keymap_hint(viewer->keymap, ACTION_PIN));
-    } else {
-        set_string(&viewer->revision, range);
-        range = viewer->revision;
-        diff_open(viewer,
-                  g_str_equal(range, PREVIOUS_SAVE)  ? make_from_previous
-                  : g_str_equal(range, PINNED_BUILD) ? make_from_pinned
-                                                     : make_from_range,
-                  range, NULL, NULL);
+        return;
     }
+    set_string(&viewer->revision, range);
+    DiffSource source = {.spec.range = viewer->revision};
+    if (is_previous || is_pinned)
+        source.make = is_previous ? make_from_previous : make_from_pinned;
+    diff_open(viewer, &source, NULL, NULL);
+}
+
+void compare_as_specified(Viewer *viewer, const DiffSpec *spec, const char *kernel)
+{
+    set_string(&viewer->revision, spec->range);
+    diff_open(viewer, &(DiffSource){.spec = *spec}, NULL, kernel);
 }
 
 void compare_as_asked(Viewer *viewer)
 {
-    set_string(&viewer->revision, viewer->options->range);
-    diff_open(viewer, make_from_options, NULL, NULL, NULL);
-    if (viewer->options->kernel)
-        diff_prefer(viewer, viewer->options->kernel);
+    const Options *options = viewer->options;
+    DiffSpec spec = {.range = options->range,
+                     .index = options->index,
+                     .old_flags = options->old_flags,
+                     .old_arch = options->old_arch,
+                     .old_cuda = options->old_cuda};
+    compare_as_specified(viewer, &spec, options->kernel);
 }
 
 void pin_build(Viewer *viewer)
@@ -99,19 +87,19 @@ static void on_flags(Layer *layer, const char *text)
 {
     g_auto(GStrv) words = words_parse(text, NULL);
     if (words)
-        diff_open(layer->viewer, make_from_flags, text, NULL, NULL);
+        open_spec(layer->viewer, (DiffSpec){.old_flags = (char *)text});
     else
         prompt_open(layer, "a quote is not closed; the old side's flags: ", text, on_flags);
 }
 
 static void on_arch(Viewer *viewer, const char *arch)
 {
-    diff_open(viewer, make_from_arch, arch, NULL, NULL);
+    open_spec(viewer, (DiffSpec){.old_arch = (char *)arch});
 }
 
 static void on_toolkit(Viewer *viewer, const char *compiler)
 {
-    diff_open(viewer, make_from_toolkit, compiler, NULL, NULL);
+    open_spec(viewer, (DiffSpec){.old_cuda = (char *)compiler});
 }
 
 static void find_toolkits(GPtrArray *items, const Request *request G_GNUC_UNUSED,
@@ -137,8 +125,7 @@ static void on_choice(Viewer *viewer, const char *value)
                                         .typed_label = "this folder"};
     g_autofree char *flags = words_quote(viewer->request->flags);
     if (g_str_equal(value, OTHER_FLAGS))
-        prompt_open(viewer->layers->pdata[viewer->layers->len - 1], "the old side's flags: ", flags,
-                    on_flags);
+        prompt_open(viewer_top(viewer), "the old side's flags: ", flags, on_flags);
     else if (g_str_equal(value, OTHER_ARCH))
         picker_open(viewer, &architectures, NULL);
     else if (g_str_equal(value, OTHER_TOOLKIT))

@@ -3,12 +3,16 @@
 #include "base/path.h"
 #include "diff/shown.h"
 #include "diff/verdict.h"
+#include "ui/code/panes.h"
+#include "ui/diff/state.h"
 #include "ui/model/search.h"
 #include "ui/term/syntax.h"
+#include "ui/widget/bars.h"
 
 #include <string.h>
 
 enum { VERDICT_WIDTH = 19, LEAST_NAME_WIDTH = 16 };
+enum { UNIFIED_BELOW_WIDTH = 110, ORIGIN_ROWS = 6, LEAST_HEIGHT_FOR_ORIGINS = 20 };
 
 Style verdict_style(Verdict verdict)
 {
@@ -24,11 +28,19 @@ void paint_metric(Pen *pen, const Metrics sides[SIDE_COUNT], Metric metric, int 
 {
     g_autofree char *text = metric_format(sides, metric);
     int change = metric_change(sides, metric);
-    pen_printf(pen,
-               change > 0   ? STYLE_BAD
-               : change < 0 ? STYLE_GOOD
-                            : STYLE_TEXT,
-               "%*s%s", MAX(columns - text_columns(text), 0), "", text);
+    Style style = STYLE_TEXT;
+    if (change)
+        style = change > 0 ? STYLE_BAD : STYLE_GOOD;
+    pen_printf(pen, style, "%*s%s", MAX(columns - text_columns(text), 0), "", text);
+}
+
+/* Of a row that the cursor may be on. */
+static Pen begin_row(Rect rect, const Scroll *scroll, int row, bool has_focus)
+{
+    Style cursor = has_focus ? STYLE_CURSOR : STYLE_LINKED;
+    Pen pen = pen_begin(rect, row - scroll->top, row == scroll->cursor ? cursor : STYLE_TEXT);
+    pen_text(&pen, STYLE_STRONG, row == scroll->cursor ? "▌" : " ");
+    return pen;
 }
 
 /* Of the rows in view. */
@@ -48,7 +60,8 @@ static void measure(const GPtrArray *kernels, const Scroll *scroll, int *name_wi
     }
 }
 
-void paint_verdicts(const GPtrArray *kernels, const Scroll *scroll, bool has_focus, Rect rect)
+static void paint_verdicts(const GPtrArray *kernels, const Scroll *scroll, bool has_focus,
+                           Rect rect)
 {
     int name_width = LEAST_NAME_WIDTH, widths[METRIC_COUNT];
     measure(kernels, scroll, &name_width, widths);
@@ -64,11 +77,7 @@ void paint_verdicts(const GPtrArray *kernels, const Scroll *scroll, bool has_foc
 
     for (int row = scroll->top; row < MIN(scroll->count, scroll->top + rect.height); row++) {
         const KernelDiff *pair = kernels->pdata[row];
-        pen = pen_begin(rect, row - scroll->top,
-                        row != scroll->cursor ? STYLE_TEXT
-                        : has_focus           ? STYLE_CURSOR
-                                              : STYLE_LINKED);
-        pen_text(&pen, STYLE_STRONG, row == scroll->cursor ? "▌" : " ");
+        pen = begin_row(rect, scroll, row, has_focus);
         cell = pen_split_left(&pen, name_width - 1);
         pen_code(&cell, kernel_diff_subject(pair)->label, NULL, NULL, STYLE_TEXT, 0);
         pen_printf(&pen, verdict_style(pair->verdict), " %-*s", VERDICT_WIDTH,
@@ -81,10 +90,10 @@ void paint_verdicts(const GPtrArray *kernels, const Scroll *scroll, bool has_foc
 
 static Style row_style(const DiffRow *row, int side)
 {
+    if (row->kind == ROW_SAME)
+        return STYLE_TEXT;
     if (row->kind < ROW_CHANGED)
-        return row->kind == ROW_SAME    ? STYLE_TEXT
-               : row->kind == ROW_MOVED ? STYLE_MOVED
-                                        : STYLE_DIM;
+        return row->kind == ROW_MOVED ? STYLE_MOVED : STYLE_DIM;
     return side == OLD ? STYLE_REMOVED : STYLE_ADDED;
 }
 
@@ -105,8 +114,10 @@ static void paint_side(const Folds *folds, uint32_t index, int side, const char 
     g_autofree bool *found = search_marks(line.text, needle);
     /* Among real changes, renamed registers are not worth the eye's while. */
     const bool *picked = sheet_row_is_change(folds->sheet, index) ? line.marks : NULL;
-    pen_code(pen, line.text, styles, found ? found : picked, found ? STYLE_FOUND : STYLE_PICKED,
-             folds->scroll.left);
+    if (found)
+        pen_code(pen, line.text, styles, found, STYLE_FOUND, folds->scroll.left);
+    else
+        pen_code(pen, line.text, styles, picked, STYLE_PICKED, folds->scroll.left);
 }
 
 static Pen split_in_half(Pen *pen)
@@ -116,17 +127,12 @@ static Pen split_in_half(Pen *pen)
     return left;
 }
 
-void paint_folds(const Folds *folds, const char *needle, bool has_focus, Rect rect)
+static void paint_folds(const Folds *folds, const char *needle, bool has_focus, Rect rect)
 {
     const Scroll *scroll = &folds->scroll;
     for (int index = scroll->top; index < MIN(scroll->count, scroll->top + rect.height); index++) {
         const FoldRow *row = &g_array_index(folds->rows, FoldRow, index);
-        bool is_cursor = index == scroll->cursor;
-        Pen pen = pen_begin(rect, index - scroll->top,
-                            !is_cursor  ? STYLE_TEXT
-                            : has_focus ? STYLE_CURSOR
-                                        : STYLE_LINKED);
-        pen_text(&pen, STYLE_STRONG, is_cursor ? "▌" : " ");
+        Pen pen = begin_row(rect, scroll, index, has_focus);
         if (row->folded) {
             pen_printf(&pen, STYLE_DIM, "─── %u rows folded ", row->folded);
             pen_fill(&pen, STYLE_BORDER, "─");
@@ -181,7 +187,8 @@ static void paint_origin(const Sheet *sheet, uint32_t row, int side, Rect rect)
     }
 }
 
-void paint_origins(const Folds *folds, Rect rect)
+/* Each side's own source around the row under the cursor, with the place as a title. */
+static void paint_origins(const Folds *folds, Rect rect)
 {
     const FoldRow *cursor = folds_cursor(folds);
     if (!cursor)
@@ -190,13 +197,86 @@ void paint_origins(const Folds *folds, Rect rect)
         paint_origin(folds->sheet, cursor->row, cursor->side, rect);
         return;
     }
-    int half = 1 + (rect.width - 1) / 2;
-    paint_origin(folds->sheet, cursor->row, OLD, (Rect){rect.x, rect.y, half, rect.height});
+    Rect left = rect, border = rect, right = rect;
+    left.width = 1 + (rect.width - 1) / 2;
+    border.x += left.width;
+    border.width = 1;
+    right.x = border.x + 1;
+    right.width -= left.width + 1;
+    paint_origin(folds->sheet, cursor->row, OLD, left);
     for (int row = 0; row < rect.height; row++) {
-        Pen border = pen_begin((Rect){rect.x + half, rect.y, 1, rect.height}, row,
-                               row ? STYLE_TEXT : STYLE_TITLE);
-        pen_text(&border, STYLE_BORDER, "│");
+        Pen pen = pen_begin(border, row, row ? STYLE_TEXT : STYLE_TITLE);
+        pen_text(&pen, STYLE_BORDER, "│");
     }
-    paint_origin(folds->sheet, cursor->row, NEW,
-                 (Rect){rect.x + half + 1, rect.y, rect.width - half - 1, rect.height});
+    paint_origin(folds->sheet, cursor->row, NEW, right);
+}
+
+static void paint_header(const DiffScreen *screen, Rect rect)
+{
+    const DiffSession *session = &screen->session;
+    Pen pen = pen_begin(rect, 0, STYLE_BAR);
+    pen_printf(&pen, STYLE_STRONG, " %s → %s", session->titles[OLD], session->titles[NEW]);
+    if (session->is_busy)
+        pen_text(&pen, STYLE_WARNING, "  building…");
+    if (screen->caption)
+        pen_printf(&pen, STYLE_TEXT, "  %s", screen->caption);
+    if (!session->is_busy && session->result->built_with)
+        pen_printf(&pen, STYLE_TEXT, "  (%s)", session->result->built_with);
+}
+
+static void paint_notes(const DiffResult *result, Rect *rect)
+{
+    if (result->scope) {
+        Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TEXT);
+        pen_printf(&pen, STYLE_WARNING, " Verdicts %s", result->scope);
+    }
+    for (int side = OLD; side <= NEW; side++) {
+        for (unsigned i = 0; result->sides[side] && i < result->sides[side]->notes->len; i++) {
+            Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TEXT);
+            pen_printf(&pen, STYLE_WARNING, " %s", (char *)result->sides[side]->notes->pdata[i]);
+        }
+    }
+}
+
+static void paint_code(DiffScreen *screen, Rect rect)
+{
+    Pen pen = pen_begin(rect_take_rows(&rect, 1), 0, STYLE_TITLE);
+    const char *remarks =
+        g_hash_table_lookup(screen->session.result->remarks, diff_screen_selected(screen));
+    pen_printf(&pen, screen->is_in_code ? STYLE_TITLE_FOCUSED : STYLE_TITLE, " %s ",
+               form_name(screen->form));
+    pen_printf(&pen, STYLE_STRONG, " %s", remarks ? remarks : "");
+    bool has_origins =
+        screen->form != FORM_SOURCE && rect.height >= LEAST_HEIGHT_FOR_ORIGINS - ORIGIN_ROWS;
+    Rect origins = rect_take_rows(&rect, has_origins ? -ORIGIN_ROWS : 0);
+    screen->code_rect = rect;
+    screen->folds.scroll.height = rect.height;
+    folds_set_unified(&screen->folds, rect.width < UNIFIED_BELOW_WIDTH);
+    scroll_to(&screen->folds.scroll, screen->folds.scroll.cursor);
+    paint_folds(&screen->folds, screen->layer.viewer->needle, screen->is_in_code, rect);
+    paint_origins(&screen->folds, origins);
+}
+
+void diff_screen_paint(Layer *layer, Rect rect)
+{
+    DiffScreen *screen = (DiffScreen *)layer;
+    const DiffResult *result = screen->session.result;
+    paint_header(screen, rect_take_rows(&rect, 1));
+    Pen status = status_begin(layer->viewer, rect_take_rows(&rect, -1));
+    for (const HandlerTable *table = layer->type->tables; table->handlers; table++)
+        hints_paint(&status, layer, table->handlers);
+    /* While it turns to other sides, the diff before must not pass for theirs. */
+    if (screen->session.is_turning)
+        return;
+    paint_notes(result, &rect);
+    if (!screen->list.count) {
+        draw_paragraph(rect, STYLE_BAD,
+                       result->error ? result->error : "Neither side has a kernel.");
+        return;
+    }
+    screen->list.height = screen->is_in_code ? 1 : MIN(screen->list.count, MAX(rect.height / 3, 1));
+    scroll_to(&screen->list, screen->list.cursor);
+    screen->list_rect = rect_take_rows(&rect, screen->list.height + 1);
+    paint_verdicts(result->kernels, &screen->list, !screen->is_in_code, screen->list_rect);
+    paint_code(screen, rect);
 }

@@ -1,15 +1,10 @@
-/* Draws the parts of the diff screen. */
+/* Draws the diff screen. */
 #pragma once
 
 #include "compare/metric.h"
-#include "ui/model/folds.h"
-#include "ui/term/pen.h"
+#include "ui/viewer/viewer.h"
 
-/* One kernel a row, under a row of headings. */
-void paint_verdicts(const GPtrArray *kernels, const Scroll *scroll, bool has_focus, Rect rect);
-void paint_folds(const Folds *folds, const char *needle, bool has_focus, Rect rect);
-/* Each side's own source around the row under the cursor, with the place as a title. */
-void paint_origins(const Folds *folds, Rect rect);
+void diff_screen_paint(Layer *layer, Rect rect);
 
 /* The source line behind one side of a row, or of the nearest row above that has that side. */
 const Frame *origin_of(const Sheet *sheet, uint32_t row, int side);

@@ -1,223 +1,136 @@
 #include "ui/diff/screen.h"
 
 #include "base/words.h"
-#include "compare/heading.h"
 #include "diff/shown.h"
 #include "diff/verdict.h"
-#include "ui/code/commands.h"
-#include "ui/code/panes.h"
 #include "ui/diff/paint.h"
+#include "ui/diff/state.h"
 #include "ui/model/search.h"
 #include "ui/viewer/clipboard.h"
 #include "ui/viewer/editor.h"
-#include "ui/widget/bars.h"
 #include "ui/widget/picker.h"
-#include "ui/widget/prompt.h"
 
-enum { UNIFIED_BELOW_WIDTH = 110, ORIGIN_ROWS = 6, LEAST_HEIGHT_FOR_ORIGINS = 20 };
-
-typedef struct {
-    Layer layer;
-    DiffSession session;
-    char *caption, *preferred;
-    void (*step)(Viewer *viewer, int direction);
-    Scroll list;
-    bool is_in_code; /* the focus, else it is in the list */
-    Form form;
-    Folds folds;
-    Rect list_rect, code_rect;
-} DiffScreen;
-
-static const LayerType type;
-
-static const GPtrArray *kernels_of(const DiffScreen *screen)
+static bool has_kernels(const Layer *layer)
 {
-    return screen->session.outcome ? screen->session.outcome->kernels : NULL;
+    const DiffScreen *screen = (const DiffScreen *)layer;
+    return screen->list.count && !screen->session.is_turning;
 }
 
-static KernelDiff *selected(const DiffScreen *screen)
+static bool is_in_code(const Layer *layer)
 {
-    return screen->list.count ? kernels_of(screen)->pdata[screen->list.cursor] : NULL;
+    return ((const DiffScreen *)layer)->is_in_code;
 }
 
-static void show_selected(DiffScreen *screen)
+static bool is_in_list(const Layer *layer)
 {
-    folds_set_sheet(&screen->folds,
-                    selected(screen) ? kernel_diff_sheet(selected(screen), screen->form) : NULL);
+    return !is_in_code(layer);
 }
 
-static bool is_named(const Kernel *kernel, const char *name)
+static bool is_of_commit(const Layer *layer)
 {
-    return g_str_equal(kernel->name, name) || g_str_equal(kernel->label, name);
+    return ((const DiffScreen *)layer)->session.source.step != NULL;
 }
 
-static void select_by_name(DiffScreen *screen, const char *name, bool only_if_changed)
+static bool is_of_no_commit(const Layer *layer)
 {
-    for (int i = 0; name && i < screen->list.count; i++) {
-        const KernelDiff *pair = kernels_of(screen)->pdata[i];
-        if (is_named(kernel_diff_subject(pair), name) &&
-            (!only_if_changed || pair->verdict != VERDICT_IDENTICAL))
-            scroll_to(&screen->list, i);
-    }
+    return !is_of_commit(layer);
 }
 
-/* After a save, the same kernel stays selected and the cursor stays as far down. */
-static void on_updated(Layer *layer)
+static void select_kernel(DiffScreen *screen, int index)
 {
-    DiffScreen *screen = (DiffScreen *)layer;
-    const Outcome *previous = screen->session.previous;
-    const KernelDiff *before = screen->list.count && !screen->preferred
-                                   ? previous->kernels->pdata[screen->list.cursor]
-                                   : NULL;
-    Scroll code = screen->folds.scroll;
-    screen->list.count = kernels_of(screen) ? (int)kernels_of(screen)->len : 0;
-    scroll_to(&screen->list, 0);
-    select_by_name(screen, before ? kernel_diff_subject(before)->name : screen->preferred, !before);
-    g_clear_pointer(&screen->preferred, g_free);
-    show_selected(screen);
-    if (before && screen->is_in_code && code.cursor > screen->folds.scroll.cursor) {
-        screen->folds.scroll.top = code.top;
-        scroll_to(&screen->folds.scroll, code.cursor);
-    }
-}
-
-static void paint_header(const DiffScreen *screen, Rect rect)
-{
-    const DiffSession *session = &screen->session;
-    Pen pen = pen_begin(rect, 0, STYLE_BAR);
-    pen_printf(&pen, STYLE_STRONG, " %s → %s", session->titles[OLD], session->titles[NEW]);
-    if (session->is_busy)
-        pen_text(&pen, STYLE_WARNING, "  building…");
-    if (screen->caption)
-        pen_printf(&pen, STYLE_TEXT, "  %s", screen->caption);
-    if (!kernels_of(screen) || session->is_busy)
-        return;
-    DiffTarget *const *sides = session->outcome->sides;
-    g_autofree char *after = heading_describe(sides[NEW], sides[OLD]);
-    g_autofree char *before = sides[OLD] ? heading_describe(sides[OLD], sides[NEW]) : NULL;
-    if (before && !g_str_equal(before, after))
-        pen_printf(&pen, STYLE_TEXT, "  (%s → %s)", before, after);
-    else
-        pen_printf(&pen, STYLE_TEXT, "  (both %s)", after);
-}
-
-static void paint_notes(const Outcome *outcome, Rect *rect)
-{
-    if (outcome->scope) {
-        Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TEXT);
-        pen_printf(&pen, STYLE_WARNING, " Verdicts %s", outcome->scope);
-    }
-    for (int side = OLD; side <= NEW; side++) {
-        for (unsigned i = 0; outcome->sides[side] && i < outcome->sides[side]->notes->len; i++) {
-            Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TEXT);
-            pen_printf(&pen, STYLE_WARNING, " %s", (char *)outcome->sides[side]->notes->pdata[i]);
-        }
-    }
-}
-
-static void paint_code(DiffScreen *screen, Rect rect)
-{
-    Pen pen = pen_begin(rect_take_rows(&rect, 1), 0, STYLE_TITLE);
-    g_autofree char *remarks = kernel_diff_remarks(selected(screen));
-    pen_printf(&pen, screen->is_in_code ? STYLE_TITLE_FOCUSED : STYLE_TITLE, " %s ",
-               form_name(screen->form));
-    pen_printf(&pen, STYLE_STRONG, " %s", remarks);
-    bool has_origins =
-        screen->form != FORM_SOURCE && rect.height >= LEAST_HEIGHT_FOR_ORIGINS - ORIGIN_ROWS;
-    Rect origins = rect_take_rows(&rect, has_origins ? -ORIGIN_ROWS : 0);
-    screen->code_rect = rect;
-    screen->folds.scroll.height = rect.height;
-    folds_set_unified(&screen->folds, rect.width < UNIFIED_BELOW_WIDTH);
-    scroll_to(&screen->folds.scroll, screen->folds.scroll.cursor);
-    paint_folds(&screen->folds, screen->layer.viewer->needle, screen->is_in_code, rect);
-    paint_origins(&screen->folds, origins);
-}
-
-static void paint(Layer *layer, Rect rect)
-{
-    DiffScreen *screen = (DiffScreen *)layer;
-    const Outcome *outcome = screen->session.outcome;
-    paint_header(screen, rect_take_rows(&rect, 1));
-    Pen status = status_begin(layer->viewer, rect_take_rows(&rect, -1));
-    paint_hints(&status, layer->viewer->keymap,
-                (Hint[]){{ACTION_CLOSE, "back"},
-                         {ACTION_FOLLOW, screen->is_in_code ? "unfold" : "code"},
-                         {ACTION_NEXT_CHANGE, "next change"},
-                         {ACTION_NEXT_KERNEL, "next kernel"},
-                         {ACTION_NEXT_PANE, "PTX, source"},
-                         screen->step ? (Hint){ACTION_OLDER, "older"}
-                                      : (Hint){ACTION_COMPARE, "compare with…"},
-                         {0}});
-    /* While it turns to other sides, the diff before must not pass for theirs. */
-    if (!outcome || screen->preferred)
-        return;
-    paint_notes(outcome, &rect);
-    if (!screen->list.count) {
-        draw_paragraph(rect, STYLE_BAD,
-                       outcome->error ? outcome->error : "Neither side has a kernel.");
-        return;
-    }
-    screen->list.height = screen->is_in_code ? 1 : MIN(screen->list.count, MAX(rect.height / 3, 1));
-    scroll_to(&screen->list, screen->list.cursor);
-    screen->list_rect = rect_take_rows(&rect, screen->list.height + 1);
-    paint_verdicts(outcome->kernels, &screen->list, !screen->is_in_code, screen->list_rect);
-    paint_code(screen, rect);
+    int before = screen->list.cursor;
+    scroll_to(&screen->list, index);
+    if (screen->list.cursor != before)
+        diff_screen_show_selected(&screen->layer);
 }
 
 static const char *text_of_row(void *data, int index, GString *buffer)
 {
     const Sheet *sheet = data;
+    const DiffRow *row = sheet_row(sheet, (unsigned)index);
     g_string_truncate(buffer, 0);
     for (int side = OLD; side <= NEW; side++)
-        if (sheet_row(sheet, (unsigned)index)->lines[side] != UNMATCHED)
-            g_string_append_printf(
-                buffer, "%s\n",
-                side_line(sheet->sides[side], sheet_row(sheet, (unsigned)index)->lines[side])
-                    ->text);
+        if (row->lines[side] != UNMATCHED)
+            g_string_append_printf(buffer, "%s\n",
+                                   side_line(sheet->sides[side], row->lines[side])->text);
     return buffer->str;
 }
 
-static void search(DiffScreen *screen, int direction)
+static void search(Layer *layer, int direction)
 {
-    const FoldRow *cursor = folds_cursor(&screen->folds);
+    DiffScreen *screen = (DiffScreen *)layer;
+    const FoldRow *cursor = has_kernels(layer) ? folds_cursor(diff_screen_rows(screen)) : NULL;
     if (!cursor)
         return;
-    Scroll all = {.count = (int)screen->folds.sheet->rows->len, .cursor = (int)cursor->row};
-    int row = search_rows(&all, screen->layer.viewer->needle, direction, text_of_row,
-                          (void *)screen->folds.sheet);
+    const Sheet *sheet = screen->folds.sheet;
+    Scroll all = {.count = (int)sheet->rows->len, .cursor = (int)cursor->row};
+    int row = search_rows(&all, layer->viewer->needle, direction, text_of_row, (void *)sheet);
     screen->is_in_code = true;
     if (row < 0)
-        viewer_say(screen->layer.viewer, "not found in this kernel");
+        viewer_say(layer->viewer, "not found in this kernel");
     else
         folds_go_to(&screen->folds, (uint32_t)row);
 }
 
-static void on_search(Layer *layer, const char *needle)
+static void step_change(Viewer *viewer, int direction)
 {
-    if (*needle)
-        set_string(&layer->viewer->needle, needle);
-    search((DiffScreen *)layer, 1);
-}
-
-static void step_change(DiffScreen *screen, int direction)
-{
+    DiffScreen *screen = viewer_top(viewer);
     bool was_in_code = screen->is_in_code;
     screen->is_in_code = true;
-    if (!was_in_code || folds_step_change(&screen->folds, direction))
+    if (!was_in_code || folds_step_change(diff_screen_rows(screen), direction))
         return;
     int next = screen->list.cursor + direction;
     if (next < 0 || next >= screen->list.count ||
-        ((KernelDiff *)kernels_of(screen)->pdata[next])->verdict == VERDICT_IDENTICAL) {
-        viewer_say(screen->layer.viewer, "no more changes");
-        return;
-    }
-    scroll_to(&screen->list, next);
-    show_selected(screen);
+        ((KernelDiff *)screen->session.result->kernels->pdata[next])->verdict == VERDICT_IDENTICAL)
+        viewer_say(viewer, "no more changes");
+    else
+        select_kernel(screen, next);
 }
 
-static void yank(const DiffScreen *screen, bool everything)
+static void step_kernel(Viewer *viewer, int direction)
 {
-    const Folds *folds = &screen->folds;
+    DiffScreen *screen = viewer_top(viewer);
+    select_kernel(screen,
+                  (screen->list.cursor + direction + screen->list.count) % screen->list.count);
+}
+
+static void step_form(Viewer *viewer, int direction)
+{
+    DiffScreen *screen = viewer_top(viewer);
+    screen->form = (Form)(((int)screen->form + direction + FORM_COUNT) % FORM_COUNT);
+    diff_screen_show_selected(&screen->layer);
+}
+
+static void step_commit(Viewer *viewer, int direction)
+{
+    const DiffSource *source = &((DiffScreen *)viewer_top(viewer))->session.source;
+    source->step(source->data, direction);
+}
+
+static void move_focus(Viewer *viewer, int to_code)
+{
+    ((DiffScreen *)viewer_top(viewer))->is_in_code = to_code;
+}
+
+static void unfold(Viewer *viewer)
+{
+    folds_open(diff_screen_rows(viewer_top(viewer)));
+}
+
+static void toggle_folds(Viewer *viewer)
+{
+    folds_toggle(diff_screen_rows(viewer_top(viewer)));
+}
+
+static void explain(Viewer *viewer)
+{
+    DiffScreen *screen = viewer_top(viewer);
+    diff_session_explain(&screen->session, diff_screen_selected(screen));
+}
+
+static void yank(Viewer *viewer, int everything)
+{
+    const Folds *folds = diff_screen_rows(viewer_top(viewer));
     g_autoptr(GString) text = g_string_new("");
     for (uint32_t index = 0; folds_cursor(folds) && index < folds->sheet->rows->len; index++) {
         const DiffRow *row = sheet_row(folds->sheet, index);
@@ -231,114 +144,108 @@ static void yank(const DiffScreen *screen, bool everything)
                                    line.text);
         }
     }
-    clipboard_copy(screen->layer.viewer, text->str);
+    clipboard_copy(viewer, text->str);
 }
 
-static void edit(const DiffScreen *screen)
+static void edit(Viewer *viewer)
 {
-    const FoldRow *cursor = folds_cursor(&screen->folds);
+    DiffScreen *screen = viewer_top(viewer);
+    const FoldRow *cursor = folds_cursor(diff_screen_rows(screen));
     const Frame *frame = cursor ? origin_of(screen->folds.sheet, cursor->row, NEW) : NULL;
-    const Listing *listing = selected(screen)->listings[NEW];
+    const Listing *listing = diff_screen_selected(screen)->listings[NEW];
     const SourceFile *file =
         sources_file(listing->sources, frame ? frame->file : listing->main_file);
-    editor_open(screen->layer.viewer, file->path, file->text, frame ? frame->line : 1);
+    editor_open(viewer, file->path, file->text, frame ? frame->line : 1);
 }
 
 static void on_kernel_chosen(Viewer *viewer, const char *name)
 {
-    DiffScreen *screen = viewer_find(viewer, &type);
-    select_by_name(screen, name, false);
-    show_selected(screen);
+    DiffScreen *screen = viewer_top(viewer);
+    if (screen->list.count)
+        select_kernel(screen, diff_result_find(screen->session.result, name, false));
 }
 
-static void choose_among_kernels(const DiffScreen *screen)
+static void list_kernels(Viewer *viewer)
 {
     static const PickerType picker = {
         .title = "Kernels", .if_empty = "", .choose = on_kernel_chosen};
+    const DiffScreen *screen = viewer_top(viewer);
     GPtrArray *items = items_new();
     for (int i = 0; i < screen->list.count; i++) {
-        const KernelDiff *pair = kernels_of(screen)->pdata[i];
-        items_add(items, kernel_diff_subject(pair)->name, kernel_diff_subject(pair)->label,
-                  verdict_name(pair->verdict))
-            ->is_current = i == screen->list.cursor;
+        const KernelDiff *pair = screen->session.result->kernels->pdata[i];
+        const Kernel *kernel = kernel_diff_subject(pair);
+        Item *item = items_add(items, kernel->name, kernel->label, verdict_name(pair->verdict));
+        item->is_current = i == screen->list.cursor;
     }
-    picker_open(screen->layer.viewer, &picker, items);
+    picker_open(viewer, &picker, items);
 }
 
-static void use_mouse(DiffScreen *screen, const Event *event)
+static const Handler kernel_handlers[] = {
+    {ACTION_CLOSE, .hint = "back"},
+    {ACTION_CLOSE, .run_with = move_focus, .argument = false, .is_enabled = is_in_code},
+    {ACTION_CANCEL, .run_with = move_focus, .argument = false, .is_enabled = is_in_code},
+    {ACTION_FOLLOW, .run_with = move_focus, .argument = true, .is_enabled = is_in_list,
+     .hint = "code"},
+    {ACTION_FOLLOW, unfold, .is_enabled = is_in_code, .hint = "unfold"},
+    {ACTION_ZOOM, .run = toggle_folds},
+    {ACTION_NEXT_CHANGE, .run_with = step_change, .argument = 1, .hint = "next change"},
+    {ACTION_PREVIOUS_CHANGE, .run_with = step_change, .argument = -1},
+    {ACTION_NEXT_KERNEL, .run_with = step_kernel, .argument = 1, .hint = "next kernel"},
+    {ACTION_PREVIOUS_KERNEL, .run_with = step_kernel, .argument = -1},
+    {ACTION_KERNELS, .run = list_kernels},
+    {ACTION_NEXT_PANE, .run_with = step_form, .argument = -1, .hint = "PTX, source"},
+    {ACTION_PREVIOUS_PANE, .run_with = step_form, .argument = 1},
+    {ACTION_YANK, .run_with = yank, .argument = false},
+    {ACTION_YANK_ALL, .run_with = yank, .argument = true},
+    {ACTION_EDIT, .run = edit},
+    {ACTION_MIX, .run = explain},
+    {0},
+};
+
+static const Handler side_handlers[] = {
+    {ACTION_OLDER, .run_with = step_commit, .argument = 1, .is_enabled = is_of_commit,
+     .hint = "older"},
+    {ACTION_NEWER, .run_with = step_commit, .argument = -1, .is_enabled = is_of_commit},
+    {ACTION_COMPARE, .is_enabled = is_of_no_commit, .hint = "compare with…"},
+    {0},
+};
+
+static const HandlerTable tables[] = {{kernel_handlers, has_kernels}, {side_handlers, NULL}, {0}};
+
+static bool use_mouse(Layer *layer, const Event *event)
 {
-    bool is_in_list = rect_contains(screen->list_rect, event->x, event->y);
-    Scroll *scroll = is_in_list ? &screen->list : &screen->folds.scroll;
+    DiffScreen *screen = (DiffScreen *)layer;
+    if (event->kind == EVENT_KEY || !has_kernels(layer))
+        return false;
+    bool is_on_list = rect_contains(screen->list_rect, event->x, event->y);
+    Scroll *scroll = is_on_list ? &screen->list : &screen->folds.scroll;
+    int selected = screen->list.cursor;
     if (event->kind == EVENT_WHEEL) {
         scroll_window(scroll, event->rows);
-    } else if (is_in_list || rect_contains(screen->code_rect, event->x, event->y)) {
-        scroll_to(scroll, scroll->top + MAX(event->y - (is_in_list ? screen->list_rect.y + 1
-                                                                   : screen->code_rect.y),
-                                            0));
-        screen->is_in_code = !is_in_list;
-        if (!is_in_list)
+    } else if (is_on_list || rect_contains(screen->code_rect, event->x, event->y)) {
+        int first_y = is_on_list ? screen->list_rect.y + 1 : screen->code_rect.y;
+        scroll_to(scroll, scroll->top + MAX(event->y - first_y, 0));
+        screen->is_in_code = !is_on_list;
+        if (!is_on_list)
             folds_open(&screen->folds);
     }
-}
-
-static bool act(DiffScreen *screen, Action action, int count)
-{
-    int sign = action == ACTION_PREVIOUS_CHANGE || action == ACTION_PREVIOUS_KERNEL ||
-                       action == ACTION_SEARCH_PREVIOUS
-                   ? -1
-                   : 1;
-    if (action == ACTION_NEXT_CHANGE || action == ACTION_PREVIOUS_CHANGE)
-        step_change(screen, sign);
-    else if (action == ACTION_NEXT_KERNEL || action == ACTION_PREVIOUS_KERNEL)
-        scroll_to(&screen->list,
-                  (screen->list.cursor + sign + screen->list.count) % screen->list.count);
-    else if (action == ACTION_NEXT_PANE || action == ACTION_PREVIOUS_PANE)
-        screen->form =
-            (screen->form + (action == ACTION_NEXT_PANE ? FORM_COUNT - 1 : 1)) % FORM_COUNT;
-    else if (action == ACTION_FOLLOW && screen->is_in_code)
-        folds_open(&screen->folds);
-    else if (action == ACTION_FOLLOW ||
-             (screen->is_in_code && (action == ACTION_CLOSE || action == ACTION_CANCEL)))
-        screen->is_in_code = action == ACTION_FOLLOW;
-    else if (action == ACTION_ZOOM)
-        folds_toggle(&screen->folds);
-    else if (action == ACTION_SEARCH)
-        prompt_open(&screen->layer, "/", "", on_search);
-    else if (action == ACTION_SEARCH_NEXT || action == ACTION_SEARCH_PREVIOUS)
-        search(screen, sign);
-    else if (action == ACTION_YANK || action == ACTION_YANK_ALL)
-        yank(screen, action == ACTION_YANK_ALL);
-    else if (action == ACTION_EDIT)
-        edit(screen);
-    else if (action == ACTION_MIX)
-        diff_session_explain(&screen->session, selected(screen));
-    else if (action == ACTION_KERNELS)
-        choose_among_kernels(screen);
-    else
-        return scroll_act(screen->is_in_code ? &screen->folds.scroll : &screen->list, action,
-                          count);
+    if (screen->list.cursor != selected)
+        diff_screen_show_selected(layer);
     return true;
 }
 
-static bool handle(Layer *layer, const Event *event)
+static Scroll *focused_scroll(Layer *layer)
 {
     DiffScreen *screen = (DiffScreen *)layer;
-    if (screen->step && (event->action == ACTION_OLDER || event->action == ACTION_NEWER)) {
-        screen->step(layer->viewer, event->action == ACTION_OLDER ? 1 : -1);
-        return true;
-    }
-    if (screen->list.count && !screen->preferred) {
-        int cursor = screen->list.cursor;
-        Form form = screen->form;
-        bool is_handled = event->kind == EVENT_KEY && act(screen, event->action, event->count);
-        if (event->kind != EVENT_KEY)
-            use_mouse(screen, event);
-        if (screen->list.cursor != cursor || screen->form != form)
-            show_selected(screen);
-        if (is_handled)
-            return true;
-    }
-    return run_build_command(layer, event->action);
+    if (!has_kernels(layer))
+        return NULL;
+    return screen->is_in_code ? &diff_screen_rows(screen)->scroll : &screen->list;
+}
+
+static void scrolled(Layer *layer)
+{
+    if (is_in_list(layer))
+        diff_screen_show_selected(layer);
 }
 
 static void built(Layer *layer)
@@ -352,32 +259,30 @@ static void clear(Layer *layer)
     diff_session_clear(&screen->session);
     folds_clear(&screen->folds);
     g_free(screen->caption);
-    g_free(screen->preferred);
 }
 
-static const LayerType type = {
-    .paint = paint, .handle = handle, .built = built, .clear = clear, .is_opaque = true};
-
-void diff_open(Viewer *viewer, SideMaker make, const char *argument, const char *caption,
-               void (*step)(Viewer *viewer, int direction))
+void diff_open(Viewer *viewer, const DiffSource *source, const char *caption, const char *kernel)
 {
-    Layer *top = viewer->layers->pdata[viewer->layers->len - 1];
-    DiffScreen *screen =
-        top->type == &type ? (DiffScreen *)top : viewer_push(viewer, &type, sizeof *screen);
-    if (!screen->session.owner) {
-        screen->session = (DiffSession){.owner = &screen->layer, .updated = on_updated};
-        screen->form = FORM_SASS;
-        screen->folds.scroll.height = terminal_screen().height / 2;
+    static const LayerType type = {.paint = diff_screen_paint,
+                                   .handle = use_mouse,
+                                   .tables = tables,
+                                   .scroll = focused_scroll,
+                                   .scrolled = scrolled,
+                                   .search = search,
+                                   .built = built,
+                                   .clear = clear,
+                                   .is_opaque = true,
+                                   .offers_build = true};
+    DiffScreen *screen = viewer_top(viewer);
+    if (screen->layer.type != &type) {
+        screen = viewer_push(viewer, &type, sizeof *screen);
+        diff_screen_init(screen);
     }
-    const Kernel *kernel =
-        selected(screen) ? kernel_diff_subject(selected(screen)) : viewer->view->kernel;
-    set_string(&screen->preferred, kernel ? kernel->name : "");
+    const KernelDiff *selected = diff_screen_selected(screen);
+    const Kernel *in_view = selected ? kernel_diff_subject(selected) : viewer->view->kernel;
+    if (!kernel && in_view)
+        kernel = in_view->name;
+    set_string(&screen->session.kernel, kernel);
     set_string(&screen->caption, caption);
-    screen->step = step;
-    diff_session_start(&screen->session, make, argument);
-}
-
-void diff_prefer(Viewer *viewer, const char *name)
-{
-    set_string(&((DiffScreen *)viewer_find(viewer, &type))->preferred, name);
+    diff_session_start(&screen->session, source);
 }

@@ -3,9 +3,6 @@
 
 #include "ui/diff/session.h"
 
-/* Opens the screen, or turns it to other sides if it is on top. `caption` may be NULL.
- * `step` (optional) is called for the keys that go to an older (1) or newer (-1) commit. */
-void diff_open(Viewer *viewer, SideMaker make, const char *argument, const char *caption,
-               void (*step)(Viewer *viewer, int direction));
-/* Prefers this kernel when the diff arrives. */
-void diff_prefer(Viewer *viewer, const char *name);
+/* Opens the screen, or turns it to other sides if it is on top. If `kernel` has changed, it is
+ * selected; NULL stands for the one in view. `caption` may be NULL. */
+void diff_open(Viewer *viewer, const DiffSource *source, const char *caption, const char *kernel);

@@ -3,7 +3,6 @@
 #include "base/task.h"
 #include "base/words.h"
 #include "compare/effects.h"
-#include "compare/heading.h"
 #include "ui/setup/setup.h"
 #include "ui/widget/pager.h"
 
@@ -11,47 +10,29 @@ enum { FOLLOW_SECONDS = 1 };
 
 typedef struct {
     DiffSession *session;
-    Outcome *outcome;
-    bool awaits_working_tree;
-} BuildTask;
+    DiffResult *result;
+    Launch launch;
+    char *kernel;
+    bool is_turning, awaits_working_tree;
+} CompareTask;
 
-static void outcome_free(Outcome *outcome)
+static void compare(void *data, GCancellable *cancel)
 {
-    if (!outcome)
-        return;
-    g_clear_pointer(&outcome->kernels, g_ptr_array_unref);
-    diff_free(outcome->diff);
-    diff_target_free(outcome->sides[OLD]);
-    diff_target_free(outcome->sides[NEW]);
-    g_free(outcome->error);
-    g_free(outcome->scope);
-    g_free(outcome);
-}
-
-static void work(void *data, GCancellable *cancel)
-{
-    BuildTask *task = data;
-    Outcome *outcome = task->outcome;
-    DiffTarget **sides = outcome->sides;
-    diff_targets_build(sides, cancel);
-    for (int side = OLD; side <= NEW && !outcome->error; side++)
-        if (sides[side] && sides[side]->error)
-            outcome->error = g_strdup(sides[side]->error->message);
-    if (outcome->error || task->awaits_working_tree)
+    CompareTask *task = data;
+    DiffResult *result = task->result;
+    diff_targets_build(result->sides, cancel);
+    for (int side = OLD; side <= NEW && !result->error; side++)
+        if (result->sides[side] && result->sides[side]->error)
+            result->error = g_strdup(result->sides[side]->error->message);
+    if (result->error || task->awaits_working_tree || g_cancellable_is_cancelled(cancel))
         return;
 
-    g_assert(sides[NEW]);
-    g_autoptr(Listing) nothing = listing_new("", "/");
-    outcome->diff =
-        diff_new(sides[OLD] ? sides[OLD]->build->listing : nothing, sides[NEW]->build->listing);
-    g_autoptr(GPtrArray) unseen = heading_unseen(sides);
-    outcome->scope = heading_scope(sides[NEW]->build->listing->arch, unseen);
-    effects_set_launch(outcome->diff, outcome->launch);
-    outcome->kernels = diff_select(outcome->diff, NULL);
-    /* Lined up here, so that no key has to wait for it. */
-    for (unsigned i = 0; i < outcome->kernels->len && !g_cancellable_is_cancelled(cancel); i++)
-        if (kernel_diff_has_new_code(outcome->kernels->pdata[i]))
-            kernel_diff_sheet(outcome->kernels->pdata[i], FORM_PTX);
+    diff_result_compare(result, task->launch);
+    if (!result->kernels->len)
+        return;
+    KernelDiff *pair =
+        result->kernels->pdata[diff_result_find(result, task->kernel, task->is_turning)];
+    g_hash_table_insert(result->remarks, pair, diff_result_prepare(result, pair));
 }
 
 /* A look at what the revisions on show stand for now. Git's files are polled for the reason that
@@ -114,7 +95,7 @@ static gboolean on_follow_timer(void *data)
     RevisionCheck *check = g_new0(RevisionCheck, 1);
     check->session = session;
     for (int side = OLD; side <= NEW; side++) {
-        const DiffTarget *target = session->outcome->sides[side];
+        const DiffTarget *target = session->result->sides[side];
         if (!may_move(target))
             continue;
         set_string(&check->file, target->request->file);
@@ -127,7 +108,7 @@ static gboolean on_follow_timer(void *data)
 
 static void follow_revisions(DiffSession *session)
 {
-    DiffTarget *const *sides = session->outcome->sides;
+    DiffTarget *const *sides = session->result->sides;
     if (may_move(sides[OLD]) || may_move(sides[NEW]))
         session->follow_timer = g_timeout_add_seconds(FOLLOW_SECONDS, on_follow_timer, session);
 }
@@ -141,10 +122,10 @@ static void stop_following(DiffSession *session)
 static void ask_for_trust(DiffSession *session)
 {
     Viewer *viewer = session->owner->viewer;
-    if (viewer->layers->pdata[viewer->layers->len - 1] != session->owner)
+    if (viewer_top(viewer) != session->owner)
         return;
     for (int side = OLD; side <= NEW; side++) {
-        const DiffTarget *target = session->outcome->sides[side];
+        const DiffTarget *target = session->result->sides[side];
         if (!target || !target->error || target->question.kind != ASK_TRUST)
             continue;
         bool is_repeated = g_strcmp0(session->asked, target->error->message) == 0;
@@ -155,128 +136,167 @@ static void ask_for_trust(DiffSession *session)
     }
 }
 
-static void done(void *data)
+static void compared(void *data)
 {
-    BuildTask *task = data;
+    CompareTask *task = data;
     DiffSession *session = task->session;
     session->is_ahead = false;
     if (g_cancellable_is_cancelled(session->owner->cancel))
         return;
-    if (task->awaits_working_tree && !task->outcome->error) {
+    if (task->awaits_working_tree && !task->result->error) {
         if (!live_state(session->owner->viewer->live)->is_building)
             diff_session_refresh(session);
         return;
     }
-    session->is_busy = false;
-    session->previous = session->outcome;
-    session->outcome = g_steal_pointer(&task->outcome);
+    /* The screen points into the result before until it has been told of this one. */
+    DiffResult *before = session->result;
+    session->result = g_steal_pointer(&task->result);
+    task_cancel(&session->preparing);
     session->updated(session->owner);
-    g_clear_pointer(&session->previous, outcome_free);
+    diff_result_unref(before);
+    session->is_busy = session->is_turning = false;
     follow_revisions(session);
     ask_for_trust(session);
     viewer_repaint(session->owner->viewer);
 }
 
-static void errand_free(void *data)
+static void compare_task_free(void *data)
 {
-    outcome_free(((BuildTask *)data)->outcome);
-    g_free(data);
+    CompareTask *task = data;
+    diff_result_unref(task->result);
+    g_free(task->kernel);
+    g_free(task);
 }
 
 /* An old side that was built before comes from the cache, and so keeps up with a moved HEAD. */
 void diff_session_refresh(DiffSession *session)
 {
-    static const TaskSteps steps = {work, done, errand_free};
-    /* The old side is being built beside the working tree; `done` will come back here. */
+    static const TaskSteps steps = {compare, compared, compare_task_free};
+    /* The old side is being built beside the working tree; `compared` will come back here. */
     if (session->is_ahead)
         return;
     stop_following(session);
-    const LiveState *state = live_state(session->owner->viewer->live);
-    BuildTask *task = g_new(BuildTask, 1);
-    *task = (BuildTask){session, g_new0(Outcome, 1), false};
-    task->outcome->launch = session->owner->viewer->view->launch;
-    DiffTarget **sides = task->outcome->sides;
-    session->make(session->owner->viewer, session->argument, sides);
+    const Viewer *viewer = session->owner->viewer;
+    const LiveState *state = live_state(viewer->live);
+    CompareTask *task = g_new(CompareTask, 1);
+    *task = (CompareTask){.session = session,
+                          .result = diff_result_new(),
+                          .launch = viewer->view->launch,
+                          .kernel = g_strdup(session->kernel),
+                          .is_turning = session->is_turning};
+    DiffTarget **sides = task->result->sides;
+    if (session->source.make)
+        session->source.make(viewer, session->source.data, sides);
+    else
+        diff_spec_make_sides(&session->source.spec, viewer->request, sides);
     task->awaits_working_tree = !sides[NEW] && (state->is_building || !state->latest);
     if (!sides[NEW] && !task->awaits_working_tree)
-        sides[NEW] = state->latest->is_partial
-                         ? diff_target_new(session->owner->viewer->request, NULL, NULL)
-                         : diff_target_of_build(state->latest, NULL);
+        sides[NEW] = state->latest->is_partial ? diff_target_new(viewer->request, NULL, NULL)
+                                               : diff_target_of_build(state->latest, NULL);
     set_string(&session->titles[OLD], sides[OLD] ? sides[OLD]->title : "nothing");
     set_string(&session->titles[NEW], sides[NEW] ? sides[NEW]->title : WORKING_TREE_TITLE);
     session->is_busy = true;
     session->is_ahead = task->awaits_working_tree;
-    task_start(&steps, task, task_renew(&session->cancel));
+    task_start(&steps, task, task_renew(&session->building));
 }
 
-void diff_session_start(DiffSession *session, SideMaker make, const char *argument)
+void diff_session_start(DiffSession *session, const DiffSource *source)
 {
-    session->make = make;
+    diff_spec_clear(&session->source.spec);
+    session->source = *source;
+    session->source.spec = diff_spec_copy(&source->spec);
+    session->is_turning = true;
     session->is_ahead = false;
-    set_string(&session->argument, argument);
     g_clear_pointer(&session->asked, g_free);
     diff_session_refresh(session);
 }
 
+/* Work on one kernel of a result. */
 typedef struct {
-    Viewer *viewer;
-    DiffTarget *sides[SIDE_COUNT];
-    KernelDiff pair; /* only its kernels and listings */
+    DiffSession *session;
+    DiffResult *result;
+    KernelDiff *pair;
     Launch launch;
+    char *remarks;
     GPtrArray *lines;
-} Explaining;
+} KernelTask;
+
+static KernelTask *kernel_task_new(DiffSession *session, KernelDiff *pair)
+{
+    KernelTask *task = g_new(KernelTask, 1);
+    *task = (KernelTask){.session = session,
+                         .result = g_atomic_rc_box_acquire(session->result),
+                         .pair = pair,
+                         .launch = session->owner->viewer->view->launch};
+    return task;
+}
+
+static void kernel_task_free(void *data)
+{
+    KernelTask *task = data;
+    diff_result_unref(task->result);
+    g_free(task->remarks);
+    g_clear_pointer(&task->lines, g_ptr_array_unref);
+    g_free(task);
+}
+
+static void prepare(void *data, GCancellable *cancel G_GNUC_UNUSED)
+{
+    KernelTask *task = data;
+    task->remarks = diff_result_prepare(task->result, task->pair);
+}
+
+static void prepared(void *data)
+{
+    KernelTask *task = data;
+    g_hash_table_insert(task->result->remarks, task->pair, g_steal_pointer(&task->remarks));
+    g_clear_object(&task->session->preparing);
+    task->session->prepared(task->session->owner);
+    viewer_repaint(task->session->owner->viewer);
+}
+
+/* One at a time, so that running down the list queues no work for the kernels passed. */
+void diff_session_prepare(DiffSession *session, KernelDiff *pair)
+{
+    static const TaskSteps steps = {prepare, prepared, kernel_task_free};
+    if (!session->preparing && !g_hash_table_contains(session->result->remarks, pair))
+        task_start(&steps, kernel_task_new(session, pair), task_renew(&session->preparing));
+}
 
 static void explain(void *data, GCancellable *cancel)
 {
-    Explaining *explaining = data;
+    KernelTask *task = data;
     g_autoptr(GPtrArray) pairs = g_ptr_array_new();
-    g_ptr_array_add(pairs, &explaining->pair);
-    g_autoptr(Effects) effects =
-        effects_measure(explaining->sides, pairs, explaining->launch, cancel);
-    explaining->lines = effects_report(effects, &explaining->pair);
+    g_ptr_array_add(pairs, task->pair);
+    g_autoptr(Effects) effects = effects_measure(task->result->sides, pairs, task->launch, cancel);
+    task->lines = effects_report(effects, task->pair);
 }
 
 static void explained(void *data)
 {
-    Explaining *explaining = data;
-    g_clear_pointer(&explaining->viewer->message, g_free);
-    pager_open(explaining->viewer, kernel_diff_subject(&explaining->pair)->label,
-               g_ptr_array_ref(explaining->lines), NULL);
+    KernelTask *task = data;
+    Viewer *viewer = task->session->owner->viewer;
+    g_clear_pointer(&viewer->message, g_free);
+    pager_open(viewer, kernel_diff_subject(task->pair)->label, g_steal_pointer(&task->lines), NULL);
 }
 
-static void explaining_free(void *data)
+void diff_session_explain(DiffSession *session, KernelDiff *pair)
 {
-    Explaining *explaining = data;
-    diff_target_free(explaining->sides[OLD]);
-    diff_target_free(explaining->sides[NEW]);
-    g_ptr_array_unref(explaining->lines);
-    g_free(explaining);
-}
-
-void diff_session_explain(DiffSession *session, const KernelDiff *pair)
-{
-    static const TaskSteps steps = {explain, explained, explaining_free};
-    Viewer *viewer = session->owner->viewer;
-    Explaining *explaining = g_new(Explaining, 1);
-    *explaining = (Explaining){viewer, .launch = viewer->view->launch};
-    for (int side = OLD; side <= NEW; side++) {
-        const DiffTarget *target = session->outcome->sides[side];
-        explaining->sides[side] = target ? diff_target_of_build(target->build, NULL) : NULL;
-        explaining->pair.listings[side] = pair->listings[side];
-        explaining->pair.kernels[side] = pair->kernels[side];
-    }
-    viewer_say(viewer, "counting live registers…");
-    task_start(&steps, explaining, task_renew(&session->explaining));
+    static const TaskSteps steps = {explain, explained, kernel_task_free};
+    viewer_say(session->owner->viewer, "counting live registers…");
+    task_start(&steps, kernel_task_new(session, pair), task_renew(&session->explaining));
 }
 
 void diff_session_clear(DiffSession *session)
 {
-    task_cancel(&session->cancel);
+    task_cancel(&session->building);
+    task_cancel(&session->preparing);
     task_cancel(&session->explaining);
     stop_following(session);
     g_free(session->asked);
-    outcome_free(session->outcome);
-    g_free(session->argument);
+    diff_result_unref(session->result);
+    diff_spec_clear(&session->source.spec);
+    g_free(session->kernel);
     g_free(session->titles[OLD]);
     g_free(session->titles[NEW]);
 }

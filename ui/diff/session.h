@@ -2,43 +2,43 @@
  * or a revision, which follows every commit. */
 #pragma once
 
-#include "compare/metric.h"
-#include "compare/target.h"
+#include "compare/spec.h"
+#include "ui/diff/result.h"
 #include "ui/viewer/viewer.h"
 
-/* Makes the sides for the viewer's present request and builds. It is called again when either
- * changes. A side left NULL is, if new, the working tree; if old, nothing. */
-typedef void (*SideMaker)(const Viewer *viewer, const char *argument,
-                          DiffTarget *sides[SIDE_COUNT]);
+/* Where the sides come from. They are made anew whenever the request or the build changes. */
+typedef struct {
+    DiffSpec spec;
+    /* Optional, in place of `spec`. A side left NULL is, if new, the working tree; if old, nothing.
+     */
+    void (*make)(const Viewer *viewer, void *data, DiffTarget *sides[SIDE_COUNT]);
+    /* Optional: goes to an older (1) or newer (-1) commit. */
+    void (*step)(void *data, int direction);
+    void *data;
+} DiffSource;
 
 typedef struct {
     Layer *owner;
-    SideMaker make;
-    char *argument;
-    void (*updated)(Layer *owner); /* the old diff is still there during the call, as `previous` */
+    void (*updated)(Layer *owner);  /* there is a new result */
+    void (*prepared)(Layer *owner); /* a kernel of it has its remarks, and rows in every form */
+    DiffSource source;
+    char *kernel; /* the name of the one in view, which a new result has prepared; or NULL */
 
     char *titles[SIDE_COUNT];
+    DiffResult *result; /* NULL at first */
     bool is_busy;
-    bool is_ahead; /* building the old side while the working tree is not built yet */
-    struct Outcome *outcome, *previous; /* NULL at first */
-    GCancellable *cancel, *explaining;
+    bool is_turning; /* to another source: the result is not of these sides */
+    bool is_ahead;   /* building the old side while the working tree is not built yet */
+    GCancellable *building, *preparing, *explaining;
     GCancellable *following; /* the look at whether a revision has moved */
     unsigned follow_timer;
     char *asked; /* a revision's last question of trust: it is not put again after every save */
 } DiffSession;
 
-typedef struct Outcome {
-    DiffTarget *sides[SIDE_COUNT];
-    char *error; /* why there is no diff, or NULL */
-    char *scope; /* says that other architectures are left out, or NULL */
-    Launch launch;
-    Diff *diff;
-    GPtrArray *kernels; /* KernelDiff, judged, changed ones first */
-} Outcome;
-
-void diff_session_start(DiffSession *session, SideMaker make, const char *argument);
+void diff_session_start(DiffSession *session, const DiffSource *source);
 /* After the working tree has been built. */
 void diff_session_refresh(DiffSession *session);
+void diff_session_prepare(DiffSession *session, KernelDiff *pair);
 /* Opens a page with what the change did to one kernel's costs, once those are measured. */
-void diff_session_explain(DiffSession *session, const KernelDiff *pair);
+void diff_session_explain(DiffSession *session, KernelDiff *pair);
 void diff_session_clear(DiffSession *session);
