@@ -116,7 +116,7 @@ static void check(const Limit *limit, const char *label, const Metrics sides[SID
 {
     const char *name = metric_name(limit->metric);
     g_autofree char *amount = metric_format(sides, limit->metric);
-    bool needs_launch = limit->metric == METRIC_SHARED || limit->metric == METRIC_OCCUPANCY;
+    bool needs_launch = metric_info(limit->metric)->needs_launch;
     switch (rule(limit, sides)) {
     case KEPT:
         break;

@@ -1,6 +1,38 @@
 #include "compare/matchup.h"
 
-#include "compare/metric.h"
+#include "diff/verdict.h"
+#include "listing/pattern.h"
+
+static int most_changed_first(const void *a, const void *b)
+{
+    static const int ranks[] = {[VERDICT_CHANGED] = 0,
+                                [VERDICT_ADDED] = 1,
+                                [VERDICT_REMOVED] = 2,
+                                [VERDICT_RENAMED_REGISTERS] = 3,
+                                [VERDICT_IDENTICAL] = 4};
+    return ranks[(*(KernelDiff *const *)a)->verdict] - ranks[(*(KernelDiff *const *)b)->verdict];
+}
+
+static Match match_pair(const char *pattern, const void *item)
+{
+    const KernelDiff *pair = item;
+    Match match = MATCH_NONE;
+    for (int side = OLD; side <= NEW; side++) {
+        const Kernel *kernel = pair->kernels[side];
+        Match own = kernel ? pattern_match(pattern, kernel->symbol, kernel->label) : MATCH_NONE;
+        match = MAX(match, own);
+    }
+    return match;
+}
+
+GPtrArray *diff_select_kernels(Diff *diff, const char *pattern)
+{
+    GPtrArray *pairs = pattern_filter(pattern, diff->kernels, match_pair);
+    for (unsigned i = 0; i < pairs->len; i++)
+        kernel_diff_judge(pairs->pdata[i]);
+    g_ptr_array_sort(pairs, most_changed_first);
+    return pairs;
+}
 
 static void matchup_free(void *pointer)
 {
@@ -21,7 +53,7 @@ static Matchup *matchup_new(Build *before, Build *after, const char *pattern, La
     matchup->sides[NEW] = after ? diff_target_of_build(after, NULL) : NULL;
     matchup->diff = diff_targets_compare(matchup->sides);
     effects_set_launch(matchup->diff, launch);
-    matchup->kernels = diff_select(matchup->diff, pattern);
+    matchup->kernels = diff_select_kernels(matchup->diff, pattern);
     return matchup;
 }
 
@@ -61,7 +93,7 @@ char *matchups_find_unmatched(const GPtrArray *matchups, const char *patterns)
         unsigned count = 0;
         for (unsigned i = 0; i < matchups->len && !count; i++) {
             g_autoptr(GPtrArray) kernels =
-                diff_select(((Matchup *)matchups->pdata[i])->diff, *pattern);
+                diff_select_kernels(((Matchup *)matchups->pdata[i])->diff, *pattern);
             count += kernels->len;
         }
         if (!count)

@@ -11,6 +11,9 @@ typedef struct {
     Effects *effects;   /* NULL until the caller measures them */
 } Matchup;
 
+/* The judged kernels that a pattern selects by either name: changed ones first. */
+GPtrArray *diff_select_kernels(Diff *diff, const char *pattern);
+
 /* An array of Matchup: the new side's architectures, then those that only the old side has. */
 GPtrArray *matchups_new(DiffTarget *const sides[SIDE_COUNT], const char *pattern, Launch launch);
 /* The first of the patterns, one on each line, that selects no kernel of any; or NULL. */

@@ -3,7 +3,6 @@
 #include "base/pool.h"
 #include "base/priority.h"
 #include "base/words.h"
-#include "compare/heading.h"
 #include "diff/verdict.h"
 #include "pipeline/caveats.h"
 
@@ -89,7 +88,7 @@ static CommitResult *commit_result_new(DiffTarget *const sides[SIDE_COUNT])
     result->arch = g_strdup(sides[NEW]->build->listing->arch);
     result->caveats = caveats_of(sides[NEW]->build);
     result->caveat_text = caveats_describe(sides[NEW]->build);
-    result->unseen = heading_unseen(sides);
+    result->unseen = diff_targets_unseen(sides);
     g_autoptr(Diff) diff = diff_targets_compare(sides);
     bool has_verdicts = !sides[OLD] || !sides[OLD]->error;
     for (unsigned i = 0; i < diff->kernels->len; i++)

@@ -9,9 +9,9 @@
 
 typedef struct {
     Request *request;
-    char *revision;     /* anything git accepts, or INDEX_REVISION; NULL for the working tree */
-    char *overlay_file; /* in place of a revision: it holds the text for the request's file */
-    char *title;        /* for people */
+    char *revision; /* anything git accepts, or INDEX_REVISION; NULL for the working tree */
+    char *stand_in; /* in place of a revision: it holds the text for the request's file */
+    char *title;    /* for people */
     bool takes_every_arch;
 
     /* The result: a build that has SASS, or else an error. */
@@ -42,3 +42,5 @@ Diff *diff_targets_compare(DiffTarget *const sides[SIDE_COUNT]);
 Revision *diff_target_open(DiffTarget *target, Repository *repository, const char *id);
 /* Text that changes when its revision comes to mean something else, as HEAD does with a commit. */
 char *revision_state(Repository *repository, const char *revision);
+/* The architectures that either side also has, where only one of each was built. */
+GPtrArray *diff_targets_unseen(DiffTarget *const sides[SIDE_COUNT]);

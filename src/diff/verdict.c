@@ -1,6 +1,7 @@
 #include "diff/verdict.h"
 
 #include "analysis/analysis.h"
+#include "analysis/metric_table.h"
 #include "base/words.h"
 #include "diff/changes.h"
 #include "diff/renaming.h"
@@ -17,15 +18,17 @@ static void count_rows(KernelDiff *diff, const Sheet *sheet)
 
 static void compare_surroundings(KernelDiff *diff)
 {
-    static const char *const names[RESOURCE_COUNT] = {"register count", "shared memory size",
-                                                      "stack size", "spills", "spills"};
     const Kernel *before = diff->kernels[OLD], *after = diff->kernels[NEW];
     /* Built code records less than a compiler reports; its instructions show the rest. */
-    for (int i = 0; i < RESOURCE_COUNT; i++) {
+    for (Metric metric = 0; metric < ALL_METRICS; metric++) {
+        const MetricInfo *info = metric_info(metric);
+        if (!info->reason)
+            continue;
+        Resource i = info->resource;
         bool are_alike = before->bounds[i] == after->bounds[i] &&
                          MIN(before->resources[i], after->resources[i]) != UNKNOWN_AMOUNT;
         if (are_alike && before->resources[i] != after->resources[i])
-            words_add_once(diff->reasons, names[i]);
+            words_add_once(diff->reasons, info->reason);
     }
 
     const Footprint *old_print = &diff->footprints[OLD], *new_print = &diff->footprints[NEW];

@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "diff/shown.h"
 #include "diff/verdict.h"
-#include "ui/code/panes.h"
 #include "ui/diff/state.h"
 #include "ui/model/search.h"
 #include "ui/term/syntax.h"

@@ -2,6 +2,7 @@
 
 #include "compare/effects.h"
 #include "compare/heading.h"
+#include "compare/matchup.h"
 
 DiffResult *diff_result_new(void)
 {
@@ -40,11 +41,11 @@ void diff_result_compare(DiffResult *result, Launch launch)
         result->built_with = g_strdup_printf("%s → %s", before, after);
     else
         result->built_with = g_strdup_printf("both %s", after);
-    g_autoptr(GPtrArray) unseen = heading_unseen(sides);
+    g_autoptr(GPtrArray) unseen = diff_targets_unseen(sides);
     result->scope = heading_scope(sides[NEW]->build->listing->arch, unseen);
     result->diff = diff_targets_compare(sides);
     effects_set_launch(result->diff, launch);
-    result->kernels = diff_select(result->diff, NULL);
+    result->kernels = diff_select_kernels(result->diff, NULL);
 }
 
 char *diff_result_prepare(DiffResult *result, KernelDiff *pair)
