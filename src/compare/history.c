@@ -87,8 +87,8 @@ History *history_new(const Request *request, const char *range, unsigned limit,
 {
     g_autoptr(Repository) repository = repository_open(request->file, cancel, error);
     g_autoptr(GPtrArray) commits = repository ? repository_commits(repository, range, error) : NULL;
-    g_autoptr(Recipe) recipe = commits ? recipe_new(request, NULL, NULL, error) : NULL;
-    if (recipe && recipe->artifact) {
+    g_autoptr(Recipe) recipe = commits ? recipe_new(request, NULL, cancel, error) : NULL;
+    if (recipe && !recipe->front_end->compiles_source) {
         fail(error, "the history takes a source that cupane compiles itself");
         return NULL;
     }

@@ -64,14 +64,14 @@ static void paint_row(const LogScreen *log, int row, const KernelStep *step, Pen
     }
     g_autofree char *verdict = verdict_text(result, step);
     pen_printf(&right, verdict_style(step->verdict), " %-*s", VERDICT_WIDTH - 1, verdict);
-    for (Metric metric = 0; metric < LOG_METRIC_COUNT; metric++)
+    for (int metric = 0; metric < LOG_METRIC_COUNT; metric++)
         paint_metric(&right, step->metrics, metric, METRIC_WIDTH);
 }
 
 static void paint_trends(const GPtrArray *trace, Pen *pen)
 {
     int columns = MAX((pen->end - pen->x) / LOG_METRIC_COUNT - METRIC_WIDTH - 2, 1);
-    for (Metric metric = 0; metric < LOG_METRIC_COUNT; metric++) {
+    for (int metric = 0; metric < LOG_METRIC_COUNT; metric++) {
         g_autofree char *graph = history_trend(trace, metric);
         pen_printf(pen, STYLE_DIM, " %s ", metric_name(metric));
         pen_printf(pen, STYLE_LINE_1, "%s ",
@@ -119,7 +119,7 @@ void log_screen_paint(Layer *layer, Rect rect)
     pen_printf(&pen, STYLE_TITLE, " %s%d commits", log->history->is_cut_short ? "the last " : "",
                log->scroll.count);
     pen_printf(&right, STYLE_TITLE, " %-*s", VERDICT_WIDTH - 1, "verdict");
-    for (Metric metric = 0; metric < LOG_METRIC_COUNT; metric++)
+    for (int metric = 0; metric < LOG_METRIC_COUNT; metric++)
         pen_printf(&right, STYLE_TITLE, "%*s", METRIC_WIDTH, metric_name(metric));
 
     log->rect = rect;
