@@ -124,7 +124,8 @@ Build *build_run(const Job *job)
     g_autoptr(GError) error = NULL;
     if (!run(job, build, &error))
         diagnostics_add(build->diagnostics, SEVERITY_ERROR, NULL, 0, error->message);
-    if (!build->listing && blames_room(build_first_error(build)->message))
+    if (!build->listing &&
+        (error_is(error, ERROR_NO_ROOM) || build_first_error(build)->code == DIAGNOSTIC_NO_ROOM))
         diagnostics_add(build->diagnostics, SEVERITY_NOTE, NULL, 0,
                         "set TMPDIR to a folder with room to write");
     if (build->listing) {

@@ -33,6 +33,15 @@ void build_unref(Build *build)
         g_atomic_rc_box_release_full(build, build_clear);
 }
 
+void build_explain_missing_sass(Build *build, const char *reason)
+{
+    if (!reason)
+        return;
+    g_autofree char *message = g_strconcat("no SASS: ", reason, NULL);
+    diagnostics_add(build->diagnostics, SEVERITY_WARNING, NULL, 0, message)->code =
+        DIAGNOSTIC_NO_SASS;
+}
+
 const Diagnostic *build_first_error(const Build *build)
 {
     for (unsigned i = 0; i < build->diagnostics->len; i++)

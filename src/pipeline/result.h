@@ -30,6 +30,8 @@ Build *build_ref(Build *build);
 void build_unref(Build *build);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_unref)
 
+/* Adds the warning that there is no SASS, unless `reason` is NULL. */
+void build_explain_missing_sass(Build *build, const char *reason);
 /* The first error of a failed build. */
 const Diagnostic *build_first_error(const Build *build);
 /* The same, or else the warning that there is no SASS; NULL if there is. */

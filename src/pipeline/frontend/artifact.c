@@ -72,9 +72,11 @@ static bool make_listing(Build *build, const GPtrArray *modules, GError **error)
         words_add(recipe->notes, "this code comes without its PTX, so of inlined code only the "
                                  "innermost line is certain");
     built_source_load(listing, build);
-    for (unsigned i = 0; i < modules->len; i++)
-        diagnostics_read(build->diagnostics, bytes_text(((Products *)modules->pdata[i])->log), NULL,
-                         recipe->directory);
+    for (unsigned i = 0; i < modules->len; i++) {
+        const Products *products = modules->pdata[i];
+        diagnostics_read(build->diagnostics, bytes_text(products->log), NULL, recipe->directory);
+        build_explain_missing_sass(build, products->no_sass_reason);
+    }
     build->listing = g_steal_pointer(&listing);
     return true;
 }

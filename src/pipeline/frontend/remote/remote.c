@@ -35,8 +35,7 @@ static bool make_listing(Build *build, Bundle *bundle, const Products *products,
     build->listing = g_steal_pointer(&listing);
     build->has_sass = products->sass != NULL;
     if (!products->sass)
-        diagnostics_add(build->diagnostics, SEVERITY_WARNING, NULL, 0,
-                        "no SASS: the server sent none");
+        build_explain_missing_sass(build, "the server sent none");
     if (!is_whole)
         diagnostics_add(
             build->diagnostics, SEVERITY_WARNING, NULL, 0,
@@ -73,6 +72,8 @@ bool remote_build(const Job *job, Build *build, GError **error)
     }
     if (products.ptx && json_integer_value(json_object_get(reply, "code")) == 0)
         return make_listing(build, bundle, &products, is_whole, error);
-    return build_first_error(build) || fail(error, "%s sent no device code: %.2000s",
-                                            recipe->server->host, bytes_text(products.log));
+    if (build_first_error(build))
+        return true;
+    return fail(error, "%s sent no device code: %.2000s", recipe->server->host,
+                bytes_text(products.log));
 }
