@@ -224,6 +224,7 @@ libcore_a_SOURCES = \
 	src/toolchain/frontend/nvcc.c \
 	src/toolchain/installed.c src/toolchain/installed.h \
 	src/toolchain/locate.c src/toolchain/locate.h \
+	src/toolchain/once.c src/toolchain/once.h \
 	src/toolchain/planner/hostflags.c \
 	src/toolchain/planner/plan.c src/toolchain/planner/plan.h \
 	src/toolchain/planner/planner.h \

@@ -6,21 +6,6 @@
 #include "base/words.h"
 #include "listing/names.h"
 #include "listing/resources/calls.h"
-#include "toolchain/locate.h"
-
-/* The toolkit's own comes first. Each is tried in turn: one that is too old refuses the code. */
-static GPtrArray *find_linkers(const Toolkit *toolkit)
-{
-    GPtrArray *linkers = words_new();
-    g_autofree char *beside = toolkit->compiler ? g_path_get_dirname(toolkit->compiler) : NULL;
-    g_autofree char *own = beside ? find_program_in(beside, "nvlink") : NULL;
-    if (own)
-        words_add(linkers, own);
-    g_autoptr(GPtrArray) others = find_cuda_programs("nvlink");
-    for (unsigned i = 0; i < others->len; i++)
-        words_add_once(linkers, others->pdata[i]);
-    return linkers;
-}
 
 /* For kernels that launch kernels. */
 static void add_device_runtime(GPtrArray *words, const Toolkit *toolkit)
@@ -39,8 +24,8 @@ static void add_device_runtime(GPtrArray *words, const Toolkit *toolkit)
 static Cubin *run_linker(const Job *job, const Build *build, const GPtrArray *modules,
                          const char *only, GError **error)
 {
-    g_autoptr(GPtrArray) linkers = find_linkers(build->recipe->toolkit);
-    if (!linkers->len) {
+    g_auto(GStrv) linkers = toolkit_programs(build->recipe->toolkit, "nvlink");
+    if (!*linkers) {
         fail(error, "nvlink was not found; it comes with nvcc");
         return NULL;
     }
@@ -55,18 +40,17 @@ static Cubin *run_linker(const Job *job, const Build *build, const GPtrArray *mo
         words_add_printf(words, "--kernels-used=%s", only);
     for (unsigned i = 0; i < modules->len; i++) {
         words_add_printf(words, "%u.cubin", i);
-        g_autofree char *path = g_build_filename(scratch, words->pdata[words->len - 1], NULL);
         g_autoptr(GBytes) code =
             cubin_with_weak_variables(((const Module *)modules->pdata[i])->cubin);
-        if (!file_write(path, code, error))
+        g_autofree char *path = file_write_in(scratch, words->pdata[words->len - 1], code, error);
+        if (!path)
             return NULL;
     }
     add_device_runtime(words, build->recipe->toolkit);
-    g_auto(GStrv) argv = words_to_strv(words);
-    Command command = {.argv = (const char *const *)argv, .directory = scratch};
+    Command command = {.words = words, .directory = scratch};
     g_autoptr(GError) first_error = NULL;
-    for (unsigned i = 0; i < linkers->len; i++) {
-        set_string(&argv[0], linkers->pdata[i]);
+    for (unsigned i = 0; linkers[i]; i++) {
+        set_string((char **)&words->pdata[0], linkers[i]);
         g_autoptr(GBytes) output = process_capture(&command, job->cancel, i ? NULL : &first_error);
         if (!output)
             continue;

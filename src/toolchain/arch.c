@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "base/words.h"
+#include "toolchain/once.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,16 +46,20 @@ const Target *target_find(const GArray *targets, const Target *wanted)
     return NULL;
 }
 
+static void *ask_capability(const void *subject G_GNUC_UNUSED, GCancellable *cancel, GError **error)
+{
+    Command query = {WORDS("nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"),
+                     .time_limit_ms = QUERY_TIME_LIMIT_MS};
+    g_autoptr(GBytes) answer = process_capture(&query, cancel, NULL);
+    if (g_cancellable_set_error_if_cancelled(cancel, error))
+        return NULL;
+    return g_strndup(bytes_text(answer), strcspn(bytes_text(answer), " \r\n"));
+}
+
 bool local_gpu_target(Target *target)
 {
-    /* Asked once: without persistence mode the driver takes a second to answer. */
-    static char *capability;
-    if (g_once_init_enter(&capability)) {
-        Command query = {WORDS("nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"),
-                         .time_limit_ms = QUERY_TIME_LIMIT_MS};
-        g_autoptr(GBytes) answer = process_capture(&query, NULL, NULL);
-        const char *text = bytes_text(answer);
-        g_once_init_leave(&capability, g_strndup(text, strcspn(text, " \r\n")));
-    }
-    return target_parse(capability, target, NULL);
+    /* Without persistence mode the driver takes a second to answer. */
+    const char *capability =
+        ask_once("gpu", ask_capability, NULL, g_cancellable_get_current(), NULL);
+    return capability && target_parse(capability, target, NULL);
 }

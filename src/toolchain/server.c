@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "base/scratch.h"
 #include "base/words.h"
+#include "toolchain/once.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,16 +35,21 @@ static bool check_status(const char *host, long status, const char *headers, con
 {
     g_autofree char *wait = header_value(headers, "Retry-After"),
                     *place = header_value(headers, "Location");
+    if (status == HTTP_OK)
+        return true;
+    if (status == HTTP_TOO_MANY && !*wait)
+        return fail(error, "%s limits the rate of requests; try again in a while", host);
     if (status == HTTP_TOO_MANY)
-        return fail(error, "%s limits the rate of requests; try again %s%s%s", host,
-                    *wait ? "after " : "in a while", wait, g_ascii_isdigit(*wait) ? " s" : "");
+        return fail(error, "%s limits the rate of requests; try again after %s%s", host, wait,
+                    g_ascii_isdigit(*wait) ? " s" : "");
     if (status == HTTP_TOO_LARGE)
         return fail(error, "%s refuses so much source; send a smaller part of the project", host);
     /* Following would send the source to a host that the user did not name. */
     if (status >= HTTP_MOVED && status < HTTP_BAD)
         return fail(error, "%s points to %s; name that with --remote if you trust it", host, place);
-    return status == HTTP_OK || fail(error, "%s answered with HTTP error %ld%s%.200s", host, status,
-                                     *body && *body != '<' ? ": " : "", *body != '<' ? body : "");
+    if (!*body || *body == '<')
+        return fail(error, "%s answered with HTTP error %ld", host, status);
+    return fail(error, "%s answered with HTTP error %ld: %.200s", host, status, body);
 }
 
 static json_t *ask(const char *url, const char *path, const json_t *request, GCancellable *cancel,
@@ -54,9 +60,8 @@ static json_t *ask(const char *url, const char *path, const json_t *request, GCa
         return NULL;
     g_autofree char *host = host_of(url), *address = g_strconcat(url, path, NULL);
     g_autofree char *body = request ? json_dumps(request, JSON_COMPACT) : NULL;
-    g_autoptr(GBytes) content = bytes_from_text(body ? body : "");
-    g_autofree char *sent = g_build_filename(scratch, "request", NULL),
-                    *received = g_build_filename(scratch, "reply", NULL);
+    g_autofree char *sent = file_write_text_in(scratch, "request", body ? body : "", error);
+    g_autofree char *received = g_build_filename(scratch, "reply", NULL);
     const char *limit =
         g_getenv("CUPANE_REMOTE_TIMEOUT") ? g_getenv("CUPANE_REMOTE_TIMEOUT") : DEFAULT_TIME_LIMIT;
     Command command = {WORDS("curl", "-q", "--silent", "--show-error", "--globoff", "--compressed",
@@ -66,8 +71,7 @@ static json_t *ask(const char *url, const char *path, const json_t *request, GCa
                              address, request ? "--data-binary" : NULL, "@request", "--header",
                              "Content-Type: application/json"),
                        scratch};
-    g_autoptr(GBytes) headers =
-        file_write(sent, content, error) ? process_capture(&command, cancel, error) : NULL;
+    g_autoptr(GBytes) headers = sent ? process_capture(&command, cancel, error) : NULL;
     if (!headers) {
         g_prefix_error(error, "no answer from %s: ", host);
         return NULL;
@@ -105,7 +109,7 @@ static void server_compiler_free(void *pointer)
     g_free(compiler);
 }
 
-static GPtrArray *ask_compilers(const char *url, GCancellable *cancel, GError **error)
+static void *ask_compilers(const void *url, GCancellable *cancel, GError **error)
 {
     g_autoptr(json_t) list =
         ask(url, "/api/compilers/cuda?fields=id,name,compilerType,semver,supportsExecute", NULL,
@@ -118,31 +122,21 @@ static GPtrArray *ask_compilers(const char *url, GCancellable *cancel, GError **
         if (!word_in(json_member_text(each, "compilerType"), WORDS("nvcc", "")))
             continue;
         ServerCompiler *compiler = g_new(ServerCompiler, 1);
-        *compiler = (ServerCompiler){g_strdup(url),
-                                     host_of(url),
-                                     g_strdup(json_member_text(each, "id")),
-                                     g_strdup(json_member_text(each, "name")),
-                                     g_strdup(json_member_text(each, "semver")),
-                                     !json_is_false(json_object_get(each, "supportsExecute"))};
+        *compiler = (ServerCompiler){.url = g_strdup(url),
+                                     .host = host_of(url),
+                                     .id = g_strdup(json_member_text(each, "id")),
+                                     .name = g_strdup(json_member_text(each, "name")),
+                                     .version = g_strdup(json_member_text(each, "semver")),
+                                     .can_execute =
+                                         !json_is_false(json_object_get(each, "supportsExecute"))};
         g_ptr_array_add(compilers, compiler);
     }
     g_ptr_array_sort(compilers, newest_first);
     g_autofree char *host = host_of(url);
-    return compilers->len || fail(error, "%s has no nvcc", host) ? g_steal_pointer(&compilers)
-                                                                 : NULL;
-}
-
-/* The list that is kept for a server. If there is none yet, `fresh` (optional) becomes it. */
-static const GPtrArray *remember(const char *url, GPtrArray *fresh)
-{
-    static GMutex lock;
-    static GHashTable *known;
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
-    if (!known)
-        known = g_hash_table_new(g_str_hash, g_str_equal);
-    if (fresh && !g_hash_table_contains(known, url))
-        g_hash_table_insert(known, g_strdup(url), g_ptr_array_ref(fresh));
-    return g_hash_table_lookup(known, url);
+    if (compilers->len)
+        return g_steal_pointer(&compilers);
+    fail(error, "%s has no nvcc", host);
+    return NULL;
 }
 
 const GPtrArray *server_list_compilers(const char *url, GCancellable *cancel, GError **error)
@@ -152,12 +146,7 @@ const GPtrArray *server_list_compilers(const char *url, GCancellable *cancel, GE
         return NULL;
     }
     g_autofree char *base = g_strndup(url, strlen(url) - g_str_has_suffix(url, "/"));
-    const GPtrArray *known = remember(base, NULL);
-    if (known)
-        return known;
-    /* Two threads may both ask, so that neither waits on a request that it cannot cancel. */
-    g_autoptr(GPtrArray) fresh = ask_compilers(base, cancel, error);
-    return fresh ? remember(base, fresh) : NULL;
+    return ask_once(base, ask_compilers, base, cancel, error);
 }
 
 const ServerCompiler *server_choose_compiler(const char *url, const char *wanted,

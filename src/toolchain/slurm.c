@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "base/words.h"
+#include "toolchain/once.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -101,7 +102,7 @@ GArray *slurm_targets_in(const char *report)
     return targets;
 }
 
-static char *ask(const char *sinfo)
+static void *ask(const void *sinfo, GCancellable *cancel, GError **error)
 {
     /* A home folder can serve several clusters. */
     g_autofree char *key = g_strdup_printf(
@@ -116,7 +117,9 @@ static char *ask(const char *sinfo)
 
     Command command = {WORDS(sinfo, "--noheader", "--format=%D %G %f"),
                        .time_limit_ms = TIME_LIMIT_MS};
-    g_autoptr(GBytes) answer = process_capture(&command, NULL, NULL);
+    g_autoptr(GBytes) answer = process_capture(&command, cancel, NULL);
+    if (g_cancellable_set_error_if_cancelled(cancel, error))
+        return NULL;
     const char *report = !answer && remembered ? remembered : bytes_text(answer);
     cache_put(key,
               g_variant_new("(x^ay)", now + (answer ? G_TIME_SPAN_DAY : G_TIME_SPAN_HOUR), report));
@@ -125,10 +128,8 @@ static char *ask(const char *sinfo)
 
 GArray *slurm_targets(void)
 {
-    static char *report;
-    if (g_once_init_enter(&report)) {
-        g_autofree char *sinfo = g_find_program_in_path("sinfo");
-        g_once_init_leave(&report, sinfo ? ask(sinfo) : g_strdup(""));
-    }
-    return slurm_targets_in(report);
+    g_autofree char *sinfo = g_find_program_in_path("sinfo");
+    const char *report =
+        sinfo ? ask_once("sinfo", ask, sinfo, g_cancellable_get_current(), NULL) : NULL;
+    return slurm_targets_in(report ? report : "");
 }

@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "base/words.h"
 #include "toolchain/locate.h"
+#include "toolchain/once.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@ enum { QUERY_TIME_LIMIT_MS = 30000 };
 static GBytes *ask(const char *program, const char *option, GError **error)
 {
     Command command = {WORDS(program, option), .time_limit_ms = QUERY_TIME_LIMIT_MS};
-    return process_capture(&command, NULL, error);
+    return process_capture(&command, g_cancellable_get_current(), error);
 }
 
 char *cuda_program_version(const char *program, GError **error)
@@ -63,7 +64,7 @@ static char *find_compiler(const char *folder, GError **error)
 }
 
 /* The toolkit's own comes first, then those at least as new, which know all its instructions. */
-static char **rank_readers(const char *name, const char *folder, const char *release)
+static char **rank_programs(const char *name, const char *folder, const char *release)
 {
     g_autoptr(GPtrArray) ranked = words_new();
     g_autofree char *own = folder ? find_program_in(folder, name) : NULL;
@@ -81,38 +82,48 @@ static char **rank_readers(const char *name, const char *folder, const char *rel
     return words_to_strv(ranked);
 }
 
-static Toolkit *toolkit_new(const char *folder, bool needs_compiler, GError **error)
+typedef struct {
+    const char *folder;
+    bool needs_compiler;
+} Wanted;
+
+static void *toolkit_new(const void *subject, GCancellable *cancel, GError **error)
 {
-    g_autofree char *compiler = find_compiler(folder, needs_compiler ? error : NULL);
+    const Wanted *wanted = subject;
+    g_autofree char *compiler =
+        find_compiler(wanted->folder, wanted->needs_compiler ? error : NULL);
     g_autofree char *version = compiler ? cuda_program_version(compiler, error) : NULL;
-    if (!version && (compiler || needs_compiler))
+    if (!version && (compiler || wanted->needs_compiler))
         return NULL;
-    g_autofree char *beside = compiler ? g_path_get_dirname(compiler) : g_strdup(folder);
-    g_auto(GStrv) dumpers = rank_readers("cuobjdump", beside, version);
+    g_autofree char *beside = compiler ? g_path_get_dirname(compiler) : g_strdup(wanted->folder);
+    g_auto(GStrv) dumpers = rank_programs("cuobjdump", beside, version);
+    g_auto(GStrv) disassemblers = rank_programs("nvdisasm", beside, version);
+    g_autofree char *reader_version =
+        *disassemblers ? cuda_program_version(*disassemblers, NULL) : NULL;
+    if (g_cancellable_set_error_if_cancelled(cancel, error))
+        return NULL;
+    if (!version)
+        version = g_strdup(reader_version ? reader_version : "?");
     Toolkit *toolkit = g_new(Toolkit, 1);
     *toolkit = (Toolkit){.compiler = g_steal_pointer(&compiler),
                          .dumper = g_strdup(*dumpers),
-                         .disassemblers = rank_readers("nvdisasm", beside, version)};
-    toolkit->disassembler_version =
-        *toolkit->disassemblers ? cuda_program_version(*toolkit->disassemblers, NULL) : NULL;
-    toolkit->version = g_strdup(version                         ? version
-                                : toolkit->disassembler_version ? toolkit->disassembler_version
-                                                                : "?");
+                         .version = g_steal_pointer(&version),
+                         .disassemblers = g_steal_pointer(&disassemblers),
+                         .disassembler_version = g_steal_pointer(&reader_version)};
     return toolkit;
 }
 
 const Toolkit *toolkit_find(const char *folder, bool needs_compiler, GError **error)
 {
-    static GMutex lock;
-    static GHashTable *known;
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
-    if (!known)
-        known = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree char *key = g_strconcat(needs_compiler ? "compiler " : "reader ", folder, NULL);
-    Toolkit *toolkit = g_hash_table_lookup(known, key);
-    if (!toolkit && (toolkit = toolkit_new(folder, needs_compiler, error)))
-        g_hash_table_insert(known, g_steal_pointer(&key), toolkit);
-    return toolkit;
+    Wanted wanted = {.folder = folder, .needs_compiler = needs_compiler};
+    return ask_once(key, toolkit_new, &wanted, g_cancellable_get_current(), error);
+}
+
+char **toolkit_programs(const Toolkit *toolkit, const char *name)
+{
+    g_autofree char *beside = toolkit->compiler ? g_path_get_dirname(toolkit->compiler) : NULL;
+    return rank_programs(name, beside, NULL);
 }
 
 char *toolkit_root(const Toolkit *toolkit)

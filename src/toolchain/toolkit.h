@@ -1,4 +1,5 @@
-/* A CUDA toolkit: a compiler, and the tools that read what it makes. */
+/* A CUDA toolkit: a compiler, and the tools that read what it makes. What is asked of them heeds
+ * the thread's current cancellable. */
 #pragma once
 
 #include "base/error.h"
@@ -18,6 +19,8 @@ typedef struct {
 
 /* The toolkit in `folder`, or the preferred one if that is NULL. */
 const Toolkit *toolkit_find(const char *folder, bool needs_compiler, GError **error);
+/* Every copy of a program like "ptxas", its own first. One that is too old refuses the code. */
+char **toolkit_programs(const Toolkit *toolkit, const char *name);
 /* The folder that has include/cuda.h. */
 char *toolkit_root(const Toolkit *toolkit);
 /* The names of the architectures it compiles for, oldest first. */

@@ -7,27 +7,18 @@
 #include "base/words.h"
 #include "pipeline/disassemble.h"
 #include "toolchain/flags/builtflags.h"
-#include "toolchain/locate.h"
 
 #include <string.h>
 
-/* The one beside the recipe's nvcc comes first. */
-static GPtrArray *find_assemblers(const Toolkit *toolkit)
+static bool run_assembler(const char *program, const Recipe *recipe, bool is_relocatable,
+                          Products *products, GCancellable *cancel, GError **error)
 {
-    GPtrArray *programs = words_new();
-    g_autofree char *folder = g_path_get_dirname(toolkit->compiler ? toolkit->compiler : "/");
-    g_autofree char *own = find_program_in(folder, "ptxas");
-    if (own)
-        words_add(programs, own);
-    g_autoptr(GPtrArray) others = find_cuda_programs("ptxas");
-    for (unsigned i = 0; i < others->len; i++)
-        words_add_once(programs, others->pdata[i]);
-    return programs;
-}
-
-static char **assembler_argv(const char *program, const Recipe *recipe, bool is_relocatable,
-                             char *input, char *result)
-{
+    g_autoptr(Scratch) scratch = scratch_new(error);
+    g_autofree char *input =
+        scratch ? file_write_in(scratch, "unit.ptx", products->ptx, error) : NULL;
+    if (!input)
+        return false;
+    g_autofree char *result = g_build_filename(scratch, "unit.cubin", NULL);
     g_autofree char *arch = target_name(&recipe->target);
     g_autoptr(GPtrArray) words = words_new();
     words_add_all(words, (char *[]){(char *)program, "-v", "-arch", arch, NULL});
@@ -39,21 +30,8 @@ static char **assembler_argv(const char *program, const Recipe *recipe, bool is_
     for (unsigned i = 0; i < flags->len; i++)
         words_add(words, flags->pdata[i]);
     words_add_all(words, (char *[]){input, "-o", result, NULL});
-    return words_to_strv(words);
-}
-
-static bool run_assembler(const char *program, const Recipe *recipe, bool is_relocatable,
-                          Products *products, GCancellable *cancel, GError **error)
-{
-    g_autoptr(Scratch) scratch = scratch_new(error);
-    if (!scratch)
-        return false;
-    g_autofree char *input = g_build_filename(scratch, "unit.ptx", NULL);
-    g_autofree char *result = g_build_filename(scratch, "unit.cubin", NULL);
-    g_auto(GStrv) argv = assembler_argv(program, recipe, is_relocatable, input, result);
-    Command command = {.argv = (const char *const *)argv, .directory = scratch};
     g_auto(Output) output = {0};
-    if (!file_write(input, products->ptx, error) || !process_run(&command, cancel, &output, error))
+    if (!process_run(&(Command){.words = words, .directory = scratch}, cancel, &output, error))
         return false;
     g_bytes_unref(products->log);
     products->log = g_steal_pointer(&output.err);
@@ -100,23 +78,24 @@ static void explain_refusal(const Recipe *recipe, Products *products, const char
 
 bool assemble_ptx(const Recipe *recipe, Products *products, GCancellable *cancel, GError **error)
 {
-    g_autoptr(GPtrArray) programs = find_assemblers(recipe->toolkit);
+    g_auto(GStrv) programs = toolkit_programs(recipe->toolkit, "ptxas");
     g_autofree char *first_refusal = NULL;
-    for (unsigned i = 0; i < programs->len; i++) {
-        if (!assemble_with(programs->pdata[i], recipe, products, cancel, error))
+    for (unsigned i = 0; programs[i]; i++) {
+        if (!assemble_with(programs[i], recipe, products, cancel, error))
             return false;
         if (products->cubin && first_refusal) {
-            g_autofree char *note =
-                g_strdup_printf("%s made this SASS, as the usual ptxas cannot (%s)",
-                                (char *)programs->pdata[i], first_refusal);
+            g_autofree char *note = g_strdup_printf(
+                "%s made this SASS, as the usual ptxas cannot (%s)", programs[i], first_refusal);
             words_add_once(recipe->notes, note);
         }
         if (products->cubin)
             return true;
         g_autofree char *refusal = find_refusal(products->log);
         if (!refusal)
-            return fail(error, "%s does not assemble: %.1000s", path_for_display(recipe->artifact),
-                        bytes_text(products->log));
+            return fail_with(error,
+                             blames_room(bytes_text(products->log)) ? ERROR_NO_ROOM : ERROR_OTHER,
+                             "%s does not assemble: %.1000s", path_for_display(recipe->artifact),
+                             bytes_text(products->log));
         if (!first_refusal)
             first_refusal = g_steal_pointer(&refusal);
     }

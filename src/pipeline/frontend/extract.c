@@ -75,21 +75,25 @@ bool extract_targets(const Toolkit *toolkit, const char *path, GArray *targets,
 {
     if (!is_ptx(path) && !file_is_cubin(path)) {
         g_autoptr(GPtrArray) members = fatbin_list(toolkit, path, cancel, error);
-        for (int pass = 0; members && pass < 2 && !targets->len; pass++)
+        if (!members)
+            return false;
+        for (int pass = 0; pass < 2 && !targets->len; pass++)
             for (unsigned i = 0; i < members->len; i++)
                 if (((Member *)members->pdata[i])->is_ptx == pass)
                     add_target(targets, ((Member *)members->pdata[i])->arch);
-        return members && (targets->len ||
-                           fail(error, "%s has no GPU code, or only for link-time optimisation",
-                                path_for_display(path)));
+        if (targets->len)
+            return true;
+        return fail(error, "%s has no GPU code, or only for link-time optimisation",
+                    path_for_display(path));
     }
     g_autoptr(GBytes) content = file_read(path, PRODUCT_SIZE_LIMIT, error);
     g_autoptr(Cubin) cubin = content && !is_ptx(path) ? cubin_new(content, error) : NULL;
     if (!content || (!cubin && !is_ptx(path)))
         return false;
     g_autofree char *name = cubin ? target_of_cubin(cubin) : target_of_ptx(content);
-    return add_target(targets, name) ||
-           fail(error, "%s names no .target, so it is not PTX", path_for_display(path));
+    if (add_target(targets, name))
+        return true;
+    return fail(error, "%s names no .target, so it is not PTX", path_for_display(path));
 }
 
 /* Triton's cache and nvcc --keep leave the PTX beside the cubin. */
@@ -133,11 +137,13 @@ static bool add_members(GPtrArray *modules, const Toolkit *toolkit, const char *
                         const char *arch, GCancellable *cancel, GError **error)
 {
     g_autoptr(GPtrArray) cubins = fatbin_extract(toolkit, path, arch, false, cancel, error);
+    if (!cubins)
+        return false;
     bool has_lines = false;
-    for (unsigned i = 0; cubins && i < cubins->len; i++)
+    for (unsigned i = 0; i < cubins->len; i++)
         has_lines |= cubin_has_ptx_lines(((Member *)cubins->pdata[i])->content);
     g_autoptr(GPtrArray) texts =
-        cubins ? fatbin_extract(toolkit, path, has_lines ? NULL : arch, true, cancel, error) : NULL;
+        fatbin_extract(toolkit, path, has_lines ? NULL : arch, true, cancel, error);
     if (!texts)
         return false;
     g_autoptr(GPtrArray) candidates = contents_of(texts);

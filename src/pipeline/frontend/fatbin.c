@@ -46,7 +46,7 @@ static void member_free(void *pointer)
 static void add_member(GPtrArray *members, const char *name, const char *arch, bool is_ptx)
 {
     Member *member = g_new(Member, 1);
-    *member = (Member){g_strdup(name), g_strdup(arch), is_ptx, NULL};
+    *member = (Member){.name = g_strdup(name), .arch = g_strdup(arch), .is_ptx = is_ptx};
     g_ptr_array_add(members, member);
 }
 
@@ -65,8 +65,10 @@ static bool run_dumper(const Toolkit *toolkit, const char *path, const char *con
     const char *complaint = bytes_text(output->err);
     if (strstr(complaint, "does not contain device code"))
         return fail(error, "%s has no GPU code", path_for_display(path));
-    return output->succeeded ||
-           fail(error, "cuobjdump cannot read %s: %.300s", path_for_display(path), complaint);
+    if (output->succeeded)
+        return true;
+    return fail_with(error, blames_room(complaint) ? ERROR_NO_ROOM : ERROR_OTHER,
+                     "cuobjdump cannot read %s: %.300s", path_for_display(path), complaint);
 }
 
 static bool may_be_of_family(const GPtrArray *members)
@@ -132,9 +134,10 @@ static const char *member_end(const char *start, const char *end, bool is_ptx)
 {
     const char *mark = is_ptx ? "\n.version " : "\177ELF";
     const char *own = memmem(start, end - start, mark, strlen(mark));
-    const char *past = !own     ? end
-                       : is_ptx ? own + 1
-                                : own + MIN(cubin_least_size(own, end - own), (size_t)(end - own));
+    if (!own)
+        return end;
+    const char *past =
+        own + (is_ptx ? 1 : MIN(cubin_least_size(own, end - own), (size_t)(end - own)));
     const char *next = memmem(past, end - past, mark, strlen(mark));
     return next ? next : end;
 }
@@ -164,8 +167,9 @@ static bool extract(const Toolkit *toolkit, const char *path, const char *ending
         return false;
     g_autoptr(GHashTable) diverted = divert_namesakes(members, scratch);
     g_auto(Output) output = {0};
-    if (!run_dumper(toolkit, path, WORDS(is_ptx ? "-xptx" : "-xelf", *ending ? ending : "all"),
-                    scratch, cancel, &output, error))
+    const char *option = is_ptx ? "-xptx" : "-xelf";
+    if (!run_dumper(toolkit, path, WORDS(option, *ending ? ending : "all"), scratch, cancel,
+                    &output, error))
         return false;
 
     const char *at = bytes_text(output.err), *end = at + g_bytes_get_size(output.err);

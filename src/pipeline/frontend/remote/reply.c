@@ -183,7 +183,7 @@ bool reply_read(const Bundle *bundle, const json_t *reply, Products *products)
 
     g_autoptr(Cubin) cubin = products->cubin ? cubin_new(products->cubin, NULL) : NULL;
     g_autoptr(GHashTable) tables = cubin ? line_table_read(cubin, ".nv_debug_line_sass") : NULL;
-    Writer writer = {bundle, cubin, tables, g_string_new("")};
+    Writer writer = {.bundle = bundle, .cubin = cubin, .tables = tables, .out = g_string_new("")};
     bool is_whole = write_sass(&writer, sass);
     products->sass = g_string_free_to_bytes(writer.out);
     g_free(writer.file);
