@@ -280,6 +280,7 @@ libui_a_SOURCES = \
 	ui/setup/choosers.c ui/setup/choosers.h \
 	ui/setup/setup.c ui/setup/setup.h \
 	ui/shared.c ui/shared.h \
+	ui/start.c ui/start.h \
 	ui/term/colour.c ui/term/colour.h \
 	ui/term/keymap.c ui/term/keymap.h \
 	ui/term/mouse.c ui/term/mouse.h \

@@ -1,13 +1,13 @@
 #include "base/file.h"
-#include "base/priority.h"
 #include "base/process.h"
+#include "base/resources.h"
 #include "base/scratch.h"
 #include "base/task.h"
 #include "cli/commands.h"
 #include "cli/demo.h"
 #include "report/print.h"
+#include "ui/start.h"
 #include "ui/term/terminal.h"
-#include "ui/viewer/viewer.h"
 
 #include <errno.h>
 #include <glib-unix.h>

@@ -21,7 +21,7 @@ static void find_files(GPtrArray *items, const Request *request G_GNUC_UNUSED, G
 static void open_file(Viewer *viewer, const char *relative)
 {
     g_autofree char *path = path_resolve_folders(relative, NULL);
-    viewer_open(viewer, path, 0);
+    viewer->open_file(viewer, path, 0);
 }
 
 void choose_file(Viewer *viewer)

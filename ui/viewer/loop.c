@@ -58,30 +58,6 @@ void viewer_close(Layer *layer)
     viewer_repaint(viewer);
 }
 
-void *viewer_find(const Viewer *viewer, const LayerType *type)
-{
-    for (unsigned i = viewer->layers->len; i-- > 0;)
-        if (((Layer *)viewer->layers->pdata[i])->type == type)
-            return viewer->layers->pdata[i];
-    return NULL;
-}
-
-void *viewer_top(const Viewer *viewer)
-{
-    return viewer->layers->pdata[viewer->layers->len - 1];
-}
-
-void viewer_close_top(Viewer *viewer)
-{
-    viewer_close(viewer_top(viewer));
-}
-
-void viewer_close_all(Viewer *viewer)
-{
-    while (viewer->layers->len)
-        viewer_close_top(viewer);
-}
-
 static unsigned first_visible(const GPtrArray *layers)
 {
     unsigned first = layers->len - 1;
@@ -132,22 +108,6 @@ void viewer_repaint(Viewer *viewer)
 {
     if (!viewer->loop->painter)
         viewer->loop->painter = g_idle_add_full(G_PRIORITY_HIGH_IDLE, on_idle, viewer->loop, NULL);
-}
-
-void viewer_say(Viewer *viewer, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_free(viewer->message);
-    viewer->message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    viewer_repaint(viewer);
-}
-
-void viewer_explain(Viewer *viewer, const char *reason)
-{
-    if (reason)
-        viewer_say(viewer, "%s", reason);
 }
 
 void viewer_give_up(Viewer *viewer, const char *message)

@@ -1,74 +1,43 @@
 #include "ui/viewer/viewer.h"
 
-#include "base/task.h"
-#include "base/words.h"
-#include "pipeline/readable.h"
-#include "ui/code/screen.h"
-#include "ui/diff/choose.h"
-#include "ui/run/commands.h"
-#include "ui/run/console.h"
-#include "ui/setup/choosers.h"
-#include "ui/setup/setup.h"
-#include "ui/shared.h"
-#include "ui/viewer/loop.h"
-
-enum { CLOCK_TICK_MS = 100, EXIT_WAIT_MS = 1000 };
-
-static gboolean tick(void *data)
+void viewer_close_top(Viewer *viewer)
 {
-    Viewer *viewer = data;
-    viewer_repaint(viewer);
-    if (!live_state(viewer->live)->is_building)
-        viewer->clock = 0;
-    return viewer->clock != 0;
+    viewer_close(viewer_top(viewer));
 }
 
-static void on_progress(void *data)
+void viewer_close_all(Viewer *viewer)
 {
-    Viewer *viewer = data;
-    if (!viewer->clock)
-        viewer->clock = g_timeout_add(CLOCK_TICK_MS, tick, viewer);
-    viewer_repaint(viewer);
+    while (viewer->layers->len)
+        viewer_close_top(viewer);
 }
 
-static void on_preview(Listing *listing, Diff *changes, void *data)
+void *viewer_top(const Viewer *viewer)
 {
-    Viewer *viewer = data;
-    view_set_preview(viewer->view, listing, changes);
-    Layer *bottom = viewer->layers->len ? viewer->layers->pdata[0] : NULL;
-    if (bottom && bottom->type->previewed)
-        bottom->type->previewed(bottom);
+    return viewer->layers->pdata[viewer->layers->len - 1];
+}
+
+void *viewer_find(const Viewer *viewer, const LayerType *type)
+{
+    for (unsigned i = viewer->layers->len; i-- > 0;)
+        if (((Layer *)viewer->layers->pdata[i])->type == type)
+            return viewer->layers->pdata[i];
+    return NULL;
+}
+
+void viewer_say(Viewer *viewer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(viewer->message);
+    viewer->message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
     viewer_repaint(viewer);
 }
 
-static const char *find_focus(unsigned *line, void *data)
+void viewer_explain(Viewer *viewer, const char *reason)
 {
-    const Viewer *viewer = data;
-    const View *view = viewer->view;
-    unsigned row = (unsigned)view->panes[FORM_SOURCE].scroll.cursor;
-    bool is_placed = row > 0 || viewer->options->line;
-    *line = is_placed && !view->listing ? row + 1 : 0;
-    return viewer->wanted_kernel ? viewer->wanted_kernel
-           : view->kernel        ? view->kernel->symbol
-                                 : viewer->options->kernel;
-}
-
-static void on_built(Build *build, Diff *changes, void *data)
-{
-    Viewer *viewer = data;
-    const Build *good = live_state(viewer->live)->good;
-    if (build->listing || (good && viewer->view->is_preview))
-        view_set_listing(viewer->view, good->listing, changes);
-    /* Finding a header's source takes long in a large project, so the choice stays. */
-    if (build->recipe && build->recipe->unit && !g_str_equal(build->recipe->unit, build->file))
-        set_string(&viewer->request->unit, build->recipe->unit);
-    for (unsigned i = viewer->layers->len; i-- > 0;) {
-        Layer *layer = viewer->layers->pdata[i];
-        if (layer->type->built)
-            layer->type->built(layer);
-    }
-    setup_ask(viewer, &build->question);
-    viewer_repaint(viewer);
+    if (reason)
+        viewer_say(viewer, "%s", reason);
 }
 
 void viewer_scroll(Viewer *viewer, int action)
@@ -86,24 +55,6 @@ void viewer_rebuild(Viewer *viewer)
     live_build(viewer->live, viewer->request);
 }
 
-void viewer_open(Viewer *viewer, const char *path, unsigned line)
-{
-    request_set_file(viewer->request, path);
-    /* --build is for the file that it was given with. */
-    const Request *first = viewer->options->request;
-    if (g_strcmp0(first->file, path) == 0) {
-        set_string(&viewer->request->build, first->build);
-        set_string(&viewer->request->artifact, first->artifact);
-    }
-    run_reset(viewer);
-    viewer_close_all(viewer);
-    g_clear_pointer(&viewer->view, view_free);
-    viewer->view = view_new();
-    code_screen_open(viewer, line);
-    live_forget(viewer->live);
-    viewer_rebuild(viewer);
-}
-
 bool viewer_set_theme(Viewer *viewer, const char *name, GError **error)
 {
     Theme theme;
@@ -113,59 +64,4 @@ bool viewer_set_theme(Viewer *viewer, const char *name, GError **error)
         return false;
     pen_configure(&theme, viewer->options->settings->ascii || !g_get_charset(NULL));
     return true;
-}
-
-static bool run(Viewer *viewer, int *signal_number, GError **error)
-{
-    const Options *options = viewer->options;
-    viewer->loop = loop_new(viewer);
-    viewer->live = live_new((LiveListener){on_progress, find_focus, on_preview, on_built, viewer});
-    if (options->request->file)
-        viewer_open(viewer, options->request->file, options->line);
-    else
-        choose_file(viewer);
-    if (options->request->file &&
-        (options->range || options->index || options_have_variant(options)))
-        compare_as_asked(viewer);
-    bool ok = loop_run(viewer->loop, signal_number, error);
-
-    run_reset(viewer);
-    live_free(viewer->live);
-    g_clear_handle_id(&viewer->clock, g_source_remove);
-    return ok;
-}
-
-bool viewer_run(const Options *options, int *signal_number, GError **error)
-{
-    const Settings *settings = options->settings;
-    const char *file = options->request->file;
-    g_autoptr(Keymap) keymap = keymap_new(settings->file, error);
-    if (!keymap || (file && !check_readable(file, options->request, NULL, error)) ||
-        !terminal_check(error) || !terminal_start(!settings->no_mouse, error))
-        return false;
-
-    g_autoptr(Request) request = request_copy(options->request);
-    g_autoptr(RunOptions) order = run_options_copy(options->order);
-    g_autoptr(GPtrArray) layers = g_ptr_array_new();
-    Viewer viewer = {.options = options,
-                     .request = request,
-                     .keymap = keymap,
-                     .layers = layers,
-                     .shared_tables = shared_tables,
-                     .run_options = order,
-                     .diagnostics = &(Panel){0},
-                     .console = &(Console){.title = NULL}};
-    bool ok = viewer_set_theme(&viewer, options->theme ? options->theme : settings->theme, error) &&
-              run(&viewer, signal_number, error);
-    terminal_stop();
-    task_wait_for_all(EXIT_WAIT_MS);
-    loop_free(viewer.loop);
-
-    g_clear_pointer(&viewer.view, view_free);
-    g_free(viewer.message);
-    g_free(viewer.wanted_kernel);
-    g_free(viewer.needle);
-    g_free(viewer.revision);
-    build_unref(viewer.pinned);
-    return ok;
 }

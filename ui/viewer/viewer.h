@@ -47,6 +47,8 @@ struct Viewer {
     View *view;
     GPtrArray *layers;
     const HandlerTable *shared_tables;
+    /* Starts over on another file; `line` may be 0. */
+    void (*open_file)(Viewer *viewer, const char *path, unsigned line);
     int count;           /* the number typed before the action that is running, or 0 */
     char *message;       /* shown in the status line until the next key */
     char *needle;        /* of the last search */
@@ -60,10 +62,6 @@ struct Viewer {
     Loop *loop;
     unsigned clock; /* repaints while a build runs */
 };
-
-/* Returns false, before or after using the terminal, if there is nothing to show. If a signal
- * ended it, `signal_number` receives that. */
-bool viewer_run(const Options *options, int *signal_number, GError **error);
 
 /* Makes a zeroed layer of `size` bytes and puts it on top. */
 void *viewer_push(Viewer *viewer, const LayerType *type, size_t size);
@@ -79,8 +77,6 @@ void *viewer_find(const Viewer *viewer, const LayerType *type);
 /* A handler: moves in the top layer as `action` would. */
 void viewer_scroll(Viewer *viewer, int action);
 
-/* Starts over on another file; `line` may be 0. */
-void viewer_open(Viewer *viewer, const char *path, unsigned line);
 /* After a change to the request. */
 void viewer_rebuild(Viewer *viewer);
 bool viewer_set_theme(Viewer *viewer, const char *name, GError **error);
