@@ -8,28 +8,28 @@
 #include <string.h>
 
 typedef struct {
-    GPtrArray *options;
+    GPtrArray *flags;
     const FlagFiles *files;
-    /* By forwarding option: a word whose value comes with the next, as in -Xptxas -o -Xptxas F. */
+    /* By forwarding flag: a word whose value comes with the next, as in -Xptxas -o -Xptxas F. */
     GHashTable *unfinished;
 } Parser;
 
 void flag_free(void *pointer)
 {
-    Flag *option = pointer;
-    if (!option)
+    Flag *flag = pointer;
+    if (!flag)
         return;
-    g_free(option->value);
-    g_strfreev(option->words);
-    g_strfreev(option->arguments);
-    g_free(option);
+    g_free(flag->value);
+    g_strfreev(flag->words);
+    g_strfreev(flag->arguments);
+    g_free(flag);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Flag, flag_free)
 
-bool flag_is(const Flag *option, const char *name)
+bool flag_is(const Flag *flag, const char *name)
 {
-    return g_strcmp0(option->name, name) == 0;
+    return g_strcmp0(flag->name, name) == 0;
 }
 
 bool flag_is_known(const char *word)
@@ -38,16 +38,17 @@ bool flag_is_known(const char *word)
     return flag_look_up(word, &rest) != NULL;
 }
 
-bool flag_matches(const Flag *option, const char *pattern)
+bool flag_matches(const Flag *flag, const char *pattern)
 {
     const char *rest;
     const KnownFlag *known = flag_look_up(pattern, &rest);
-    if (known && !flag_is(option, known->name))
+    if (known && !flag_is(flag, known->name))
         return false;
     if (known && !*rest)
         return true;
-    const char *text = known ? option->value : option->words[0];
-    const char *end = text ? after_prefix(text, known ? rest + (*rest == '=') : pattern) : NULL;
+    const char *text = known ? flag->value : flag->words[0];
+    const char *start = known ? rest + (*rest == '=') : pattern;
+    const char *end = text ? after_prefix(text, start) : NULL;
     return end && (!*end || *end == '=');
 }
 
@@ -66,7 +67,7 @@ static bool takes_next_word(const KnownFlag *known, const char *next)
 }
 
 /* Returns how many words it took; 0 if the value is missing. */
-static unsigned parse_one(char **words, Flag *option, bool follows_unknown)
+static unsigned parse_one(char **words, Flag *flag, bool follows_unknown)
 {
     const char *rest;
     const KnownFlag *known = flag_look_up(words[0], &rest);
@@ -74,122 +75,113 @@ static unsigned parse_one(char **words, Flag *option, bool follows_unknown)
     if (count == 2 && !words[1])
         return 0;
     if (known) {
-        option->role = known->role;
-        option->name = known->name;
+        flag->role = known->role;
+        flag->traits = known->traits;
+        flag->name = known->name;
         if (count == 2 || *rest)
-            option->value = g_strdup(count == 2 ? words[1] : rest + (*rest == '='));
+            flag->value = g_strdup(count == 2 ? words[1] : rest + (*rest == '='));
     } else if (words[0][0] == '@') {
-        option->role = ROLE_OPTIONS_FILE;
-        option->value = g_strdup(words[0] + 1);
+        flag->role = ROLE_FLAG_FILE;
+        flag->value = g_strdup(words[0] + 1);
     } else if (words[0][0] != '-') {
-        option->role = follows_unknown && !is_input_name(words[0]) ? ROLE_OTHER : ROLE_INPUT;
-    } else if (host_writer_length(words)) {
-        option->role = ROLE_WRITER;
-        count = host_writer_length(words);
+        flag->role = follows_unknown && !is_input_name(words[0]) ? ROLE_OTHER : ROLE_INPUT;
+    } else {
+        const ToolFlag *host = tool_look_up(tool_named(HOST_COMPILER), words[0]);
+        if (host && host->effect == WRITES_FILE) {
+            flag->role = ROLE_WRITER;
+            count = awaits_value(host, words[0]) && words[1] ? 2 : 1;
+        }
     }
-    option->words = g_strdupv((char *[]){words[0], count == 2 ? words[1] : NULL, NULL});
+    flag->words = g_strdupv((char *[]){words[0], count == 2 ? words[1] : NULL, NULL});
     return count;
 }
 
-static Flag *add_option(const Parser *parser, Role role, char **words)
+static Flag *add_flag(const Parser *parser, Role role, char **words)
 {
-    Flag *option = g_new(Flag, 1);
-    *option = (Flag){.role = role, .words = g_strdupv(words)};
-    g_ptr_array_add(parser->options, option);
-    return option;
+    Flag *flag = g_new(Flag, 1);
+    *flag = (Flag){.role = role, .words = g_strdupv(words)};
+    g_ptr_array_add(parser->flags, flag);
+    return flag;
 }
 
-/* `name` is the forwarding option, or NULL for a word that the driver itself takes. */
+/* `name` is the forwarding flag, or NULL for a word that the driver itself takes. */
 static void add_forwarded_word(const Parser *parser, const char *name, char *word)
 {
     if (!name) {
-        add_option(parser, ROLE_OTHER, (char *[]){word, NULL});
+        add_flag(parser, ROLE_OTHER, (char *[]){word, NULL});
         return;
     }
     char *value = forward_quote(name, word);
-    Flag *option = add_option(parser, ROLE_FORWARD, (char *[]){(char *)name, value, NULL});
-    option->name = name;
-    option->value = value;
-    option->arguments = g_strdupv((char *[]){word, NULL});
+    Flag *flag = add_flag(parser, ROLE_FORWARD, (char *[]){(char *)name, value, NULL});
+    flag->name = name;
+    flag->value = value;
+    flag->arguments = g_strdupv((char *[]){word, NULL});
 }
 
-/* Adds the option as it is, unless it names option files or files to write. */
+/* Adds the flag as it is, unless it names flag files or files to write. */
 static bool add_forward(const Parser *parser, Flag **taken, GError **error)
 {
-    Flag *option = *taken;
-    const char *tool = option->name ? option->name : "-Xcompiler";
-    option->arguments =
-        option->name ? forward_split(tool, option->value, error) : g_strdupv(option->words);
-    if (!option->arguments)
+    Flag *flag = *taken;
+    const char *tool = flag->name ? flag->name : HOST_COMPILER;
+    flag->arguments = flag->name ? forward_split(tool, flag->value, error) : g_strdupv(flag->words);
+    if (!flag->arguments)
         return false;
-    g_auto(Forwarded) sorted = {.unfinished =
-                                    g_strdup(g_hash_table_lookup(parser->unfinished, tool))};
+    g_auto(Forwarded) sorted = forwarded_begin(tool, parser->files);
+    sorted.unfinished = g_strdup(g_hash_table_lookup(parser->unfinished, tool));
     g_hash_table_remove(parser->unfinished, tool);
-    if (!forward_sort(tool, option->arguments, parser->files, &sorted, error))
+    if (!forwarded_add(&sorted, flag->arguments, error))
         return false;
     if (sorted.unfinished)
         g_hash_table_insert(parser->unfinished, (char *)tool, g_strdup(sorted.unfinished));
     g_auto(GStrv) writers = words_to_strv(sorted.writers);
     if (*writers)
-        add_option(parser, ROLE_WRITER, writers);
+        add_flag(parser, ROLE_WRITER, writers);
 
     g_auto(GStrv) kept = words_to_strv(sorted.kept);
-    g_autofree char *before = words_quote(option->arguments);
+    g_autofree char *before = words_quote(flag->arguments);
     g_autofree char *after = words_quote(kept);
     if (g_str_equal(before, after)) {
-        g_ptr_array_add(parser->options, g_steal_pointer(taken));
+        g_ptr_array_add(parser->flags, g_steal_pointer(taken));
         return true;
     }
     for (char **word = kept; *word; word++)
-        add_forwarded_word(parser, option->name, *word);
+        add_forwarded_word(parser, flag->name, *word);
     return true;
 }
 
-static bool parse(const Parser *parser, char **words, unsigned depth, GError **error);
-
-static bool add_files(const Parser *parser, const Flag *option, unsigned depth, GError **error)
+static bool parse(char **words, unsigned depth, void *data, GError **error)
 {
-    Syntax syntax = option->name ? SYNTAX_NVIDIA : SYNTAX_GNU;
-    g_auto(GStrv) names = g_strsplit(option->value, ",", option->name ? -1 : 1);
-    if (!*names)
-        return fail(error, "the compiler flag %s needs a file", option->words[0]);
-    for (char **name = names; *name; name++) {
-        g_auto(GStrv) words = flag_file_read(parser->files, *name, syntax, depth, error);
-        if (!words || !parse(parser, words, depth + 1, error))
-            return false;
-    }
-    return true;
-}
-
-static bool parse(const Parser *parser, char **words, unsigned depth, GError **error)
-{
+    const Parser *parser = data;
     bool follows_unknown = false;
     bool ok = true;
     while (ok && words && *words) {
-        g_autoptr(Flag) option = g_new0(Flag, 1);
-        unsigned count = parse_one(words, option, follows_unknown);
+        g_autoptr(Flag) flag = g_new0(Flag, 1);
+        unsigned count = parse_one(words, flag, follows_unknown);
         if (!count)
             return fail(error, "the compiler flag %s needs a value", *words);
-        bool is_unknown = option->role == ROLE_OTHER && !option->name && **words == '-';
+        bool is_unknown = flag->role == ROLE_OTHER && !flag->name && **words == '-';
         bool is_for_inner_tool = is_unknown && after_prefix(*words, "-W") && strchr(*words, ',');
         follows_unknown = is_unknown && !strchr(*words, '=');
         words += count;
-        if (option->role == ROLE_OPTIONS_FILE)
-            ok = add_files(parser, option, depth, error);
-        else if (option->role == ROLE_FORWARD || is_for_inner_tool)
-            ok = add_forward(parser, &option, error);
+        Syntax syntax = flag->name ? SYNTAX_NVIDIA : SYNTAX_GNU;
+        if (flag->role == ROLE_FLAG_FILE && !*flag->value)
+            ok = fail(error, "the compiler flag %s needs a file", flag->words[0]);
+        else if (flag->role == ROLE_FLAG_FILE)
+            ok = flag_files_visit(parser->files, flag->value, syntax, depth, parse, data, error);
+        else if (flag->role == ROLE_FORWARD || is_for_inner_tool)
+            ok = add_forward(parser, &flag, error);
         else
-            g_ptr_array_add(parser->options, g_steal_pointer(&option));
+            g_ptr_array_add(parser->flags, g_steal_pointer(&flag));
     }
     return ok;
 }
 
 GPtrArray *flags_parse(char **words, const FlagFiles *files, GError **error)
 {
-    g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(flag_free);
+    g_autoptr(GPtrArray) parsed = g_ptr_array_new_with_free_func(flag_free);
     g_autoptr(GHashTable) unfinished = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    Parser parser = {.options = options, .files = files, .unfinished = unfinished};
-    if (!parse(&parser, words, 0, error))
+    Parser parser = {.flags = parsed, .files = files, .unfinished = unfinished};
+    if (!parse(words, 0, &parser, error))
         return NULL;
     g_autoptr(GList) tools = g_hash_table_get_keys(unfinished);
     if (tools) {
@@ -197,47 +189,44 @@ GPtrArray *flags_parse(char **words, const FlagFiles *files, GError **error)
              (char *)g_hash_table_lookup(unfinished, tools->data));
         return NULL;
     }
-    return g_steal_pointer(&options);
+    return g_steal_pointer(&parsed);
 }
 
-static GPtrArray *paths_of(const Flag *option, const char *directory)
+static GPtrArray *paths_of(const Flag *flag, const char *directory)
 {
     GPtrArray *paths = words_new();
-    g_auto(GStrv) names = g_strsplit(option->value, ",", -1);
+    g_auto(GStrv) names = g_strsplit(flag->value, ",", -1);
     for (char **name = names; *name; name++)
         g_ptr_array_add(paths, path_normalise(*name, directory));
     return paths;
 }
 
-void flag_anchor(Flag *option, const char *directory)
+void flag_anchor(Flag *flag, const char *directory)
 {
-    if (!option->name ||
-        !word_in(option->name, WORDS("-I", "-isystem", "-iquote", "-idirafter", "-L", "-include",
-                                     "-imacros", "-ccbin", "--cuda-path")))
+    if (!(flag->traits & TRAIT_PATH))
         return;
-    g_autoptr(GPtrArray) paths = paths_of(option, directory);
-    /* A bare name that is not there is looked for elsewhere. */
-    bool may_be_name = word_in(option->name, WORDS("-include", "-imacros", "-ccbin"));
+    g_autoptr(GPtrArray) paths = paths_of(flag, directory);
+    bool may_be_name = flag->traits & TRAIT_SEARCHED_FOR;
     if (!paths->len || (may_be_name && !g_file_test(paths->pdata[0], G_FILE_TEST_EXISTS)) ||
-        (g_str_equal(option->name, "-ccbin") && !strchr(option->value, '/')))
+        (g_str_equal(flag->name, "-ccbin") && !strchr(flag->value, '/')))
         return;
     g_autofree char *value = words_join(paths, ",");
-    g_autofree char *joined = g_strconcat(option->name, "=", value, NULL);
-    g_strfreev(option->words);
-    option->words =
-        g_strdupv(after_prefix(option->name, "--") ? (char *[]){joined, NULL, NULL}
-                                                   : (char *[]){(char *)option->name, value, NULL});
+    g_autofree char *joined = g_strconcat(flag->name, "=", value, NULL);
+    g_strfreev(flag->words);
+    flag->words =
+        g_strdupv(after_prefix(flag->name, "--") ? (char *[]){joined, NULL, NULL}
+                                                 : (char *[]){(char *)flag->name, value, NULL});
 }
 
 GPtrArray *flags_folders(char **words, const FlagFiles *files)
 {
     GPtrArray *folders = words_new();
-    g_autoptr(GPtrArray) options = flags_parse(words, files, NULL);
-    for (unsigned i = 0; options && i < options->len; i++) {
-        const Flag *option = options->pdata[i];
-        if (!option->name || !word_in(option->name, WORDS("-I", "-isystem")))
+    g_autoptr(GPtrArray) parsed = flags_parse(words, files, NULL);
+    for (unsigned i = 0; parsed && i < parsed->len; i++) {
+        const Flag *flag = parsed->pdata[i];
+        if (!(flag->traits & TRAIT_HEADER_FOLDER))
             continue;
-        g_autoptr(GPtrArray) paths = paths_of(option, files->directory);
+        g_autoptr(GPtrArray) paths = paths_of(flag, files->directory);
         for (unsigned j = 0; j < paths->len; j++)
             words_add(folders, paths->pdata[j]);
     }

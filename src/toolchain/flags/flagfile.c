@@ -48,9 +48,9 @@ static char **split(const char *text, const Rules *rules, GError **error)
 
 bool nvcc_keeps_quotes(const char *word, const char *previous)
 {
-    const char *option = word[0] == '-' ? word : previous;
-    return after_prefix(option, "-D") || after_prefix(option, "--define-macro") ||
-           after_prefix(option, "-X") || strstr(option, "-options");
+    const char *flag = word[0] == '-' ? word : previous;
+    return after_prefix(flag, "-D") || after_prefix(flag, "--define-macro") ||
+           after_prefix(flag, "-X") || strstr(flag, "-options");
 }
 
 /* From a word in a file, nvcc takes off a second layer of quotes, which it keeps on its command
@@ -92,6 +92,18 @@ char **flag_file_read(const FlagFiles *files, const char *name, Syntax syntax, u
         *word = as_on_command_line(written);
     }
     return words;
+}
+
+bool flag_files_visit(const FlagFiles *files, const char *list, Syntax syntax, unsigned depth,
+                      FlagFileVisitor visit, void *data, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(list, ",", syntax == SYNTAX_GNU ? 1 : -1);
+    for (char **name = names; *name; name++) {
+        g_auto(GStrv) words = flag_file_read(files, *name, syntax, depth, error);
+        if (!words || !visit(words, depth + 1, data, error))
+            return false;
+    }
+    return true;
 }
 
 char **split_nvcc_variable(const char *text, GError **error)

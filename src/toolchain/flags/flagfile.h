@@ -1,4 +1,4 @@
-/* Files of options, each split into words as the tool that reads it would. */
+/* Files of flags, each split into words as the tool that reads it would. */
 #pragma once
 
 #include "base/tree.h"
@@ -17,6 +17,10 @@ typedef enum {
 /* `depth` counts the files that led to this one. */
 char **flag_file_read(const FlagFiles *files, const char *name, Syntax syntax, unsigned depth,
                       GError **error);
+typedef bool (*FlagFileVisitor)(char **words, unsigned depth, void *data, GError **error);
+/* Reads each file that a flag's value names: NVIDIA's tools take a list with commas. */
+bool flag_files_visit(const FlagFiles *files, const char *list, Syntax syntax, unsigned depth,
+                      FlagFileVisitor visit, void *data, GError **error);
 /* The value of NVCC_PREPEND_FLAGS or NVCC_APPEND_FLAGS, as words of a command line. */
 char **split_nvcc_variable(const char *text, GError **error);
 /* The items of a value like "a,b", as nvcc reads them on its command line. */

@@ -17,7 +17,7 @@ void flags_init(Flags *flags)
 {
     *flags = (Flags){.words = words_new(),
                      .inputs = words_new(),
-                     .options = g_ptr_array_new_with_free_func(flag_free),
+                     .all = g_ptr_array_new_with_free_func(flag_free),
                      .files = words_new(),
                      .notes = words_new(),
                      .targets = g_array_new(FALSE, FALSE, sizeof(Target))};
@@ -27,7 +27,7 @@ void flags_clear(Flags *flags)
 {
     g_clear_pointer(&flags->words, g_ptr_array_unref);
     g_clear_pointer(&flags->inputs, g_ptr_array_unref);
-    g_clear_pointer(&flags->options, g_ptr_array_unref);
+    g_clear_pointer(&flags->all, g_ptr_array_unref);
     g_clear_pointer(&flags->files, g_ptr_array_unref);
     g_clear_pointer(&flags->notes, g_ptr_array_unref);
     g_clear_pointer(&flags->targets, g_array_unref);
@@ -78,36 +78,35 @@ static bool add_offload_targets(Architectures *named, const char *list, GError *
     return true;
 }
 
-static bool take_architecture(Flags *flags, Architectures *named, const Flag *option,
-                              GError **error)
+static bool take_architecture(Flags *flags, Architectures *named, const Flag *flag, GError **error)
 {
-    switch (option->role) {
+    switch (flag->role) {
     case ROLE_ARCH:
-        if (named->arch && !g_str_equal(named->arch, option->value))
+        if (named->arch && !g_str_equal(named->arch, flag->value))
             words_add_printf(flags->notes, "-arch=%s replaces -arch=%s; -gencode names several",
-                             option->value, named->arch);
-        named->arch = option->value;
+                             flag->value, named->arch);
+        named->arch = flag->value;
         return true;
     case ROLE_OFFLOAD_ARCH:
-        return add_offload_targets(named, option->value, error);
+        return add_offload_targets(named, flag->value, error);
     case ROLE_CODE:
-        g_string_append_printf(named->codes, "%s%s", named->codes->len ? "," : "", option->value);
+        g_string_append_printf(named->codes, "%s%s", named->codes->len ? "," : "", flag->value);
         return true;
     case ROLE_GENCODE:
-        return add_gencode(named->targets, option->value, error);
+        return add_gencode(named->targets, flag->value, error);
     default:
         return true;
     }
 }
 
 /* A group that names architectures replaces those of the groups before it. */
-static bool take_architectures(Flags *flags, const GPtrArray *options, GError **error)
+static bool take_architectures(Flags *flags, const GPtrArray *parsed, GError **error)
 {
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
     g_autoptr(GString) codes = g_string_new("");
     Architectures named = {.codes = codes, .targets = targets};
-    for (unsigned i = 0; i < options->len; i++)
-        if (!take_architecture(flags, &named, options->pdata[i], error))
+    for (unsigned i = 0; i < parsed->len; i++)
+        if (!take_architecture(flags, &named, parsed->pdata[i], error))
             return false;
 
     bool is_word = named.arch && word_in(named.arch, WORDS("native", "all", "all-major"));
@@ -126,10 +125,10 @@ static bool take_architectures(Flags *flags, const GPtrArray *options, GError **
     return true;
 }
 
-static bool names_architecture(const Flag *option)
+static bool names_architecture(const Flag *flag)
 {
-    return option->role == ROLE_ARCH || option->role == ROLE_OFFLOAD_ARCH ||
-           option->role == ROLE_CODE || option->role == ROLE_GENCODE;
+    return flag->role == ROLE_ARCH || flag->role == ROLE_OFFLOAD_ARCH || flag->role == ROLE_CODE ||
+           flag->role == ROLE_GENCODE;
 }
 
 static bool take_away(Flags *flags, const char *pattern, GError **error)
@@ -137,42 +136,42 @@ static bool take_away(Flags *flags, const char *pattern, GError **error)
     bool is_all = g_str_equal(pattern, "all");
     if (!is_all && *pattern != '-')
         return fail(error, "--without takes a compiler flag or 'all', not '%s'", pattern);
-    unsigned count = flags->options->len;
+    unsigned count = flags->all->len;
     for (unsigned i = count; i-- > 0;) {
-        const Flag *option = flags->options->pdata[i];
-        if (!is_all && !flag_matches(option, pattern))
+        const Flag *flag = flags->all->pdata[i];
+        if (!is_all && !flag_matches(flag, pattern))
             continue;
-        if (!names_architecture(option))
-            g_ptr_array_remove_index(flags->options, i);
+        if (!names_architecture(flag))
+            g_ptr_array_remove_index(flags->all, i);
         else if (!is_all)
             return fail(error, "--without cannot take an architecture away; name another one");
     }
-    if (!is_all && count == flags->options->len)
+    if (!is_all && count == flags->all->len)
         words_add_printf(flags->notes, "--without %s: there is no such flag to take away", pattern);
     return true;
 }
 
-static void note_effects(Flags *flags, const Flag *option)
+static void note_effects(Flags *flags, const Flag *flag)
 {
-    const char *word = option->words[0];
-    flags->debug |= option->role == ROLE_DEBUG;
+    const char *word = flag->words[0];
+    flags->debug |= flag->role == ROLE_DEBUG;
     flags->link_time_optimised |=
-        option->role == ROLE_LTO || (names_architecture(option) && strstr(option->value, "lto_"));
-    if (flag_is(option, "-rdc"))
-        flags->relocatable = g_str_equal(option->value, "true");
-    else if (flag_is(option, "-dc") || word_in(word, WORDS("-fgpu-rdc", "-fcuda-rdc")))
+        flag->role == ROLE_LTO || (names_architecture(flag) && strstr(flag->value, "lto_"));
+    if (flag_is(flag, "-rdc"))
+        flags->relocatable = g_str_equal(flag->value, "true");
+    else if (flag_is(flag, "-dc") || word_in(word, WORDS("-fgpu-rdc", "-fcuda-rdc")))
         flags->relocatable = true;
     else if (word_in(word, WORDS("-fno-gpu-rdc", "-fno-cuda-rdc")))
         flags->relocatable = false;
 }
 
-void flags_add_words(GPtrArray *words, const Flag *option)
+void flags_add_words(GPtrArray *words, const Flag *flag)
 {
-    if (option->role == ROLE_RELOCATABLE_OBJECT)
+    if (flag->role == ROLE_RELOCATABLE_OBJECT)
         words_add(words, "-rdc=true");
-    else if (option->role != ROLE_OUTPUT && option->role != ROLE_INPUT &&
-             option->role != ROLE_LTO && !names_architecture(option))
-        words_add_all(words, option->words);
+    else if (flag->role != ROLE_OUTPUT && flag->role != ROLE_INPUT && flag->role != ROLE_LTO &&
+             !names_architecture(flag))
+        words_add_all(words, flag->words);
 }
 
 static void summarise(Flags *flags)
@@ -180,62 +179,53 @@ static void summarise(Flags *flags)
     g_ptr_array_set_size(flags->words, 0);
     g_ptr_array_set_size(flags->inputs, 0);
     flags->debug = flags->link_time_optimised = flags->relocatable = false;
-    for (unsigned i = 0; i < flags->options->len; i++) {
-        const Flag *option = flags->options->pdata[i];
-        note_effects(flags, option);
-        if (option->role == ROLE_INPUT)
-            words_add(flags->inputs, option->value);
-        flags_add_words(flags->words, option);
+    for (unsigned i = 0; i < flags->all->len; i++) {
+        const Flag *flag = flags->all->pdata[i];
+        note_effects(flags, flag);
+        if (flag->role == ROLE_INPUT)
+            words_add(flags->inputs, flag->value);
+        flags_add_words(flags->words, flag);
     }
 }
 
-/* Whether a user who types it would miss its file. -o and -c come with any pasted command. */
-static bool asks_for_file(const Flag *option)
+static bool take_flag(Flags *flags, Flag **taken, const FlagSource *source, GError **error)
 {
-    return option->role == ROLE_WRITER ||
-           (option->name &&
-            word_in(option->name, WORDS("-keep", "-keep-dir", "-save-temps", "-time",
-                                        "-fdevice-time-trace", "-MF", "-odir")));
-}
-
-static bool take_option(Flags *flags, Flag **taken, const FlagSource *source, GError **error)
-{
-    Flag *option = *taken;
-    if (!source->is_recorded && asks_for_file(option)) {
-        g_autofree char *written = words_quote(option->words);
+    Flag *flag = *taken;
+    if (!source->is_recorded && (flag->role == ROLE_WRITER || flag->traits & TRAIT_WRITES)) {
+        g_autofree char *written = words_quote(flag->words);
         words_add_printf(flags->notes, "leaving out %s: cupane writes none of your files", written);
     }
-    if (option->role == ROLE_WRITER)
+    if (flag->role == ROLE_WRITER)
         return true;
-    if (option->role == ROLE_WITHOUT)
-        return take_away(flags, option->value, error);
+    if (flag->role == ROLE_WITHOUT)
+        return take_away(flags, flag->value, error);
     /* nvcc tries the host compiler in a folder of ours. */
-    if (source->anchors || flag_is(option, "-ccbin"))
-        flag_anchor(option, source->directory);
-    if (option->role == ROLE_INPUT)
-        option->value = path_resolve(option->words[0], source->directory);
+    if (source->anchors || flag_is(flag, "-ccbin"))
+        flag_anchor(flag, source->directory);
+    if (flag->role == ROLE_INPUT)
+        flag->value = path_resolve(flag->words[0], source->directory);
     /* Only a whole program needs it, so nothing else would tell of the mistake. */
-    if (option->role == ROLE_INPUT && !source->is_recorded &&
-        !g_file_test(option->value, G_FILE_TEST_EXISTS))
+    if (flag->role == ROLE_INPUT && !source->is_recorded &&
+        !g_file_test(flag->value, G_FILE_TEST_EXISTS))
         words_add_printf(flags->notes, "%s is among the flags, but there is no such file",
-                         option->words[0]);
-    g_ptr_array_add(flags->options, g_steal_pointer(taken));
+                         flag->words[0]);
+    g_ptr_array_add(flags->all, g_steal_pointer(taken));
     return true;
 }
 
 bool flags_read(Flags *flags, char **words, const FlagSource *source, GError **error)
 {
     FlagFiles files = {.directory = source->directory, .tree = source->tree, .paths = flags->files};
-    g_autoptr(GPtrArray) options = flags_parse(words, &files, error);
-    if (!options)
+    g_autoptr(GPtrArray) parsed = flags_parse(words, &files, error);
+    if (!parsed)
         return false;
-    for (unsigned i = 0; !source->is_recorded && i < options->len; i++)
-        if (!check_typed_option(options->pdata[i], error))
+    for (unsigned i = 0; !source->is_recorded && i < parsed->len; i++)
+        if (!check_typed_flag(parsed->pdata[i], error))
             return false;
-    if (!take_architectures(flags, options, error))
+    if (!take_architectures(flags, parsed, error))
         return false;
-    for (unsigned i = 0; i < options->len; i++)
-        if (!take_option(flags, (Flag **)&options->pdata[i], source, error))
+    for (unsigned i = 0; i < parsed->len; i++)
+        if (!take_flag(flags, (Flag **)&parsed->pdata[i], source, error))
             return false;
     summarise(flags);
     return true;

@@ -14,9 +14,12 @@ typedef struct {
     bool link_time_optimised;
     bool relocatable;      /* -rdc=true */
     bool lacks_native_gpu; /* -arch=native with no GPU here, so the architecture is a guess */
-    GPtrArray *options;    /* Flag: all that apply, from which the members above are made */
-    GPtrArray *files;      /* every option file that was read or looked for */
-    GPtrArray *notes;      /* what the user should know */
+    union {
+        GPtrArray *all,
+            *options; /* Flag: those that apply, from which the members above are made */
+    };
+    GPtrArray *files; /* every flag file that was read or looked for */
+    GPtrArray *notes; /* what the user should know */
 } Flags;
 
 void flags_init(Flags *flags);
@@ -24,7 +27,7 @@ void flags_clear(Flags *flags);
 
 /* Where one group of words comes from. */
 typedef struct {
-    const char *directory; /* option files are read relative to it */
+    const char *directory; /* flag files are read relative to it */
     Tree *tree;
     bool anchors;     /* other relative paths are made absolute from the directory */
     bool is_recorded; /* by a build system, so it has no slips of the hand, and names its outputs */
@@ -32,5 +35,5 @@ typedef struct {
 
 /* Adds one group. In it, "--without FLAG" takes that flag away from those before it. */
 bool flags_read(Flags *flags, char **words, const FlagSource *source, GError **error);
-/* Adds what one of its options contributes to `words`. */
-void flags_add_words(GPtrArray *words, const Flag *option);
+/* Adds what one of its flags contributes to `words`. */
+void flags_add_words(GPtrArray *words, const Flag *flag);

@@ -2,22 +2,22 @@
 
 #include "base/words.h"
 
-static const KnownFlag known_options[] = {
-    {"-arch", "--gpu-architecture", VALUE, ROLE_ARCH},
+static const KnownFlag known_flags[] = {
+    {"-arch", "--gpu-architecture", VALUE, ROLE_ARCH, TRAIT_APPLIES_TO_PTX},
     {"--cuda-gpu-arch", "--offload-arch", VALUE, ROLE_OFFLOAD_ARCH},
-    {"-code", "--gpu-code", VALUE, ROLE_CODE},
-    {"-gencode", "--generate-code", VALUE, ROLE_GENCODE},
-    {"-G", "--device-debug", SWITCH, ROLE_DEBUG},
+    {"-code", "--gpu-code", VALUE, ROLE_CODE, TRAIT_APPLIES_TO_PTX},
+    {"-gencode", "--generate-code", VALUE, ROLE_GENCODE, TRAIT_APPLIES_TO_PTX},
+    {"-G", "--device-debug", SWITCH, ROLE_DEBUG, TRAIT_APPLIES_TO_PTX},
     {"-dlto", "--dlink-time-opt", SWITCH, ROLE_LTO},
     {"-lto", "--lto", SWITCH, ROLE_LTO},
     {"--cuda-noopt-device-debug", NULL, SWITCH, ROLE_DEBUG},
     {"-foffload-lto", NULL, SWITCH, ROLE_LTO},
     {"--without", NULL, VALUE, ROLE_WITHOUT},
-    {"-dc", "--device-c", SWITCH, ROLE_RELOCATABLE_OBJECT},
-    {"-optf", "--options-file", VALUE, ROLE_OPTIONS_FILE},
+    {"-dc", "--device-c", SWITCH, ROLE_RELOCATABLE_OBJECT, TRAIT_APPLIES_TO_PTX},
+    {"-optf", "--options-file", VALUE, ROLE_FLAG_FILE},
 
     {"-o", "--output-file", VALUE, ROLE_OUTPUT},
-    {"-odir", "--output-directory", VALUE, ROLE_OUTPUT},
+    {"-odir", "--output-directory", VALUE, ROLE_OUTPUT, TRAIT_WRITES},
     {"-c", "--compile", SWITCH, ROLE_OUTPUT},
     {"-dw", "--device-w", SWITCH, ROLE_OUTPUT},
     {"-cubin", "--cubin", SWITCH, ROLE_OUTPUT},
@@ -35,16 +35,16 @@ static const KnownFlag known_options[] = {
     {"-MD", "--generate-dependencies-with-compile", SWITCH, ROLE_OUTPUT},
     {"-MMD", "--generate-nonsystem-dependencies-with-compile", SWITCH, ROLE_OUTPUT},
     {"-MP", "--generate-dependency-targets", SWITCH, ROLE_OUTPUT},
-    {"-MF", "--dependency-output", VALUE, ROLE_OUTPUT},
+    {"-MF", "--dependency-output", VALUE, ROLE_OUTPUT, TRAIT_WRITES},
     {"-MT", "--dependency-target-name", VALUE, ROLE_OUTPUT},
     {"-MQ", NULL, VALUE, ROLE_OUTPUT},
-    {"-keep", "--keep", SWITCH, ROLE_OUTPUT},
-    {"-keep-dir", "--keep-dir", VALUE, ROLE_OUTPUT},
-    {"-save-temps", "--save-temps", SWITCH, ROLE_OUTPUT},
+    {"-keep", "--keep", SWITCH, ROLE_OUTPUT, TRAIT_WRITES},
+    {"-keep-dir", "--keep-dir", VALUE, ROLE_OUTPUT, TRAIT_WRITES},
+    {"-save-temps", "--save-temps", SWITCH, ROLE_OUTPUT, TRAIT_WRITES},
     {"-objtemp", "--objdir-as-tempdir", SWITCH, ROLE_OUTPUT},
     {"-clean", "--clean-targets", SWITCH, ROLE_OUTPUT},
-    {"-time", "--time", VALUE, ROLE_OUTPUT},
-    {"-fdevice-time-trace", "--fdevice-time-trace", VALUE, ROLE_OUTPUT},
+    {"-time", "--time", VALUE, ROLE_OUTPUT, TRAIT_WRITES},
+    {"-fdevice-time-trace", "--fdevice-time-trace", VALUE, ROLE_OUTPUT, TRAIT_WRITES},
     {"-t", "--threads", NUMBER, ROLE_OUTPUT},
     {"-v", "--verbose", SWITCH, ROLE_OUTPUT},
     {"-dryrun", "--dryrun", SWITCH, ROLE_OUTPUT},
@@ -93,22 +93,22 @@ static const KnownFlag known_options[] = {
     {"-resource-dir", NULL, VALUE, ROLE_OTHER},
     {"-noprof", "--dont-use-profile", SWITCH, ROLE_OTHER},
     {"-optix-ir", "--optix-ir", SWITCH, ROLE_OTHER},
-    {"--cuda-path", NULL, VALUE, ROLE_OTHER},
-    {"-ccbin", "--compiler-bindir", VALUE, ROLE_OTHER},
+    {"--cuda-path", NULL, VALUE, ROLE_OTHER, TRAIT_PATH},
+    {"-ccbin", "--compiler-bindir", VALUE, ROLE_OTHER, TRAIT_PATH | TRAIT_SEARCHED_FOR},
 
-    {"-isystem", "--system-include", JOINED, ROLE_PLAIN},
-    {"-iquote", NULL, JOINED, ROLE_PLAIN},
-    {"-idirafter", NULL, JOINED, ROLE_PLAIN},
-    {"-imacros", NULL, VALUE, ROLE_PLAIN},
-    {"-include", "--pre-include", VALUE, ROLE_PLAIN},
+    {"-isystem", "--system-include", JOINED, ROLE_PLAIN, TRAIT_PATH | TRAIT_HEADER_FOLDER},
+    {"-iquote", NULL, JOINED, ROLE_PLAIN, TRAIT_PATH},
+    {"-idirafter", NULL, JOINED, ROLE_PLAIN, TRAIT_PATH},
+    {"-imacros", NULL, VALUE, ROLE_PLAIN, TRAIT_PATH | TRAIT_SEARCHED_FOR},
+    {"-include", "--pre-include", VALUE, ROLE_PLAIN, TRAIT_PATH | TRAIT_SEARCHED_FOR},
     {"-std", "--std", VALUE, ROLE_PLAIN},
-    {"-rdc", "--relocatable-device-code", VALUE, ROLE_PLAIN},
-    {"-maxrregcount", "--maxrregcount", VALUE, ROLE_PLAIN},
+    {"-rdc", "--relocatable-device-code", VALUE, ROLE_PLAIN, TRAIT_APPLIES_TO_PTX},
+    {"-maxrregcount", "--maxrregcount", VALUE, ROLE_PLAIN, TRAIT_PTXAS_SPELLING},
     {"-ftz", "--ftz", VALUE, ROLE_PLAIN},
-    {"-fmad", "--fmad", VALUE, ROLE_PLAIN},
+    {"-fmad", "--fmad", VALUE, ROLE_PLAIN, TRAIT_PTXAS_SPELLING},
     {"-prec-div", "--prec-div", VALUE, ROLE_PLAIN},
     {"-prec-sqrt", "--prec-sqrt", VALUE, ROLE_PLAIN},
-    {"-dopt", "--dopt", VALUE, ROLE_PLAIN},
+    {"-dopt", "--dopt", VALUE, ROLE_PLAIN, TRAIT_APPLIES_TO_PTX},
     {"-Werror", "--Werror", OPTIONAL, ROLE_PLAIN},
     {"-diag-suppress", "--diag-suppress", VALUE, ROLE_PLAIN},
     {"-diag-warn", "--diag-warn", VALUE, ROLE_PLAIN},
@@ -117,19 +117,20 @@ static const KnownFlag known_options[] = {
     {"-cudart", "--cudart", VALUE, ROLE_PLAIN},
     {"-ftemplate-depth", "--ftemplate-depth", VALUE, ROLE_PLAIN},
     {"-ftemplate-backtrace-limit", "--ftemplate-backtrace-limit", VALUE, ROLE_PLAIN},
-    {"-split-compile", "--split-compile", VALUE, ROLE_PLAIN},
-    {"-e", "--entries", VALUE, ROLE_PLAIN},
+    {"-split-compile", "--split-compile", VALUE, ROLE_PLAIN, TRAIT_PTXAS_SPELLING},
+    {"-e", "--entries", VALUE, ROLE_PLAIN, TRAIT_PTXAS_SPELLING},
     {"-m", "--machine", VALUE, ROLE_PLAIN},
     {"-brief-diag", "--brief-diagnostics", VALUE, ROLE_PLAIN},
     {"-compress-mode", "--compress-mode", VALUE, ROLE_PLAIN},
     {"-cudadevrt", "--cudadevrt", VALUE, ROLE_PLAIN},
     {"-device-entity-has-hidden-visibility", "--device-entity-has-hidden-visibility", VALUE,
      ROLE_PLAIN},
-    {"-device-stack-protector", "--device-stack-protector", VALUE, ROLE_PLAIN},
+    {"-device-stack-protector", "--device-stack-protector", VALUE, ROLE_PLAIN,
+     TRAIT_PTXAS_SPELLING},
     {"-frandom-seed", "--frandom-seed", VALUE, ROLE_PLAIN},
     {"-jtd", "--jump-table-density", VALUE, ROLE_PLAIN},
     {"-opt-info", "--optimization-info", VALUE, ROLE_PLAIN},
-    {"-sanitize", "--sanitize", VALUE, ROLE_PLAIN},
+    {"-sanitize", "--sanitize", VALUE, ROLE_PLAIN, TRAIT_PTXAS_SPELLING},
     {"-split-compile-extended", "--split-compile-extended", VALUE, ROLE_PLAIN},
     {"-static-global-template-stub", "--static-global-template-stub", VALUE, ROLE_PLAIN},
     {"-use_fast_math", "--use_fast_math", SWITCH, ROLE_PLAIN},
@@ -138,13 +139,13 @@ static const KnownFlag known_options[] = {
     {"-expt-relaxed-constexpr", "--expt-relaxed-constexpr", SWITCH, ROLE_PLAIN},
     {"-extra-device-vectorization", "--extra-device-vectorization", SWITCH, ROLE_PLAIN},
     {"-restrict", "--restrict", SWITCH, ROLE_PLAIN},
-    {"-res-usage", "--resource-usage", SWITCH, ROLE_PLAIN},
+    {"-res-usage", "--resource-usage", SWITCH, ROLE_PLAIN, TRAIT_APPLIES_TO_PTX},
     {"-allow-unsupported-compiler", "--allow-unsupported-compiler", SWITCH, ROLE_PLAIN},
     {"-forward-unknown-to-host-compiler", "--forward-unknown-to-host-compiler", SWITCH, ROLE_PLAIN},
     {"-Wno-deprecated-gpu-targets", "--Wno-deprecated-gpu-targets", SWITCH, ROLE_PLAIN},
     {"-m64", "--m64", SWITCH, ROLE_PLAIN},
-    {"-ewp", "--extensible-whole-program", SWITCH, ROLE_PLAIN},
-    {"-astoolspatch", "--compile-as-tools-patch", SWITCH, ROLE_PLAIN},
+    {"-ewp", "--extensible-whole-program", SWITCH, ROLE_PLAIN, TRAIT_PTXAS_SPELLING},
+    {"-astoolspatch", "--compile-as-tools-patch", SWITCH, ROLE_PLAIN, TRAIT_PTXAS_SPELLING},
     {"-keep-device-functions", "--keep-device-functions", SWITCH, ROLE_PLAIN},
     {"-src-in-ptx", "--source-in-ptx", SWITCH, ROLE_PLAIN},
     {"-reloc-ptx", "--relocatable-ptx", SWITCH, ROLE_PLAIN},
@@ -165,12 +166,12 @@ static const KnownFlag known_options[] = {
     {"-Wno-deprecated-declarations", "--Wno-deprecated-declarations", SWITCH, ROLE_PLAIN},
     {"-w", "--disable-warnings", SWITCH, ROLE_PLAIN},
     {"-g", "--debug", SWITCH, ROLE_PLAIN},
-    {"-Ofc", "--Ofast-compile", VALUE, ROLE_PLAIN},
-    {"-I", "--include-path", JOINED, ROLE_PLAIN},
-    {"-D", "--define-macro", JOINED, ROLE_PLAIN},
-    {"-U", "--undefine-macro", JOINED, ROLE_PLAIN},
+    {"-Ofc", "--Ofast-compile", VALUE, ROLE_PLAIN, TRAIT_PTXAS_SPELLING},
+    {"-I", "--include-path", JOINED, ROLE_PLAIN, TRAIT_PATH | TRAIT_HEADER_FOLDER},
+    {"-D", "--define-macro", JOINED, ROLE_PLAIN, TRAIT_MACRO},
+    {"-U", "--undefine-macro", JOINED, ROLE_PLAIN, TRAIT_MACRO},
     {"-O", "--optimize", JOINED, ROLE_PLAIN},
-    {"-L", "--library-path", JOINED, ROLE_PLAIN},
+    {"-L", "--library-path", JOINED, ROLE_PLAIN, TRAIT_PATH},
     {"-l", "--library", JOINED, ROLE_PLAIN},
 };
 
@@ -180,19 +181,28 @@ static const char *after_name(const KnownFlag *known, const char *word, const ch
     return rest && (!*rest || (*rest == '=' && known->form != SWITCH)) ? rest : NULL;
 }
 
+char *flag_names_with(Trait trait, const char *separator)
+{
+    g_autoptr(GPtrArray) names = words_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(known_flags); i++)
+        if (known_flags[i].traits & trait)
+            words_add(names, known_flags[i].name);
+    return words_join(names, separator);
+}
+
 const KnownFlag *flag_look_up(const char *word, const char **rest)
 {
     /* Whole names come first: -lineinfo is no library. */
-    for (size_t i = 0; i < G_N_ELEMENTS(known_options); i++) {
-        const KnownFlag *known = &known_options[i];
+    for (size_t i = 0; i < G_N_ELEMENTS(known_flags); i++) {
+        const KnownFlag *known = &known_flags[i];
         *rest = after_name(known, word, known->name);
         if (!*rest)
             *rest = after_name(known, word, known->long_name);
         if (*rest)
             return known;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(known_options); i++) {
-        const KnownFlag *known = &known_options[i];
+    for (size_t i = 0; i < G_N_ELEMENTS(known_flags); i++) {
+        const KnownFlag *known = &known_flags[i];
         *rest = after_prefix(word, known->name);
         if (*rest && (known->form == JOINED || (known->form == NUMBER && g_ascii_isdigit(**rest))))
             return known;

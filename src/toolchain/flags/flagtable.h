@@ -1,7 +1,7 @@
-/* The options of nvcc and clang that cupane knows by name. */
+/* The flags of nvcc and clang that cupane knows by name. */
 #pragma once
 
-#include "toolchain/flags/flag.h"
+#include "toolchain/flags/role.h"
 
 typedef enum {
     SWITCH,
@@ -16,7 +16,10 @@ typedef struct {
     const char *long_name;
     Form form;
     Role role;
+    Trait traits;
 } KnownFlag;
 
+/* The short spellings. */
+char *flag_names_with(Trait trait, const char *separator);
 /* NULL if unknown. `rest` receives what follows the name in the same word. */
 const KnownFlag *flag_look_up(const char *word, const char **rest);

@@ -4,5 +4,5 @@
 
 #include "toolchain/flags/flag.h"
 
-/* Options that name a compiler are not judged here. */
-bool flag_is_harmless(const Flag *option);
+/* Flags that name a compiler are not judged here. */
+bool flag_is_harmless(const Flag *flag);

@@ -28,19 +28,19 @@ static bool is_installed_host(const Risks *risks, const char *value, const char 
     return !strpbrk(value, ", \t\n\"'\\$`") && is_installed_compiler(value, "gcc", risks->source);
 }
 
-static bool was_typed(const Flag *option, char **flags)
+static bool was_typed(const Flag *flag, char **flags)
 {
     const char *const *typed = (const char *const *)flags;
-    const char *value = option->words[1];
-    return word_in(option->words[0], typed) && (!value || word_in(value, typed));
+    const char *value = flag->words[1];
+    return word_in(flag->words[0], typed) && (!value || word_in(value, typed));
 }
 
-/* Such as the program after -wrapper, which may come in an option of its own. */
-static bool may_be_a_value(const Flag *option)
+/* Such as the program after -wrapper, which may come in a flag of its own. */
+static bool may_be_a_value(const Flag *flag)
 {
-    if (option->role == ROLE_OTHER && !option->name)
-        return option->words[0][0] != '-';
-    return flag_is(option, "-Xcompiler") && option->arguments[0] && option->arguments[0][0] != '-';
+    if (flag->role == ROLE_OTHER && !flag->name)
+        return flag->words[0][0] != '-';
+    return flag_is(flag, "-Xcompiler") && flag->arguments[0] && flag->arguments[0][0] != '-';
 }
 
 /* clang reads its configuration by itself, so an agreement has to hold for just this content. */
@@ -61,35 +61,35 @@ static void add_configuration(Risks *risks, const char *name, const FlagFiles *f
                               &(FlagFiles){.directory = folder, .tree = files->tree}, depth + 1);
 }
 
-static bool is_risky(const Risks *risks, const Flag *option, const char *directory)
+static bool is_risky(const Risks *risks, const Flag *flag, const char *directory)
 {
-    if (flag_is(option, "-ccbin"))
-        return !is_installed_host(risks, option->value, directory);
-    return !flag_is_harmless(option) || (risks->items->len && may_be_a_value(option));
+    if (flag_is(flag, "-ccbin"))
+        return !is_installed_host(risks, flag->value, directory);
+    return !flag_is_harmless(flag) || (risks->items->len && may_be_a_value(flag));
 }
 
 bool risks_add_flags(Risks *risks, char **flags, bool are_typed, const FlagFiles *files,
                      GError **error)
 {
-    g_autoptr(GPtrArray) options = flags_parse(flags, files, error);
-    for (unsigned i = 0; options && i < options->len; i++) {
-        const Flag *option = options->pdata[i];
-        if (are_typed && was_typed(option, flags))
+    g_autoptr(GPtrArray) parsed = flags_parse(flags, files, error);
+    for (unsigned i = 0; parsed && i < parsed->len; i++) {
+        const Flag *flag = parsed->pdata[i];
+        if (are_typed && was_typed(flag, flags))
             continue;
-        if (flag_is(option, "--cuda-path")) {
+        if (flag_is(flag, "--cuda-path")) {
             /* Without a slash it is a folder here, not a name to look for. */
-            if (strchr(option->value, '/'))
-                risks_add_compiler(risks, option->value);
+            if (strchr(flag->value, '/'))
+                risks_add_compiler(risks, flag->value);
             else
-                words_add_once(risks->items, option->value);
-        } else if (is_risky(risks, option, files->directory)) {
-            g_ptr_array_add(risks->items, words_quote(option->words));
+                words_add_once(risks->items, flag->value);
+        } else if (is_risky(risks, flag, files->directory)) {
+            g_ptr_array_add(risks->items, words_quote(flag->words));
         }
-        const char *joined = after_prefix(option->words[0], "--config=");
+        const char *joined = after_prefix(flag->words[0], "--config=");
         if (joined)
             add_configuration(risks, joined, files, 0);
-        if (g_str_equal(option->words[0], "--config") && i + 1 < options->len)
-            add_configuration(risks, ((Flag *)options->pdata[i + 1])->words[0], files, 0);
+        if (g_str_equal(flag->words[0], "--config") && i + 1 < parsed->len)
+            add_configuration(risks, ((Flag *)parsed->pdata[i + 1])->words[0], files, 0);
     }
-    return options != NULL;
+    return parsed != NULL;
 }

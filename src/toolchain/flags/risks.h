@@ -14,6 +14,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Risks, risks_clear)
 /* Adds a compiler or a toolkit's folder, unless it is NULL or installed. */
 void risks_add_compiler(Risks *risks, const char *compiler);
 /* Adds each flag that is not known to be harmless. Of flags that the user typed, only those count
- * that come from option files. */
+ * that come from flag files. */
 bool risks_add_flags(Risks *risks, char **flags, bool are_typed, const FlagFiles *files,
                      GError **error);

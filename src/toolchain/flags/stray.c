@@ -36,8 +36,8 @@ static bool check_characters(const char *word, GError **error)
     if (has(word, "^-?" DASH) || has(word, "^-[-\\w]+=?" DASH)) {
         g_autoptr(GRegex) dash = g_regex_new(DASH, G_REGEX_RAW, 0, NULL);
         g_autofree char *plain = g_regex_replace_literal(dash, word, -1, 0, "-", 0, NULL);
-        g_autofree char *flag = likely_flag(plain + strspn(plain, "-"));
-        return fail(error, "'%s' has a typographic dash; write %s", word, flag ? flag : plain);
+        g_autofree char *meant = likely_flag(plain + strspn(plain, "-"));
+        return fail(error, "'%s' has a typographic dash; write %s", word, meant ? meant : plain);
     }
     /* A string in a macro may hold anything, and a closing quote alone may be an apostrophe. */
     if (strchr(word, '"'))
@@ -49,19 +49,19 @@ static bool check_characters(const char *word, GError **error)
     return true;
 }
 
-bool check_typed_option(const Flag *option, GError **error)
+bool check_typed_flag(const Flag *flag, GError **error)
 {
-    for (char **word = option->words; *word; word++)
+    for (char **word = flag->words; *word; word++)
         if (!check_characters(*word, error))
             return false;
-    const char *word = option->words[0];
-    if (option->role == ROLE_WRITER && has(word, "^-o[0-3]$"))
+    const char *word = flag->words[0];
+    if (flag->role == ROLE_WRITER && has(word, "^-o[0-3]$"))
         return fail(error, "'%s' names an output file; did you mean -O%s?", word, word + 2);
-    if (option->role != ROLE_INPUT || is_input_name(word))
+    if (flag->role != ROLE_INPUT || is_input_name(word))
         return true;
-    g_autofree char *flag = likely_flag(word);
-    if (flag)
-        return fail(error, "'%s' is not a compiler flag; did you mean %s?", word, flag);
+    g_autofree char *meant = likely_flag(word);
+    if (meant)
+        return fail(error, "'%s' is not a compiler flag; did you mean %s?", word, meant);
     return fail(error,
                 "'%s' is neither a compiler flag nor a source, object or library; a flag begins "
                 "with -, and a value with spaces needs quotes",

@@ -5,4 +5,4 @@
 
 /* Fails, with the likely spelling, for a pasted dash or quote and for a word that is neither a flag
  * nor a file to compile or link. */
-bool check_typed_option(const Flag *option, GError **error);
+bool check_typed_flag(const Flag *flag, GError **error);

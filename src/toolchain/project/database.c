@@ -122,7 +122,7 @@ static char **words_of(const json_t *object, GError **error)
 }
 
 /* What comes before the compiler is a launcher, such as ccache, and is never run. Nor is a
- * compiler that is not known here: its flags start at the first option. */
+ * compiler that is not known here: its flags start at the first flag. */
 static void split_command(Entry *entry, char **words)
 {
     char **compiler = words;

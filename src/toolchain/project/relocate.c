@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "toolchain/flags/flag.h"
+#include "toolchain/flags/flagtable.h"
 #include "toolchain/project/project.h"
 
 #include <string.h>
@@ -80,8 +81,9 @@ static char **move_words(char **words, const GRegex *old_path, const char *proje
 void relocate_command(Entry *entry, const char *project, const Database *database)
 {
     g_autofree char *escaped = g_regex_escape_string(entry->made_at, -1);
-    g_autofree char *pattern = g_strdup_printf(
-        "(?:^|(?<=[=,@ \"']|-I|-L|-isystem|-iquote|-include))%s(?![^/, \"'])", escaped);
+    g_autofree char *path_flags = flag_names_with(TRAIT_PATH, "|");
+    g_autofree char *pattern =
+        g_strdup_printf("(?:^|(?<=[=,@ \"']|%s))%s(?![^/, \"'])", path_flags, escaped);
     g_autoptr(GRegex) old_path = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     if (entry->compiler) {
         g_autofree char *compiler = move_paths(entry->compiler, old_path, project);
@@ -90,14 +92,14 @@ void relocate_command(Entry *entry, const char *project, const Database *databas
     g_auto(GStrv) flags = move_words(entry->flags, old_path, project);
     /* What cannot be read is reported when the flags are used. */
     FlagFiles files = {.directory = entry->directory, .tree = &database->snapshot->tree};
-    g_autoptr(GPtrArray) options = flags_parse(flags, &files, NULL);
+    g_autoptr(GPtrArray) parsed = flags_parse(flags, &files, NULL);
     g_autoptr(GPtrArray) words = words_new();
-    for (unsigned i = 0; options && i < options->len; i++) {
-        const Flag *option = options->pdata[i];
-        if (option->role != ROLE_WRITER)
-            words_add_all(words, option->words);
+    for (unsigned i = 0; parsed && i < parsed->len; i++) {
+        const Flag *flag = parsed->pdata[i];
+        if (flag->role != ROLE_WRITER)
+            words_add_all(words, flag->words);
     }
     g_auto(GStrv) expanded = words_to_strv(words);
     g_strfreev(entry->flags);
-    entry->flags = options ? move_words(expanded, old_path, project) : g_steal_pointer(&flags);
+    entry->flags = parsed ? move_words(expanded, old_path, project) : g_steal_pointer(&flags);
 }

@@ -1,4 +1,4 @@
-/* The files that settle how a source is compiled: .cupane, databases and option files. It is a
+/* The files that settle how a source is compiled: .cupane, databases and flag files. It is a
  * tree that reads each only once, so that the flags that run are those that were judged, and it
  * lists every place that was looked at, so that a change there can be noticed. */
 #pragma once

@@ -52,7 +52,7 @@ static bool read_entries(Unit *unit, const Databases *databases, const char *fil
 static bool find_includers(Unit *unit, const Request *request, const Project *project,
                            const Databases *databases, GError **error)
 {
-    /* Past the snapshot: the option files of other units are none of this one's settings. */
+    /* Past the snapshot: the flag files of other units are none of this one's settings. */
     Tree *tree = databases->snapshot->source;
     g_autoptr(Includers) includers = includers_new(request->file);
     if (!read_entries(unit, databases, NULL, error))
