@@ -1,8 +1,8 @@
 #include "ui/diff/result.h"
 
 #include "compare/effects.h"
-#include "compare/heading.h"
 #include "compare/matchup.h"
+#include "report/diffwords.h"
 
 DiffResult *diff_result_new(void)
 {

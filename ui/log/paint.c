@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/words.h"
-#include "compare/heading.h"
 #include "diff/verdict.h"
+#include "report/diffwords.h"
 #include "ui/diff/paint.h"
 #include "ui/log/state.h"
 #include "ui/widget/bars.h"
