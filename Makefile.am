@@ -395,6 +395,7 @@ script_tests = \
 	tests/screen/install.test \
 	tests/screen/limits.test \
 	tests/screen/live.test \
+	tests/screen/many.test \
 	tests/screen/projects.test \
 	tests/screen/scarcity.test \
 	tests/screen/soak.test \

@@ -1,7 +1,7 @@
 #include "compare/replay.h"
 
 #include "base/pool.h"
-#include "base/resources.h"
+#include "base/priority.h"
 #include "base/words.h"
 #include "diff/verdict.h"
 #include "pipeline/caveats.h"

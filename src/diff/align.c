@@ -50,7 +50,7 @@ int32_t *align_keys(const uint64_t *old_keys, unsigned old_count, const uint64_t
            old_keys[old_count - 1 - tail] == new_keys[new_count - 1 - tail])
         tail++;
 
-    Walk walk = {g_new(int32_t, old_count + 1), head, {0}};
+    Walk walk = {.matches = g_new(int32_t, old_count + 1), .skipped = head};
     git_diff_hunk all = {.old_start = old_count > head + tail,
                          .old_lines = (int)(old_count - head - tail),
                          .new_lines = (int)(new_count - head - tail)};

@@ -22,7 +22,7 @@ typedef struct {
     bool calls_through_pointer;
 } Collector;
 
-static void reach(Collector *collector, const CubinSymbol *symbol)
+static void visit(Collector *collector, const CubinSymbol *symbol)
 {
     if (symbol && g_hash_table_add(collector->seen, (void *)symbol))
         g_queue_push_tail(&collector->pending, (void *)symbol);
@@ -42,7 +42,7 @@ static uint64_t hash_range(Collector *collector, const CubinSection *section, ui
             symbol_identity(collector->listing, collector->kernel, pointer->symbol->name);
         hash += hash_combine(hash_combine(identity, pointer->offset - start),
                              (uint64_t)pointer->addend);
-        reach(collector, pointer->symbol);
+        visit(collector, pointer->symbol);
     }
     return hash;
 }
@@ -90,13 +90,13 @@ static const CubinSymbol *variable_at(const Cubin *cubin, const CubinSection *ba
     return NULL;
 }
 
-static bool reach_variables(Collector *collector, const CubinSection *bank)
+static bool visit_variables(Collector *collector, const CubinSection *bank)
 {
     bool has_any = false;
     for (unsigned i = 0; !bank->relocations && i < collector->cubin->symbols->len; i++) {
         const CubinSymbol *symbol = &g_array_index(collector->cubin->symbols, CubinSymbol, i);
         if (symbol->is_object && symbol->section == bank->index) {
-            reach(collector, symbol);
+            visit(collector, symbol);
             has_any = true;
         }
     }
@@ -124,11 +124,11 @@ static void add_constant(Collector *collector, const Side *side, int32_t index, 
     const CubinSymbol *symbol = slot ? slot->symbol : variable_at(collector->cubin, bank, offset);
     bool ptx_names_variables = number != ADDRESS_BANK && side->kernel->ptx_functions->len;
     if (is_direct && symbol)
-        reach(collector, symbol);
+        visit(collector, symbol);
     else if (is_direct)
         collector->footprint.hashes[FOOTPRINT_DATA] +=
             hash_range(collector, bank, offset, WIDEST_LOAD);
-    else if (!ptx_names_variables && !reach_variables(collector, bank))
+    else if (!ptx_names_variables && !visit_variables(collector, bank))
         add_section(collector, bank);
 }
 
@@ -142,11 +142,11 @@ static void add_references(Collector *collector, const Side *side)
             add_constant(collector, side, i, at + strlen("c[0x"));
         collector->calls_through_pointer |= is_indirect_call(kernel, (uint32_t)i);
         if (side->immediates[i] == IMMEDIATE_SLOT)
-            reach(collector, address_slot(cubin, strtoull(last_immediate(text), NULL, 16))->symbol);
+            visit(collector, address_slot(cubin, strtoull(last_immediate(text), NULL, 16))->symbol);
     }
     const GArray *relocations = kernel->code ? kernel->code->relocations : NULL;
     for (unsigned i = 0; relocations && i < relocations->len; i++)
-        reach(collector, g_array_index(relocations, CubinRelocation, i).symbol);
+        visit(collector, g_array_index(relocations, CubinRelocation, i).symbol);
 
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (unsigned i = 0; i < kernel->ptx_functions->len; i++)
@@ -154,7 +154,7 @@ static void add_references(Collector *collector, const Side *side)
     GHashTableIter each;
     g_hash_table_iter_init(&each, names);
     for (void *name; g_hash_table_iter_next(&each, &name, NULL);)
-        reach(collector, cubin_symbol(cubin, name));
+        visit(collector, cubin_symbol(cubin, name));
 
     /* Bank 0 holds the parameters; the kernel's other banks hold its literals and jump tables. */
     for (int bank = 1; bank <= ADDRESS_BANK; bank++) {
@@ -268,7 +268,7 @@ static bool is_called_at(const Kernel *kernel, uint64_t address)
     return token_is(opcode, "CALL") || token_is(opcode, "JCAL");
 }
 
-static void reach_functions_taken_in(Collector *collector, const CubinSection *section)
+static void visit_functions_taken_in(Collector *collector, const CubinSection *section)
 {
     const char *owner = after_prefix(section->name, ".text.");
     if (!section->relocations || !(owner || after_prefix(section->name, ".nv.global") ||
@@ -281,19 +281,19 @@ static void reach_functions_taken_in(Collector *collector, const CubinSection *s
         bool is_return_address = symbol->section == section->index;
         if (symbol->is_function && !symbol->is_entry && !is_return_address &&
             !is_called_at(code, use->offset))
-            reach(collector, symbol);
+            visit(collector, symbol);
     }
 }
 
 /* A pointer may lead to any function whose address is taken, by way of any vtable. */
-static void reach_pointer_targets(Collector *collector)
+static void visit_pointer_targets(Collector *collector)
 {
     const Cubin *cubin = collector->cubin;
     for (unsigned i = 0; i < cubin->sections->len; i++)
-        reach_functions_taken_in(collector, &g_array_index(cubin->sections, CubinSection, i));
+        visit_functions_taken_in(collector, &g_array_index(cubin->sections, CubinSection, i));
     for (unsigned i = 0; i < cubin->symbols->len; i++)
         if (after_prefix(g_array_index(cubin->symbols, CubinSymbol, i).name, "_ZTV"))
-            reach(collector, &g_array_index(cubin->symbols, CubinSymbol, i));
+            visit(collector, &g_array_index(cubin->symbols, CubinSymbol, i));
 }
 
 /* Static functions of several modules may share a name. */
@@ -338,7 +338,7 @@ Footprint footprint_of(const Side *side)
     collector.footprint.hashes[FOOTPRINT_CALLEES] += side->kernel->foreign_code;
     add_pending(&collector);
     if (collector.calls_through_pointer) {
-        reach_pointer_targets(&collector);
+        visit_pointer_targets(&collector);
         add_pending(&collector);
     }
     return collector.footprint;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* How far the scheduler is taken to move a MOV from its use. */
-enum { REACH = 96 };
+enum { MOV_DISTANCE = 96 };
 
 const char *last_immediate(const char *text)
 {
@@ -31,8 +31,8 @@ static bool moves_constant(const Kernel *kernel, uint32_t index, uint64_t *value
 static bool mark_address(const Kernel *kernel, uint8_t *kinds, uint32_t index, int step,
                          uint64_t address)
 {
-    for (int64_t at = (int64_t)index + step, left = REACH; at >= 0 && at < kernel->length && left--;
-         at += step) {
+    for (int64_t at = (int64_t)index + step, left = MOV_DISTANCE;
+         at >= 0 && at < kernel->length && left--; at += step) {
         uint64_t value;
         if (moves_constant(kernel, (uint32_t)at, &value) && value == address) {
             kinds[at] = IMMEDIATE_CODE_ADDRESS;
@@ -57,7 +57,7 @@ static bool writes(const char *text, const RegisterUse *wanted)
 
 static int find_writer(const Kernel *kernel, uint32_t reader, const RegisterUse *wanted)
 {
-    for (uint32_t at = reader; at-- > 0 && reader - at <= REACH;)
+    for (uint32_t at = reader; at-- > 0 && reader - at <= MOV_DISTANCE;)
         if (writes(kernel_instruction(kernel, at)->text, wanted))
             return (int)at;
     return NO_INSTRUCTION;

@@ -1,7 +1,7 @@
 #include "diff/rows.h"
 
 /* How far ahead to look for a line's replacement within a stretch of changes. */
-enum { PAIRING_REACH = 6 };
+enum { PAIRING_DISTANCE = 6 };
 
 static const Line *line_of(const Sheet *sheet, int side, int32_t index)
 {
@@ -84,7 +84,7 @@ static void add_stretch(Sheet *sheet, int32_t next[SIDE_COUNT], const int32_t en
                         bool *moved[SIDE_COUNT])
 {
     for (; next[OLD] < end[OLD]; next[OLD]++) {
-        int32_t partner = next[NEW], limit = MIN(end[NEW], next[NEW] + PAIRING_REACH);
+        int32_t partner = next[NEW], limit = MIN(end[NEW], next[NEW] + PAIRING_DISTANCE);
         uint32_t opcode = line_of(sheet, OLD, next[OLD])->opcode;
         while (partner < limit &&
                (moved[NEW][partner] || line_of(sheet, NEW, partner)->opcode != opcode))

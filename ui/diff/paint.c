@@ -147,8 +147,8 @@ static void paint_folds(const Folds *folds, const char *needle, bool has_focus, 
 
 const Frame *origin_of(const Sheet *sheet, uint32_t row, int side)
 {
-    enum { REACH = 64 };
-    for (uint32_t at = row + 1; at-- > 0 && row - at < REACH;) {
+    enum { MOST_ROWS_UP = 64 };
+    for (uint32_t at = row + 1; at-- > 0 && row - at < MOST_ROWS_UP;) {
         int32_t line = sheet_row(sheet, at)->lines[side];
         if (line == UNMATCHED)
             continue;

@@ -35,49 +35,35 @@ static void compare(void *data, GCancellable *cancel)
     g_hash_table_insert(result->remarks, pair, diff_result_prepare(result, pair));
 }
 
-/* A look at what the revisions on show stand for now. Git's files are polled for the reason that
- * sources are: a commit on another NFS host raises no event. */
+/* Work on the session's result, or on one kernel of it. */
 typedef struct {
     DiffSession *session;
-    char *file;
-    char *revisions[SIDE_COUNT], *states[SIDE_COUNT];
+    DiffResult *result;
+    KernelDiff *pair;
+    Launch launch;
+    char *remarks;
+    GPtrArray *lines;
     bool has_moved;
-} RevisionCheck;
+} ResultTask;
 
-static void follow_revisions(DiffSession *session);
-
-static void check_revisions(void *data, GCancellable *cancel)
+static void result_task_start(DiffSession *session, const TaskSteps *steps, KernelDiff *pair,
+                              GCancellable **cancel)
 {
-    RevisionCheck *check = data;
-    g_autoptr(Repository) repository = repository_open(check->file, cancel, NULL);
-    for (int side = OLD; repository && side <= NEW; side++) {
-        if (!check->revisions[side])
-            continue;
-        g_autofree char *state = revision_state(repository, check->revisions[side]);
-        check->has_moved |= g_strcmp0(state, check->states[side]) != 0;
-    }
+    ResultTask *task = g_new(ResultTask, 1);
+    *task = (ResultTask){.session = session,
+                         .result = g_atomic_rc_box_acquire(session->result),
+                         .pair = pair,
+                         .launch = session->owner->viewer->view->launch};
+    task_start(steps, task, task_renew(cancel));
 }
 
-static void revisions_checked(void *data)
+static void result_task_free(void *data)
 {
-    const RevisionCheck *check = data;
-    if (check->has_moved) {
-        diff_session_refresh(check->session);
-        viewer_repaint(check->session->owner->viewer);
-    } else {
-        follow_revisions(check->session);
-    }
-}
-
-static void revision_check_free(void *data)
-{
-    RevisionCheck *check = data;
-    g_free(check->file);
-    for (int side = OLD; side <= NEW; side++) {
-        g_free(check->revisions[side]);
-        g_free(check->states[side]);
-    }
-    g_free(check);
+    ResultTask *task = data;
+    diff_result_unref(task->result);
+    g_free(task->remarks);
+    g_clear_pointer(&task->lines, g_ptr_array_unref);
+    g_free(task);
 }
 
 /* A commit that is named by its id cannot move, and a side that never began has no state yet. */
@@ -87,22 +73,44 @@ static bool may_move(const DiffTarget *side)
            !error_is_cancellation(side->error);
 }
 
-static gboolean on_follow_timer(void *data)
+/* Git's files are polled for the reason that sources are: a commit on another NFS host raises no
+ * event. */
+static void check_revisions(void *data, GCancellable *cancel)
 {
-    static const TaskSteps steps = {check_revisions, revisions_checked, revision_check_free};
-    DiffSession *session = data;
-    session->follow_timer = 0;
-    RevisionCheck *check = g_new0(RevisionCheck, 1);
-    check->session = session;
+    ResultTask *task = data;
+    g_autoptr(Repository) repository = NULL;
     for (int side = OLD; side <= NEW; side++) {
-        const DiffTarget *target = session->result->sides[side];
+        const DiffTarget *target = task->result->sides[side];
         if (!may_move(target))
             continue;
-        set_string(&check->file, target->request->file);
-        check->revisions[side] = g_strdup(target->revision);
-        check->states[side] = g_strdup(target->state);
+        if (!repository)
+            repository = repository_open(target->request->file, cancel, NULL);
+        if (!repository)
+            return;
+        g_autofree char *state = revision_state(repository, target->revision);
+        task->has_moved |= g_strcmp0(state, target->state) != 0;
     }
-    task_start(&steps, check, task_renew(&session->following));
+}
+
+static void follow_revisions(DiffSession *session);
+
+static void revisions_checked(void *data)
+{
+    const ResultTask *task = data;
+    if (task->has_moved) {
+        diff_session_refresh(task->session);
+        viewer_repaint(task->session->owner->viewer);
+    } else {
+        follow_revisions(task->session);
+    }
+}
+
+static gboolean on_follow_timer(void *data)
+{
+    static const TaskSteps steps = {check_revisions, revisions_checked, result_task_free};
+    DiffSession *session = data;
+    session->follow_timer = 0;
+    result_task_start(session, &steps, NULL, &session->following);
     return G_SOURCE_REMOVE;
 }
 
@@ -211,44 +219,15 @@ void diff_session_start(DiffSession *session, const DiffSource *source)
     diff_session_refresh(session);
 }
 
-/* Work on one kernel of a result. */
-typedef struct {
-    DiffSession *session;
-    DiffResult *result;
-    KernelDiff *pair;
-    Launch launch;
-    char *remarks;
-    GPtrArray *lines;
-} KernelTask;
-
-static KernelTask *kernel_task_new(DiffSession *session, KernelDiff *pair)
-{
-    KernelTask *task = g_new(KernelTask, 1);
-    *task = (KernelTask){.session = session,
-                         .result = g_atomic_rc_box_acquire(session->result),
-                         .pair = pair,
-                         .launch = session->owner->viewer->view->launch};
-    return task;
-}
-
-static void kernel_task_free(void *data)
-{
-    KernelTask *task = data;
-    diff_result_unref(task->result);
-    g_free(task->remarks);
-    g_clear_pointer(&task->lines, g_ptr_array_unref);
-    g_free(task);
-}
-
 static void prepare(void *data, GCancellable *cancel G_GNUC_UNUSED)
 {
-    KernelTask *task = data;
+    ResultTask *task = data;
     task->remarks = diff_result_prepare(task->result, task->pair);
 }
 
 static void prepared(void *data)
 {
-    KernelTask *task = data;
+    ResultTask *task = data;
     g_hash_table_insert(task->result->remarks, task->pair, g_steal_pointer(&task->remarks));
     g_clear_object(&task->session->preparing);
     task->session->prepared(task->session->owner);
@@ -258,14 +237,14 @@ static void prepared(void *data)
 /* One at a time, so that running down the list queues no work for the kernels passed. */
 void diff_session_prepare(DiffSession *session, KernelDiff *pair)
 {
-    static const TaskSteps steps = {prepare, prepared, kernel_task_free};
+    static const TaskSteps steps = {prepare, prepared, result_task_free};
     if (!session->preparing && !g_hash_table_contains(session->result->remarks, pair))
-        task_start(&steps, kernel_task_new(session, pair), task_renew(&session->preparing));
+        result_task_start(session, &steps, pair, &session->preparing);
 }
 
 static void explain(void *data, GCancellable *cancel)
 {
-    KernelTask *task = data;
+    ResultTask *task = data;
     g_autoptr(GPtrArray) pairs = g_ptr_array_new();
     g_ptr_array_add(pairs, task->pair);
     g_autoptr(Effects) effects = effects_measure(task->result->sides, pairs, task->launch, cancel);
@@ -274,7 +253,7 @@ static void explain(void *data, GCancellable *cancel)
 
 static void explained(void *data)
 {
-    KernelTask *task = data;
+    ResultTask *task = data;
     Viewer *viewer = task->session->owner->viewer;
     g_clear_pointer(&viewer->message, g_free);
     pager_open(viewer, kernel_diff_subject(task->pair)->label, g_steal_pointer(&task->lines), NULL);
@@ -282,9 +261,9 @@ static void explained(void *data)
 
 void diff_session_explain(DiffSession *session, KernelDiff *pair)
 {
-    static const TaskSteps steps = {explain, explained, kernel_task_free};
+    static const TaskSteps steps = {explain, explained, result_task_free};
     viewer_say(session->owner->viewer, "counting live registers…");
-    task_start(&steps, kernel_task_new(session, pair), task_renew(&session->explaining));
+    result_task_start(session, &steps, pair, &session->explaining);
 }
 
 void diff_session_clear(DiffSession *session)
