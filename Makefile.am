@@ -152,6 +152,7 @@ libcore_a_SOURCES = \
 	src/pipeline/preprocess/marker.c src/pipeline/preprocess/marker.h \
 	src/pipeline/preprocess/mirror.c src/pipeline/preprocess/mirror.h \
 	src/pipeline/preprocess/preprocess.c src/pipeline/preprocess/preprocess.h \
+	src/pipeline/preprocess/preprocessed.h \
 	src/pipeline/preprocess/searchpath.c src/pipeline/preprocess/searchpath.h \
 	src/pipeline/pressure.c src/pipeline/pressure.h \
 	src/pipeline/providers.c src/pipeline/providers.h \

@@ -16,7 +16,7 @@ static const char *current_directory(void)
     return directory;
 }
 
-static char *make_absolute(const char *path, const char *directory)
+char *path_absolute(const char *path, const char *directory)
 {
     if (g_path_is_absolute(path))
         return g_strdup(path);
@@ -31,7 +31,7 @@ char *path_tidy(const char *absolute)
 
 char *path_normalise(const char *path, const char *directory)
 {
-    g_autofree char *absolute = make_absolute(path, directory);
+    g_autofree char *absolute = path_absolute(path, directory);
     const char *last_parent = g_strrstr(absolute, "/../");
     if (!last_parent)
         return path_tidy(absolute);
@@ -45,7 +45,7 @@ char *path_normalise(const char *path, const char *directory)
 
 char *path_resolve(const char *path, const char *directory)
 {
-    g_autofree char *absolute = make_absolute(path, directory);
+    g_autofree char *absolute = path_absolute(path, directory);
     char *real = realpath(absolute, NULL);
     return real ? real : path_resolve_folders(absolute, NULL);
 }

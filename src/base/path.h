@@ -3,10 +3,12 @@
 
 #include "base/error.h"
 
+/* Starts a relative path at `directory`, or at the current one if that is NULL. The spelling stays.
+ */
+char *path_absolute(const char *path, const char *directory);
 /* Removes `.`, `..` and doubled slashes from an absolute path, without asking the disk. */
 char *path_tidy(const char *absolute);
-/* An absolute path without `.`, `..` or doubled slashes. A relative `path` starts at `directory`,
- * or at the current one if that is NULL. Links are kept unless a `..` leaves through them. */
+/* Both in one. Links are kept unless a `..` leaves through them. */
 char *path_normalise(const char *path, const char *directory);
 /* The same with every link resolved, as far as the path exists. */
 char *path_resolve(const char *path, const char *directory);

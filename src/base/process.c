@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/janitor.h"
 #include "base/path.h"
-#include "base/resources.h"
 #include "base/words.h"
 
 #include <errno.h>

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-
-enum { BACKGROUND_NICENESS = 10 };
+#include "base/resources.h"
 
 typedef struct {
     const char *const *argv;

@@ -54,3 +54,9 @@ unsigned processor_count(void)
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed)
                                                                : g_get_num_processors();
 }
+
+void priority_lower(void)
+{
+    /* On Linux, niceness belongs to the thread. */
+    setpriority(PRIO_PROCESS, 0, MAX(getpriority(PRIO_PROCESS, 0), BACKGROUND_NICENESS));
+}

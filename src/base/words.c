@@ -80,6 +80,11 @@ char *words_to_shell(const GPtrArray *words)
     return words_quote(strv);
 }
 
+GHashTable *string_table_new(GDestroyNotify free_value)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_value);
+}
+
 bool word_in(const char *word, const char *const *list)
 {
     return g_strv_contains(list, word);

@@ -24,6 +24,9 @@ char *words_quote(char *const *words);
 char *words_to_shell(const GPtrArray *words);
 char *word_quote(const char *word);
 
+/* A hash table that owns its string keys. `free_value` is NULL for a set. */
+GHashTable *string_table_new(GDestroyNotify free_value);
+
 bool word_in(const char *word, const char *const *list);
 /* What follows `prefix` in `text`, or NULL if it starts otherwise. */
 const char *after_prefix(const char *text, const char *prefix);

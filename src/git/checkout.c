@@ -12,11 +12,9 @@
 
 void checkout_init(Checkout *checkout)
 {
-    *checkout =
-        (Checkout){.folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                   .filters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                   .texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                                  (GDestroyNotify)g_bytes_unref)};
+    *checkout = (Checkout){.folders = string_table_new(NULL),
+                           .filters = string_table_new(g_free),
+                           .texts = string_table_new((GDestroyNotify)g_bytes_unref)};
 }
 
 void checkout_clear(Checkout *checkout)

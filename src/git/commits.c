@@ -21,10 +21,11 @@ static bool add_from_library(GPtrArray *commits, git_repository *handle, const g
         return false;
     git_commit *found = (git_commit *)object;
     Commit *commit = g_new(Commit, 1);
-    *commit =
-        (Commit){g_strdup(git_oid_tostr_s(id)), g_new0(char *, git_commit_parentcount(found) + 1),
-                 g_strdup(git_commit_summary(found)), g_strdup(git_commit_author(found)->name),
-                 git_commit_author(found)->when.time};
+    *commit = (Commit){.id = g_strdup(git_oid_tostr_s(id)),
+                       .parents = g_new0(char *, git_commit_parentcount(found) + 1),
+                       .subject = g_strdup(git_commit_summary(found)),
+                       .author = g_strdup(git_commit_author(found)->name),
+                       .time = git_commit_author(found)->when.time};
     for (unsigned i = 0; i < git_commit_parentcount(found); i++)
         commit->parents[i] = g_strdup(git_oid_tostr_s(git_commit_parent_id(found, i)));
     g_ptr_array_add(commits, commit);
@@ -69,9 +70,11 @@ static bool walk_with_program(GPtrArray *commits, const Repository *repository,
     for (unsigned i = 0; fields && i + FIELD_COUNT <= fields->len; i += FIELD_COUNT) {
         char **field = (char **)fields->pdata + i;
         Commit *commit = g_new(Commit, 1);
-        *commit = (Commit){g_strdup(field[ID]), g_strsplit(field[PARENTS], " ", -1),
-                           g_strdup(field[SUBJECT]), g_strdup(field[AUTHOR]),
-                           g_ascii_strtoll(field[TIME], NULL, 10)};
+        *commit = (Commit){.id = g_strdup(field[ID]),
+                           .parents = g_strsplit(field[PARENTS], " ", -1),
+                           .subject = g_strdup(field[SUBJECT]),
+                           .author = g_strdup(field[AUTHOR]),
+                           .time = g_ascii_strtoll(field[TIME], NULL, 10)};
         g_ptr_array_add(commits, commit);
     }
     return fields != NULL;

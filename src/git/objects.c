@@ -7,11 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static GHashTable *listing_new(void)
-{
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-}
-
 static void add_entry(GHashTable *listing, const char *name, unsigned mode, const char *id,
                       size_t id_length)
 {
@@ -30,7 +25,7 @@ static GHashTable *list_with_library(git_repository *handle, const char *id)
         git_object_lookup(&object, handle, &oid, GIT_OBJECT_ANY) != 0 ||
         git_object_peel(&tree, object, GIT_OBJECT_TREE) != 0)
         return NULL;
-    GHashTable *listing = listing_new();
+    GHashTable *listing = string_table_new(g_free);
     for (size_t i = 0; i < git_tree_entrycount((git_tree *)tree); i++) {
         const git_tree_entry *entry = git_tree_entry_byindex((git_tree *)tree, i);
         add_entry(listing, git_tree_entry_name(entry), git_tree_entry_filemode(entry),
@@ -43,7 +38,7 @@ static GHashTable *list_with_program(const Repository *repository, const char *i
 {
     g_autoptr(GPtrArray) records =
         repository_ask_git(repository, WORDS("ls-tree", "-z", id), error);
-    GHashTable *listing = records ? listing_new() : NULL;
+    GHashTable *listing = records ? string_table_new(g_free) : NULL;
     for (unsigned i = 0; records && i < records->len; i++) {
         /* "mode type id<tab>name" */
         const char *record = records->pdata[i], *tab = strchr(record, '\t');
@@ -61,7 +56,7 @@ static GHashTable *index_folder(GHashTable *index, const char *folder)
     GHashTable *listing = g_hash_table_lookup(index, folder);
     if (listing)
         return listing;
-    g_hash_table_insert(index, g_strdup(folder), listing = listing_new());
+    g_hash_table_insert(index, g_strdup(folder), listing = string_table_new(g_free));
     if (*folder) {
         g_autofree char *parent = g_strndup(folder, MAX(path_name(folder) - folder - 1, 0));
         g_autofree char *id = g_strconcat(INDEX_REVISION, folder, NULL);
@@ -82,8 +77,7 @@ static void add_to_index(GHashTable *index, const char *path, unsigned mode, con
 
 static bool read_index(Repository *repository, GError **error)
 {
-    g_autoptr(GHashTable) folders =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
+    g_autoptr(GHashTable) folders = string_table_new((GDestroyNotify)g_hash_table_unref);
     index_folder(folders, "");
     g_autoptr(git_index) index = NULL;
     if (repository->handle && git_repository_index(&index, repository->handle) == 0) {

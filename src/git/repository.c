@@ -47,11 +47,17 @@ GPtrArray *split_records(GBytes *answer)
     return records;
 }
 
-char *repository_ask_line(const Repository *repository, const char *const *arguments,
-                          GError **error)
+static char *ask_line(const Repository *repository, const char *const *arguments, GError **error)
 {
     g_autoptr(GBytes) answer = repository_run_git(repository, arguments, error);
     return answer ? g_strndup(bytes_text(answer), strcspn(bytes_text(answer), "\n")) : NULL;
+}
+
+/* The error of a failed run is git's own output, and it has one exit status for every refusal. */
+static bool git_said(const GError *refusal, const char *words)
+{
+    const char *output = refusal->message;
+    return strstr(output, words) != NULL;
 }
 
 static char *existing_folder_above(const char *path)
@@ -83,13 +89,10 @@ static bool has_substitutes(git_repository *handle)
 Repository *repository_open(const char *path, GCancellable *cancel, GError **error)
 {
     g_autoptr(Repository) repository = g_new(Repository, 1);
-    *repository =
-        (Repository){.root = existing_folder_above(path),
-                     .cancel = cancel,
-                     .trees = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                                    (GDestroyNotify)g_hash_table_unref),
-                     .submodules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                                         (GDestroyNotify)repository_free)};
+    *repository = (Repository){.root = existing_folder_above(path),
+                               .cancel = cancel,
+                               .trees = string_table_new((GDestroyNotify)g_hash_table_unref),
+                               .submodules = string_table_new((GDestroyNotify)repository_free)};
     git_library_start();
     g_autofree char *root = NULL;
     g_autoptr(GError) refusal = NULL;
@@ -99,11 +102,11 @@ Repository *repository_open(const char *path, GCancellable *cancel, GError **err
         root = g_strdup(git_repository_workdir(repository->handle));
     if (!root) {
         g_clear_pointer(&repository->handle, git_repository_free);
-        root = repository_ask_line(repository, WORDS("rev-parse", "--show-toplevel"), &refusal);
+        root = ask_line(repository, WORDS("rev-parse", "--show-toplevel"), &refusal);
     }
     if (!root) {
         /* Git explains a repository that belongs to another user. */
-        if (strstr(refusal->message, "safe.directory"))
+        if (git_said(refusal, "safe.directory"))
             fail_with(error, ERROR_UNSAFE_REPOSITORY, "%s", refusal->message);
         else
             fail_with(error, ERROR_NO_REPOSITORY, "%s is not in a git repository",
@@ -150,23 +153,23 @@ static char *resolve_one(Repository *repository, const char *revision, GError **
         return g_strdup(git_oid_tostr_s(git_object_id(commit)));
 
     g_autoptr(GError) refusal = NULL;
-    g_autofree char *id =
-        *revision == '-'
-            ? NULL
-            : repository_ask_line(repository, WORDS("rev-parse", "--verify", revision), &refusal);
-    g_autofree char *peeled = id && *id != '^' ? g_strconcat(id, "^{commit}", NULL) : NULL;
-    char *found = peeled ? repository_ask_line(
-                               repository, WORDS("rev-parse", "--verify", "--quiet", peeled), NULL)
-                         : NULL;
-    if (!found) {
-        const char *reason =
-            refusal && !strstr(refusal->message, "Needed a single") ? refusal->message : NULL;
-        bool is_shallow = repository->handle && git_repository_is_shallow(repository->handle) == 1;
-        fail_with(error, ERROR_UNKNOWN_REVISION, "unknown revision '%s'%s%s%s", revision,
-                  reason ? ": " : "", reason ? reason : "",
-                  is_shallow ? "; the clone is shallow, so try git fetch --deepen" : "");
+    g_autofree char *id = NULL;
+    if (*revision != '-')
+        id = ask_line(repository, WORDS("rev-parse", "--verify", revision), &refusal);
+    if (id && *id != '^') {
+        g_autofree char *peeled = g_strconcat(id, "^{commit}", NULL);
+        char *found = ask_line(repository, WORDS("rev-parse", "--verify", "--quiet", peeled), NULL);
+        if (found)
+            return found;
     }
-    return found;
+    if (refusal && !git_said(refusal, "Needed a single"))
+        fail_with(error, ERROR_UNKNOWN_REVISION, "unknown revision '%s': %s", revision,
+                  refusal->message);
+    else
+        fail_with(error, ERROR_UNKNOWN_REVISION, "unknown revision '%s'", revision);
+    if (repository->handle && git_repository_is_shallow(repository->handle) == 1)
+        error_add_remedy(error, "the clone is shallow, so try git fetch --deepen");
+    return NULL;
 }
 
 char *repository_resolve(Repository *repository, const char *revision, GError **error)
@@ -174,16 +177,18 @@ char *repository_resolve(Repository *repository, const char *revision, GError **
     g_auto(GStrv) ends = g_strsplit(revision, "...", 2);
     if (g_strv_length(ends) < 2)
         return resolve_one(repository, revision, error);
-    g_autofree char *one = resolve_one(repository, *ends[0] ? ends[0] : "HEAD", error);
-    g_autofree char *other =
-        one ? resolve_one(repository, *ends[1] ? ends[1] : "HEAD", error) : NULL;
+    for (char **end = ends; *end; end++)
+        if (!**end)
+            set_string(end, "HEAD");
+    g_autofree char *one = resolve_one(repository, ends[0], error);
+    g_autofree char *other = one ? resolve_one(repository, ends[1], error) : NULL;
     if (!other)
         return NULL;
     git_oid a, b, base;
     if (repository->handle && git_oid_fromstr(&a, one) == 0 && git_oid_fromstr(&b, other) == 0 &&
         git_merge_base(&base, repository->handle, &a, &b) == 0)
         return g_strdup(git_oid_tostr_s(&base));
-    char *found = repository_ask_line(repository, WORDS("merge-base", one, other), NULL);
+    char *found = ask_line(repository, WORDS("merge-base", one, other), NULL);
     if (!found)
         fail(error, "the two ends of '%s' have no common ancestor", revision);
     return found;
@@ -197,8 +202,7 @@ char *repository_own_file(const Repository *repository, const char *name)
                                        : git_repository_path(repository->handle);
         return g_build_filename(folder, name, NULL);
     }
-    g_autofree char *path =
-        repository_ask_line(repository, WORDS("rev-parse", "--git-path", name), NULL);
+    g_autofree char *path = ask_line(repository, WORDS("rev-parse", "--git-path", name), NULL);
     return path_normalise(path ? path : name, repository->root);
 }
 

@@ -35,9 +35,6 @@ GBytes *repository_run_git(const Repository *repository, const char *const *argu
 /* The same, split at each NUL. */
 GPtrArray *repository_ask_git(const Repository *repository, const char *const *arguments,
                               GError **error);
-/* Only the first line. */
-char *repository_ask_line(const Repository *repository, const char *const *arguments,
-                          GError **error);
 /* With the attributes of a commit, or for NULL those of the working tree. */
 GBytes *repository_run_git_at(const Repository *repository, const char *commit,
                               const char *const *arguments, GError **error);

@@ -9,7 +9,7 @@
 
 enum { LINK_LIMIT = 40 };
 
-typedef enum { FOUND_NOTHING, FOUND_FOLDER, FOUND_BLOB, FOUND_ON_DISK, FOUND_LINK } Finding;
+typedef enum { FOUND_NOTHING, FOUND_FOLDER, FOUND_BLOB, FOUND_ON_DISK, FOUND_LINK } Found;
 
 /* Where a walk down a path has got to. */
 typedef struct {
@@ -61,7 +61,7 @@ static bool may_borrow(Revision *revision, Walk *walk)
            !has_lost_file(walk, walk->top, folder, path_name(relative));
 }
 
-static Finding step_on_disk(Revision *revision, Walk *walk)
+static Found step_on_disk(Revision *revision, Walk *walk)
 {
     const char *path = walk->path->str;
     bool is_link = g_file_test(path, G_FILE_TEST_IS_SYMLINK);
@@ -73,7 +73,7 @@ static Finding step_on_disk(Revision *revision, Walk *walk)
     return walk->link ? FOUND_LINK : FOUND_ON_DISK;
 }
 
-static Finding enter_submodule(Revision *revision, Walk *walk)
+static Found enter_submodule(Revision *revision, Walk *walk)
 {
     Repository *submodule = repository_submodule(walk->repository, walk->path->str);
     const char *shown = path_for_display(walk->path->str);
@@ -94,7 +94,7 @@ static Finding enter_submodule(Revision *revision, Walk *walk)
     return FOUND_FOLDER;
 }
 
-static Finding step(Revision *revision, Walk *walk, const char *name)
+static Found step(Revision *revision, Walk *walk, const char *name)
 {
     g_string_append(g_string_append_c(walk->path, '/'), name);
     if (g_str_equal(walk->path->str, revision->tree.root)) {
@@ -122,19 +122,19 @@ static Finding step(Revision *revision, Walk *walk, const char *name)
 }
 
 /* At a link or a "..", the walk starts again with the path that results. */
-static Finding walk_path(Revision *revision, const char *path, Walk *walk, int links)
+static Found walk_path(Revision *revision, const char *path, Walk *walk, int links)
 {
-    Finding finding = FOUND_FOLDER;
+    Found found = FOUND_FOLDER;
     *walk = (Walk){.path = g_string_new("")};
     for (const char *rest = path; *(rest += strspn(rest, "/"));) {
         g_autofree char *name = g_strndup(rest, strcspn(rest, "/"));
         rest += strlen(name);
-        if (finding != FOUND_FOLDER || links > LINK_LIMIT)
+        if (found != FOUND_FOLDER || links > LINK_LIMIT)
             return FOUND_NOTHING;
         bool goes_up = g_str_equal(name, "..");
         if (!goes_up && !g_str_equal(name, "."))
-            finding = step(revision, walk, name);
-        if (!goes_up && finding != FOUND_LINK)
+            found = step(revision, walk, name);
+        if (!goes_up && found != FOUND_LINK)
             continue;
         const char *target = goes_up ? "" : walk->link;
         g_autofree char *parent = g_strndup(
@@ -143,7 +143,7 @@ static Finding walk_path(Revision *revision, const char *path, Walk *walk, int l
         walk_clear(walk);
         return walk_path(revision, next, walk, links + !goes_up);
     }
-    return finding;
+    return found;
 }
 
 static Blob blob_at(const Walk *walk)
@@ -176,10 +176,10 @@ static GBytes *read_file(Tree *tree, const char *path, GError **error)
     Revision *revision = (Revision *)tree;
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&revision->lock);
     g_auto(Walk) walk;
-    Finding finding = walk_path(revision, path, &walk, 0);
-    if (finding == FOUND_ON_DISK)
+    Found found = walk_path(revision, path, &walk, 0);
+    if (found == FOUND_ON_DISK)
         return file_read(walk.path->str, SOURCE_SIZE_LIMIT, error);
-    GBytes *content = finding == FOUND_BLOB
+    GBytes *content = found == FOUND_BLOB
                           ? checkout_read(&revision->checkout, blob_at(&walk), error_slot(revision))
                           : NULL;
     if (!content)

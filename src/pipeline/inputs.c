@@ -74,7 +74,7 @@ static uint64_t hash_input(const Input *input, Tree *tree, GBytes *content)
 
 GBytes *inputs_add(Inputs *inputs, Tree *tree, const char *path, InputKind kind)
 {
-    Input input = {g_strdup(path), kind, take_stamp(tree, path, kind), 0};
+    Input input = {.path = g_strdup(path), .kind = kind, .stamp = take_stamp(tree, path, kind)};
     GBytes *content = input.stamp && is_hashed(kind) ? tree_read(tree, path, NULL) : NULL;
     input.hash = hash_input(&input, tree, content);
     g_array_append_val(inputs->all, input);
@@ -118,8 +118,9 @@ bool inputs_load_source(const Inputs *inputs, Tree *tree, SourceFile *file)
     /* A file that is no input was named by #line. */
     const Input *input = find_read(inputs, file->path);
     file->in_project = !input || input->kind == INPUT_PROJECT;
-    g_autoptr(GBytes) content = tree_read(input && !is_hashed(input->kind) ? NULL : tree,
-                                          input ? input->path : file->path, NULL);
+    if (input && input->kind == INPUT_SYSTEM)
+        tree = NULL;
+    g_autoptr(GBytes) content = tree_read(tree, input ? input->path : file->path, NULL);
     if (input && is_hashed(input->kind) && hash_input(input, tree, content) != input->hash)
         return false;
     file->text = content ? text_new(content) : NULL;

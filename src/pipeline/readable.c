@@ -28,10 +28,12 @@ bool check_compilable(const char *path, GError **error)
     if (is_fortran_name(path))
         return fail(error, "%s is Fortran; give its build with --build 'COMMAND' --artifact PATH",
                     path_for_display(path));
-    return is_source_name(path) || fail(error,
-                                        "%s is not CUDA source; cupane opens .cu files, their "
-                                        "headers, and built code (.ptx, .cubin, .o, .so, programs)",
-                                        path_for_display(path));
+    if (!is_source_name(path))
+        return fail(error,
+                    "%s is not CUDA source; cupane opens .cu files, their "
+                    "headers, and built code (.ptx, .cubin, .o, .so, programs)",
+                    path_for_display(path));
+    return true;
 }
 
 bool check_readable(const char *path, const Request *request, Tree *tree, GError **error)

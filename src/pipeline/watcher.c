@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/scratch.h"
 #include "base/task.h"
+#include "base/words.h"
 
 #include <sys/inotify.h>
 
@@ -140,7 +141,7 @@ static void watch_path(Watcher *watcher, const char *path, bool is_folder, GHash
 
 static void watch_and_check(Watcher *watcher)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = string_table_new(NULL);
     g_hash_table_remove_all(watcher->waypoints);
     for (unsigned i = 0; watcher->has_events && i < watcher->files->all->len; i++) {
         const Input *input = inputs_at(watcher->files, i);
@@ -249,8 +250,8 @@ Watcher *watcher_new(void (*changed)(void *data), void *data)
     watcher->changed = changed;
     watcher->data = data;
     watcher->files = inputs_new();
-    watcher->waypoints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    watcher->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    watcher->waypoints = string_table_new(NULL);
+    watcher->folders = string_table_new(NULL);
     g_mutex_init(&watcher->lock);
     watcher->thread = thread_start("watcher", watch, watcher);
     if (!watcher->thread)
@@ -261,11 +262,8 @@ Watcher *watcher_new(void (*changed)(void *data), void *data)
 /* Called with the lock held. */
 static void ring(Watcher *watcher)
 {
-    if (!watcher->doorbell)
-        return;
-    g_autofree char *bell = g_build_filename(watcher->doorbell, "bell", NULL);
-    g_autoptr(GBytes) nothing = bytes_from_text("");
-    file_write(bell, nothing, NULL);
+    if (watcher->doorbell)
+        g_free(file_write_text_in(watcher->doorbell, "bell", "", NULL));
 }
 
 void watcher_watch(Watcher *watcher, Inputs *inputs)

@@ -42,7 +42,8 @@ bool own_build_run(const Job *job, Build *build, GError **error)
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&one_at_a_time);
     job_enter(job, STAGE_COMPILING);
     const Recipe *recipe = build->recipe;
-    Command command = {WORDS("/bin/sh", "-c", recipe->build), recipe->directory,
+    Command command = {.argv = WORDS("/bin/sh", "-c", recipe->build),
+                       .directory = recipe->directory,
                        .is_ended_gently = true};
     g_auto(Output) output = {0};
     if (!process_run(&command, job->cancel, &output, error))
@@ -57,32 +58,45 @@ bool own_build_run(const Job *job, Build *build, GError **error)
         if (output.succeeded)
             diagnostic->severity = MIN(diagnostic->severity, SEVERITY_WARNING);
     }
+    if (output.succeeded || build_first_error(build))
+        return true;
     size_t length = strlen(g_strchomp(log));
-    return output.succeeded || build_first_error(build) ||
-           fail(error, "`%s` failed:\n%s", recipe->build,
+    return fail(error, "`%s` failed:\n%s", recipe->build,
                 log + length - MIN(length, OUTPUT_TO_QUOTE));
 }
 
-/* The command's search path is not known, so any header of the project with that name will do. */
-static void watch_includes(Build *build, const char *path, GPtrArray **headers, const char *root)
+typedef struct {
+    Build *build;
+    IncludeWalk *walk;
+    const char *root;
+    GPtrArray *headers; /* below the root; NULL until needed */
+} HeaderSearch;
+
+static bool watch_header(const char *path, GArray **includes, void *data)
 {
+    Build *build = ((HeaderSearch *)data)->build;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    watch(build, path);
     g_autoptr(GBytes) content = file_read(path, SOURCE_SIZE_LIMIT, NULL);
-    g_autoptr(GArray) includes = includes_scan(content);
-    g_autofree char *beside = g_path_get_dirname(path);
-    for (unsigned i = 0; i < includes->len; i++) {
-        const char *name = g_array_index(includes, Include, i).name;
-        g_autofree char *near = path_normalise(name, beside);
-        if (g_file_test(near, G_FILE_TEST_IS_REGULAR)) {
-            watch(build, near);
-            continue;
-        }
-        *headers = *headers ? *headers : walk_files(root, is_source_name, NULL);
-        g_autofree char *ending = g_strconcat("/", name, NULL);
-        for (unsigned j = 0; j < (*headers)->len; j++) {
-            g_autofree char *header = g_build_filename(root, (*headers)->pdata[j], NULL);
-            if (g_str_has_suffix(header, ending))
-                watch(build, header);
-        }
+    *includes = includes_scan(content);
+    /* The file's own folder may be on the search path. */
+    for (unsigned i = 0; i < (*includes)->len; i++)
+        g_array_index(*includes, Include, i).is_quoted = true;
+    return true;
+}
+
+/* The command's search path is not known, so any header of the project with that name will do. */
+static void watch_namesakes(const char *name, void *data)
+{
+    HeaderSearch *search = data;
+    if (!search->headers)
+        search->headers = walk_files(search->root, is_source_name, NULL);
+    g_autofree char *ending = g_strconcat("/", name, NULL);
+    for (unsigned i = 0; i < search->headers->len; i++) {
+        g_autofree char *header = g_build_filename(search->root, search->headers->pdata[i], NULL);
+        if (g_str_has_suffix(header, ending))
+            include_walk_file(search->walk, header);
     }
 }
 
@@ -98,7 +112,11 @@ void own_build_watch(const Job *job, Build *build)
     watch(build, makefile);
 
     g_autofree char *root = project_root(job->request->file);
-    g_autoptr(GPtrArray) headers = NULL;
+    HeaderSearch search = {.build = build, .root = root};
+    g_auto(IncludeWalk) walk = {.visit = watch_header, .miss = watch_namesakes, .data = &search};
+    search.walk = &walk;
     for (unsigned i = 0; i < build->inputs->all->len; i++)
-        watch_includes(build, inputs_at(build->inputs, i)->path, &headers, root);
+        include_walk_file(&walk, inputs_at(build->inputs, i)->path);
+    include_walk_follow(&walk);
+    g_clear_pointer(&search.headers, g_ptr_array_unref);
 }

@@ -1,7 +1,7 @@
 /* --build: the user's own command, run on every save. */
 #pragma once
 
-#include "pipeline/build.h"
+#include "pipeline/result.h"
 
 /* A command that fails is a result: it leaves an error among the build's diagnostics. */
 bool own_build_run(const Job *job, Build *build, GError **error);

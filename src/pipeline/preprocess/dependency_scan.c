@@ -33,7 +33,7 @@ DependencyScan *dependency_scan_begin(Tree *tree, const char *unit, const Inputs
     *scan = (DependencyScan){
         .tree = tree,
         .began_at = now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000,
-        .stamps_before = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .stamps_before = string_table_new(g_free),
         .recorded = g_hash_table_new(g_str_hash, g_str_equal),
     };
     note_stamp(scan, unit);
@@ -182,7 +182,8 @@ static bool record_command(DependencyScan *scan, const Recipe *recipe, const Pla
         g_autofree char *now = search_path_value(recipe, plan, scan->tree, i, NULL);
         is_steady &= g_str_equal(now, word);
         /* clang takes a precompiled header in place of a forced one. */
-        for (const char *const *end = WORDS(".gch", ".pch"); recipe->clang && *end; end++) {
+        for (const char *const *end = WORDS(".gch", ".pch");
+             recipe->front_end->takes_precompiled_headers && *end; end++) {
             g_autofree char *path = g_strconcat(word, *end, NULL);
             if (g_path_is_absolute(path) && record(scan, path, INPUT_STAMPED, NULL)->stamp)
                 scan->inputs->is_incomplete = true;

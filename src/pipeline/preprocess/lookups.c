@@ -65,7 +65,8 @@ bool lookups_each(const Preprocessed *run, Tree *tree, LookUp look_up, void *dat
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     g_autoptr(GPtrArray) askers = words_new();
-    Scan scan = {look_up, data, texts, askers, .is_complete = true};
+    Scan scan = {
+        .look_up = look_up, .data = data, .texts = texts, .askers = askers, .is_complete = true};
     scan_command(&scan, run);
     for (unsigned i = 0; i < run->entered->len; i++) {
         const char *path = g_array_index(run->entered, Entered, i).path;

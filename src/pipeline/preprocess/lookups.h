@@ -1,7 +1,7 @@
 /* The headers that a run of the preprocessor may have looked for, found or not. */
 #pragma once
 
-#include "pipeline/preprocess/preprocess.h"
+#include "pipeline/preprocess/preprocessed.h"
 #include "toolchain/project/includes.h"
 
 /* `folder` is where a quoted name is looked for first. A NULL name is a query for any name. */

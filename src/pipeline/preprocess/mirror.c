@@ -16,57 +16,11 @@ struct Mirror {
     char *prefix;       /* the copy of /a/b is at prefix/a/b */
     GPtrArray *direct;  /* the files that the last run read outside the mirror */
     GPtrArray *folders; /* the redirected part of the search path */
-    GHashTable *tried;  /* paths, as spelt */
     GHashTable *copied; /* paths, without dots */
     GHashTable *listed; /* folders whose every header is wanted */
-    GQueue pending;     /* paths to try */
+    IncludeWalk walk;
+    GError *error; /* that stopped the walk */
 };
-
-Mirror *mirror_new(Tree *tree, const char *scratch)
-{
-    Mirror *mirror = g_new(Mirror, 1);
-    *mirror = (Mirror){tree,
-                       g_build_filename(scratch, "tree", NULL),
-                       words_new(),
-                       words_new(),
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                       G_QUEUE_INIT};
-    return mirror;
-}
-
-void mirror_free(Mirror *mirror)
-{
-    g_free(mirror->prefix);
-    g_ptr_array_unref(mirror->direct);
-    g_ptr_array_unref(mirror->folders);
-    g_hash_table_unref(mirror->tried);
-    g_hash_table_unref(mirror->copied);
-    g_hash_table_unref(mirror->listed);
-    g_queue_clear(&mirror->pending);
-    g_free(mirror);
-}
-
-static void want(Mirror *mirror, const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    if (g_hash_table_contains(mirror->tried, path))
-        return;
-    g_queue_push_tail(&mirror->pending, path);
-    g_hash_table_add(mirror->tried, g_steal_pointer(&path));
-}
-
-/* `folder` is the includer's, or NULL for a name in angle brackets. */
-static void want_header(Mirror *mirror, const char *folder, const char *name)
-{
-    if (g_path_is_absolute(name))
-        return;
-    if (folder)
-        want(mirror, folder, name);
-    for (unsigned i = 0; i < mirror->folders->len; i++)
-        want(mirror, mirror->folders->pdata[i], name);
-}
 
 static void make_folder(const Mirror *mirror, const char *folder)
 {
@@ -97,7 +51,7 @@ static bool check_same_copy(const Mirror *mirror, const char *path, const char *
         mirror->tree->name, path_name(path));
 }
 
-static bool copy_file(Mirror *mirror, const char *path, GError **error)
+static bool copy_file(Mirror *mirror, const char *path, GArray **includes, GError **error)
 {
     g_autoptr(GBytes) content = tree_read(mirror->tree, path, error);
     if (!content)
@@ -110,25 +64,56 @@ static bool copy_file(Mirror *mirror, const char *path, GError **error)
     g_autofree char *copy = g_strconcat(mirror->prefix, tidy, NULL);
     if (!g_hash_table_add(mirror->copied, tidy))
         return check_same_copy(mirror, path, copy, content, error);
-
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(GArray) includes = includes_scan(content);
-    for (unsigned i = 0; i < includes->len; i++) {
-        const Include *include = &g_array_index(includes, Include, i);
-        want_header(mirror, include->is_quoted ? folder : NULL, include->name);
-    }
     if (!file_write(copy, content, error))
         return false;
     lend_time(path, copy);
+    *includes = includes_scan(content);
     return true;
 }
 
-static bool copy_pending(Mirror *mirror, GError **error)
+static bool visit(const char *path, GArray **includes, void *data)
 {
-    for (const char *path; (path = g_queue_pop_head(&mirror->pending));)
-        if (tree_has_file(mirror->tree, path) && !copy_file(mirror, path, error))
-            return false;
+    Mirror *mirror = data;
+    if (!tree_has_file(mirror->tree, path))
+        return false;
+    mirror->walk.is_stopped = !copy_file(mirror, path, includes, &mirror->error);
     return true;
+}
+
+Mirror *mirror_new(Tree *tree, const char *scratch)
+{
+    Mirror *mirror = g_new(Mirror, 1);
+    *mirror = (Mirror){.tree = tree,
+                       .prefix = g_build_filename(scratch, "tree", NULL),
+                       .direct = words_new(),
+                       .folders = words_new(),
+                       .copied = string_table_new(NULL),
+                       .listed = string_table_new(NULL)};
+    mirror->walk = (IncludeWalk){.visit = visit,
+                                 .data = mirror,
+                                 .folders = mirror->folders,
+                                 .tries_every_folder = true,
+                                 .keeps_spelling = true};
+    return mirror;
+}
+
+void mirror_free(Mirror *mirror)
+{
+    g_free(mirror->prefix);
+    g_ptr_array_unref(mirror->direct);
+    g_ptr_array_unref(mirror->folders);
+    g_hash_table_unref(mirror->copied);
+    g_hash_table_unref(mirror->listed);
+    include_walk_clear(&mirror->walk);
+    g_free(mirror);
+}
+
+static bool copy_included(Mirror *mirror, GError **error)
+{
+    include_walk_follow(&mirror->walk);
+    if (mirror->error)
+        g_propagate_error(error, g_steal_pointer(&mirror->error));
+    return !mirror->walk.is_stopped;
 }
 
 static void redirect(const Mirror *mirror, char **word)
@@ -137,11 +122,12 @@ static void redirect(const Mirror *mirror, char **word)
     *word = g_strconcat(mirror->prefix, original, NULL);
 }
 
-bool mirror_redirect(Mirror *mirror, char **argv, GError **error)
+bool mirror_redirect(Mirror *mirror, GPtrArray *words, GError **error)
 {
     const char *root = mirror->tree->root;
     g_autoptr(GPtrArray) forced = words_new();
-    for (; argv[1]; argv++) {
+    char **argv = (char **)words->pdata;
+    for (unsigned i = 1; i < words->len; i++, argv++) {
         bool is_folder;
         const char *value = plan_include_value(argv, &is_folder);
         if (value && !g_path_is_absolute(value)) {
@@ -151,18 +137,18 @@ bool mirror_redirect(Mirror *mirror, char **argv, GError **error)
                 words_add_once(mirror->folders, value);
                 make_folder(mirror, value);
             } else {
-                want(mirror, "/", value);
+                include_walk_file(&mirror->walk, value);
             }
             redirect(mirror, &argv[1]);
         }
     }
     if (path_below(*argv, root)) {
-        want(mirror, "/", *argv);
+        include_walk_file(&mirror->walk, *argv);
         redirect(mirror, argv);
     }
     for (unsigned i = 0; i < forced->len; i++)
-        want_header(mirror, NULL, forced->pdata[i]);
-    return copy_pending(mirror, error);
+        include_walk_header(&mirror->walk, forced->pdata[i], NULL);
+    return copy_included(mirror, error);
 }
 
 void mirror_restore_paths(Mirror *mirror, Output *output)
@@ -179,7 +165,7 @@ void mirror_restore_paths(Mirror *mirror, Output *output)
 }
 
 /* Links to folders are entered only one level deep, since they may lead in circles. */
-static void want_all_below(Mirror *mirror, const char *folder)
+static void copy_all_below(Mirror *mirror, const char *folder)
 {
     if (!path_below(folder, mirror->tree->root) ||
         !g_hash_table_add(mirror->listed, g_strdup(folder)))
@@ -190,24 +176,24 @@ static void want_all_below(Mirror *mirror, const char *folder)
         const char *name = names->pdata[i];
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (is_source_name(name))
-            want(mirror, folder, name);
+            include_walk_file(&mirror->walk, path);
         else if (*name != '.' && g_str_equal(real, folder))
-            want_all_below(mirror, path);
+            copy_all_below(mirror, path);
     }
 }
 
-static void want_looked_up(const char *folder, const Include *include, void *data)
+static void copy_looked_up(const char *folder, const Include *include, void *data)
 {
     Mirror *mirror = data;
     if (!include->name) {
         /* No output tells which name a macro has asked about. */
-        want_all_below(mirror, folder);
+        copy_all_below(mirror, folder);
         for (unsigned i = 0; i < mirror->folders->len; i++)
-            want_all_below(mirror, mirror->folders->pdata[i]);
+            copy_all_below(mirror, mirror->folders->pdata[i]);
         return;
     }
     bool is_beside = include->is_quoted && path_below(folder, mirror->tree->root);
-    want_header(mirror, is_beside ? folder : NULL, include->name);
+    include_walk_header(&mirror->walk, include->name, is_beside ? folder : NULL);
 }
 
 /* An absolute #include, CPATH or a link from outside can lead past the mirror. */
@@ -229,6 +215,7 @@ static bool check_direct_read(Mirror *mirror, const char *path, GError **error)
 
 bool mirror_complete(Mirror *mirror, const Preprocessed *run, bool *has_grown, GError **error)
 {
+    unsigned before = g_hash_table_size(mirror->copied);
     for (unsigned i = 0; i < run->entered->len; i++) {
         const Entered *entered = &g_array_index(run->entered, Entered, i);
         /* The tree may have a header of that name in a place that is searched earlier. */
@@ -238,17 +225,15 @@ bool mirror_complete(Mirror *mirror, const Preprocessed *run, bool *has_grown, G
         for (unsigned j = 0; i > 0 && j < run->folders->len; j++) {
             const char *name = path_below(entered->path, run->folders->pdata[j]);
             if (name)
-                want_header(mirror, folder, name);
+                include_walk_header(&mirror->walk, name, folder);
         }
     }
-    lookups_each(run, mirror->tree, want_looked_up, mirror);
-
-    unsigned before = g_hash_table_size(mirror->copied);
-    if (!copy_pending(mirror, error))
+    lookups_each(run, mirror->tree, copy_looked_up, mirror);
+    if (!copy_included(mirror, error))
         return false;
     *has_grown = g_hash_table_size(mirror->copied) > before;
     for (unsigned i = 0; !*has_grown && i < mirror->direct->len; i++) {
-        g_autofree char *path = preprocess_absolute(mirror->direct->pdata[i], run->directory);
+        g_autofree char *path = path_absolute(mirror->direct->pdata[i], run->directory);
         if (!check_direct_read(mirror, path, error))
             return false;
     }

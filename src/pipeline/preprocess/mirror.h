@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/process.h"
-#include "pipeline/preprocess/preprocess.h"
+#include "pipeline/preprocess/preprocessed.h"
 
 typedef struct Mirror Mirror;
 
@@ -13,7 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mirror, mirror_free)
 
 /* Points a preprocessor's command, whose last word is the source, at the mirror, and copies what
  * the source appears to include. */
-bool mirror_redirect(Mirror *mirror, char **argv, GError **error);
+bool mirror_redirect(Mirror *mirror, GPtrArray *words, GError **error);
 /* Makes output read as if the files had been in the working tree, __FILE__ included. */
 void mirror_restore_paths(Mirror *mirror, Output *output);
 /* Copies what a run shows to be wanted as well, such as a header named by a macro; if anything

@@ -36,18 +36,13 @@ void preprocessed_clear(Preprocessed *result)
     result->quote_folders = 0;
 }
 
-char *preprocess_absolute(const char *path, const char *directory)
-{
-    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(directory, path, NULL);
-}
-
 static void read_markers(Preprocessed *result, const Recipe *recipe)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) folders = words_new(); /* of the files being read, outermost first */
     result->entered = g_array_new(FALSE, FALSE, sizeof(Entered));
     g_array_set_clear_func(result->entered, entered_clear);
-    Entered unit = {g_strdup(recipe->unit), g_strdup(recipe->directory), false};
+    Entered unit = {.path = g_strdup(recipe->unit), .includer_folder = g_strdup(recipe->directory)};
     g_array_append_val(result->entered, unit);
     g_hash_table_add(seen, unit.path);
     g_ptr_array_add(folders, g_path_get_dirname(recipe->unit));
@@ -59,7 +54,7 @@ static void read_markers(Preprocessed *result, const Recipe *recipe)
         if (!marker.enters)
             continue;
         g_autofree char *name = marker_file(&marker);
-        g_autofree char *path = preprocess_absolute(name, recipe->directory);
+        g_autofree char *path = path_absolute(name, recipe->directory);
         const char *includer_folder = folders->pdata[folders->len - 1];
         g_ptr_array_add(folders, g_path_get_dirname(path));
         if (*name == '<' || g_hash_table_contains(seen, path))
@@ -96,12 +91,12 @@ static void read_log(Preprocessed *result, const char *text, const Recipe *recip
         const char *absent = after_prefix(line, "ignoring nonexistent directory \"");
         if (absent && *absent) {
             line[strlen(line) - 1] = '\0';
-            g_ptr_array_add(result->absent_folders, preprocess_absolute(absent, recipe->directory));
+            g_ptr_array_add(result->absent_folders, path_absolute(absent, recipe->directory));
         } else if (g_str_has_suffix(line, "search starts here:")) {
             in_list = true;
             result->quote_folders = result->folders->len;
         } else if (in_list && *line == ' ') {
-            g_ptr_array_add(result->folders, preprocess_absolute(line + 1, recipe->directory));
+            g_ptr_array_add(result->folders, path_absolute(line + 1, recipe->directory));
         } else if (in_list) {
             in_list = false;
         } else if (!after_prefix(line, "ignoring duplicate") &&
@@ -128,10 +123,9 @@ static bool add_source(GPtrArray *words, const Recipe *recipe, const char *scrat
         return true;
     }
     g_autofree char *appendix = recipe_appendix(recipe);
-    g_autofree char *path = g_build_filename(scratch, WRAPPER_NAME, NULL);
-    g_autoptr(GBytes) content = bytes_from_text(appendix);
+    g_autofree char *path = file_write_text_in(scratch, WRAPPER_NAME, appendix, error);
     words_add_all(words, (char *[]){"-include", recipe->unit, path, NULL});
-    return file_write(path, content, error);
+    return path != NULL;
 }
 
 static bool run_once(const Recipe *recipe, const Plan *plan, Tree *tree, Mirror *mirror,
@@ -143,12 +137,11 @@ static bool run_once(const Recipe *recipe, const Plan *plan, Tree *tree, Mirror 
     words_add(words, "-Wp,-v");
     if (!add_source(words, recipe, scratch, error))
         return false;
-    g_auto(GStrv) argv = words_to_strv(words);
-    if (mirror && !mirror_redirect(mirror, argv, error))
+    if (mirror && !mirror_redirect(mirror, words, error))
         return false;
 
     g_auto(GStrv) environment = plan_environment(plan, scratch);
-    Command command = {(const char *const *)argv, recipe->directory, environment, 0};
+    Command command = {.words = words, .directory = recipe->directory, .environment = environment};
     g_auto(Output) output = {0};
     if (!process_run(&command, cancel, &output, error))
         return false;

@@ -10,7 +10,7 @@ char *search_path_value(const Recipe *recipe, const Plan *plan, Tree *tree, unsi
     const char *value = index ? plan_include_value(plan->preprocess + index - 1, &is_folder) : NULL;
     if (!value)
         return NULL;
-    g_autofree char *path = preprocess_absolute(value, recipe->directory);
+    g_autofree char *path = path_absolute(value, recipe->directory);
     g_autofree char *followed = is_folder ? g_strdup(path) : g_path_get_dirname(path);
     g_autofree char *real = tree_resolve(tree, followed);
     if (folder)

@@ -1,7 +1,7 @@
 /* The folders and the forced headers that a plan names, as one tree has them at one moment. */
 #pragma once
 
-#include "pipeline/preprocess/preprocess.h"
+#include "pipeline/preprocess/preprocessed.h"
 
 /* The plan's preprocessor command for use in `scratch`, word for word, but with the links in its
  * folders and forced headers followed. */

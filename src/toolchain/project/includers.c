@@ -6,8 +6,6 @@
 #include "toolchain/flags/flag.h"
 #include "toolchain/project/includes.h"
 
-#include <string.h>
-
 struct Includers {
     char *header;         /* with links resolved */
     GHashTable *includes; /* path -> what it includes; NULL where there is no such file */
@@ -24,10 +22,9 @@ static void unref_array(void *array)
 Includers *includers_new(const char *header)
 {
     Includers *includers = g_new(Includers, 1);
-    *includers = (Includers){
-        path_resolve(header, NULL),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, unref_array),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref)};
+    *includers = (Includers){.header = path_resolve(header, NULL),
+                             .includes = string_table_new(unref_array),
+                             .barren = string_table_new((GDestroyNotify)g_hash_table_unref)};
     return includers;
 }
 
@@ -39,21 +36,6 @@ void includers_free(Includers *includers)
     g_free(includers);
 }
 
-/* The path as the table keeps it, or NULL if there is no such file. */
-static const char *look_up(Includers *includers, const char *folder, const char *name)
-{
-    g_autofree char *joined = g_build_filename(g_path_is_absolute(name) ? "" : folder, name, NULL);
-    g_autofree char *path =
-        strstr(joined, "/.") ? path_normalise(joined, NULL) : g_steal_pointer(&joined);
-    void *key, *includes;
-    if (!g_hash_table_lookup_extended(includers->includes, path, &key, &includes)) {
-        g_autoptr(GBytes) content = file_read(path, SOURCE_SIZE_LIMIT, NULL);
-        g_hash_table_insert(includers->includes, key = g_steal_pointer(&path),
-                            includes = content ? includes_scan(content) : NULL);
-    }
-    return includes ? key : NULL;
-}
-
 static bool is_the_header(const Includers *includers, const char *path)
 {
     g_autofree char *real = g_str_equal(path_name(path), path_name(includers->header))
@@ -62,40 +44,47 @@ static bool is_the_header(const Includers *includers, const char *path)
     return g_strcmp0(real, includers->header) == 0;
 }
 
-static bool search(Includers *includers, const char *path, const GPtrArray *folders,
-                   GHashTable *barren, GHashTable *seen)
+typedef struct {
+    Includers *includers;
+    IncludeWalk *walk; /* is stopped at the header */
+    GHashTable *barren;
+    GPtrArray *seen;
+} Search;
+
+static bool visit(const char *path, GArray **includes, void *data)
 {
-    if (!path || g_hash_table_contains(barren, path) || !g_hash_table_add(seen, (void *)path))
-        return false;
-    if (is_the_header(includers, path))
-        return true;
-    g_autofree char *beside = g_path_get_dirname(path);
-    const GArray *includes = g_hash_table_lookup(includers->includes, path);
-    for (unsigned i = 0; i < includes->len; i++) {
-        const Include *include = &g_array_index(includes, Include, i);
-        const char *found = include->is_quoted ? look_up(includers, beside, include->name) : NULL;
-        for (unsigned j = 0; !found && j < folders->len; j++)
-            found = look_up(includers, folders->pdata[j], include->name);
-        if (search(includers, found, folders, barren, seen))
-            return true;
+    Search *search = data;
+    GHashTable *known = search->includers->includes;
+    void *key, *found;
+    if (!g_hash_table_lookup_extended(known, path, &key, &found)) {
+        g_autoptr(GBytes) content = file_read(path, SOURCE_SIZE_LIMIT, NULL);
+        key = g_strdup(path);
+        found = content ? includes_scan(content) : NULL;
+        g_hash_table_insert(known, key, found);
     }
-    return false;
+    if (found && !g_hash_table_contains(search->barren, key)) {
+        g_ptr_array_add(search->seen, key);
+        search->walk->is_stopped = is_the_header(search->includers, path);
+        *includes = g_array_ref(found);
+    }
+    return found != NULL;
 }
 
 bool includers_reach(Includers *includers, const char *source, char **flags, const FlagFiles *files)
 {
     g_autoptr(GPtrArray) folders = flags_folders(flags, files);
     g_autofree char *key = words_join(folders, "\n");
-    GHashTable *barren = g_hash_table_lookup(includers->barren, key);
-    if (!barren)
-        g_hash_table_insert(includers->barren, g_strdup(key),
-                            barren = g_hash_table_new(NULL, NULL));
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    if (search(includers, look_up(includers, "/", source), folders, barren, seen))
-        return true;
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, seen);
-    for (void *path; g_hash_table_iter_next(&each, &path, NULL);)
-        g_hash_table_add(barren, path);
-    return false;
+    if (!g_hash_table_contains(includers->barren, key))
+        g_hash_table_insert(includers->barren, g_strdup(key), g_hash_table_new(NULL, NULL));
+    g_autoptr(GPtrArray) seen = g_ptr_array_new();
+    Search search = {.includers = includers,
+                     .barren = g_hash_table_lookup(includers->barren, key),
+                     .seen = seen};
+    g_auto(IncludeWalk) walk = {.visit = visit, .data = &search, .folders = folders};
+    search.walk = &walk;
+    include_walk_header(&walk, source, "/");
+    include_walk_follow(&walk);
+    for (unsigned i = 0; !walk.is_stopped && i < seen->len; i++)
+        g_hash_table_add(search.barren, seen->pdata[i]);
+    return walk.is_stopped;
 }

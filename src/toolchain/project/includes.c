@@ -1,6 +1,7 @@
 #include "toolchain/project/includes.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/words.h"
 #include "toolchain/filetype.h"
 
@@ -93,4 +94,75 @@ GPtrArray *includes_guess(GBytes *content)
         at += length;
     }
     return names;
+}
+
+typedef struct {
+    char *folder;
+    GArray *includes;
+} Pending;
+
+static void pending_free(void *pointer)
+{
+    Pending *file = pointer;
+    g_free(file->folder);
+    g_array_unref(file->includes);
+    g_free(file);
+}
+
+void include_walk_clear(IncludeWalk *walk)
+{
+    g_clear_pointer(&walk->tried, g_hash_table_unref);
+    while (walk->pending.length)
+        pending_free(g_queue_pop_head(&walk->pending));
+}
+
+bool include_walk_file(IncludeWalk *walk, const char *path)
+{
+    if (!walk->tried)
+        walk->tried = string_table_new(NULL);
+    void *was_there = NULL;
+    if (walk->is_stopped || g_hash_table_lookup_extended(walk->tried, path, NULL, &was_there))
+        return was_there != NULL;
+    GArray *includes = NULL;
+    bool is_there = walk->visit(path, &includes, walk->data);
+    g_hash_table_insert(walk->tried, g_strdup(path), GINT_TO_POINTER(is_there));
+    if (includes) {
+        Pending *file = g_new(Pending, 1);
+        *file = (Pending){.folder = g_path_get_dirname(path), .includes = includes};
+        g_queue_push_tail(&walk->pending, file);
+    }
+    return is_there;
+}
+
+static bool try_folder(IncludeWalk *walk, const char *folder, const char *name)
+{
+    g_autofree char *path = path_absolute(name, folder);
+    /* Normalising is slow, and most paths need none. */
+    if (walk->keeps_spelling || !(strstr(path, "/.") || strstr(path, "//")))
+        return include_walk_file(walk, path);
+    g_autofree char *normal = path_normalise(path, NULL);
+    return include_walk_file(walk, normal);
+}
+
+void include_walk_header(IncludeWalk *walk, const char *name, const char *beside)
+{
+    if (walk->keeps_spelling && g_path_is_absolute(name))
+        return;
+    bool is_found = beside && try_folder(walk, beside, name);
+    for (unsigned i = 0; walk->folders && i < walk->folders->len; i++)
+        if (!is_found || walk->tries_every_folder)
+            is_found |= try_folder(walk, walk->folders->pdata[i], name);
+    if (!is_found && walk->miss)
+        walk->miss(name, walk->data);
+}
+
+void include_walk_follow(IncludeWalk *walk)
+{
+    for (Pending *file; !walk->is_stopped && (file = g_queue_pop_head(&walk->pending));) {
+        for (unsigned i = 0; i < file->includes->len; i++) {
+            const Include *include = &g_array_index(file->includes, Include, i);
+            include_walk_header(walk, include->name, include->is_quoted ? file->folder : NULL);
+        }
+        pending_free(file);
+    }
 }

@@ -21,51 +21,25 @@ static bool is_in_project(const Bundle *bundle, const char *path)
     return path_below(path, bundle->root) && path_below(real, bundle->root);
 }
 
-/* Returns whether there is such a file. */
-static bool offer(Bundle *bundle, Tree *tree, const char *path)
+static bool offer(const char *path, GArray **includes, void *data)
 {
-    if (g_hash_table_contains(bundle->content, path))
-        return true;
-    bool exists = tree_has_file(tree, path);
+    Bundle *bundle = data;
+    bool exists = tree_has_file(bundle->tree, path);
     if (!is_in_project(bundle, path)) {
         if (exists)
-            words_add_once(bundle->withheld, path);
+            words_add(bundle->withheld, path);
         return exists;
     }
-    GBytes *content = inputs_add(bundle->inputs, tree, path, exists ? INPUT_PROJECT : INPUT_PROBE);
+    GBytes *content =
+        inputs_add(bundle->inputs, bundle->tree, path, exists ? INPUT_PROJECT : INPUT_PROBE);
     if (content) {
         words_add(bundle->paths, path);
         g_hash_table_insert(bundle->content, g_strdup(path), content);
+        bundle->size += g_bytes_get_size(content);
+        if (bundle->size <= SIZE_LIMIT)
+            *includes = includes_scan(content);
     }
     return exists;
-}
-
-static void offer_header(Bundle *bundle, Tree *tree, const char *name, const char *beside)
-{
-    bool is_found = false;
-    for (int i = beside ? -1 : 0; !is_found && i < (int)bundle->folders->len; i++) {
-        g_autofree char *path = path_normalise(name, i < 0 ? beside : bundle->folders->pdata[i]);
-        is_found = offer(bundle, tree, path);
-    }
-}
-
-static bool gather(Bundle *bundle, Tree *tree, GError **error)
-{
-    size_t size = 0;
-    for (unsigned i = 0; i < bundle->paths->len; i++) {
-        GBytes *content = g_hash_table_lookup(bundle->content, bundle->paths->pdata[i]);
-        if ((size += g_bytes_get_size(content)) > SIZE_LIMIT)
-            return fail(error,
-                        "the file and its headers are more than the %d MiB that cupane sends",
-                        SIZE_LIMIT / MIB);
-        g_autoptr(GArray) includes = includes_scan(content);
-        g_autofree char *beside = g_path_get_dirname(bundle->paths->pdata[i]);
-        for (unsigned j = 0; j < includes->len; j++) {
-            const Include *include = &g_array_index(includes, Include, j);
-            offer_header(bundle, tree, include->name, include->is_quoted ? beside : NULL);
-        }
-    }
-    return true;
 }
 
 static void choose_base(Bundle *bundle)
@@ -83,7 +57,7 @@ static void choose_base(Bundle *bundle)
     }
 }
 
-static GPtrArray *options_of(const Recipe *recipe)
+static GPtrArray *parse_flags(const Recipe *recipe)
 {
     g_auto(GStrv) words = words_to_strv(recipe->flags.words);
     return flags_parse(words, &(FlagFiles){.directory = recipe->directory}, NULL);
@@ -94,28 +68,33 @@ Bundle *bundle_new(const Recipe *recipe, Tree *tree, bool is_program, GError **e
     g_auto(GStrv) words = words_to_strv(recipe->flags.words);
     g_autoptr(Bundle) bundle = g_new(Bundle, 1);
     *bundle =
-        (Bundle){.root = project_root(recipe->unit),
+        (Bundle){.tree = tree,
+                 .root = project_root(recipe->unit),
                  .paths = words_new(),
-                 .content = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                                  (GDestroyNotify)g_bytes_unref),
+                 .content = string_table_new((GDestroyNotify)g_bytes_unref),
                  .withheld = words_new(),
                  .folders = flags_folders(words, &(FlagFiles){.directory = recipe->directory}),
                  .inputs = inputs_new(),
                  .is_program = is_program};
-    offer(bundle, tree, recipe->unit);
+    g_auto(IncludeWalk) walk = {.visit = offer, .data = bundle, .folders = bundle->folders};
+    include_walk_file(&walk, recipe->unit);
     if (!bundle->paths->len) {
         fail(error, "%s cannot be read, or is a link out of its project",
              path_for_display(recipe->unit));
         return NULL;
     }
     for (unsigned i = 0; is_program && i < recipe->flags.inputs->len; i++)
-        offer(bundle, tree, recipe->flags.inputs->pdata[i]);
-    g_autoptr(GPtrArray) options = options_of(recipe);
-    for (unsigned i = 0; options && i < options->len; i++)
-        if (g_strcmp0(((Flag *)options->pdata[i])->name, "-include") == 0)
-            offer_header(bundle, tree, ((Flag *)options->pdata[i])->value, recipe->directory);
-    if (!gather(bundle, tree, error))
+        include_walk_file(&walk, recipe->flags.inputs->pdata[i]);
+    g_autoptr(GPtrArray) flags = parse_flags(recipe);
+    for (unsigned i = 0; flags && i < flags->len; i++)
+        if (g_strcmp0(((Flag *)flags->pdata[i])->name, "-include") == 0)
+            include_walk_header(&walk, ((Flag *)flags->pdata[i])->value, recipe->directory);
+    include_walk_follow(&walk);
+    if (bundle->size > SIZE_LIMIT) {
+        fail(error, "the file and its headers are more than the %d MiB that cupane sends",
+             SIZE_LIMIT / MIB);
         return NULL;
+    }
     choose_base(bundle);
     return g_steal_pointer(&bundle);
 }
@@ -156,26 +135,30 @@ static const char *server_path(const Bundle *bundle, const char *path)
     return relative && !*relative ? "." : relative;
 }
 
+static void add_forced_header(GPtrArray *words, const Bundle *bundle, const char *name,
+                              const char *directory)
+{
+    g_autofree char *path = path_normalise(name, directory);
+    if (g_hash_table_contains(bundle->content, path))
+        name = server_path(bundle, path);
+    else if (g_path_is_absolute(name))
+        name = path_name(path);
+    words_add_printf(words, "-include=%s", name);
+}
+
 static void add_flags(GPtrArray *words, const Bundle *bundle, const Recipe *recipe)
 {
     for (unsigned i = 0; i < bundle->folders->len; i++)
         if (server_path(bundle, bundle->folders->pdata[i]))
             words_add_printf(words, "-I%s", server_path(bundle, bundle->folders->pdata[i]));
-    g_autoptr(GPtrArray) options = options_of(recipe);
-    for (unsigned i = 0; options && i < options->len; i++) {
-        const Flag *option = options->pdata[i];
-        g_autofree char *header = g_strcmp0(option->name, "-include") == 0
-                                      ? path_normalise(option->value, recipe->directory)
-                                      : NULL;
-        if (header)
-            words_add_printf(words, "-include=%s",
-                             g_hash_table_contains(bundle->content, header)
-                                 ? server_path(bundle, header)
-                             : g_path_is_absolute(option->value) ? path_name(header)
-                                                                 : option->value);
-        else if (!option->name ||
-                 !word_in(option->name, WORDS("-I", "-isystem", "-L", "-ccbin", "--cuda-path")))
-            words_add_all(words, option->words);
+    g_autoptr(GPtrArray) flags = parse_flags(recipe);
+    for (unsigned i = 0; flags && i < flags->len; i++) {
+        const Flag *flag = flags->pdata[i];
+        if (g_strcmp0(flag->name, "-include") == 0)
+            add_forced_header(words, bundle, flag->value, recipe->directory);
+        else if (!flag->name ||
+                 !word_in(flag->name, WORDS("-I", "-isystem", "-L", "-ccbin", "--cuda-path")))
+            words_add_all(words, flag->words);
     }
     for (unsigned i = 0; bundle->is_program && i < recipe->flags.inputs->len; i++) {
         const char *input = recipe->flags.inputs->pdata[i];
@@ -189,15 +172,14 @@ static char *arguments_of(const Bundle *bundle, const Recipe *recipe)
     g_autoptr(GPtrArray) words = words_new();
     const Target *target = &recipe->target;
     if (!bundle->is_program) {
-        words_add_printf(words, "-gencode=arch=compute_%s,code=sm_%s", target->ptx, target->sass);
+        g_ptr_array_add(words, target_gencode(target));
         words_add_all(words, (char *[]){"-Xptxas=-v", "-Xfatbin=-compress=false", NULL});
     } else if (recipe->arch_origin <= ARCH_FROM_SETTINGS) {
         /* A guess from this machine says nothing of the server's GPU. */
         words_add_printf(words, "-arch=sm_%s", target->sass);
     }
     add_flags(words, bundle, recipe);
-    g_auto(GStrv) argv = words_to_strv(words);
-    return words_quote(argv);
+    return words_to_shell(words);
 }
 
 static json_t *json_source(const Bundle *bundle, const Recipe *recipe)

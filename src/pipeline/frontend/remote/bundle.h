@@ -9,10 +9,12 @@
 #define SERVER_SOURCE "example.cu"
 
 typedef struct {
+    Tree *tree;
     char *root;          /* of the project */
     char *base;          /* the folder that the server's own stands for */
     GPtrArray *paths;    /* the unit first */
     GHashTable *content; /* by path */
+    size_t size;         /* of all content */
     GPtrArray *withheld; /* headers outside the project */
     GPtrArray *folders;  /* the search path */
     Inputs *inputs;
