@@ -242,6 +242,9 @@ libcore_a_SOURCES = \
 	src/toolchain/project/unit.c src/toolchain/project/unit.h \
 	src/toolchain/recipe.c src/toolchain/recipe.h \
 	src/toolchain/request.c src/toolchain/request.h \
+	src/toolchain/resolve/consent.c \
+	src/toolchain/resolve/entry.c \
+	src/toolchain/resolve/resolver.c src/toolchain/resolve/resolver.h \
 	src/toolchain/server.c src/toolchain/server.h \
 	src/toolchain/slurm.c src/toolchain/slurm.h \
 	src/toolchain/toolkit.c src/toolchain/toolkit.h
@@ -354,6 +357,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/listing.c \
 	tests/unit/main.c \
 	tests/unit/names.c \
+	tests/unit/once.c \
 	tests/unit/parts.c \
 	tests/unit/pool.c \
 	tests/unit/run.c \
@@ -376,6 +380,7 @@ script_tests = \
 	tests/cli/faults.test \
 	tests/cli/figures.test \
 	tests/cli/flags.test \
+	tests/cli/frontends.test \
 	tests/cli/git.test \
 	tests/cli/mapping.test \
 	tests/cli/oldfigures.test \

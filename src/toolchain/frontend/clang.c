@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "toolchain/command.h"
+#include "toolchain/flags/flagfile.h"
 #include "toolchain/planner/planner.h"
 
 #include <string.h>
@@ -70,6 +71,23 @@ static bool check_flags(const Recipe *recipe, GError **error)
     return true;
 }
 
+/* clang reads these flags by itself, so they are in no command of the plan. */
+static void add_configuration(Plan *plan, const char *path, unsigned depth)
+{
+    if (g_ptr_array_find_with_equal_func(plan->programs, path, g_str_equal, NULL))
+        return;
+    words_add(plan->programs, path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_auto(GStrv) words =
+        flag_file_read(&(FlagFiles){.directory = folder}, path, SYNTAX_GNU, depth, NULL);
+    for (char **word = words; word && *word; word++) {
+        const char *name = **word == '@' ? *word + 1 : after_prefix(*word, "--config=");
+        g_autofree char *nested = name ? path_normalise(name, folder) : NULL;
+        if (nested)
+            add_configuration(plan, nested, depth + 1);
+    }
+}
+
 /* clang preprocesses and compiles by itself; only how it would call ptxas has to be asked. */
 static bool make_plan(Plan *plan, const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
                       GError **error)
@@ -94,6 +112,9 @@ static bool make_plan(Plan *plan, const Recipe *recipe, bool keeps_functions, GC
         return false;
     g_auto(GStrv) lines = g_strsplit(bytes_text(output.err), "\n", -1);
     for (char **line = lines; *line && output.succeeded; line++) {
+        const char *configuration = after_prefix(*line, "Configuration file: ");
+        if (configuration)
+            add_configuration(plan, configuration, 0);
         if (!after_prefix(*line, " \"") || !strstr(*line, "ptxas\" "))
             continue;
         g_autoptr(GPtrArray) step = words_new();
