@@ -467,6 +467,7 @@ tidy_targets = $(patsubst %.c,%.tidy,$(filter %.c,$(all_sources)))
 lint: lint-style $(tidy_targets)
 lint-style:
 	cd $(srcdir) && $(CLANG_FORMAT) --dry-run --Werror $(all_sources)
+	cd $(srcdir) && awk -f tests/rooms.awk $(filter src/% ui/%,$(all_sources))
 	cd $(srcdir) && shellcheck -x -e SC2016,SC2119,SC2120 bootstrap .ci/run src/package/pack \
 	    src/package/cupane.bash tests/by-name tests/fuzz/run tests/*.sh $(script_tests)
 %.tidy: %.c $(BUILT_SOURCES)
@@ -478,6 +479,6 @@ lint-style:
 
 EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy $(demo_files) $(script_tests) \
 	tests/lib.sh tests/screen.sh tests/gpu.sh tests/data tests/bench/data tests/fuzz/run tests/fuzz/found \
-	tests/by-name tests/threads/threads.supp \
+	tests/by-name tests/rooms.awk tests/threads/threads.supp \
 	src/package/cupane.bash src/package/modulefile src/package/pack
 CLEANFILES = embedded.inc $(EXTRA_PROGRAMS)

@@ -8,19 +8,16 @@
 
 void products_explain_no_sass(Products *products, const char *reason)
 {
-    g_autofree char *line = g_strdelimit(g_strdup(reason), "\n", ' ');
-    g_autofree char *log =
-        g_strdup_printf("%scupane: warning: no SASS: %s\n", bytes_text(products->log), line);
-    g_bytes_unref(products->log);
-    products->log = bytes_from_text(log);
+    set_string(&products->no_sass_reason, reason);
+    g_strdelimit(products->no_sass_reason, "\n", ' ');
 }
 
 GBytes *disassembler_run(char **programs, GBytes *cubin, const char *const *options,
                          const char *functions, GCancellable *cancel, GError **error)
 {
     g_autoptr(Scratch) scratch = scratch_new(error);
-    g_autofree char *path = scratch ? g_build_filename(scratch, "unit.cubin", NULL) : NULL;
-    if (!scratch || !file_write(path, cubin, error))
+    g_autofree char *path = scratch ? file_write_in(scratch, "unit.cubin", cubin, error) : NULL;
+    if (!path)
         return NULL;
     g_autoptr(GError) first = NULL;
     for (char **program = programs; *program; program++) {
@@ -28,9 +25,7 @@ GBytes *disassembler_run(char **programs, GBytes *cubin, const char *const *opti
         words_add_all(words, (char *[]){*program, "-c", path, functions ? "-fun" : NULL,
                                         (char *)functions, NULL});
         words_add_all(words, (char *const *)options);
-        g_auto(GStrv) argv = words_to_strv(words);
-        GBytes *text = process_capture(&(Command){.argv = (const char *const *)argv}, cancel,
-                                       first ? NULL : &first);
+        GBytes *text = process_capture(&(Command){.words = words}, cancel, first ? NULL : &first);
         if (text || g_cancellable_set_error_if_cancelled(cancel, error))
             return text;
     }

@@ -16,85 +16,85 @@ typedef struct {
     char *original;
     GArray *times[MEASURE_COUNT];
     Session session;
-} GpuRun;
+} Trial;
 
-static unsigned edit_line(const GpuRun *gpu_run)
+static unsigned edit_line(const Trial *trial)
 {
-    const char *mark = strstr(gpu_run->original, "// EDIT");
+    const char *mark = strstr(trial->original, "// EDIT");
     unsigned line = 1;
-    for (const char *at = gpu_run->original; at < mark; at++)
+    for (const char *at = trial->original; at < mark; at++)
         line += *at == '\n';
     return line;
 }
 
 /* The viewer opens on the edited line. Returns the time until `instruction` shows. */
-static double open_viewer(GpuRun *gpu_run, const char *instruction)
+static double open_viewer(Trial *trial, const char *instruction)
 {
     g_autoptr(GPtrArray) words = words_new();
-    words_add_printf(words, "%s:%u", gpu_run->edited, edit_line(gpu_run));
-    words_add_all(words, (char *[]){"--unit", (char *)gpu_run->unit, "--no-database", "--", NULL});
-    words_add_all(words, gpu_run->flags);
+    words_add_printf(words, "%s:%u", trial->edited, edit_line(trial));
+    words_add_all(words, (char *[]){"--unit", (char *)trial->unit, "--no-database", "--", NULL});
+    words_add_all(words, trial->flags);
     g_ptr_array_add(words, NULL);
     double began_at = now_ms();
-    session_start(&gpu_run->session, (const char *const *)words->pdata);
-    return session_wait_for(&gpu_run->session, instruction) - began_at;
+    session_start(&trial->session, (const char *const *)words->pdata);
+    return session_wait_for(&trial->session, instruction) - began_at;
 }
 
 /* Nobody saves twice in a moment: the viewer gets about one build's time to get ready. */
-static void pause_as_a_person(GpuRun *gpu_run)
+static void pause_as_a_person(Trial *trial)
 {
-    session_wait_for(&gpu_run->session, "built in");
-    session_settle(&gpu_run->session, (int)percentile(gpu_run->times[BY_HAND], 50));
+    session_wait_for(&trial->session, "built in");
+    session_settle(&trial->session, (int)percentile(trial->times[BY_HAND], 50));
 }
 
-static void time_save(GpuRun *gpu_run, Measure measure, const char *text, const char *expected)
+static void time_save(Trial *trial, Measure measure, const char *text, const char *expected)
 {
-    pause_as_a_person(gpu_run);
+    pause_as_a_person(trial);
     double began_at = now_ms();
-    write_text(gpu_run->edited, text);
-    samples_add(gpu_run->times[measure], session_wait_for(&gpu_run->session, expected) - began_at);
+    write_text(trial->edited, text);
+    samples_add(trial->times[measure], session_wait_for(&trial->session, expected) - began_at);
     if (measure == COMMENT)
-        samples_add(gpu_run->times[CONFIRMED],
-                    session_wait_for(&gpu_run->session, "built in") - began_at);
+        samples_add(trial->times[CONFIRMED],
+                    session_wait_for(&trial->session, "built in") - began_at);
 }
 
-static void run_round(GpuRun *gpu_run, int round)
+static void run_round(Trial *trial, int round)
 {
-    g_autofree char *first = make_edit(gpu_run->edited, gpu_run->original);
-    g_autofree char *first_text = read_text(gpu_run->edited);
-    samples_add(gpu_run->times[BY_HAND], time_by_hand(gpu_run->unit, gpu_run->flags));
-    samples_add(gpu_run->times[FIRST], open_viewer(gpu_run, first));
+    g_autofree char *first = make_edit(trial->edited, trial->original);
+    g_autofree char *first_text = read_text(trial->edited);
+    samples_add(trial->times[BY_HAND], time_by_hand(trial->unit, trial->flags));
+    samples_add(trial->times[FIRST], open_viewer(trial, first));
 
-    g_autofree char *second = make_edit("next", gpu_run->original);
+    g_autofree char *second = make_edit("next", trial->original);
     g_autofree char *second_text = read_text("next");
-    time_save(gpu_run, EDIT, second_text, second);
+    time_save(trial, EDIT, second_text, second);
     g_autofree char *remark =
         g_strdup_printf("// Remark %d.\n\n    asm volatile(\"nanosleep", round);
     g_autofree char *commented = replace_all(second_text, "asm volatile(\"nanosleep", remark);
-    g_autofree char *status = g_strdup_printf("line %u ", edit_line(gpu_run) + 2);
-    time_save(gpu_run, COMMENT, commented, status);
-    time_save(gpu_run, UNDO, first_text, first);
-    pause_as_a_person(gpu_run);
-    session_stop(&gpu_run->session);
-    samples_add(gpu_run->times[REOPEN], open_viewer(gpu_run, first));
-    session_stop(&gpu_run->session);
+    g_autofree char *status = g_strdup_printf("line %u ", edit_line(trial) + 2);
+    time_save(trial, COMMENT, commented, status);
+    time_save(trial, UNDO, first_text, first);
+    pause_as_a_person(trial);
+    session_stop(&trial->session);
+    samples_add(trial->times[REOPEN], open_viewer(trial, first));
+    session_stop(&trial->session);
 }
 
 /* Returns how many times faster an edit is than by hand. */
 static double run_trial(const char *unit, const char *edited, char **flags, int rounds)
 {
-    GpuRun gpu_run = {unit, edited, flags, read_text(edited)};
+    Trial trial = {.unit = unit, .edited = edited, .flags = flags, .original = read_text(edited)};
     double medians[MEASURE_COUNT];
     for (int measure = 0; measure < MEASURE_COUNT; measure++)
-        gpu_run.times[measure] = samples_new();
+        trial.times[measure] = samples_new();
     for (int round = 0; round < rounds; round++)
-        run_round(&gpu_run, round);
+        run_round(&trial, round);
     for (int measure = 0; measure < MEASURE_COUNT; measure++) {
-        medians[measure] = percentile(gpu_run.times[measure], 50);
-        g_array_unref(gpu_run.times[measure]);
+        medians[measure] = percentile(trial.times[measure], 50);
+        g_array_unref(trial.times[measure]);
     }
-    write_text(edited, gpu_run.original);
-    g_free(gpu_run.original);
+    write_text(edited, trial.original);
+    g_free(trial.original);
 
     printf("%-24s %7.0f", path_name(unit), medians[BY_HAND]);
     for (int measure = FIRST; measure <= CONFIRMED; measure++)

@@ -76,3 +76,18 @@ WRAP(guint, idle_add_full, int priority, GSourceFunc function, void *data, GDest
     __tsan_release(idle);
     return real_idle_add_full(priority, run_idle, idle, free_idle);
 }
+
+static _Thread_local GDestroyNotify clear_box;
+
+static void acquire_and_clear(void *box)
+{
+    __tsan_acquire(box);
+    clear_box(box);
+}
+
+WRAP(void, atomic_rc_box_release_full, void *box, GDestroyNotify clear)
+{
+    __tsan_release(box);
+    clear_box = clear;
+    real_atomic_rc_box_release_full(box, acquire_and_clear);
+}

@@ -29,7 +29,7 @@ typedef struct {
     Diff *changes;
 } BuildTask;
 
-static void errand_free(void *data)
+static void build_task_free(void *data)
 {
     BuildTask *task = data;
     request_free(task->request);
@@ -99,7 +99,7 @@ static void take_news(void *data)
 
 static void post(const BuildTask *task, BuildTask news)
 {
-    static const TaskSteps steps = {NULL, take_news, errand_free};
+    static const TaskSteps steps = {NULL, take_news, build_task_free};
     BuildTask *posted = g_new(BuildTask, 1);
     *posted = news;
     posted->live = task->live;
@@ -148,7 +148,11 @@ static void run_build(void *data, GCancellable *cancel)
     Job job = {.request = task->request,
                .earlier = task->inputs,
                .cancel = cancel,
-               .observer = {on_stage, on_recipe, on_inputs, on_preview, task},
+               .observer = {.stage = on_stage,
+                            .recipe = on_recipe,
+                            .inputs = on_inputs,
+                            .preview = on_preview,
+                            .data = task},
                .focus = task->focus,
                .focus_line = task->focus_line,
                .shortcuts = task->shortcuts};
@@ -163,7 +167,7 @@ static void run_build(void *data, GCancellable *cancel)
 
 static void rebuild(void *data)
 {
-    static const TaskSteps steps = {run_build, NULL, errand_free};
+    static const TaskSteps steps = {run_build, NULL, build_task_free};
     Live *live = data;
     LiveState *state = &live->state;
     BuildTask *task = g_new(BuildTask, 1);

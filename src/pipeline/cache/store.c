@@ -112,7 +112,8 @@ static Inputs *check_inputs(GVariant *recorded, Tree *tree)
         char *now;
         if (!input_is_current(&input, tree, &now))
             return NULL;
-        input = (Input){g_steal_pointer(&path), kind, now, input.hash};
+        input =
+            (Input){.path = g_steal_pointer(&path), .kind = kind, .stamp = now, .hash = input.hash};
         g_array_append_val(inputs->all, input);
     }
     return g_steal_pointer(&inputs);

@@ -164,12 +164,14 @@ static bool read_products(Attempt *attempt, GError **error)
         g_strconcat(attempt->manifest.log, bytes_text(attempt->compilation.products.log), NULL);
     SourceReader reader = {.inputs = build->inputs, .tree = attempt->job->tree};
     read_diagnostics(attempt, log, &reader);
+    build_explain_missing_sass(build, attempt->compilation.products.no_sass_reason);
     attempt->is_steady = !reader.is_outdated;
     if (!attempt->compilation.products.cubin &&
         diagnostics_count(build->diagnostics, SEVERITY_ERROR))
         return true;
     if (!attempt->compilation.products.cubin)
-        return fail(error, "the compiler failed: %.2000s", *g_strstrip(log) ? log : "no message");
+        return fail_with(error, blames_room(log) ? ERROR_NO_ROOM : ERROR_OTHER,
+                         "the compiler failed: %.2000s", *g_strstrip(log) ? log : "no message");
 
     build->listing = source_reader_listing(&reader, build, &attempt->compilation.products, error);
     attempt->is_steady = !reader.is_outdated;
@@ -183,7 +185,7 @@ static bool is_worth_keeping(const Build *build)
     if (build->listing)
         return build->has_sass;
     const Diagnostic *first = build_first_error(build);
-    return first->text && !blames_room(first->message) && !strstr(first->message, "memory");
+    return first->text && first->code != DIAGNOSTIC_NO_ROOM && first->code != DIAGNOSTIC_NO_MEMORY;
 }
 
 static bool attempt_build(Attempt *attempt, GError **error)

@@ -18,8 +18,7 @@ static void read_code(Cursor *cursor)
     g_string_truncate(cursor->code, 0);
     char quote = 0;
     for (const char *at = text_line(cursor->text, cursor->line); *at; at++) {
-        if (cursor->in_comment ? after_prefix(at, "*/") != NULL
-                               : !quote && after_prefix(at, "/*")) {
+        if (!quote && after_prefix(at, cursor->in_comment ? "*/" : "/*")) {
             cursor->in_comment = !cursor->in_comment;
             at++;
         } else if (!cursor->in_comment) {
@@ -29,8 +28,10 @@ static void read_code(Cursor *cursor)
             g_string_append_c(cursor->code, *at);
             if (quote && *at == '\\' && at[1])
                 g_string_append_c(cursor->code, *++at);
-            else if (quote ? *at == quote : *at == '"' || *at == '\'')
-                quote = quote ? 0 : *at;
+            else if (*at == quote)
+                quote = 0;
+            else if (!quote && (*at == '"' || *at == '\''))
+                quote = *at;
         }
     }
     g_strstrip(cursor->code->str);

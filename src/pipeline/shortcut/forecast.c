@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/words.h"
 #include "pipeline/preprocess/marker.h"
+#include "pipeline/preprocess/preprocess.h"
 #include "pipeline/preprocess/searchpath.h"
 #include "pipeline/shortcut/standby.h"
 
@@ -88,10 +89,9 @@ static void open_gate(Forecast *forecast)
 
 static bool write_part(const char *folder, const char *name, const char *start, const char *end)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *text = g_strconcat(start, end, NULL);
-    g_autoptr(GBytes) content = bytes_from_text(text);
-    return file_write(path, content, NULL);
+    g_autofree char *path = file_write_text_in(folder, name, text, NULL);
+    return path != NULL;
 }
 
 Forecast *forecast_start(const Compilation *compilation, size_t offset)

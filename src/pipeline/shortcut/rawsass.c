@@ -9,7 +9,7 @@
 
 #define BASE_DIGITS "0x7e"
 
-enum { INSTRUCTION_BYTES = 16, FIRST_SM_OF_THAT_SIZE = 70 };
+enum { FIRST_SM_OF_THAT_SIZE = 70 };
 
 typedef struct {
     uint64_t hash;
@@ -61,7 +61,7 @@ bool raw_sass_applies(const Cubin *cubin, const char *release)
         if (!section)
             continue;
         if (section->relocations || !section->data || !section->size ||
-            section->size % INSTRUCTION_BYTES)
+            section->size % SASS_INSTRUCTION_BYTES)
             return false;
         const CubinSection *info =
             cubin_section(cubin, ".nv.info.", after_prefix(section->name, ".text."));
@@ -113,7 +113,7 @@ bool raw_sass_learn(RawSass *known, const char *text)
     for (unsigned i = 0; i < known->pending->len; i++) {
         Section *section = known->pending->pdata[i];
         g_autoptr(GString) lines = g_string_new("");
-        for (size_t offset = 0; offset < section->size; offset += INSTRUCTION_BYTES) {
+        for (size_t offset = 0; offset < section->size; offset += SASS_INSTRUCTION_BYTES) {
             char *end;
             if (!(text = strstr(text, "/*")) ||
                 strtoull(text + 2, &end, 16) != section->base + offset || !after_prefix(end, "*/"))
@@ -172,7 +172,7 @@ static void write_code(GString *out, const Writer *writer, const GArray *lines)
     unsigned next_line = 0;
     size_t address = 0;
     for (const char *line = writer->section->text, *end; *line;
-         line = end + 1, address += INSTRUCTION_BYTES) {
+         line = end + 1, address += SASS_INSTRUCTION_BYTES) {
         const char *function = g_hash_table_lookup(writer->functions, GSIZE_TO_POINTER(address));
         const char *label = g_hash_table_lookup(writer->labels, GSIZE_TO_POINTER(address));
         if (function)
@@ -219,8 +219,10 @@ GBytes *raw_sass_compose(const RawSass *known, const Cubin *cubin)
                 g_hash_table_insert(functions, GSIZE_TO_POINTER(symbol->value),
                                     (char *)symbol->name);
         }
-        Writer writer = {g_hash_table_lookup(known->sections, &hash), labels, functions,
-                         &label_count};
+        Writer writer = {.section = g_hash_table_lookup(known->sections, &hash),
+                         .labels = labels,
+                         .functions = functions,
+                         .label_count = &label_count};
         if (!name_targets(&writer))
             return NULL;
         g_string_append_printf(out, " .section %s,\n", section->name);

@@ -9,9 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The input ends in a long run of spaces, which makes any moment of stopping as good as another.
- * The rest is written behind the spaces already read. */
-enum { PADDING_BYTES = 4 * MIB };
+/* The input ends in many empty lines, which makes any moment of stopping as good as another. They
+ * take cicc some 50 ms, in which even a busy machine gets round to stopping it. The rest is written
+ * behind those already read, and begins with a line marker. */
+enum { PADDING_BYTES = 8 * MIB };
 
 struct WarmCompiler {
     Standby *standby;
@@ -80,7 +81,7 @@ static bool is_in_raw_string(const char *text, size_t offset)
 WarmCompiler *warm_compiler_start(const Compilation *compilation, size_t length)
 {
     const char *text = bytes_text(compilation->text);
-    if (!length || compilation->recipe->clang || is_in_raw_string(text, length))
+    if (!length || !compilation->recipe->front_end->can_be_warmed || is_in_raw_string(text, length))
         return NULL;
     g_autoptr(Scratch) folder = scratch_new(NULL);
     if (!folder)
@@ -92,7 +93,7 @@ WarmCompiler *warm_compiler_start(const Compilation *compilation, size_t length)
                            .length = length};
     char *padded = g_malloc(length + PADDING_BYTES);
     memcpy(padded, text, length);
-    memset(padded + length, ' ', PADDING_BYTES);
+    memset(padded + length, '\n', PADDING_BYTES);
     g_autoptr(GBytes) content = g_bytes_new_take(padded, length + PADDING_BYTES);
     if (!file_write(warm->input, content, NULL))
         return NULL;
