@@ -12,7 +12,7 @@ Analysis *analysis_new(const Listing *listing, const Kernel *kernel)
 void analysis_trim(Analysis *analysis)
 {
     g_clear_pointer(&analysis->chains, chains_free);
-    g_clear_pointer(&analysis->arrows, arrows_free);
+    g_clear_pointer(&analysis->arrows, g_free);
     g_clear_pointer(&analysis->loops, loops_free);
     g_clear_pointer(&analysis->flow, flow_free);
 }

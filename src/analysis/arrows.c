@@ -32,8 +32,10 @@ static bool take_lane(Arrows *arrows, int lane, uint32_t first, uint32_t last)
     for (uint32_t i = first; i <= last; i++)
         if (arrows->cells[i].lanes[lane])
             return false;
-    for (uint32_t i = first; i <= last; i++)
-        arrows->cells[i].lanes[lane] = i == first ? TOP : i == last ? BOTTOM : THROUGH;
+    for (uint32_t i = first + 1; i < last; i++)
+        arrows->cells[i].lanes[lane] = THROUGH;
+    arrows->cells[first].lanes[lane] = TOP;
+    arrows->cells[last].lanes[lane] = BOTTOM;
     return true;
 }
 
@@ -54,17 +56,14 @@ Arrows *arrows_new(const Flow *flow)
         bool has_lane = false;
         for (int lane = 0; lane < LANE_COUNT && !has_lane && from != to; lane++)
             has_lane = take_lane(arrows, lane, MIN(from, to), MAX(from, to));
-        if (!has_lane || !arrows->cells[from].tip)
-            arrows->cells[from].tip = has_lane ? LEAVES : to <= from ? GOES_UP : GOES_DOWN;
+        if (!has_lane)
+            arrows->cells[from].tip = to <= from ? GOES_UP : GOES_DOWN;
+        else if (!arrows->cells[from].tip)
+            arrows->cells[from].tip = LEAVES;
         if (arrows->cells[to].tip <= LEAVES)
             arrows->cells[to].tip = ARRIVES;
     }
     return arrows;
-}
-
-void arrows_free(Arrows *arrows)
-{
-    g_free(arrows);
 }
 
 void arrows_draw(const Arrows *arrows, uint32_t index, bool is_label, GString *out)
@@ -72,7 +71,9 @@ void arrows_draw(const Arrows *arrows, uint32_t index, bool is_label, GString *o
     Cell cell = index < arrows->count ? arrows->cells[index] : (Cell){0};
     bool runs_across = false;
     for (int lane = LANE_COUNT - 1; lane >= 0; lane--) {
-        Stroke stroke = !is_label ? cell.lanes[lane] : cell.lanes[lane] >= BOTTOM ? THROUGH : EMPTY;
+        Stroke stroke = cell.lanes[lane];
+        if (is_label)
+            stroke = stroke >= BOTTOM ? THROUGH : EMPTY;
         g_string_append(out, WORDS(runs_across ? "─" : " ", "╭", "╰", "┆")[stroke]);
         runs_across |= stroke == TOP || stroke == BOTTOM;
     }

@@ -50,10 +50,10 @@ static unsigned effect_of(const Flow *flow, uint32_t index, const Question *ques
             continue;
         if (!operands.is_understood && operands.uses[i].token.start > scan_opcode(text).start)
             effect |= READS | WRITES;
+        else if (!operands.uses[i].is_written)
+            effect |= READS;
         else
-            effect |= !operands.uses[i].is_written ? READS
-                      : is_guarded(text)           ? WRITES
-                                                   : WRITES | OVERWRITES;
+            effect |= is_guarded(text) ? WRITES : WRITES | OVERWRITES;
     }
     if (!strstr(text, "CALL"))
         return effect;
@@ -65,12 +65,17 @@ static unsigned effect_of(const Flow *flow, uint32_t index, const Question *ques
     return effect | (is_argument && has_modifier(text, ".ABS") ? READS | WRITES : 0);
 }
 
+static unsigned outcome_of(bool matches, bool stops)
+{
+    return matches * FLOW_MATCHES | stops * FLOW_STOPS;
+}
+
 static unsigned test_register(const Flow *flow, uint32_t index, const void *data)
 {
     const Question *question = data;
     unsigned effect = question->known ? question->known[index] : effect_of(flow, index, question);
-    return (effect & (question->direction == FORWARD ? READS : WRITES) ? FLOW_MATCHES : 0) |
-           (effect & OVERWRITES ? FLOW_STOPS : 0);
+    unsigned wanted = question->direction == FORWARD ? READS : WRITES;
+    return outcome_of(effect & wanted, effect & OVERWRITES);
 }
 
 /* Takes `more`. */
@@ -192,9 +197,8 @@ static unsigned test_barrier(const Flow *flow, uint32_t index, const void *data)
 {
     unsigned barrier = *(const unsigned *)data;
     Control control = control_decode(kernel_encoding(flow->kernel, index));
-    return (control.write_barrier == barrier || control.read_barrier == barrier ? FLOW_MATCHES
-                                                                                : 0) |
-           (barriers_awaited(flow->kernel, index, true) >> barrier & 1 ? FLOW_STOPS : 0);
+    bool sets_it = control.write_barrier == barrier || control.read_barrier == barrier;
+    return outcome_of(sets_it, barriers_awaited(flow->kernel, index, true) >> barrier & 1);
 }
 
 GArray *dataflow_awaited(const Flow *flow, uint32_t index)

@@ -79,12 +79,12 @@ static GPtrArray *explain(const char *text, Glossary *opcodes, Glossary *modifie
         term = is_on_opcode || token_is(token, ".reuse")
                    ? glossary_find(modifiers, &opcode, token)
                    : glossary_find(&special_registers, NULL, token);
+        if (!term)
+            continue;
         g_autofree char *part =
-            term ? g_strdup_printf("%.*s %s%s", (int)token.length, token.start,
-                                   token.kind == TOKEN_MODIFIER ? "" : "is ", term->meaning)
-                 : NULL;
-        if (part)
-            words_add_once(parts, part);
+            g_strdup_printf("%.*s %s%s", (int)token.length, token.start,
+                            token.kind == TOKEN_MODIFIER ? "" : "is ", term->meaning);
+        words_add_once(parts, part);
     }
     return parts;
 }

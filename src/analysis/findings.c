@@ -207,7 +207,6 @@ static void search_function(Search *search, const Visit *visit)
         return;
     section->visited[visit->first] = 1 + visit->is_stray;
     Analysis *analysis = section->analysis;
-    bool is_elsewhere = visit->entry != NO_INSTRUCTION;
     uint32_t end = flow_function_end(analysis_flow(analysis), visit->first);
     for (uint32_t i = visit->first; i < end; i++) {
         DoubleUse use = section->doubles[i];
@@ -218,13 +217,17 @@ static void search_function(Search *search, const Visit *visit)
         if (kind == FINDING_KIND_COUNT || section->counted[i])
             continue;
         section->counted[i] = true;
-        count(search->findings,
-              (Finding){.kind = kind,
-                        .instruction = is_elsewhere ? (uint32_t)visit->entry : i,
-                        .count = 1,
-                        .loop_depth = visit->loop_depth + loop_depth(analysis_loops(analysis), i),
-                        .frame = frame_in(search, visit, i),
-                        .callee = is_elsewhere ? visit->function : NULL});
+        Finding finding = {.kind = kind,
+                           .instruction = i,
+                           .count = 1,
+                           .loop_depth =
+                               visit->loop_depth + loop_depth(analysis_loops(analysis), i),
+                           .frame = frame_in(search, visit, i)};
+        if (visit->entry != NO_INSTRUCTION) {
+            finding.instruction = (uint32_t)visit->entry;
+            finding.callee = visit->function;
+        }
+        count(search->findings, finding);
     }
 }
 
@@ -245,14 +248,13 @@ static void add_notes(GArray *findings, const Analysis *analysis, const GPtrArra
     const Kernel *kernel = analysis->kernel;
     for (unsigned i = 0; diagnostics && i < diagnostics->len; i++) {
         const Diagnostic *diagnostic = diagnostics->pdata[i];
-        const char *message = diagnostic->message;
-        if (strstr(message, "Performance Loss") &&
-            g_strcmp0(diagnostic->symbol, kernel->symbol) == 0)
-            g_array_append_vals(findings,
-                                &(Finding){FINDING_PTXAS_NOTE, 0, 1, 0,
-                                           kernel_first_frame(kernel, analysis->listing->sources),
-                                           message},
-                                1);
+        bool is_about_kernel = g_strcmp0(diagnostic->symbol, kernel->symbol) == 0;
+        if (!is_about_kernel || !strstr(diagnostic->message, "Performance Loss"))
+            continue;
+        FrameId frame = kernel_first_frame(kernel, analysis->listing->sources);
+        Finding note = {
+            .kind = FINDING_PTXAS_NOTE, .count = 1, .frame = frame, .note = diagnostic->message};
+        g_array_append_val(findings, note);
     }
 }
 

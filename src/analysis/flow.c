@@ -72,8 +72,10 @@ static void index_edges(Flow *flow, Direction direction)
 Flow *flow_new(const Kernel *kernel)
 {
     Flow *flow = g_new(Flow, 1);
-    *flow = (Flow){kernel, kernel->length, g_array_new(FALSE, FALSE, sizeof(Edge)),
-                   g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    *flow = (Flow){.kernel = kernel,
+                   .count = kernel->length,
+                   .edges = g_array_new(FALSE, FALSE, sizeof(Edge)),
+                   .roots = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     if (flow->count)
         g_array_append_vals(flow->roots, &(uint32_t){0}, 1);
     for (unsigned i = 0; i < kernel->labels->len; i++) {

@@ -108,7 +108,11 @@ Loops *loops_new(const Flow *flow)
 {
     size_t size = flow->count + 2;
     g_autofree uint32_t *room = g_new0(uint32_t, 5 * size);
-    Ranking ranking = {flow, room, room + size, room + 2 * size, 1};
+    Ranking ranking = {.flow = flow,
+                       .rank_of = room,
+                       .at_rank = room + size,
+                       .dominators = room + 2 * size,
+                       .top = 1};
     for (unsigned i = 0; i < flow->roots->len; i++)
         rank_from(&ranking, g_array_index(flow->roots, uint32_t, i), room + 3 * size,
                   room + 4 * size);

@@ -93,6 +93,12 @@ static unsigned round_up(unsigned amount, unsigned step)
     return (amount + step - 1) / step * step;
 }
 
+/* 0 for either means that there is no limit. */
+static unsigned how_many_fit(unsigned each, unsigned room)
+{
+    return each && room ? room / each : UINT_MAX;
+}
+
 Occupancy occupancy_of(const BlockNeeds *needs)
 {
     const Multiprocessor *machine = needs->machine;
@@ -101,17 +107,17 @@ Occupancy occupancy_of(const BlockNeeds *needs)
     /* From sm_80 on, the system keeps 1 KiB of each block's shared memory. */
     unsigned shared =
         machine->sm >= 80 ? round_up(needs->shared + KIB, 128) : round_up(needs->shared, 256);
+    bool exceeds_bound = needs->bound && needs->block_size > needs->bound;
     const struct {
         const char *name;
         unsigned blocks;
     } limits[] = {
-        {"launch bounds", needs->bound && needs->block_size > needs->bound ? 0 : UINT_MAX},
+        {"launch bounds", exceeds_bound ? 0 : UINT_MAX},
         {"warps", machine->warps / warps},
         {"blocks", machine->blocks},
         {"registers", REGISTERS_PER_PARTITION / warp_registers * PARTITIONS / warps},
-        {"shared memory", shared ? machine->shared_kib * KIB / shared : UINT_MAX},
-        {"barriers",
-         machine->barriers && needs->barriers ? machine->barriers / needs->barriers : UINT_MAX},
+        {"shared memory", how_many_fit(shared, machine->shared_kib * KIB)},
+        {"barriers", how_many_fit(needs->barriers, machine->barriers)},
     };
     size_t least = 0;
     for (size_t i = 1; i < G_N_ELEMENTS(limits); i++)

@@ -30,8 +30,10 @@ static bool read_register(Token token, RegisterUse *use)
     const char *name = token.start + is_uniform;
     if (!strchr("RPB", *name) || !g_ascii_isdigit(name[1]))
         return false;
-    Bank bank = *name == 'B' ? BANK_B : (*name == 'R' ? BANK_R : BANK_P) + is_uniform;
-    *use = (RegisterUse){token, bank, (unsigned)strtoul(name + 1, NULL, 10) % BANK_SIZE, 1, false};
+    Bank bank = (*name == 'R' ? BANK_R : BANK_P) + is_uniform;
+    unsigned number = (unsigned)strtoul(name + 1, NULL, 10) % BANK_SIZE;
+    *use = (RegisterUse){
+        .token = token, .bank = *name == 'B' ? BANK_B : bank, .number = number, .width = 1};
     return true;
 }
 
@@ -51,10 +53,11 @@ static void add_masked_predicates(Operands *operands, const char *text, Token to
     enum { PREDICATE_COUNT = 7 };
     const char *space = strrchr(text, ' '), *number = space ? space + 1 : "";
     unsigned long mask = g_ascii_isdigit(*number) ? strtoul(number, NULL, 16) : ~0UL;
+    Bank bank = *token.start == 'U' ? BANK_UP : BANK_P;
     for (unsigned i = 0; i < PREDICATE_COUNT && operands->count < OPERAND_LIMIT; i++)
         if (mask >> i & 1)
-            operands->uses[operands->count++] =
-                (RegisterUse){token, *token.start == 'U' ? BANK_UP : BANK_P, i, 1, are_written};
+            operands->uses[operands->count++] = (RegisterUse){
+                .token = token, .bank = bank, .number = i, .width = 1, .is_written = are_written};
 }
 
 void operands_read(const char *text, Operands *operands)

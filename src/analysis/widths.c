@@ -87,7 +87,9 @@ static unsigned dimensions(const char *text)
 static void tensor_copy(OpcodeShape *shape)
 {
     Token opcode = scan_opcode(shape->text);
-    unsigned ahead = token_is(opcode, "UTMALDG") ? 2 : token_is(opcode, "UTMAPF") ? 0 : 1;
+    unsigned ahead = token_is(opcode, "UTMALDG") ? 2 : 1;
+    if (token_is(opcode, "UTMAPF"))
+        ahead = 0;
     shape->addresses[0] = token_is(opcode, "UTMACCTL") ? 2 : ahead + dimensions(shape->text);
     shape->addresses[1] = 2;
     shape->is_known = !strstr(shape->text, "IM2COL") && !strstr(shape->text, "GATHER") &&
@@ -136,9 +138,9 @@ static void paired_result(OpcodeShape *shape)
 static void tensor_memory(OpcodeShape *shape)
 {
     const char *times = strstr(shape->text, ".x");
-    unsigned each = has_modifier(shape->text, ".16dp256bit")   ? 4
-                    : has_modifier(shape->text, ".16dp128bit") ? 2
-                                                               : 1;
+    unsigned each = has_modifier(shape->text, ".16dp128bit") ? 2 : 1;
+    if (has_modifier(shape->text, ".16dp256bit"))
+        each = 4;
     fill(shape, each * (times ? (unsigned)strtoul(times + 2, NULL, 10) : 1));
 }
 
@@ -223,7 +225,9 @@ static unsigned element_bits(const OpcodeShape *shape)
 static unsigned accumulator_bits(const OpcodeShape *shape)
 {
     bool is_half = has_modifier(shape->text, ".F16") && !has_modifier(shape->text, ".F32");
-    return element_bits(shape) == 64 ? 64 : is_half ? 16 : 32;
+    if (element_bits(shape) == 64)
+        return 64;
+    return is_half ? 16 : 32;
 }
 
 /* A matrix is spread evenly over the 32-bit registers of a warp's threads. */

@@ -13,6 +13,6 @@ ExitStatus command_check(const Options *options)
     g_autoptr(GPtrArray) faults = check_run(&gpu_run, &error);
     if (!faults)
         return report_trouble(error);
-    print_faults(faults, set.build->listing, options_for_report(options).format);
+    print_faults(faults, set.build->listing, options->report.format);
     return faults->len ? EXIT_DIFFERENT : EXIT_OK;
 }

@@ -3,7 +3,6 @@
 #include "base/process.h"
 #include "cli/commands.h"
 #include "cli/run_console.h"
-#include "report/print.h"
 #include "run/debugger.h"
 
 #include <signal.h>

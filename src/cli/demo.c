@@ -35,8 +35,8 @@ static bool write_version(const char *folder, size_t edit, GError **error)
             g_bytes_unref(content);
             content = bytes_from_text(undone);
         }
-        g_autofree char *path = g_build_filename(folder, names[i], NULL);
-        if (!file_write(path, content, error))
+        g_autofree char *path = file_write_in(folder, names[i], content, error);
+        if (!path)
             return false;
     }
     return true;
@@ -68,9 +68,12 @@ char *demo_create(GError **error)
     g_autofree char *folder = scratch_new(error);
     g_autoptr(git_repository) repository = NULL;
     git_library_start();
-    if (!folder || (git_repository_init(&repository, folder, false) != 0 &&
-                    !git_fail(error, "cannot make the demo's repository")))
+    if (!folder)
         return NULL;
+    if (git_repository_init(&repository, folder, false) != 0) {
+        git_fail(error, "cannot make the demo's repository");
+        return NULL;
+    }
     for (size_t edit = G_N_ELEMENTS(edits); edit-- > 0;)
         if (!write_version(folder, edit, error) ||
             (edits[edit].message && !commit(repository, edit, error)))

@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "cli/commands.h"
-#include "cli/sides.h"
 #include "pipeline/advice.h"
 
 static bool check_outcome(DiffTarget *const sides[SIDE_COUNT])
@@ -60,12 +59,11 @@ static ExitStatus compare(const Options *options, DiffTarget *const sides[SIDE_C
         say("no kernel of either side matches the pattern '%s'", unmatched);
         return EXIT_TROUBLE;
     }
-    for (unsigned i = 0; options->explain && i < matchups->len; i++) {
+    for (unsigned i = 0; options->report.explain && i < matchups->len; i++) {
         Matchup *matchup = matchups->pdata[i];
         matchup->effects = effects_measure(matchup->sides, matchup->kernels, options->launch, NULL);
     }
-    ReportOptions report = options_for_report(options);
-    print_diff(sides, matchups, &results, &report);
+    print_diff(sides, matchups, &results, &options->report);
     if (limits->len)
         return report_limits(&results);
     return tally.different ? EXIT_DIFFERENT : EXIT_OK;
@@ -78,16 +76,13 @@ ExitStatus command_diff(const Options *options)
     if (!limits)
         return report_trouble(error);
     DiffTarget *sides[SIDE_COUNT];
-    sides_from_options(options, options->request, sides);
+    diff_spec_make_sides(&options->diff, options->request, sides);
+    const char *title = options->diff.old_file ? path_for_display(options->request->file) : NULL;
+    if (!sides[NEW])
+        sides[NEW] = diff_target_new(options->request, NULL, title);
     g_autoptr(DiffTarget) before = sides[OLD];
-    g_autoptr(DiffTarget) after =
-        sides[NEW]
-            ? sides[NEW]
-            : diff_target_new(options->request, NULL,
-                              options->old_file ? path_for_display(options->request->file) : NULL);
-    sides[NEW] = after;
+    g_autoptr(DiffTarget) after = sides[NEW];
     before->takes_every_arch = after->takes_every_arch = true;
     diff_targets_build(sides, NULL);
-    return check_outcome(sides) ? compare(options, (DiffTarget *[]){before, after}, limits)
-                                : EXIT_TROUBLE;
+    return check_outcome(sides) ? compare(options, sides, limits) : EXIT_TROUBLE;
 }

@@ -5,7 +5,6 @@
 #include "base/words.h"
 #include "cli/commands.h"
 #include "pipeline/build.h"
-#include "report/print.h"
 #include "run/launcher.h"
 #include "run/tools.h"
 #include "toolchain/choice.h"
@@ -55,14 +54,14 @@ static void report_trial(Report *report, const Request *request)
     g_autoptr(GError) error = NULL;
     g_autoptr(Scratch) scratch = scratch_new(&error);
     g_autoptr(GBytes) source = bytes_from_text("__global__ void trial(int *p) { *p = 1; }\n");
-    g_autoptr(Request) gpu_run = request_copy(request);
-    gpu_run->no_cache = gpu_run->no_database = true;
-    gpu_run->file = scratch ? g_build_filename(scratch, "trial.cu", NULL) : NULL;
-    if (!scratch || !file_write(gpu_run->file, source, &error)) {
+    g_autoptr(Request) trial = request_copy(request);
+    trial->no_cache = trial->no_database = true;
+    trial->file = scratch ? g_build_filename(scratch, "trial.cu", NULL) : NULL;
+    if (!scratch || !file_write(trial->file, source, &error)) {
         add_row(report, MISSING, "trial build", "%s", error->message);
         return;
     }
-    g_autoptr(Build) build = build_run(&(Job){.request = gpu_run});
+    g_autoptr(Build) build = build_run(&(Job){.request = trial});
     if (build->recipe) {
         g_autofree char *arch = target_name(&build->recipe->target);
         const char *origin = arch_origin_name(build->recipe->arch_origin);
@@ -113,8 +112,9 @@ static void report_server(Report *report, const Request *request)
     const GPtrArray *compilers = server_list_compilers(request->remote, NULL, &error);
     for (unsigned i = 0; compilers && i < compilers->len; i++) {
         const ServerCompiler *compiler = compilers->pdata[i];
-        add_row(report, FOUND, compiler->id, "%s%s%s", compiler->name,
-                compiler->can_execute ? ", runs programs" : "", i ? "" : " (the default)");
+        const char *abilities = compiler->can_execute ? ", runs programs" : "";
+        add_row(report, FOUND, compiler->id, "%s%s%s", compiler->name, abilities,
+                i ? "" : " (the default)");
     }
     if (!compilers)
         add_row(report, MISSING, "server", "%s", error->message);

@@ -50,12 +50,11 @@ ExitStatus command_log(const Options *options)
     g_autoptr(GError) error = NULL;
     unsigned limit = options->max_count > 0 ? (unsigned)options->max_count : HISTORY_DEFAULT_LIMIT;
     g_autoptr(History) history = history_new(
-        options->request, options->range ? options->range : "HEAD", limit, NULL, &error);
+        options->request, options->diff.range ? options->diff.range : "HEAD", limit, NULL, &error);
     if (!history)
         return report_trouble(error);
-    LogReport log = {.history = history,
-                     .pattern = options->kernel,
-                     .format = options_for_report(options).format};
+    LogReport log = {
+        .history = history, .pattern = options->kernel, .format = options->report.format};
     print_log_progress(&log);
     history_replay(history, NULL, print_log_progress, &log);
     print_log(&log);

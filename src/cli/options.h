@@ -1,6 +1,7 @@
 /* What the command line asks for. */
 #pragma once
 
+#include "compare/spec.h"
 #include "report/print.h"
 #include "run/runoptions.h"
 #include "settings/settings.h"
@@ -33,23 +34,26 @@ typedef struct {
     const char *kernel; /* the request's */
     char *output;
     char *theme;
-    gboolean json, ptx, sass, source, summary, demo, version, no_cache, no_database, trusts;
+    gboolean json, demo, version, no_cache, no_database, trusts;
 
-    char *range; /* of diff, log or --diff */
-    gboolean index;
-    char *old_file, *old_flags, *old_arch, *old_cuda;
-    char *as, *new_file; /* the request's file, if the two sides only stand in for it */
+    union {
+        DiffSpec diff; /* its range is also that of a log */
+        struct {
+            char *range;
+            gboolean index;
+            char *old_file, *old_flags, *old_arch, *old_cuda;
+        };
+    };
+    char *as; /* the file that two sides stand in for */
     char **limits;
     char *count;
     int max_count; /* the number in `count`, or 0 */
 
-    gboolean explain;
+    ReportOptions report;
     char *block;
     Launch launch; /* what `block` says */
 } Options;
 
-ReportOptions options_for_report(const Options *options);
-/* Whether the old side of a comparison is built otherwise, or from another file. */
-bool options_have_variant(const Options *options);
+#define options_have_variant(options) diff_spec_has_variant(&(options)->diff)
 void options_free(Options *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)

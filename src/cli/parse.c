@@ -4,7 +4,6 @@
 #include "base/cache.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "cli/conflicts.h"
 #include "cli/grammar.h"
 #include "toolchain/arch.h"
 #include "toolchain/filetype.h"
@@ -34,11 +33,11 @@ static unsigned take_other_side(Options *options, char **words)
         return 0;
     if (is_diff && count == 2 && (is_source_name(*words) || is_artifact(*words)) &&
         g_file_test(*words, G_FILE_TEST_IS_REGULAR)) {
-        options->old_file = path_resolve_folders(*words, NULL);
+        options->diff.old_file = path_resolve_folders(*words, NULL);
         return 1;
     }
     bool has_two = is_diff && count > 2;
-    options->range = g_strjoin("..", words[0], has_two ? words[1] : NULL, NULL);
+    options->diff.range = g_strjoin("..", words[0], has_two ? words[1] : NULL, NULL);
     return 1 + has_two;
 }
 
@@ -55,15 +54,16 @@ static bool take_operands(Options *options, char **words, GError **error)
     }
     words += (options->command != COMMAND_VIEW);
     if (options->as) {
-        if (g_strv_length(words) != 2 || options->index || options_have_variant(options))
+        if (g_strv_length(words) != 2 || options->diff.index ||
+            diff_spec_has_variant(&options->diff))
             return fail(error, "usage: cupane diff --as FILE OLD NEW");
         request->file = path_resolve_folders(options->as, NULL);
-        options->old_file = path_normalise(words[0], NULL);
-        options->new_file = path_normalise(words[1], NULL);
+        options->diff.old_file = path_normalise(words[0], NULL);
+        options->diff.new_file = path_normalise(words[1], NULL);
         return true;
     }
     words += take_other_side(options, words);
-    if (options->range && options->index)
+    if (options->diff.range && options->diff.index)
         return fail(error, "compare with either a revision or --index");
     unsigned most = options->command == COMMAND_DOCTOR || options->demo ? 0 : 1;
     if (g_strv_length(words) > most)
@@ -75,6 +75,61 @@ static bool take_operands(Options *options, char **words, GError **error)
     else if (most && options->command != COMMAND_VIEW)
         return grammar_fail_usage(options->command, error);
     return true;
+}
+
+/* Options that would have no effect beside another, or on the kind of file that is named. */
+static bool check_conflicts(const Options *options, GError **error)
+{
+    const Request *request = options->request;
+    const DiffSpec *diff = &options->diff;
+    const RunOptions *run = options->order;
+    bool is_view = options->command == COMMAND_VIEW;
+    bool is_diff = options->command == COMMAND_DIFF;
+    bool is_built = request->build || (request->file && is_artifact(request->file));
+    /* The viewer may turn to another file, and the other side of a diff may be a source. */
+    bool is_all_built = is_built && !is_view && !(diff->old_file && !is_artifact(diff->old_file));
+    bool lacks_file = is_view && !request->file && !options->demo;
+    bool reads_report = run->report && !is_view;
+    const char *const built = "on code that cupane does not compile";
+    const struct {
+        bool applies;
+        const char *option, *circumstance;
+    } conflicts[] = {
+        {is_built && request->instances, "--instantiate", built},
+        {is_built && request->unit, "--unit", built},
+        {is_built && request->entry, "--entry", built},
+        {is_all_built && request->database, "--database", built},
+        {is_all_built && request->remote, "--remote", built},
+        {options->no_database && request->database, "--database", "with --no-database"},
+        {options->no_database && request->entry, "--entry", "with --no-database"},
+        {request->remote && diff->old_cuda, "--old-cuda", "with --remote"},
+        {lacks_file && diff->range, "--diff", "without a FILE"},
+        {lacks_file && diff->index, "--index", "without a FILE"},
+        {lacks_file && diff->old_flags, "--old-flags", "without a FILE"},
+        {lacks_file && diff->old_arch, "--old-arch", "without a FILE"},
+        {lacks_file && diff->old_cuda, "--old-cuda", "without a FILE"},
+        {is_diff && options->report.source && options->report.ptx, "--ptx", "with --source"},
+        {is_diff && options->report.source && options->report.sass, "--sass", "with --source"},
+        {is_diff && options->report.ptx && options->report.sass, "--sass", "with --ptx"},
+        {reads_report && run->program, "--program", "with --report"},
+        {reads_report && run->arguments, "--args", "with --report"},
+        {reads_report && run->input, "--input", "with --report"},
+        {reads_report && run->tool_flags, "--tool-flags", "with --report"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(conflicts); i++)
+        if (conflicts[i].applies)
+            return fail(error, "%s has no effect %s; leave it out", conflicts[i].option,
+                        conflicts[i].circumstance);
+    return true;
+}
+
+static void say_what_is_ignored(const Options *options)
+{
+    const KeyFile *settings = options->settings->file;
+    if (settings)
+        say_each(settings->notes);
+    if (options->line && options->command != COMMAND_VIEW && options->command != COMMAND_DEBUG)
+        say("line %u has no effect here; --kernel chooses kernels", options->line);
 }
 
 static bool apply_settings(Options *options, GError **error)
@@ -112,12 +167,17 @@ static bool read_values(Options *options, GError **error)
     options->max_count = (int)count;
     if (options->request->arch && !target_parse(options->request->arch, &target, error))
         return false;
-    if (options->old_arch && !target_parse(options->old_arch, &target, error))
+    if (options->diff.old_arch && !target_parse(options->diff.old_arch, &target, error))
         return false;
-    g_auto(GStrv) old_flags = words_parse(options->old_flags ? options->old_flags : "", error);
+    g_auto(GStrv) old_flags =
+        words_parse(options->diff.old_flags ? options->diff.old_flags : "", error);
     if (!old_flags)
         return false;
-    return !options->block || launch_parse(options->block, &options->launch, error);
+    if (options->block && !launch_parse(options->block, &options->launch, error))
+        return false;
+    options->report.launch = options->launch;
+    options->report.format = options->json ? FORMAT_JSON : FORMAT_TEXT;
+    return true;
 }
 
 Options *options_parse(char **argv, GError **error)

@@ -1,7 +1,7 @@
-#include "report/profile.h"
 #include "cli/commands.h"
 #include "cli/kernels.h"
 #include "cli/run_console.h"
+#include "report/heat.h"
 #include "run/profiler.h"
 
 /* Of the kernels that the profile has. `fitting` receives how many are not stale. */
@@ -48,8 +48,7 @@ ExitStatus command_profile(const Options *options)
         g_ptr_array_unref(heats);
         heats = lay_over(profile, &second, &fitting);
     }
-    ReportOptions report = options_for_report(options);
-    print_profile(heats, (second.kernels ? second : set).build->listing->arch, &report);
+    print_profile(heats, (second.kernels ? second : set).build->listing->arch, &options->report);
     fflush(stdout);
     if (!fitting)
         say(heats->len ? "the profile is stale; take it again, or match its --arch and flags"

@@ -17,12 +17,11 @@ ExitStatus command_show(const Options *options)
 {
     g_auto(KernelSet) set = {0};
     if (!kernel_set_build(options, options->request, &set) ||
-        (options->sass && !set.build->has_sass))
+        (options->report.sass && !set.build->has_sass))
         return EXIT_TROUBLE;
     mention_other_architectures(set.build);
-    if (options->json || options->explain)
-        kernel_set_analyse(&set, options->sass || !options->ptx);
-    ReportOptions report = options_for_report(options);
-    print_show(&set, &report);
+    if (options->json || options->report.explain)
+        kernel_set_analyse(&set, options->report.sass || !options->report.ptx);
+    print_show(&set, &options->report);
     return EXIT_OK;
 }

@@ -29,10 +29,9 @@ ExitStatus command_stats(const Options *options)
     g_auto(LimitResults) results = limit_results_new();
     check_limits(limits, sets, options->launch, &results);
 
-    for (unsigned i = 0; (options->json || options->explain) && i < sets->len; i++)
-        kernel_set_analyse(&g_array_index(sets, KernelSet, i), options->explain);
-    ReportOptions report = options_for_report(options);
-    print_stats(sets, &report);
+    for (unsigned i = 0; (options->json || options->report.explain) && i < sets->len; i++)
+        kernel_set_analyse(&g_array_index(sets, KernelSet, i), options->report.explain);
+    print_stats(sets, &options->report);
     ExitStatus status = report_limits(&results);
     return is_complete ? status : EXIT_TROUBLE;
 }

@@ -3,7 +3,7 @@
 #include "diff/verdict.h"
 #include "report/diffwords.h"
 #include "report/hunks.h"
-#include "report/jsonanalysis.h"
+#include "report/json.h"
 
 static void print_heading(DiffTarget *const sides[SIDE_COUNT])
 {

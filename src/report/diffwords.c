@@ -55,7 +55,7 @@ char *heading_describe(const DiffTarget *side, const DiffTarget *other)
         words_add(architectures, ((Build *)side->builds->pdata[i])->listing->arch);
     g_autoptr(GPtrArray) parts = words_new();
     g_ptr_array_add(parts, words_join(architectures, " "));
-    if (!side->build->recipe->artifact)
+    if (side->build->recipe->front_end->compiles_source)
         g_ptr_array_add(parts, recipe_toolkit_name(side->build->recipe));
     g_autofree char *flags = differing_flags(side, other);
     if (*flags)

@@ -1,6 +1,7 @@
-/* A profile as text, for the terminal and the viewer alike. */
+/* A profile as text, for the terminal and the viewer alike, and as JSON. */
 #pragma once
 
+#include "report/print.h"
 #include "run/heat.h"
 
 #define WHY_STALE                                                                                  \
@@ -14,3 +15,5 @@ char *heat_columns(const Heat *heat, const Counters *counters);
 char *heat_describe(const Heat *heat, const Counters *counters);
 /* "k.cu:8  float far = in[i * stride];" */
 char *heat_describe_line(const Heat *heat, const LineHeat *line);
+/* Of an array of Heat. */
+void print_profile(const GPtrArray *heats, const char *arch, const ReportOptions *options);

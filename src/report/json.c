@@ -1,10 +1,7 @@
 #include "report/json.h"
 
-#include "pipeline/architectures.h"
+#include "analysis/findings.h"
 #include "pipeline/caveats.h"
-#include "report/jsonanalysis.h"
-
-#include <string.h>
 
 json_t *json_integer_if(bool is_known, json_int_t value)
 {
@@ -23,6 +20,19 @@ json_t *json_inexact(const Metrics *metrics)
         if (metric_info(metric)->json_key && metrics->bounds[metric] != EXACTLY)
             json_array_append_new(names, json_string(metric_info(metric)->json_key));
     return names;
+}
+
+static json_t *json_occupancy(const Kernel *kernel, Launch launch)
+{
+    BlockNeeds needs;
+    if (!block_needs_of(kernel, launch, &needs))
+        return json_null();
+    Occupancy occupancy = occupancy_of(&needs);
+    int step = needs.is_partial ? 0 : (int)occupancy_next_step(&needs);
+    return json_pack("{si si si sf ss so}", "block_size", needs.block_size, "blocks",
+                     occupancy.blocks, "warps", occupancy.warps, "percent", occupancy.percent,
+                     "limit", occupancy.limit, "next_step_registers",
+                     json_integer_if(step > 0, step));
 }
 
 json_t *json_kernel_at_launch(const Kernel *kernel, Launch launch)
@@ -59,7 +69,7 @@ json_t *json_caveats(const Build *build)
 }
 
 /* ASCII only, so that no character in a user's text can reach a terminal as a command. */
-static void dump(json_t *value)
+void json_dump(json_t *value)
 {
     json_dumpf(value, stdout, JSON_ENSURE_ASCII | JSON_PRESERVE_ORDER | JSON_ENCODE_ANY);
     json_decref(value);
@@ -67,7 +77,7 @@ static void dump(json_t *value)
 
 void json_print(json_t *value)
 {
-    dump(value);
+    json_dump(value);
     putchar('\n');
 }
 
@@ -83,83 +93,58 @@ json_t *json_chain(const Sources *sources, FrameId id)
     return chain;
 }
 
-static void print_ptx(const Listing *listing, const Kernel *kernel, bool explains)
+static json_t *json_mix(Analysis *analysis, const CodeLoop *loop)
 {
-    g_autoptr(GArray) numbers = kernel_ptx_lines(kernel);
-    for (unsigned i = 0; i < numbers->len; i++) {
-        uint32_t number = g_array_index(numbers, uint32_t, i);
-        const PtxLine *line = ptx_line(kernel->module->ptx, number);
-        g_autoptr(GString) text = g_string_new("");
-        append_squeezed(text, line->text);
-        printf("%s\n  ", i ? "," : "");
-        json_t *object = json_pack("{si so so}", "line", number, "text", json_text(text->str),
-                                   "source", json_chain(listing->sources, line->frame));
-        if (explains)
-            json_explain_ptx(object, kernel->module->ptx, number);
-        dump(object);
+    Mix mix = analysis_mix(analysis, loop);
+    json_t *object = json_object();
+    for (MixKind kind = 0; kind < MIX_KIND_COUNT; kind++) {
+        g_autofree char *name = mix.counts[kind] ? mix_kind_name(kind) : NULL;
+        if (name)
+            json_object_set_new(object, name, json_integer(mix.counts[kind]));
     }
+    return object;
 }
 
-static void print_sass(Analysis *analysis, bool explains)
+static json_t *json_loops(Analysis *analysis)
 {
-    const Kernel *kernel = analysis->kernel;
-    for (uint32_t i = 0; i < kernel_listed_count(kernel); i++) {
-        const Instruction *each = kernel_instruction(kernel, i);
-        printf("%s\n  ", i ? "," : "");
-        json_t *object =
-            json_pack("{si so so so}", "address", each->address, "text", json_text(each->text),
-                      "ptx_line", json_integer_if(each->ptx_line, each->ptx_line), "source",
-                      json_chain(analysis->listing->sources, each->frame));
-        json_add_instruction_analysis(object, analysis, i);
-        if (explains)
-            json_explain_instruction(object, analysis, i);
-        dump(object);
+    const GPtrArray *loops = analysis_loops(analysis)->all;
+    json_t *array = json_array();
+    for (unsigned i = 0; i < loops->len; i++) {
+        const CodeLoop *loop = loops->pdata[i];
+        json_array_append_new(
+            array, json_pack("{si si si sb so so}", "address",
+                             kernel_instruction(analysis->kernel, loop->header)->address,
+                             "instructions", loop->size, "depth", loop->depth, "innermost",
+                             loop->is_innermost, "mix", json_mix(analysis, loop), "source",
+                             json_chain(analysis->listing->sources, loop_frame(analysis, loop))));
     }
+    return array;
 }
 
-static void print_kernel(const KernelSet *set, unsigned index, Launch launch, unsigned forms)
+static json_t *json_findings(Analysis *analysis, const GPtrArray *diagnostics)
 {
-    const Kernel *kernel = set->kernels->pdata[index];
-    g_autoptr(json_t) summary = json_kernel_at_launch(kernel, launch);
-    Analysis *analysis = set->analyses->pdata[index];
-    json_add_kernel_analysis(summary, analysis, set->build->diagnostics);
-    fputs("\n {", stdout);
-    json_dumpf(summary, stdout, JSON_ENSURE_ASCII | JSON_PRESERVE_ORDER | JSON_EMBED);
-    if (forms & WITH_PTX) {
-        fputs(",\n  \"ptx\": [", stdout);
-        print_ptx(analysis->listing, kernel, forms & WITH_EXPLANATIONS);
-        putchar(']');
+    g_autoptr(GArray) findings = findings_find(analysis, diagnostics);
+    json_t *array = json_array();
+    for (unsigned i = 0; i < findings->len; i++) {
+        const Finding *finding = &g_array_index(findings, Finding, i);
+        g_autofree char *message = finding_describe(finding);
+        json_array_append_new(
+            array,
+            json_pack("{ss so ss si si si so}", "kind", finding_name(finding->kind), "message",
+                      json_text(message), "remedy", finding_remedy(finding->kind), "address",
+                      kernel_instruction(analysis->kernel, finding->instruction)->address, "count",
+                      finding->count, "loop_depth", finding->loop_depth, "source",
+                      json_chain(analysis->listing->sources, finding->frame)));
     }
-    if (forms & WITH_SASS) {
-        fputs(",\n  \"sass\": [", stdout);
-        print_sass(analysis, forms & WITH_EXPLANATIONS);
-        putchar(']');
-    }
-    putchar('}');
-    analysis_trim(analysis);
+    return array;
 }
 
-/* Written piece by piece: as one value, a large listing would take gigabytes. */
-void json_print_listing(const KernelSet *sets, unsigned count, Launch launch, unsigned forms)
+void json_add_kernel_analysis(json_t *kernel, Analysis *analysis, const GPtrArray *diagnostics)
 {
-    const Build *first = sets[0].build;
-    g_autoptr(GPtrArray) others = architectures_others(first->recipe);
-    fputs("{\"arch\": ", stdout);
-    dump(json_text(first->listing->arch));
-    fputs(", \"other_architectures\": ", stdout);
-    dump(json_words(others));
-    fputs(", \"caveats\": ", stdout);
-    dump(json_caveats(first));
-    if (first->listing->is_cut_short)
-        fputs(", \"truncated\": true", stdout);
-    fputs(", \"kernels\": [", stdout);
-    const char *separator = "";
-    for (const KernelSet *set = sets; set < sets + count; set++) {
-        for (unsigned i = 0; i < set->kernels->len; i++) {
-            fputs(separator, stdout);
-            print_kernel(set, i, launch, forms);
-            separator = ",";
-        }
-    }
-    puts("]}");
+    json_object_set_new(kernel, "peak_live_registers", json_amount(analysis_peak_count(analysis)));
+    bool has_code = analysis->kernel->length > 0;
+    json_object_set_new(kernel, "mix", has_code ? json_mix(analysis, NULL) : json_null());
+    json_object_set_new(kernel, "loops", has_code ? json_loops(analysis) : json_null());
+    json_object_set_new(kernel, "findings",
+                        has_code ? json_findings(analysis, diagnostics) : json_null());
 }

@@ -11,13 +11,11 @@ json_t *json_amount(int amount);
 json_t *json_chain(const Sources *sources, FrameId id);
 /* A kernel's names and resources. */
 json_t *json_kernel_at_launch(const Kernel *kernel, Launch launch);
+void json_add_kernel_analysis(json_t *kernel, Analysis *analysis, const GPtrArray *diagnostics);
 /* The names of the members that are only bounds. */
 json_t *json_inexact(const Metrics *metrics);
 /* The keys of a build's caveats. */
 json_t *json_caveats(const Build *build);
-/* Prints and frees a value. */
+/* Both print a value and free it; json_print ends the line. */
+void json_dump(json_t *value);
 void json_print(json_t *value);
-
-enum { WITH_PTX = 1, WITH_SASS = 2, WITH_EXPLANATIONS = 4 };
-/* The sets have been analysed. The members ahead of "kernels" are those of the first. */
-void json_print_listing(const KernelSet *sets, unsigned count, Launch launch, unsigned forms);

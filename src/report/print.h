@@ -11,7 +11,7 @@ typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
 typedef struct {
     Format format;
     Launch launch;
-    bool ptx, sass, source, summary, explain; /* as the options of those names ask */
+    gboolean ptx, sass, source, summary, explain; /* not bool, for GOption */
 } ReportOptions;
 
 typedef enum {

@@ -8,9 +8,8 @@
 #include "listing/names.h"
 #include "listing/token.h"
 #include "pipeline/caveats.h"
-#include "report/json.h"
-
-#include <string.h>
+#include "report/analysis.h"
+#include "report/jsonlisting.h"
 
 enum { CODE_COLUMNS = 44 };
 
@@ -41,11 +40,10 @@ static void print_source(FILE *stream, const Sources *sources, FrameId id, Frame
         print(stream, INK_DIM, "// no source line\n");
         return;
     }
-    const Frame *frame = sources_frame(sources, id);
-    const char *text = text_line(sources_file(sources, frame->file)->text, frame->line);
+    const char *text = report_source_text(sources, id);
     g_autofree char *place = sources_describe(sources, id, " <- ");
     print(stream, INK_DIM, "// %s%s", place, *text ? "  " : "");
-    print(stream, INK_BOLD, "%s", text + strspn(text, " \t"));
+    print(stream, INK_BOLD, "%s", text);
     fputc('\n', stream);
 }
 
@@ -112,12 +110,12 @@ static void print_columns(FILE *stream, Analysis *analysis, uint32_t index)
 {
     const Kernel *kernel = analysis->kernel;
     g_autofree char *live =
-        analysis->live ? g_strdup_printf("%u live", analysis->live[index]) : NULL;
+        analysis->live ? g_strdup_printf("%u live", analysis->live[index]) : g_strdup("");
     g_autofree char *control = control_is_known(kernel)
                                    ? control_code(control_decode(kernel_encoding(kernel, index)))
                                    : NULL;
     unsigned depth = loop_depth(analysis_loops(analysis), index);
-    print(stream, INK_DIM, "%8s  %s  ", live ? live : "", control ? control : "");
+    print(stream, INK_DIM, "%8s  %s  ", live, control ? control : "");
     print(stream, INK_YELLOW, "%c%-2.0u ", depth ? 'L' : ' ', depth);
     print(stream, INK_RED, "%-6s", analysis_spill(analysis, index) == SPILL ? "spill" : "");
     g_autoptr(GString) arrows = g_string_new("");

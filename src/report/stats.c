@@ -3,7 +3,7 @@
 #include "base/words.h"
 #include "pipeline/caveats.h"
 #include "report/analysis.h"
-#include "report/json.h"
+#include "report/jsonlisting.h"
 
 char *stats_title(const GArray *sets, const Kernel *kernel)
 {

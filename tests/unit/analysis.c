@@ -32,7 +32,7 @@ TOOLKIT_TEST(occupancy_is_the_toolkits)
     g_autoptr(Request) request = g_new0(Request, 1);
     request->file = g_build_filename(g_getenv("TESTS_DIR"), "data", "occupancy.cu", NULL);
     request->arch = g_strdup("sm_80");
-    g_autoptr(Recipe) recipe = recipe_new(request, NULL, &(Question){0}, NULL);
+    g_autoptr(Recipe) recipe = recipe_new(request, NULL, NULL, NULL);
     g_autoptr(Scratch) folder = scratch_new(NULL);
     g_autofree char *oracle = g_build_filename(folder, "oracle", NULL);
     g_autoptr(GBytes) said =
@@ -67,10 +67,12 @@ static Listing *listing_of_sass(const char *const *lines)
 {
     GString *sass = g_string_new(" .section .text.k,\n");
     for (unsigned address = 0; *lines; lines++) {
-        bool is_label = g_str_has_suffix(*lines, ":");
-        g_string_append_printf(sass, is_label ? "%.0u%s\n" : " /*%x*/ %s ;\n",
-                               is_label ? 0 : address, *lines);
-        address += is_label ? 0 : 16;
+        if (g_str_has_suffix(*lines, ":")) {
+            g_string_append_printf(sass, "%s\n", *lines);
+            continue;
+        }
+        g_string_append_printf(sass, " /*%x*/ %s ;\n", address, *lines);
+        address += 16;
     }
     g_auto(Products) products = {.ptx = bytes_from_text(".entry k()\n{\n}\n"),
                                  .sass = g_string_free_to_bytes(sass)};

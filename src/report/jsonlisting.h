@@ -1,0 +1,9 @@
+/* The JSON of stats and show: kernels, and perhaps their code. */
+#pragma once
+
+#include "analysis/occupancy.h"
+#include "report/kernelset.h"
+
+enum { WITH_PTX = 1, WITH_SASS = 2, WITH_EXPLANATIONS = 4 };
+/* The sets have been analysed. The members ahead of "kernels" are those of the first. */
+void json_print_listing(const KernelSet *sets, unsigned count, Launch launch, unsigned forms);
