@@ -58,7 +58,6 @@ libcore_a_SOURCES = \
 	src/base/words.c src/base/words.h \
 	src/cli/check.c \
 	src/cli/commands.c src/cli/commands.h \
-	src/cli/conflicts.c src/cli/conflicts.h \
 	src/cli/debug.c \
 	src/cli/demo.c src/cli/demo.h \
 	src/cli/diff.c \
@@ -73,11 +72,9 @@ libcore_a_SOURCES = \
 	src/cli/run.c \
 	src/cli/run_console.c src/cli/run_console.h \
 	src/cli/show.c \
-	src/cli/sides.c src/cli/sides.h \
 	src/cli/stats.c \
 	src/cli/status.c src/cli/status.h \
 	src/compare/effects.c src/compare/effects.h \
-	src/compare/heading.c src/compare/heading.h \
 	src/compare/history.c src/compare/history.h \
 	src/compare/include_hash.c src/compare/include_hash.h \
 	src/compare/limit.c src/compare/limit.h \
@@ -154,7 +151,6 @@ libcore_a_SOURCES = \
 	src/pipeline/preprocess/preprocess.c src/pipeline/preprocess/preprocess.h \
 	src/pipeline/preprocess/preprocessed.h \
 	src/pipeline/preprocess/searchpath.c src/pipeline/preprocess/searchpath.h \
-	src/pipeline/pressure.c src/pipeline/pressure.h \
 	src/pipeline/providers.c src/pipeline/providers.h \
 	src/pipeline/readable.c src/pipeline/readable.h \
 	src/pipeline/result.c src/pipeline/result.h \
@@ -180,11 +176,10 @@ libcore_a_SOURCES = \
 	src/report/heat.c src/report/heat.h \
 	src/report/hunks.c src/report/hunks.h \
 	src/report/json.c src/report/json.h \
-	src/report/jsonanalysis.c src/report/jsonanalysis.h \
+	src/report/jsonlisting.c src/report/jsonlisting.h \
 	src/report/kernelset.c src/report/kernelset.h \
 	src/report/log.c src/report/log.h \
 	src/report/print.c src/report/print.h \
-	src/report/profile.c src/report/profile.h \
 	src/report/show.c src/report/show.h \
 	src/report/stats.c src/report/stats.h \
 	src/run/check.c src/run/check.h \

@@ -35,6 +35,4 @@ Effects *effects_measure(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *p
                          GCancellable *cancel);
 void effects_free(Effects *effects);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Effects, effects_free)
-
-/* A table of the costs of both sides, as lines. */
 GPtrArray *effects_report(Effects *effects, const KernelDiff *pair);

@@ -1,8 +1,5 @@
 #include "compare/metric.h"
 
-#include "diff/verdict.h"
-#include "listing/pattern.h"
-
 Metrics metrics_of_side(const KernelDiff *diff, int side)
 {
     Metrics metrics = metrics_at_launch(diff->kernels[side], diff->launch);
@@ -29,35 +26,4 @@ char *metric_format(const Metrics sides[SIDE_COUNT], Metric metric)
         return g_strdup_printf("%s (%+d)", figure, change);
     g_autofree char *before = metric_figure(&sides[OLD], metric);
     return g_strdup_printf("%s (was %s)", figure, before);
-}
-
-static int most_changed_first(const void *a, const void *b)
-{
-    static const int ranks[] = {[VERDICT_CHANGED] = 0,
-                                [VERDICT_ADDED] = 1,
-                                [VERDICT_REMOVED] = 2,
-                                [VERDICT_RENAMED_REGISTERS] = 3,
-                                [VERDICT_IDENTICAL] = 4};
-    return ranks[(*(KernelDiff *const *)a)->verdict] - ranks[(*(KernelDiff *const *)b)->verdict];
-}
-
-static Match match_pair(const char *pattern, const void *item)
-{
-    const KernelDiff *pair = item;
-    Match match = MATCH_NONE;
-    for (int side = OLD; side <= NEW; side++) {
-        const Kernel *kernel = pair->kernels[side];
-        Match own = kernel ? pattern_match(pattern, kernel->symbol, kernel->label) : MATCH_NONE;
-        match = MAX(match, own);
-    }
-    return match;
-}
-
-GPtrArray *diff_select(Diff *diff, const char *pattern)
-{
-    GPtrArray *pairs = pattern_filter(pattern, diff->kernels, match_pair);
-    for (unsigned i = 0; i < pairs->len; i++)
-        kernel_diff_judge(pairs->pdata[i]);
-    g_ptr_array_sort(pairs, most_changed_first);
-    return pairs;
 }

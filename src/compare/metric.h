@@ -11,8 +11,3 @@ Metrics metrics_of_side(const KernelDiff *diff, int side);
 int metric_change(const Metrics sides[SIDE_COUNT], Metric metric);
 /* A figure with any change: "1481 (-50)", or between bounds "≥32 (was ≥24)". */
 char *metric_format(const Metrics sides[SIDE_COUNT], Metric metric);
-
-/* The old name, the reasons outside the text, and the change in the mix of opcodes. */
-char *kernel_diff_remarks(KernelDiff *diff);
-/* The judged kernels that a pattern selects by either name: changed ones first. */
-GPtrArray *diff_select(Diff *diff, const char *pattern);

@@ -1,5 +1,6 @@
 #include "report/stats.h"
 
+#include "analysis/metric_table.h"
 #include "base/words.h"
 #include "pipeline/caveats.h"
 #include "report/analysis.h"
