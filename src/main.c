@@ -5,6 +5,7 @@
 #include "base/task.h"
 #include "cli/commands.h"
 #include "cli/demo.h"
+#include "cli/parse.h"
 #include "report/print.h"
 #include "ui/start.h"
 #include "ui/term/terminal.h"
@@ -81,26 +82,14 @@ static ExitStatus view(const Options *options)
 
 static ExitStatus run(const Options *options)
 {
-    static ExitStatus (*const commands[COMMAND_COUNT])(const Options *) = {
-        [COMMAND_VIEW] = view,
-        [COMMAND_SHOW] = command_show,
-        [COMMAND_STATS] = command_stats,
-        [COMMAND_DIFF] = command_diff,
-        [COMMAND_LOG] = command_log,
-        [COMMAND_EXPORT] = command_export,
-        [COMMAND_RUN] = command_run,
-        [COMMAND_CHECK] = command_check,
-        [COMMAND_PROFILE] = command_profile,
-        [COMMAND_DEBUG] = command_debug,
-        [COMMAND_DOCTOR] = command_doctor,
-    };
     if (options->version) {
         puts(PACKAGE_STRING);
         return EXIT_OK;
     }
-    if (options->command != COMMAND_VIEW)
-        clean_up_on_signals();
-    return commands[options->command](options);
+    if (options->command == COMMAND_VIEW)
+        return view(options);
+    clean_up_on_signals();
+    return subcommands[options->command].run(options);
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv)
@@ -112,7 +101,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     fit_memory_limit();
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, give_up, NULL);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Options) options = options_new(argv, &error);
+    g_autoptr(Options) options = options_parse(argv, &error);
     ExitStatus status = options ? run(options) : report_trouble(error);
     clean_up();
     if (fflush(stdout) != 0 || ferror(stdout)) {

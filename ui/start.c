@@ -102,9 +102,13 @@ static bool run(Viewer *viewer, int *signal_number, GError **error)
         open_file(viewer, options->request->file, options->line);
     else
         choose_file(viewer);
-    if (options->request->file &&
-        (options->range || options->index || options_have_variant(options)))
-        compare_as_asked(viewer);
+    const DiffSpec spec = {.range = options->range,
+                           .index = options->index,
+                           .old_flags = options->old_flags,
+                           .old_arch = options->old_arch,
+                           .old_cuda = options->old_cuda};
+    if (options->request->file && !diff_spec_is_empty(&spec))
+        compare_as_specified(viewer, &spec, options->kernel);
     bool ok = loop_run(viewer->loop, signal_number, error);
 
     run_reset(viewer);

@@ -187,12 +187,3 @@ const Handler view_handlers[] = {
     {ACTION_CANCEL, cancel},
     {0},
 };
-
-bool run_build_command(Layer *layer, Action action)
-{
-    static const LayerType type = {.offers_build = true};
-    const Handler *handler = handler_find(&(Layer){&type, layer->viewer}, action);
-    if (handler)
-        handler->run(layer->viewer);
-    return handler;
-}

@@ -8,4 +8,3 @@ extern const Handler view_handlers[];
 extern const Handler end_handlers[];
 
 void search_pane(Layer *layer, int direction);
-bool run_build_command(Layer *layer, Action action);

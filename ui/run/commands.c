@@ -112,8 +112,12 @@ static void show_faults(RunTask *task)
     Viewer *viewer = task->viewer;
     Console *console = viewer->console;
     const GPtrArray *faults = task->faults;
+    if (!faults->len) {
+        conclude(viewer, STYLE_GOOD, "no findings");
+        return;
+    }
     g_autofree char *total = g_strdup_printf("%u finding%s", faults->len, plural(faults->len));
-    conclude(viewer, faults->len ? STYLE_STRONG : STYLE_GOOD, faults->len ? total : "no findings");
+    conclude(viewer, STYLE_STRONG, total);
     view_set_faults(viewer->view, task->faults, task->build->listing);
     for (unsigned i = 0; i < faults->len; i++) {
         const Fault *fault = faults->pdata[i];
@@ -123,8 +127,6 @@ static void show_faults(RunTask *task)
         transcript_add(&console->transcript, STYLE_BAD, line, fault);
     }
     console_keep_up(console);
-    if (!faults->len)
-        return;
     console->panel.is_open = console->panel.has_focus = true;
     scroll_to(&console->panel.scroll, console->panel.scroll.count - (int)faults->len);
     if (((Fault *)faults->pdata[0])->frames->len)

@@ -130,7 +130,7 @@ static void dispatch(Loop *loop, Event *event)
         viewer_say(viewer, "%d", loop->count);
         return;
     }
-    viewer->count = event->count = loop->count;
+    viewer->count = loop->count;
     loop->count = 0;
     if (!top->type->handle || !top->type->handle(top, event))
         viewer_act(viewer, event->action);

@@ -100,14 +100,6 @@ Pen status_begin(const Viewer *viewer, Rect rect)
     return pen;
 }
 
-void paint_hints(Pen *pen, const Keymap *keymap, const Hint *hints)
-{
-    for (; hints->what; hints++) {
-        pen_text(pen, STYLE_STRONG, keymap_hint(keymap, hints->action));
-        pen_printf(pen, STYLE_TEXT, " %s  ", hints->what);
-    }
-}
-
 void hints_paint(Pen *pen, const Layer *layer, const Handler *handlers)
 {
     for (const Handler *handler = handlers; handler->action; handler++) {

@@ -11,14 +11,6 @@ Pen status_begin(const Viewer *viewer, Rect rect);
 /* The key and the hint of each enabled handler that has one. */
 void hints_paint(Pen *pen, const Layer *layer, const Handler *handlers);
 
-typedef struct {
-    Action action;
-    const char *what;
-} Hint;
-
-/* Ends at an empty hint. */
-void paint_hints(Pen *pen, const Keymap *keymap, const Hint *hints);
-
 /* Pieces of a bar that are measured before they are drawn. */
 typedef struct {
     GArray *pieces;
