@@ -74,14 +74,16 @@ libcore_a_SOURCES = \
 	src/cli/show.c \
 	src/cli/stats.c \
 	src/cli/status.c src/cli/status.h \
+	src/compare/arch_diff.c src/compare/arch_diff.h \
 	src/compare/effects.c src/compare/effects.h \
 	src/compare/history.c src/compare/history.h \
+	src/compare/history_build.c src/compare/history_build.h \
 	src/compare/include_hash.c src/compare/include_hash.h \
 	src/compare/limit.c src/compare/limit.h \
-	src/compare/matchup.c src/compare/matchup.h \
+	src/compare/matchup.h \
 	src/compare/metric.c src/compare/metric.h \
 	src/compare/overlay_tree.c src/compare/overlay_tree.h \
-	src/compare/replay.c src/compare/replay.h \
+	src/compare/replay.h \
 	src/compare/spec.c src/compare/spec.h \
 	src/compare/target.c src/compare/target.h \
 	src/diff/align.c src/diff/align.h \

@@ -1,20 +1,8 @@
-/* Two built sides, compared architecture by architecture. */
+/* Old names. */
 #pragma once
 
-#include "compare/effects.h"
+#include "compare/arch_diff.h"
 
-typedef struct {
-    const char *arch;              /* the new side's, where it has a build */
-    DiffTarget *sides[SIDE_COUNT]; /* each of one build; NULL for a side without the architecture */
-    Diff *diff;
-    GPtrArray *kernels; /* KernelDiff: those that the pattern selects, judged */
-    Effects *effects;   /* NULL until the caller measures them */
-} Matchup;
-
-/* The judged kernels that a pattern selects by either name: changed ones first. */
-GPtrArray *diff_select_kernels(Diff *diff, const char *pattern);
-
-/* An array of Matchup: the new side's architectures, then those that only the old side has. */
-GPtrArray *matchups_new(DiffTarget *const sides[SIDE_COUNT], const char *pattern, Launch launch);
-/* The first of the patterns, one on each line, that selects no kernel of any; or NULL. */
-char *matchups_find_unmatched(const GPtrArray *matchups, const char *patterns);
+#define Matchup ArchDiff
+#define matchups_new arch_diffs_new
+#define matchups_find_unmatched arch_diffs_find_unmatched

@@ -1,7 +1,7 @@
 #include "ui/diff/result.h"
 
+#include "compare/arch_diff.h"
 #include "compare/effects.h"
-#include "compare/matchup.h"
 #include "report/diffwords.h"
 
 DiffResult *diff_result_new(void)

@@ -77,7 +77,7 @@ static void work(void *data, GCancellable *cancel)
         task->committed = history_find_kernel(task->history, task->listing, task->symbol, cancel);
         task_post(&named, g_atomic_rc_box_acquire(task), cancel);
     }
-    history_replay(task->history, cancel, post_news, task);
+    history_build(task->history, cancel, post_news, task);
 }
 
 void log_screen_load(LogScreen *log)

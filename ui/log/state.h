@@ -1,7 +1,7 @@
 /* The history that the log screen shows, and the task that builds its commits. */
 #pragma once
 
-#include "compare/replay.h"
+#include "compare/history_build.h"
 #include "ui/viewer/viewer.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "compare/matchup.h"
+#include "compare/arch_diff.h"
 
 #include "diff/verdict.h"
 #include "listing/pattern.h"
@@ -34,27 +34,27 @@ GPtrArray *diff_select_kernels(Diff *diff, const char *pattern)
     return pairs;
 }
 
-static void matchup_free(void *pointer)
+static void arch_diff_free(void *pointer)
 {
-    Matchup *matchup = pointer;
-    g_clear_pointer(&matchup->effects, effects_free);
-    g_ptr_array_unref(matchup->kernels);
-    diff_free(matchup->diff);
-    diff_target_free(matchup->sides[OLD]);
-    diff_target_free(matchup->sides[NEW]);
-    g_free(matchup);
+    ArchDiff *arch_diff = pointer;
+    g_clear_pointer(&arch_diff->effects, effects_free);
+    g_ptr_array_unref(arch_diff->kernels);
+    diff_free(arch_diff->diff);
+    diff_target_free(arch_diff->sides[OLD]);
+    diff_target_free(arch_diff->sides[NEW]);
+    g_free(arch_diff);
 }
 
-static Matchup *matchup_new(Build *before, Build *after, const char *pattern, Launch launch)
+static ArchDiff *arch_diff_new(Build *before, Build *after, const char *pattern, Launch launch)
 {
-    Matchup *matchup = g_new0(Matchup, 1);
-    matchup->arch = (after ? after : before)->listing->arch;
-    matchup->sides[OLD] = before ? diff_target_of_build(before, NULL) : NULL;
-    matchup->sides[NEW] = after ? diff_target_of_build(after, NULL) : NULL;
-    matchup->diff = diff_targets_compare(matchup->sides);
-    effects_set_launch(matchup->diff, launch);
-    matchup->kernels = diff_select_kernels(matchup->diff, pattern);
-    return matchup;
+    ArchDiff *arch_diff = g_new0(ArchDiff, 1);
+    arch_diff->arch = (after ? after : before)->listing->arch;
+    arch_diff->sides[OLD] = before ? diff_target_of_build(before, NULL) : NULL;
+    arch_diff->sides[NEW] = after ? diff_target_of_build(after, NULL) : NULL;
+    arch_diff->diff = diff_targets_compare(arch_diff->sides);
+    effects_set_launch(arch_diff->diff, launch);
+    arch_diff->kernels = diff_select_kernels(arch_diff->diff, pattern);
+    return arch_diff;
 }
 
 static Build *build_for(const DiffTarget *side, const char *arch)
@@ -67,33 +67,33 @@ static Build *build_for(const DiffTarget *side, const char *arch)
     return NULL;
 }
 
-GPtrArray *matchups_new(DiffTarget *const sides[SIDE_COUNT], const char *pattern, Launch launch)
+GPtrArray *arch_diffs_new(DiffTarget *const sides[SIDE_COUNT], const char *pattern, Launch launch)
 {
-    GPtrArray *matchups = g_ptr_array_new_with_free_func(matchup_free);
+    GPtrArray *arch_diffs = g_ptr_array_new_with_free_func(arch_diff_free);
     /* With --old-arch, or one architecture a side, the change of architecture is the subject. */
     bool is_across =
         sides[OLD]->request->arch || (sides[OLD]->builds->len == 1 && sides[NEW]->builds->len == 1);
     for (unsigned i = 0; i < sides[NEW]->builds->len; i++) {
         Build *after = sides[NEW]->builds->pdata[i];
         Build *before = is_across ? sides[OLD]->build : build_for(sides[OLD], after->listing->arch);
-        g_ptr_array_add(matchups, matchup_new(before, after, pattern, launch));
+        g_ptr_array_add(arch_diffs, arch_diff_new(before, after, pattern, launch));
     }
     for (unsigned i = 0; !is_across && i < sides[OLD]->builds->len; i++) {
         Build *before = sides[OLD]->builds->pdata[i];
         if (!build_for(sides[NEW], before->listing->arch))
-            g_ptr_array_add(matchups, matchup_new(before, NULL, pattern, launch));
+            g_ptr_array_add(arch_diffs, arch_diff_new(before, NULL, pattern, launch));
     }
-    return matchups;
+    return arch_diffs;
 }
 
-char *matchups_find_unmatched(const GPtrArray *matchups, const char *patterns)
+char *arch_diffs_find_unmatched(const GPtrArray *arch_diffs, const char *patterns)
 {
     g_auto(GStrv) each = g_strsplit(patterns ? patterns : "", "\n", -1);
     for (char **pattern = each; *pattern; pattern++) {
         unsigned count = 0;
-        for (unsigned i = 0; i < matchups->len && !count; i++) {
+        for (unsigned i = 0; i < arch_diffs->len && !count; i++) {
             g_autoptr(GPtrArray) kernels =
-                diff_select_kernels(((Matchup *)matchups->pdata[i])->diff, *pattern);
+                diff_select_kernels(((ArchDiff *)arch_diffs->pdata[i])->diff, *pattern);
             count += kernels->len;
         }
         if (!count)

@@ -1,7 +1,7 @@
-#include "compare/replay.h"
+#include "compare/history_build.h"
 
 #include "base/pool.h"
-#include "base/priority.h"
+#include "base/resources.h"
 #include "base/words.h"
 #include "diff/verdict.h"
 #include "pipeline/caveats.h"
@@ -18,7 +18,7 @@ typedef struct {
     GCond is_released;
     GHashTable *busy; /* versions being built */
     unsigned next_row;
-} Replay;
+} HistoryBuild;
 
 DiffTarget *history_target(const History *history, unsigned row, int side, const Request *request)
 {
@@ -30,27 +30,27 @@ DiffTarget *history_target(const History *history, unsigned row, int side, const
 
 /* A commit's parent is as a rule the next row's commit. So each worker takes first the side that
  * no other is building; by then the other is in the cache. */
-static void build_sides(Replay *replay, const HistoryRow *row, DiffTarget *sides[SIDE_COUNT],
+static void build_sides(HistoryBuild *work, const HistoryRow *row, DiffTarget *sides[SIDE_COUNT],
                         Repository *repository)
 {
     bool is_wanted[SIDE_COUNT] = {sides[OLD] != NULL, true};
-    g_mutex_lock(&replay->lock);
+    g_mutex_lock(&work->lock);
     while (is_wanted[OLD] || is_wanted[NEW]) {
         int side =
-            is_wanted[NEW] && !g_hash_table_contains(replay->busy, &row->versions[NEW]) ? NEW : OLD;
-        if (!is_wanted[side] || g_hash_table_contains(replay->busy, &row->versions[side])) {
-            g_cond_wait(&replay->is_released, &replay->lock);
+            is_wanted[NEW] && !g_hash_table_contains(work->busy, &row->versions[NEW]) ? NEW : OLD;
+        if (!is_wanted[side] || g_hash_table_contains(work->busy, &row->versions[side])) {
+            g_cond_wait(&work->is_released, &work->lock);
             continue;
         }
-        g_hash_table_add(replay->busy, (void *)&row->versions[side]);
-        g_mutex_unlock(&replay->lock);
-        diff_target_build(sides[side], repository, replay->cancel);
-        g_mutex_lock(&replay->lock);
-        g_hash_table_remove(replay->busy, &row->versions[side]);
-        g_cond_broadcast(&replay->is_released);
+        g_hash_table_add(work->busy, (void *)&row->versions[side]);
+        g_mutex_unlock(&work->lock);
+        diff_target_build(sides[side], repository, work->cancel);
+        g_mutex_lock(&work->lock);
+        g_hash_table_remove(work->busy, &row->versions[side]);
+        g_cond_broadcast(&work->is_released);
         is_wanted[side] = false;
     }
-    g_mutex_unlock(&replay->lock);
+    g_mutex_unlock(&work->lock);
 }
 
 static KernelStep *step_new(KernelDiff *pair, bool has_verdict)
@@ -96,42 +96,40 @@ static CommitResult *commit_result_new(DiffTarget *const sides[SIDE_COUNT])
     return result;
 }
 
-static void work(unsigned worker G_GNUC_UNUSED, void *data)
+static void build_rows(unsigned worker G_GNUC_UNUSED, void *data)
 {
-    Replay *replay = data;
-    const History *history = replay->history;
+    HistoryBuild *work = data;
+    const History *history = work->history;
     priority_lower();
-    g_autoptr(Repository) repository =
-        repository_open(history->request->file, replay->cancel, NULL);
-    while (!g_cancellable_is_cancelled(replay->cancel)) {
-        unsigned index = (unsigned)g_atomic_int_add(&replay->next_row, 1);
+    g_autoptr(Repository) repository = repository_open(history->request->file, work->cancel, NULL);
+    while (!g_cancellable_is_cancelled(work->cancel)) {
+        unsigned index = (unsigned)g_atomic_int_add(&work->next_row, 1);
         if (index >= history->rows->len)
             return;
         HistoryRow *row = history->rows->pdata[index];
         g_autoptr(DiffTarget) before = history_target(history, index, OLD, history->request);
         g_autoptr(DiffTarget) after = history_target(history, index, NEW, history->request);
         DiffTarget *sides[SIDE_COUNT] = {before, after};
-        build_sides(replay, row, sides, repository);
-        if (g_cancellable_is_cancelled(replay->cancel))
+        build_sides(work, row, sides, repository);
+        if (g_cancellable_is_cancelled(work->cancel))
             return;
         g_atomic_pointer_set(&row->result, commit_result_new(sides));
-        g_mutex_lock(&replay->lock);
-        replay->progress(replay->data);
-        g_mutex_unlock(&replay->lock);
+        g_mutex_lock(&work->lock);
+        work->progress(work->data);
+        g_mutex_unlock(&work->lock);
     }
 }
 
-void history_replay(History *history, GCancellable *cancel, void (*progress)(void *data),
-                    void *data)
+void history_build(History *history, GCancellable *cancel, void (*progress)(void *data), void *data)
 {
     g_autoptr(GHashTable) busy = g_hash_table_new(g_int64_hash, g_int64_equal);
-    Replay replay = {
+    HistoryBuild work = {
         .history = history, .cancel = cancel, .progress = progress, .data = data, .busy = busy};
-    g_mutex_init(&replay.lock);
-    g_cond_init(&replay.is_released);
-    pool_run(MIN(processor_count(), WORKER_LIMIT), work, &replay, cancel);
-    g_cond_clear(&replay.is_released);
-    g_mutex_clear(&replay.lock);
+    g_mutex_init(&work.lock);
+    g_cond_init(&work.is_released);
+    pool_run(MIN(processor_count(), WORKER_LIMIT), build_rows, &work, cancel);
+    g_cond_clear(&work.is_released);
+    g_mutex_clear(&work.lock);
 }
 
 KernelName history_find_kernel(const History *history, Listing *listing, const char *symbol,
