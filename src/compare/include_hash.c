@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "pipeline/build.h"
 #include "toolchain/planner/plan.h"
 #include "toolchain/project/includes.h"
 #include "toolchain/project/project.h"
@@ -15,7 +16,7 @@ struct IncludeHash {
      * make a commit look relevant, but none is missed. */
     GPtrArray *settings; /* where flags come from */
     GPtrArray *folders;  /* the search path */
-    GPtrArray *forced;   /* headers that a flag includes */
+    GPtrArray *forced;   /* headers that a flag includes, and the files of linked units */
     GHashTable *planned; /* the hashes of the settings whose flags are in those */
 
     GHashTable *includes; /* blob id -> what it includes */
@@ -59,6 +60,16 @@ static void add_project_files(IncludeHash *hasher)
     }
 }
 
+/* A kernel's figures depend on its callees in other units. Only a build finds those units. */
+static void add_linked_files(IncludeHash *hasher)
+{
+    Job job = {.request = hasher->request, .cancel = hasher->repository->cancel};
+    g_autoptr(Build) build = build_run(&job);
+    for (unsigned i = 0; build && i < build->inputs->all->len; i++)
+        if (inputs_at(build->inputs, i)->kind == INPUT_PROJECT)
+            words_add_once(hasher->forced, inputs_at(build->inputs, i)->path);
+}
+
 IncludeHash *include_hash_new(const Request *request, Recipe *recipe, const Repository *repository,
                               GError **error)
 {
@@ -72,6 +83,8 @@ IncludeHash *include_hash_new(const Request *request, Recipe *recipe, const Repo
                             .includes = string_table_new((GDestroyNotify)g_array_unref),
                             .files = words_new()};
     add_project_files(hasher);
+    if (recipe->flags.relocatable && !recipe->server)
+        add_linked_files(hasher);
     return add_recipe(hasher, recipe, error) ? g_steal_pointer(&hasher) : NULL;
 }
 
