@@ -370,6 +370,7 @@ script_tests = \
 	tests/cli/analysis.test \
 	tests/cli/built.test \
 	tests/cli/cache.test \
+	tests/cli/callees.test \
 	tests/cli/changes.test \
 	tests/cli/commands.test \
 	tests/cli/diagnostics.test \

@@ -73,12 +73,13 @@ static bool start(Process *process, const Command *command, GError **error)
 {
     Birth birth = {
         .parent = getpid(), .death_signal = ending_signal(command), .niceness = command->niceness};
-    g_auto(GStrv) copied = command->words ? words_to_strv(command->words) : NULL;
+    g_auto(GStrv) argv =
+        command->words ? words_to_strv(command->words) : g_strdupv((char **)command->argv);
     GSpawnFlags search = command->environment ? G_SPAWN_SEARCH_PATH_FROM_ENVP : G_SPAWN_SEARCH_PATH;
     GSpawnFlags input = command->inherits_input ? G_SPAWN_CHILD_INHERITS_STDIN : 0;
     process->pipes[OUT] = -1;
     if (!g_spawn_async_with_pipes(
-            command->directory, copied ? copied : (char **)command->argv, command->environment,
+            command->directory, argv, command->environment,
             G_SPAWN_DO_NOT_REAP_CHILD | search | input, prepare_child, &birth, &process->pid, NULL,
             command->inherits_output ? NULL : &process->pipes[OUT], &process->pipes[ERR], error)) {
         if (error && g_error_matches(*error, G_SPAWN_ERROR, G_SPAWN_ERROR_FORK))

@@ -61,8 +61,8 @@ bool own_build_run(const Job *job, Build *build, GError **error)
     if (output.succeeded || build_first_error(build))
         return true;
     size_t length = strlen(g_strchomp(log));
-    return fail(error, "`%s` failed:\n%s", recipe->build,
-                log + length - MIN(length, OUTPUT_TO_QUOTE));
+    return fail_with(error, blames_room(log) ? ERROR_NO_ROOM : ERROR_OTHER, "`%s` failed:\n%s",
+                     recipe->build, log + length - MIN(length, OUTPUT_TO_QUOTE));
 }
 
 typedef struct {
