@@ -12,9 +12,9 @@
 
 enum { QUERY_TIME_LIMIT_MS = 30000 };
 
-static GBytes *ask(const char *program, const char *option, GError **error)
+static GBytes *ask(const char *program, const char *flag, GError **error)
 {
-    Command command = {WORDS(program, option), .time_limit_ms = QUERY_TIME_LIMIT_MS};
+    Command command = {WORDS(program, flag), .time_limit_ms = QUERY_TIME_LIMIT_MS};
     return process_capture(&command, g_cancellable_get_current(), error);
 }
 

@@ -33,11 +33,11 @@ static char **arguments(const Recipe *recipe, const char *mode, const GPtrArray 
     return words_to_strv(words);
 }
 
-static bool is_for_preprocessor(const Flag *option)
+static bool is_for_preprocessor(const Flag *flag)
 {
-    if (!option->name)
-        return after_prefix(option->words[0], "-Wp,");
-    return word_in(option->name, WORDS("-D", "-U", "-include", "-imacros", "-Xpreprocessor"));
+    if (!flag->name)
+        return after_prefix(flag->words[0], "-Wp,");
+    return word_in(flag->name, WORDS("-D", "-U", "-include", "-imacros", "-Xpreprocessor"));
 }
 
 /* Its mode for preprocessed CUDA compiles for the host, so the text passes through the preprocessor
@@ -45,10 +45,10 @@ static bool is_for_preprocessor(const Flag *option)
 static char **compile_step(const Recipe *recipe)
 {
     g_autoptr(GPtrArray) kept = words_new();
-    for (unsigned i = 0; i < recipe->flags.options->len; i++) {
-        const Flag *option = recipe->flags.options->pdata[i];
-        if (!is_for_preprocessor(option))
-            flags_add_words(kept, option);
+    for (unsigned i = 0; i < recipe->flags.all->len; i++) {
+        const Flag *flag = recipe->flags.all->pdata[i];
+        if (!is_for_preprocessor(flag))
+            flags_add_words(kept, flag);
     }
     return arguments(recipe, "-S", kept,
                      WORDS("-nocudainc", "-undef", (PLAN_SCRATCH "/" PLAN_PREPROCESSED), "-o",
@@ -61,11 +61,11 @@ static bool check_flags(const Recipe *recipe, GError **error)
     static const char *const counterparts[][2] = {{"-use_fast_math", "-ffast-math"},
                                                   {"-Xptxas", "-Xcuda-ptxas"},
                                                   {"-G", "--cuda-noopt-device-debug"}};
-    for (unsigned i = 0; i < recipe->flags.options->len; i++) {
-        const Flag *option = recipe->flags.options->pdata[i];
+    for (unsigned i = 0; i < recipe->flags.all->len; i++) {
+        const Flag *flag = recipe->flags.all->pdata[i];
         for (size_t j = 0; j < G_N_ELEMENTS(counterparts); j++)
-            if (flag_is(option, counterparts[j][0]))
-                return fail(error, "%s is a flag of nvcc; clang has %s", option->words[0],
+            if (flag_is(flag, counterparts[j][0]))
+                return fail(error, "%s is a flag of nvcc; clang has %s", flag->words[0],
                             counterparts[j][1]);
     }
     return true;

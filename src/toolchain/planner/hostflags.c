@@ -4,13 +4,13 @@
 
 #include <stdlib.h>
 
-static const char *const folder_options[] = {"-I", "-isystem", "-iquote", "-idirafter", NULL};
-static const char *const file_options[] = {"-include", "-imacros", NULL};
+static const char *const folder_flags[] = {"-I", "-isystem", "-iquote", "-idirafter", NULL};
+static const char *const file_flags[] = {"-include", "-imacros", NULL};
 
 const char *plan_include_value(char *const *words, bool *is_folder)
 {
-    *is_folder = word_in(words[0], folder_options);
-    return *is_folder || word_in(words[0], file_options) ? words[1] : NULL;
+    *is_folder = word_in(words[0], folder_flags);
+    return *is_folder || word_in(words[0], file_flags) ? words[1] : NULL;
 }
 
 char **split_joined_folders(char **words)
@@ -18,9 +18,9 @@ char **split_joined_folders(char **words)
     g_autoptr(GPtrArray) split = words_new();
     for (; *words; words++) {
         const char *value = NULL;
-        for (const char *const *option = folder_options; *option && !value; option++)
-            if ((value = after_prefix(*words, *option)))
-                words_add(split, *option);
+        for (const char *const *flag = folder_flags; *flag && !value; flag++)
+            if ((value = after_prefix(*words, *flag)))
+                words_add(split, *flag);
         if (!value || *value)
             words_add(split, value ? value : *words);
     }

@@ -35,7 +35,7 @@ GPtrArray *plan_command(char **command, const char *scratch);
 /* Its environment, with temporary files kept in `scratch` and messages in English. */
 char **plan_environment(const Plan *plan, const char *scratch);
 
-/* The value of the option at `words[0]` if it names a header or a folder of headers, else NULL.
+/* The value of the flag at `words[0]` if it names a header or a folder of headers, else NULL.
  * In a plan, such a value is a word of its own, and a folder is absolute; links are not followed
  * yet. */
 const char *plan_include_value(char *const *words, bool *is_folder);
