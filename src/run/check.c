@@ -17,16 +17,26 @@ static void place_all(const GpuRun *gpu_run, const Program *program, const JobRe
 {
     g_autoptr(GError) doubt = NULL;
     g_autoptr(Listing) ran = NULL;
-    unsigned unplaced = 0;
+    unsigned unplaced = 0, without_lines = 0;
     for (unsigned i = 0; i < faults->len; i++) {
         Fault *fault = faults->pdata[i];
         fault_place(fault, gpu_run->build->listing);
+        if (!fault->kernel && fault->frames->len > 1 &&
+            !g_array_index(fault->frames, FaultFrame, 0).file) {
+            without_lines++;
+            continue;
+        }
         if (fault->kernel && !ran && !doubt)
             ran = program_listing(gpu_run, program, result, &doubt);
         if (fault->kernel && !(ran && listing_has_same_kernel(ran, fault->kernel)))
             fault->kernel = NULL;
         unplaced += fault->frames->len && !fault->kernel;
     }
+    if (without_lines)
+        gpu_run_note(gpu_run,
+                     "for %u finding%s in a called function no instruction is named: the program "
+                     "has no line information there; build it with -lineinfo",
+                     without_lines, plural(without_lines));
     if (unplaced)
         gpu_run_note(
             gpu_run,

@@ -16,6 +16,12 @@ static char *owner_of(const char *function)
     return g_strdup(clone ? clone : function);
 }
 
+static const char *without_owner(const char *function)
+{
+    const char *end = *function == '$' ? strchr(function + 1, '$') : NULL;
+    return end ? end + 1 : function;
+}
+
 typedef enum { FITS_NOT, FITS_INLINED, FITS_NAME, FITS_LINE, FITS_LINE_AND_DEPTH } Fit;
 
 /* How well the instruction at the fault's offset in this kernel fits it. Only
@@ -70,7 +76,7 @@ char *fault_describe_place(const Fault *fault, const Listing *listing, const cha
     g_autoptr(GPtrArray) places = words_new();
     for (unsigned i = 0; i < fault->frames->len; i++) {
         const FaultFrame *frame = &g_array_index(fault->frames, FaultFrame, i);
-        g_autofree char *name = name_short(frame->function);
+        g_autofree char *name = name_short(without_owner(frame->function));
         if (frame->file)
             words_add_printf(places, "%s:%u", path_name(frame->file), frame->line);
         else
