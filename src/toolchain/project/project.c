@@ -129,7 +129,7 @@ static bool read_settings(Project *project, Snapshot *snapshot, GError **error)
     if (!content)
         return false;
     if (g_bytes_get_size(content) > MIB)
-        return fail(error, "%s is too large for a settings file", shown);
+        return fail(error, "%s is larger than the limit of 1 MiB", shown);
     g_autoptr(KeyFile) values = keyfile_parse(shown, content, error);
     if (!values || !keyfile_read(values, NULL, read_entry, project, error))
         return false;
