@@ -49,6 +49,11 @@ static bool read_entries(Unit *unit, const Databases *databases, const char *fil
     return true;
 }
 
+static bool is_cancelled(GError **error)
+{
+    return g_cancellable_set_error_if_cancelled(g_cancellable_get_current(), error);
+}
+
 static bool find_includers(Unit *unit, const Request *request, const Project *project,
                            const Databases *databases, GError **error)
 {
@@ -59,13 +64,13 @@ static bool find_includers(Unit *unit, const Request *request, const Project *pr
         return false;
     for (unsigned i = 0; unit->entries && i < unit->entries->len; i++) {
         const Entry *entry = unit->entries->pdata[i];
-        g_autofree char *path =
-            includers_reach(includers, entry->file, entry->flags,
-                            &(FlagFiles){.directory = entry->directory, .tree = tree})
-                ? path_resolve_folders(entry->file, NULL)
-                : NULL;
-        if (path)
-            words_add_once(unit->choices, path);
+        if (is_cancelled(error))
+            return false;
+        FlagFiles files = {.directory = entry->directory, .tree = tree};
+        if (!includers_reach(includers, entry->file, entry->flags, &files))
+            continue;
+        g_autofree char *path = path_resolve_folders(entry->file, NULL);
+        words_add_once(unit->choices, path);
     }
     if (unit->choices->len)
         return true;
@@ -84,13 +89,15 @@ static bool find_includers(Unit *unit, const Request *request, const Project *pr
     }
     g_auto(GStrv) words = words_to_strv(flags);
     g_autofree char *root = project_root(request->file);
-    g_autoptr(GPtrArray) sources = walk_files(root, is_unit_name, NULL);
+    g_autoptr(GPtrArray) sources = walk_files(root, is_unit_name, g_cancellable_get_current());
     for (unsigned i = 0; i < sources->len; i++) {
+        if (is_cancelled(error))
+            return false;
         g_autofree char *path = g_build_filename(root, sources->pdata[i], NULL);
         if (includers_reach(includers, path, words, &(FlagFiles){.tree = tree}))
             words_add(unit->choices, path);
     }
-    return true;
+    return !is_cancelled(error);
 }
 
 /* A file that the build does not know is likely to need what its nearest neighbour needs. */
