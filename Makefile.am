@@ -188,7 +188,6 @@ libcore_a_SOURCES = \
 	src/run/counters.c src/run/counters.h \
 	src/run/csv.c src/run/csv.h \
 	src/run/debugger.c src/run/debugger.h \
-	src/run/execute.h \
 	src/run/fault.c src/run/fault.h \
 	src/run/gpurun.c src/run/gpurun.h \
 	src/run/heat.c src/run/heat.h \

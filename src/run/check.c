@@ -94,8 +94,7 @@ static char *commands_for(const RunOptions *options, const Program *program, GEr
     run_options_add_default(words, options, "--target-processes", "all");
     if (!run_options_add_words(words, options->tool_flags, "--tool-flags", error))
         return NULL;
-    g_auto(GStrv) argv = words_to_strv(words);
-    g_autofree char *flags = words_quote(argv);
+    g_autofree char *flags = words_to_shell(words);
     GString *script = g_string_new("");
     /* Releases that lack this flag print whole paths anyway. */
     bool chooses_paths = strstr(flags, "--strip-paths");
@@ -121,7 +120,7 @@ static char *commands_for(const RunOptions *options, const Program *program, GEr
     return g_string_free(script, FALSE);
 }
 
-static bool check_tools(const char *list, GError **error)
+static bool check_tool_names(const char *list, GError **error)
 {
     const char *pattern = "^(?:(mem|race|init|sync)check(?!.*\\1check)(?:,(?!$)|$))+$";
     if (list && !g_regex_match_simple(pattern, list, G_REGEX_RAW, 0))
@@ -180,7 +179,7 @@ static void pass_phase(Phase phase, void *filter)
 GPtrArray *check_run(const GpuRun *gpu_run, GError **error)
 {
     g_auto(Program) program = {0};
-    if (!check_tools(gpu_run->options->tools, error) ||
+    if (!check_tool_names(gpu_run->options->tools, error) ||
         !launcher_check_tool(gpu_run, "compute-sanitizer", error) ||
         !program_prepare(gpu_run, FOR_MEASURING, &program, error))
         return NULL;

@@ -72,12 +72,11 @@ Debugger *debugger_prepare(const GpuRun *gpu_run, const GArray *breakpoints, GEr
         return NULL;
     }
     g_autofree char *script = gdb_script(gpu_run, program, breakpoints, error);
-    g_autofree char *path = g_build_filename(program->folder, "script.gdb", NULL);
-    g_autoptr(GBytes) content = script ? bytes_from_text(script) : NULL;
-    if (!content || !file_write(path, content, error))
+    g_autofree char *path =
+        script ? file_write_text_in(program->folder, "script.gdb", script, error) : NULL;
+    if (!path)
         return NULL;
-    g_auto(GStrv) argv = words_to_strv(words);
-    g_autofree char *flags = words_quote(argv);
+    g_autofree char *flags = words_to_shell(words);
     g_autofree char *commands = g_strdup_printf(
         "CUPANE_STOP=\"$job/stop\" \"$tool\" -q -x \"$job/script.gdb\" -ex run %s --args %s", flags,
         program->command);

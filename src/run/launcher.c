@@ -99,11 +99,9 @@ static GPtrArray *write_script(const GpuRun *gpu_run, const char *folder, const 
                            ">\"$job/gpu\" 2>&1 </dev/null &\nasking=$!\n"
                            "%s\necho $? >\"$job/status\"\nwait $asking\n%sexit 0\n",
                            commands, needs_watchdog ? "kill -s KILL $watchdog\n" : "");
-    g_autofree char *path = g_build_filename(folder, "job.sh", NULL);
-    g_autoptr(GBytes) content = bytes_from_text(script->str);
+    g_autofree char *path = file_write_text_in(folder, "job.sh", script->str, error);
     g_autoptr(GPtrArray) words = words_new();
-    if (!file_write(path, content, error) ||
-        !run_options_add_words(words, gpu_run->options->launcher, "the launcher", error))
+    if (!path || !run_options_add_words(words, gpu_run->options->launcher, "the launcher", error))
         return NULL;
     words_add_all(words, (char *[]){"/bin/sh", path, NULL});
     return g_steal_pointer(&words);
@@ -194,10 +192,9 @@ bool launcher_run(const GpuRun *gpu_run, const char *folder, const char *tool, c
     g_autoptr(GPtrArray) words = write_script(gpu_run, folder, tool, greeting, commands, error);
     if (!words)
         return false;
-    g_auto(GStrv) argv = words_to_strv(words);
     g_autoptr(GString) waiting = g_string_new("");
     Listener listener = {gpu_run, waiting};
-    Command command = {(const char *const *)argv,
+    Command command = {.words = words,
                        .is_ended_gently = true,
                        .inherits_input = gpu_run->inherits_input && !input,
                        .inherits_output = gpu_run->inherits_output,
@@ -213,7 +210,7 @@ bool launcher_run(const GpuRun *gpu_run, const char *folder, const char *tool, c
     /* A launcher that gives the job a terminal merges the two streams, and so hides the start. */
     g_autofree char *status = read_job_file(folder, "status");
     return listener.has_started || *status ? launcher_read_result(folder, tool, result, error)
-                                           : fail_to_start(*argv, folder, waiting, error);
+                                           : fail_to_start(words->pdata[0], folder, waiting, error);
 }
 
 char **launcher_on_terminal(const GpuRun *gpu_run, const char *folder, const char *tool,

@@ -20,7 +20,6 @@ typedef struct {
     unsigned gpu; /* 90 for sm_90; 0 if there is none, or there are several kinds */
     bool has_gpu;
 } JobResult;
-#define Ending JobResult
 
 /* Fails if the commands did not run to their end. `tool` (optional) is one of CUDA's programs,
  * which the commands find in $tool. The options' input is their standard input. */

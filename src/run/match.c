@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-enum { INSTRUCTION_BYTES = 16 };
-
 /* "void <unnamed>::scale<(int)4>(float *)" has the identifier "scale". */
 static bool has_identifier(const char *demangled, const char *identifier)
 {
@@ -33,7 +31,7 @@ static void skip_relocated(const CubinSection *code, bool *is_skipped, size_t co
 {
     for (unsigned i = 0; code->relocations && i < code->relocations->len; i++) {
         uint64_t index =
-            g_array_index(code->relocations, CubinRelocation, i).offset / INSTRUCTION_BYTES;
+            g_array_index(code->relocations, CubinRelocation, i).offset / SASS_INSTRUCTION_BYTES;
         if (index < count)
             is_skipped[index] = true;
     }
@@ -44,13 +42,14 @@ bool kernels_have_same_bits(const Kernel *a, const Kernel *b)
     if (!g_str_equal(a->name, b->name) || !a->code || !b->code || !a->code->data ||
         !b->code->data || a->code->size != b->code->size)
         return false;
-    size_t count = a->code->size / INSTRUCTION_BYTES;
+    size_t count = a->code->size / SASS_INSTRUCTION_BYTES;
     g_autofree bool *is_skipped = g_new0(bool, count + 1);
     skip_relocated(a->code, is_skipped, count);
     skip_relocated(b->code, is_skipped, count);
     for (size_t i = 0; i < count; i++)
-        if (!is_skipped[i] && memcmp(a->code->data + i * INSTRUCTION_BYTES,
-                                     b->code->data + i * INSTRUCTION_BYTES, INSTRUCTION_BYTES) != 0)
+        if (!is_skipped[i] &&
+            memcmp(a->code->data + i * SASS_INSTRUCTION_BYTES,
+                   b->code->data + i * SASS_INSTRUCTION_BYTES, SASS_INSTRUCTION_BYTES) != 0)
             return false;
     return true;
 }

@@ -95,7 +95,8 @@ static bool run_on_server(const GpuRun *gpu_run, int *status, GError **error)
 
 bool plain_run(const GpuRun *gpu_run, int *status, GError **error)
 {
-    if (!(gpu_run->build->recipe->server ? run_on_server : run_here)(gpu_run, status, error))
+    bool is_remote = gpu_run->build->recipe->front_end->is_remote;
+    if (!(is_remote ? run_on_server : run_here)(gpu_run, status, error))
         return false;
     g_autofree char *failure = program_describe_status(*status);
     if (failure)

@@ -37,10 +37,8 @@ static GBytes *ask_ncu(const GpuRun *gpu_run, const char *const *flags, GError *
     g_autoptr(GPtrArray) words = words_new();
     words_add_all(words, (char *[]){ncu, "--import", gpu_run->options->report, NULL});
     words_add_all(words, (char *const *)flags);
-    g_auto(GStrv) argv = words_to_strv(words);
     g_auto(Output) output = {0};
-    if (!process_run(&(Command){.argv = (const char *const *)argv}, gpu_run->cancel, &output,
-                     error))
+    if (!process_run(&(Command){.words = words}, gpu_run->cancel, &output, error))
         return NULL;
     if (output.succeeded)
         return g_steal_pointer(&output.out);
@@ -107,8 +105,7 @@ static char *commands_for(const GpuRun *gpu_run, const Program *program, GError 
     if (!add_filter(words, gpu_run, error) ||
         !run_options_add_words(words, gpu_run->options->tool_flags, "--tool-flags", error))
         return NULL;
-    g_auto(GStrv) argv = words_to_strv(words);
-    g_autofree char *flags = words_quote(argv);
+    g_autofree char *flags = words_to_shell(words);
     g_autofree char *tables = words_quote((char *const *)WORDS(AS_TABLES));
     g_autofree char *launches = words_quote((char *const *)WORDS(AS_LAUNCHES));
     return g_strdup_printf("report=$job/" REPORT_NAME "\n"

@@ -19,29 +19,6 @@ void program_clear(Program *program)
     g_clear_pointer(&program->path, g_free);
 }
 
-static void add_nvcc_flags(GPtrArray *words, const Recipe *recipe, Purpose purpose)
-{
-    const Target *target = &recipe->target;
-    words_add(words, recipe->toolkit->compiler);
-    words_add_printf(words, "-gencode=arch=compute_%s,code=sm_%s", target->ptx, target->sass);
-    if (purpose != FOR_MEASURING)
-        words_add_printf(words, "-gencode=arch=compute_%s,code=compute_%s", target->ptx,
-                         target->ptx);
-    if (!recipe->flags.debug)
-        words_add(words, purpose == FOR_DEBUGGING ? "-G" : "-lineinfo");
-}
-
-static void add_clang_flags(GPtrArray *words, const Recipe *recipe, Purpose purpose)
-{
-    g_autofree char *root = toolkit_root(recipe->toolkit);
-    words_add_all(words, (char *[]){recipe->clang, "-Wno-unknown-cuda-version",
-                                    purpose == FOR_DEBUGGING ? "--cuda-noopt-device-debug"
-                                                             : "-gline-directives-only",
-                                    NULL});
-    words_add_printf(words, "--cuda-gpu-arch=sm_%s", recipe->target.sass);
-    words_add_printf(words, "--cuda-path=%s", root);
-}
-
 /* The node may not have the module loaded that makes libraries like cuBLAS found. */
 static void add_libraries(GPtrArray *words, const Recipe *recipe)
 {
@@ -52,15 +29,14 @@ static void add_libraries(GPtrArray *words, const Recipe *recipe)
         words_add_all(words, (char *[]){"-L", folder, "-Xlinker", NULL});
         words_add_printf(words, "-rpath=%s", folder);
     }
-    if (recipe->clang)
-        words_add_all(words, (char *[]){"-lcudart_static", "-ldl", "-lrt", "-pthread", NULL});
+    words_add_all(words, (char *const *)recipe->front_end->program_libraries);
 }
 
 /* nvcc hands its words to a shell. The source itself is included by a stand-in with a safe name. */
 static bool check_words(const GPtrArray *words, const Recipe *recipe, GError **error)
 {
     const char *unsafe = strpbrk(recipe->unit, "\"\n") ? recipe->unit : NULL;
-    for (unsigned i = 0; i < words->len && !recipe->clang; i++)
+    for (unsigned i = 0; i < words->len && recipe->front_end->is_nvcc; i++)
         if (strstr(words->pdata[i], "$(") || strchr(words->pdata[i], '`'))
             unsafe = words->pdata[i];
     if (!unsafe)
@@ -75,7 +51,8 @@ static GPtrArray *build_command(const Recipe *recipe, Purpose purpose, const cha
                                 const char *result)
 {
     GPtrArray *words = words_new();
-    (recipe->clang ? add_clang_flags : add_nvcc_flags)(words, recipe, purpose);
+    ProgramNeeds needs = {.ptx = purpose != FOR_MEASURING, .debugging = purpose == FOR_DEBUGGING};
+    recipe->front_end->add_program_flags(words, recipe, needs);
     words_add_all(words, (char *[]){(char *)source, "-o", (char *)result,
                                     purpose == FOR_DEBUGGING ? "-g" : NULL, NULL});
     g_autofree char *unit = path_resolve(recipe->unit, NULL);
@@ -105,22 +82,20 @@ static bool build(const GpuRun *gpu_run, Purpose purpose, const char *result, GE
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch)
         return false;
-    g_autofree char *source = g_build_filename(scratch, "program.cu", NULL);
     g_autofree char *appendix = recipe_appendix(recipe);
     g_autofree char *text = g_strdup_printf("#include \"%s\"\n%s", recipe->unit, appendix);
-    g_autoptr(GBytes) content = bytes_from_text(text);
-    g_autoptr(GPtrArray) words = build_command(recipe, purpose, source, result);
-    if (!check_words(words, recipe, error) || !file_write(source, content, error))
+    g_autofree char *source = file_write_text_in(scratch, "program.cu", text, error);
+    g_autoptr(GPtrArray) words = source ? build_command(recipe, purpose, source, result) : NULL;
+    if (!words || !check_words(words, recipe, error))
         return false;
 
     g_auto(GStrv) environment =
         g_environ_setenv(recipe_environment(recipe), "TMPDIR", scratch, TRUE);
     environment = g_environ_setenv(environment, "LC_ALL", "C", TRUE);
-    g_auto(GStrv) argv = words_to_strv(words);
     g_auto(Output) output = {0};
+    Command command = {.words = words, .directory = recipe->directory, .environment = environment};
     gpu_run_enter(gpu_run, PHASE_BUILDING);
-    if (!process_run(&(Command){(const char *const *)argv, recipe->directory, environment},
-                     gpu_run->cancel, &output, error))
+    if (!process_run(&command, gpu_run->cancel, &output, error))
         return false;
     if (output.succeeded)
         return true;
@@ -147,9 +122,8 @@ static char *own_command(const GpuRun *gpu_run, Program *program, GError **error
             "/bin/sh", "-c", gpu_run->options->arguments ? script : (char *)text, "sh", NULL});
     }
     const char *name = words->pdata[0];
-    g_auto(GStrv) argv = words_to_strv(words);
     if (!strchr(name, '/') && !file_is_program(name))
-        return words_quote(argv);
+        return words_to_shell(words);
     program->path = path_normalise(name, NULL);
     if (!file_is_program(program->path)) {
         fail(error, "%s is not a program that can be run", name);
@@ -157,7 +131,8 @@ static char *own_command(const GpuRun *gpu_run, Program *program, GError **error
     }
     g_autofree char *shared =
         launcher_share(gpu_run->options, program->folder, program->path, error);
-    g_autofree char *rest = words_quote(argv + 1);
+    g_ptr_array_remove_index(words, 0);
+    g_autofree char *rest = words_to_shell(words);
     return shared ? g_strjoin(" ", shared, rest, NULL) : NULL;
 }
 
@@ -166,25 +141,25 @@ static char *find_command(const GpuRun *gpu_run, Purpose purpose, Program *progr
     const Recipe *recipe = gpu_run->build->recipe;
     if (gpu_run->options->program)
         return own_command(gpu_run, program, error);
-    if (recipe->artifact && !file_is_program(recipe->artifact)) {
+    if (recipe->front_end->compiles_source) {
+        program->is_ours = true;
+        program->path = g_build_filename(program->folder, "program", NULL);
+        return build(gpu_run, purpose, program->path, error) ? g_shell_quote(program->path) : NULL;
+    }
+    if (!file_is_program(recipe->artifact)) {
         fail(error, "%s is not a program; name the one that uses it with --program",
              path_for_display(recipe->artifact));
         return NULL;
     }
-    if (recipe->artifact) {
-        program->path = g_strdup(recipe->artifact);
-        return launcher_share(gpu_run->options, program->folder, program->path, error);
-    }
-    program->is_ours = true;
-    program->path = g_build_filename(program->folder, "program", NULL);
-    return build(gpu_run, purpose, program->path, error) ? g_shell_quote(program->path) : NULL;
+    program->path = g_strdup(recipe->artifact);
+    return launcher_share(gpu_run->options, program->folder, program->path, error);
 }
 
 bool program_prepare(const GpuRun *gpu_run, Purpose purpose, Program *program, GError **error)
 {
     const RunOptions *options = gpu_run->options;
     g_autoptr(GPtrArray) arguments = words_new();
-    if (gpu_run->build->recipe->server)
+    if (gpu_run->build->recipe->front_end->is_remote)
         return fail(
             error,
             "a Compiler Explorer server can run a program, but not check, profile or debug it");
@@ -197,8 +172,7 @@ bool program_prepare(const GpuRun *gpu_run, Purpose purpose, Program *program, G
     if (!program->folder)
         return false;
     g_autofree char *command = find_command(gpu_run, purpose, program, error);
-    g_auto(GStrv) argv = words_to_strv(arguments);
-    g_autofree char *rest = words_quote(argv);
+    g_autofree char *rest = words_to_shell(arguments);
     program->command = command ? g_strjoin(" ", command, rest, NULL) : NULL;
     return command != NULL;
 }

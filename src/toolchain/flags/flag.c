@@ -137,15 +137,14 @@ static bool add_forward(const Parser *parser, Flag **taken, GError **error)
     if (*writers)
         add_flag(parser, ROLE_WRITER, writers);
 
-    g_auto(GStrv) kept = words_to_strv(sorted.kept);
     g_autofree char *before = words_quote(flag->arguments);
-    g_autofree char *after = words_quote(kept);
+    g_autofree char *after = words_to_shell(sorted.kept);
     if (g_str_equal(before, after)) {
         g_ptr_array_add(parser->flags, g_steal_pointer(taken));
         return true;
     }
-    for (char **word = kept; *word; word++)
-        add_forwarded_word(parser, flag->name, *word);
+    for (unsigned i = 0; i < sorted.kept->len; i++)
+        add_forwarded_word(parser, flag->name, sorted.kept->pdata[i]);
     return true;
 }
 

@@ -125,12 +125,6 @@ static bool take_architectures(Flags *flags, const GPtrArray *parsed, GError **e
     return true;
 }
 
-static bool names_architecture(const Flag *flag)
-{
-    return flag->role == ROLE_ARCH || flag->role == ROLE_OFFLOAD_ARCH || flag->role == ROLE_CODE ||
-           flag->role == ROLE_GENCODE;
-}
-
 static bool take_away(Flags *flags, const char *pattern, GError **error)
 {
     bool is_all = g_str_equal(pattern, "all");
@@ -141,7 +135,7 @@ static bool take_away(Flags *flags, const char *pattern, GError **error)
         const Flag *flag = flags->all->pdata[i];
         if (!is_all && !flag_matches(flag, pattern))
             continue;
-        if (!names_architecture(flag))
+        if (!(flag->traits & TRAIT_ARCHITECTURE))
             g_ptr_array_remove_index(flags->all, i);
         else if (!is_all)
             return fail(error, "--without cannot take an architecture away; name another one");
@@ -155,8 +149,8 @@ static void note_effects(Flags *flags, const Flag *flag)
 {
     const char *word = flag->words[0];
     flags->debug |= flag->role == ROLE_DEBUG;
-    flags->link_time_optimised |=
-        flag->role == ROLE_LTO || (names_architecture(flag) && strstr(flag->value, "lto_"));
+    flags->link_time_optimised |= flag->role == ROLE_LTO || (flag->traits & TRAIT_ARCHITECTURE &&
+                                                             strstr(flag->value, "lto_"));
     if (flag_is(flag, "-rdc"))
         flags->relocatable = g_str_equal(flag->value, "true");
     else if (flag_is(flag, "-dc") || word_in(word, WORDS("-fgpu-rdc", "-fcuda-rdc")))
@@ -170,7 +164,7 @@ void flags_add_words(GPtrArray *words, const Flag *flag)
     if (flag->role == ROLE_RELOCATABLE_OBJECT)
         words_add(words, "-rdc=true");
     else if (flag->role != ROLE_OUTPUT && flag->role != ROLE_INPUT && flag->role != ROLE_LTO &&
-             !names_architecture(flag))
+             !(flag->traits & TRAIT_ARCHITECTURE))
         words_add_all(words, flag->words);
 }
 

@@ -9,12 +9,12 @@ typedef enum {
     JOINED,   /* "-Nvalue" too */
     NUMBER,   /* "-N4" too */
     OPTIONAL, /* a VALUE for nvcc, but a SWITCH for clang */
-} Form;
+} FlagForm;
 
 typedef struct {
     const char *name;
     const char *long_name;
-    Form form;
+    FlagForm form;
     Role role;
     Trait traits;
 } KnownFlag;

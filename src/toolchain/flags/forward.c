@@ -37,7 +37,7 @@ char *forward_quote(const char *name, const char *word)
 {
     if (!tool_named(name)->is_list)
         return g_strdup(word);
-    g_autofree char *quoted = words_quote((char *[]){(char *)word, NULL});
+    g_autofree char *quoted = word_quote(word);
     GString *value = g_string_new("");
     for (const char *at = quoted; *at; at++) {
         if (strchr("\\\",", *at))

@@ -54,6 +54,9 @@ static bool is_harmless_other(const Flag *flag)
 
 bool flag_is_harmless(const Flag *flag)
 {
+    /* Only the targets that are read from it reach the compiler. */
+    if (flag->traits & TRAIT_ARCHITECTURE)
+        return true;
     switch (flag->role) {
     case ROLE_FORWARD:
         return is_harmless_list(flag->value, tool_named(flag->name));
@@ -70,10 +73,6 @@ bool flag_is_harmless(const Flag *flag)
     case ROLE_OUTPUT:
     case ROLE_WITHOUT:
     case ROLE_INPUT:
-    case ROLE_ARCH:
-    case ROLE_OFFLOAD_ARCH:
-    case ROLE_CODE:
-    case ROLE_GENCODE:
     case ROLE_DEBUG:
     case ROLE_LTO:
     case ROLE_RELOCATABLE_OBJECT:

@@ -27,4 +27,5 @@ typedef enum {
     TRAIT_WRITES = 1 << 4,         /* a file that a user would miss, unlike that of a pasted -o */
     TRAIT_PTXAS_SPELLING = 1 << 5, /* ptxas takes it as nvcc does */
     TRAIT_APPLIES_TO_PTX = 1 << 6, /* in some other way */
+    TRAIT_ARCHITECTURE = 1 << 7,
 } Trait;

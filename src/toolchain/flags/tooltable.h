@@ -16,7 +16,7 @@ typedef enum { WRITES_FILE, READS_FLAG_FILE, HARMLESS } FlagEffect;
 
 typedef struct {
     FlagEffect effect;
-    Form form;            /* SWITCH for one whole word, or VALUE */
+    FlagForm form;        /* SWITCH for one whole word, or VALUE */
     const char *spelling; /* a regular expression */
     GRegex *regex;        /* made on first use */
 } ToolFlag;

@@ -56,15 +56,9 @@ char *relocate_source(Entry *entry, const Database *database)
     return NULL;
 }
 
-static gboolean append_text(const GMatchInfo *match G_GNUC_UNUSED, GString *result, void *text)
-{
-    g_string_append(result, text);
-    return FALSE;
-}
-
 static char *move_paths(const char *word, const GRegex *old_path, const char *project)
 {
-    return g_regex_replace_eval(old_path, word, -1, 0, 0, append_text, (void *)project, NULL);
+    return g_regex_replace_literal(old_path, word, -1, 0, project, 0, NULL);
 }
 
 static char **move_words(char **words, const GRegex *old_path, const char *project)
