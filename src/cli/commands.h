@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cli/options.h"
-#include "cli/parse.h"
 #include "cli/status.h"
 
 typedef struct {

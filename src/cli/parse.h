@@ -5,4 +5,3 @@
 
 /* Reads the settings too. Prints the help and exits if asked to. */
 Options *options_parse(char **argv, GError **error);
-#define options_new options_parse

@@ -25,14 +25,16 @@ Costs costs_of(Analysis *analysis, Launch launch)
     return costs;
 }
 
-GPtrArray *effects_summarise(const KernelDiff *pair, Launch launch)
+const GPtrArray *effects_summary(KernelDiff *pair)
 {
-    GPtrArray *parts = words_new();
+    if (pair->effects)
+        return pair->effects;
+    GPtrArray *parts = pair->effects = words_new();
     if (pair->verdict != VERDICT_CHANGED)
         return parts;
     g_autoptr(Analysis) before = analysis_new(pair->listings[OLD], pair->kernels[OLD]);
     g_autoptr(Analysis) after = analysis_new(pair->listings[NEW], pair->kernels[NEW]);
-    Costs was = costs_of(before, launch), now = costs_of(after, launch);
+    Costs was = costs_of(before, pair->launch), now = costs_of(after, pair->launch);
     if (metric_change((Metrics[]){was.metrics, now.metrics}, METRIC_OCCUPANCY)) {
         g_autofree char *old_figure = metric_figure(&was.metrics, METRIC_OCCUPANCY);
         g_autofree char *new_figure = metric_figure(&now.metrics, METRIC_OCCUPANCY);
@@ -46,13 +48,6 @@ GPtrArray *effects_summarise(const KernelDiff *pair, Launch launch)
             words_add_printf(parts, "%s %+d", finding_name(kind),
                              now.findings[kind] - was.findings[kind]);
     return parts;
-}
-
-const GPtrArray *effects_summary(KernelDiff *pair)
-{
-    if (!pair->effects)
-        pair->effects = effects_summarise(pair, pair->launch);
-    return pair->effects;
 }
 
 void effects_set_launch(Diff *diff, Launch launch)

@@ -16,10 +16,8 @@ typedef struct {
 /* `analysis` may be NULL. */
 Costs costs_of(Analysis *analysis, Launch launch);
 
-/* A few words on each of occupancy, loops and findings, if it changed. This changes nothing in the
- * pair, so any thread may ask. */
-GPtrArray *effects_summarise(const KernelDiff *pair, Launch launch);
-/* The same for the pair's own launch. The pair keeps them. */
+/* A few words on each of occupancy, loops and findings, if it changed. The pair keeps them, so
+ * the thread that makes a diff can ask first and spare the viewer the analyses. */
 const GPtrArray *effects_summary(KernelDiff *pair);
 /* The launch for which the summaries and the metrics of its pairs are given. */
 void effects_set_launch(Diff *diff, Launch launch);

@@ -1,6 +1,7 @@
 #include "report/diff.h"
 
 #include "diff/verdict.h"
+#include "pipeline/caveats.h"
 #include "report/diffwords.h"
 #include "report/hunks.h"
 #include "report/json.h"
@@ -102,6 +103,7 @@ static json_t *json_pair(const Matchup *matchup, KernelDiff *pair)
 
 static json_t *json_side(const DiffTarget *side)
 {
+    g_autoptr(GPtrArray) caveats = caveats_of(side->build);
     json_t *architectures = json_array();
     for (unsigned i = 0; i < side->builds->len; i++)
         json_array_append_new(architectures,
@@ -109,7 +111,7 @@ static json_t *json_side(const DiffTarget *side)
     return json_pack("{so so so so so so}", "title", json_text(side->title), "arch",
                      json_text(side->build->listing->arch), "architectures", architectures, "flags",
                      json_words(side->build->recipe->flags.words), "caveats",
-                     json_caveats(side->build), "notes", json_words(side->notes));
+                     json_caveat_keys(caveats), "notes", json_words(side->notes));
 }
 
 static void print_json(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *matchups,

@@ -59,11 +59,10 @@ json_t *json_kernel_at_launch(const Kernel *kernel, Launch launch)
     return object;
 }
 
-json_t *json_caveats(const Build *build)
+json_t *json_caveat_keys(const GPtrArray *caveats)
 {
-    g_autoptr(GPtrArray) caveats = caveats_of(build);
     json_t *keys = json_array();
-    for (unsigned i = 0; i < caveats->len; i++)
+    for (unsigned i = 0; caveats && i < caveats->len; i++)
         json_array_append_new(keys, json_string(((const Caveat *)caveats->pdata[i])->key));
     return keys;
 }

@@ -1,9 +1,9 @@
 /* The JSON that cupane(5) describes. */
 #pragma once
 
+#include "analysis/analysis.h"
 #include "base/jsontext.h"
 #include "compare/metric.h"
-#include "report/kernelset.h"
 
 json_t *json_integer_if(bool is_known, json_int_t value);
 /* UNKNOWN_AMOUNT as null. */
@@ -14,8 +14,7 @@ json_t *json_kernel_at_launch(const Kernel *kernel, Launch launch);
 void json_add_kernel_analysis(json_t *kernel, Analysis *analysis, const GPtrArray *diagnostics);
 /* The names of the members that are only bounds. */
 json_t *json_inexact(const Metrics *metrics);
-/* The keys of a build's caveats. */
-json_t *json_caveats(const Build *build);
+json_t *json_caveat_keys(const GPtrArray *caveats);
 /* Both print a value and free it; json_print ends the line. */
 void json_dump(json_t *value);
 void json_print(json_t *value);

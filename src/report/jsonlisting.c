@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "listing/control.h"
 #include "pipeline/architectures.h"
+#include "pipeline/caveats.h"
 #include "report/json.h"
 
 /* Takes `meaning`. */
@@ -140,12 +141,13 @@ void json_print_listing(const KernelSet *sets, unsigned count, Launch launch, un
 {
     const Build *first = sets[0].build;
     g_autoptr(GPtrArray) others = architectures_others(first->recipe);
+    g_autoptr(GPtrArray) caveats = caveats_of(first);
     fputs("{\"arch\": ", stdout);
     json_dump(json_text(first->listing->arch));
     fputs(", \"other_architectures\": ", stdout);
     json_dump(json_words(others));
     fputs(", \"caveats\": ", stdout);
-    json_dump(json_caveats(first));
+    json_dump(json_caveat_keys(caveats));
     if (first->listing->is_cut_short)
         fputs(", \"truncated\": true", stdout);
     fputs(", \"kernels\": [", stdout);

@@ -2,7 +2,6 @@
 
 #include "base/drawing.h"
 #include "diff/verdict.h"
-#include "pipeline/caveats.h"
 #include "report/diffwords.h"
 #include "report/hunks.h"
 #include "report/json.h"
@@ -127,15 +126,12 @@ static json_t *json_row(const LogReport *log, unsigned row)
     json_t *kernels = json_array();
     for (unsigned i = 0; i < steps->len; i++)
         json_array_append_new(kernels, json_step(steps->pdata[i], result->arch));
-    json_t *caveats = json_array();
-    for (unsigned i = 0; result->caveats && i < result->caveats->len; i++)
-        json_array_append_new(caveats, json_text(((Caveat *)result->caveats->pdata[i])->key));
     json_t *others = result->unseen ? json_words(result->unseen) : json_array();
     return json_pack("{ss so so sI so so so so so}", "commit", commit->id, "subject",
                      json_text(commit->subject), "author", json_text(commit->author), "time",
                      (json_int_t)commit->time, "error", json_text(result->failure), "arch",
-                     json_text(result->arch), "other_architectures", others, "caveats", caveats,
-                     "kernels", kernels);
+                     json_text(result->arch), "other_architectures", others, "caveats",
+                     json_caveat_keys(result->caveats), "kernels", kernels);
 }
 
 static void print_json(const LogReport *log)
