@@ -393,6 +393,7 @@ script_tests = \
 	tests/cli/trust.test \
 	tests/screen/compare.test \
 	tests/screen/figures.test \
+	tests/screen/handlers.test \
 	tests/screen/hardship.test \
 	tests/screen/inspect.test \
 	tests/screen/install.test \
