@@ -39,7 +39,7 @@ static DiffTarget *overlaid(const Request *request, const char *age, const char 
 {
     g_autofree char *title = g_strjoin(" ", age, path_for_display(request->file), NULL);
     DiffTarget *target = diff_target_new(request, NULL, title);
-    target->stand_in = g_strdup(source);
+    target->overlay_file = g_strdup(source);
     return target;
 }
 

@@ -104,7 +104,7 @@ void diff_target_free(DiffTarget *target)
         return;
     request_free(target->request);
     g_free(target->revision);
-    g_free(target->stand_in);
+    g_free(target->overlay_file);
     g_free(target->title);
     g_ptr_array_unref(target->builds);
     question_clear(&target->question);
@@ -199,9 +199,9 @@ void diff_target_build(DiffTarget *target, Repository *repository, GCancellable 
     target->request->is_lazy = false;
     if (!target->revision) {
         g_autoptr(OverlayTree) overlay =
-            target->stand_in ? overlay_tree_new(target->request->file, target->stand_in,
-                                                target->title, &target->error)
-                             : NULL;
+            target->overlay_file ? overlay_tree_new(target->request->file, target->overlay_file,
+                                                    target->title, &target->error)
+                                 : NULL;
         if (!target->error)
             build_from(target, overlay ? &overlay->tree : NULL, cancel);
         return;

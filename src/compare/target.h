@@ -9,9 +9,9 @@
 
 typedef struct {
     Request *request;
-    char *revision; /* anything git accepts, or INDEX_REVISION; NULL for the working tree */
-    char *stand_in; /* in place of a revision: it holds the text for the request's file */
-    char *title;    /* for people */
+    char *revision;     /* anything git accepts, or INDEX_REVISION; NULL for the working tree */
+    char *overlay_file; /* in place of a revision: it holds the text for the request's file */
+    char *title;        /* for people */
     bool takes_every_arch;
 
     /* The result: a build that has SASS, or else an error. */

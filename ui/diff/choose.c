@@ -58,17 +58,6 @@ void compare_as_specified(Viewer *viewer, const DiffSpec *spec, const char *kern
     diff_open(viewer, &(DiffSource){.spec = *spec}, NULL, kernel);
 }
 
-void compare_as_asked(Viewer *viewer)
-{
-    const Options *options = viewer->options;
-    DiffSpec spec = {.range = options->range,
-                     .index = options->index,
-                     .old_flags = options->old_flags,
-                     .old_arch = options->old_arch,
-                     .old_cuda = options->old_cuda};
-    compare_as_specified(viewer, &spec, options->kernel);
-}
-
 void pin_build(Viewer *viewer)
 {
     Build *build = live_state(viewer->live)->good;

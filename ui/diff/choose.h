@@ -8,6 +8,5 @@
 void compare_with_revision(Viewer *viewer, const char *range);
 /* What the command line asked for. `kernel` is the one to select, or NULL. */
 void compare_as_specified(Viewer *viewer, const DiffSpec *spec, const char *kernel);
-void compare_as_asked(Viewer *viewer);
 void choose_comparison(Viewer *viewer);
 void pin_build(Viewer *viewer);

@@ -3,6 +3,7 @@
 #include "base/task.h"
 #include "base/words.h"
 #include "compare/effects.h"
+#include "report/diffwords.h"
 #include "ui/setup/setup.h"
 #include "ui/widget/pager.h"
 

@@ -58,7 +58,7 @@ static void paint_row(const LogScreen *log, int row, const KernelStep *step, Pen
     Pen note = pen_split_right(pen, log->rect.width >= THREE_PANE_WIDTH ? text_columns(aside) : 1);
     pen_code(pen, commit->subject, NULL, NULL, STYLE_TEXT, log->scroll.left);
     pen_text(&note, STYLE_DIM, aside);
-    if (!step) {
+    if (!result || !step) {
         pen_text(&right, result && result->failure ? STYLE_BAD : STYLE_DIM, why_no_step(result));
         return;
     }
