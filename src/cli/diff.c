@@ -21,20 +21,20 @@ typedef struct {
     unsigned selected, on_new_side, different;
 } Tally;
 
-static Tally check_kernels(const GPtrArray *matchups, const GArray *limits, LimitResults *results)
+static Tally check_kernels(const GPtrArray *arch_diffs, const GArray *limits, LimitResults *results)
 {
     Tally tally = {0};
-    for (unsigned i = 0; i < matchups->len; i++) {
-        const Matchup *matchup = matchups->pdata[i];
-        for (unsigned j = 0; j < matchup->kernels->len; j++) {
-            const KernelDiff *pair = matchup->kernels->pdata[j];
+    for (unsigned i = 0; i < arch_diffs->len; i++) {
+        const ArchDiff *arch_diff = arch_diffs->pdata[i];
+        for (unsigned j = 0; j < arch_diff->kernels->len; j++) {
+            const KernelDiff *pair = arch_diff->kernels->pdata[j];
             tally.selected++;
             tally.different += pair->verdict != VERDICT_IDENTICAL;
             if (!pair->kernels[NEW])
                 continue;
             tally.on_new_side++;
-            g_autofree char *label = diff_title(matchups, matchup, pair);
-            limits_check_pair(limits, label, matchup->diff, pair, results);
+            g_autofree char *label = diff_title(arch_diffs, arch_diff, pair);
+            limits_check_pair(limits, label, arch_diff->diff, pair, results);
         }
     }
     if (limits->len && !tally.on_new_side)
@@ -45,25 +45,26 @@ static Tally check_kernels(const GPtrArray *matchups, const GArray *limits, Limi
 static ExitStatus compare(const Options *options, DiffTarget *const sides[SIDE_COUNT],
                           const GArray *limits)
 {
-    g_autoptr(GPtrArray) matchups = matchups_new(sides, options->kernel, options->launch);
+    g_autoptr(GPtrArray) arch_diffs = arch_diffs_new(sides, options->kernel, options->launch);
     g_auto(LimitResults) results = limit_results_new();
-    Tally tally = check_kernels(matchups, limits, &results);
+    Tally tally = check_kernels(arch_diffs, limits, &results);
     if (!tally.selected) {
-        bool has_kernels = ((Matchup *)matchups->pdata[0])->diff->kernels->len > 0;
+        bool has_kernels = ((ArchDiff *)arch_diffs->pdata[0])->diff->kernels->len > 0;
         g_autofree char *no_kernel = has_kernels ? NULL : advice_no_kernel(sides[NEW]->build);
         say("%s", no_kernel ? no_kernel : "no kernel of either side matches the pattern");
         return EXIT_TROUBLE;
     }
-    g_autofree char *unmatched = matchups_find_unmatched(matchups, options->kernel);
+    g_autofree char *unmatched = arch_diffs_find_unmatched(arch_diffs, options->kernel);
     if (unmatched) {
         say("no kernel of either side matches the pattern '%s'", unmatched);
         return EXIT_TROUBLE;
     }
-    for (unsigned i = 0; options->report.explain && i < matchups->len; i++) {
-        Matchup *matchup = matchups->pdata[i];
-        matchup->effects = effects_measure(matchup->sides, matchup->kernels, options->launch, NULL);
+    for (unsigned i = 0; options->report.explain && i < arch_diffs->len; i++) {
+        ArchDiff *arch_diff = arch_diffs->pdata[i];
+        arch_diff->effects =
+            effects_measure(arch_diff->sides, arch_diff->kernels, options->launch, NULL);
     }
-    print_diff(sides, matchups, &results, &options->report);
+    print_diff(sides, arch_diffs, &results, &options->report);
     if (limits->len)
         return report_limits(&results);
     return tally.different ? EXIT_DIFFERENT : EXIT_OK;

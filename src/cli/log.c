@@ -3,7 +3,7 @@
 #include "base/words.h"
 #include "cli/commands.h"
 #include "cli/run_console.h"
-#include "compare/replay.h"
+#include "compare/history_build.h"
 #include "pipeline/architectures.h"
 #include "report/diffwords.h"
 #include "run/launcher.h"
@@ -56,7 +56,7 @@ ExitStatus command_log(const Options *options)
     LogReport log = {
         .history = history, .pattern = options->kernel, .format = options->report.format};
     print_log_progress(&log);
-    history_replay(history, NULL, print_log_progress, &log);
+    history_build(history, NULL, print_log_progress, &log);
     print_log(&log);
 
     g_autoptr(GPtrArray) all = history_kernels(history);

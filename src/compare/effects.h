@@ -33,4 +33,3 @@ Effects *effects_measure(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *p
                          GCancellable *cancel);
 void effects_free(Effects *effects);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Effects, effects_free)
-GPtrArray *effects_report(Effects *effects, const KernelDiff *pair);

@@ -16,15 +16,16 @@ static void print_heading(DiffTarget *const sides[SIDE_COUNT])
     putchar('\n');
 }
 
-char *diff_title(const GPtrArray *matchups, const Matchup *matchup, const KernelDiff *pair)
+char *diff_title(const GPtrArray *arch_diffs, const ArchDiff *arch_diff, const KernelDiff *pair)
 {
     const char *label = kernel_diff_subject(pair)->label;
-    return matchups->len > 1 ? g_strdup_printf("%s (%s)", label, matchup->arch) : g_strdup(label);
+    return arch_diffs->len > 1 ? g_strdup_printf("%s (%s)", label, arch_diff->arch)
+                               : g_strdup(label);
 }
 
-static void print_summary(const GPtrArray *matchups)
+static void print_summary(const GPtrArray *arch_diffs)
 {
-    bool has_arch = matchups->len > 1;
+    bool has_arch = arch_diffs->len > 1;
     Table *table = table_new("");
     table_add_column(table, 'l', "kernel");
     if (has_arch)
@@ -33,15 +34,15 @@ static void print_summary(const GPtrArray *matchups)
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         table_add_column(table, 'r', metric_name(metric));
     table_add_column(table, 'l', "");
-    for (unsigned i = 0; i < matchups->len; i++) {
-        const Matchup *matchup = matchups->pdata[i];
-        for (unsigned j = 0; j < matchup->kernels->len; j++) {
-            KernelDiff *pair = matchup->kernels->pdata[j];
+    for (unsigned i = 0; i < arch_diffs->len; i++) {
+        const ArchDiff *arch_diff = arch_diffs->pdata[i];
+        for (unsigned j = 0; j < arch_diff->kernels->len; j++) {
+            KernelDiff *pair = arch_diff->kernels->pdata[j];
             Metrics metrics[SIDE_COUNT] = {metrics_of_side(pair, OLD), metrics_of_side(pair, NEW)};
             g_autofree char *remarks = kernel_diff_remarks(pair);
             table_add(table, INK_PLAIN, "%s", kernel_diff_subject(pair)->label);
             if (has_arch)
-                table_add(table, INK_PLAIN, "%s", matchup->arch);
+                table_add(table, INK_PLAIN, "%s", arch_diff->arch);
             table_add(table, verdict_ink(pair->verdict), "%s", verdict_name(pair->verdict));
             table_add_metrics(table, metrics, METRIC_COUNT);
             table_add(table, INK_DIM, "%s", remarks);
@@ -50,29 +51,29 @@ static void print_summary(const GPtrArray *matchups)
     table_finish(table);
 }
 
-static void print_details(const ReportOptions *options, const GPtrArray *matchups,
-                          const Matchup *matchup)
+static void print_details(const ReportOptions *options, const GPtrArray *arch_diffs,
+                          const ArchDiff *arch_diff)
 {
-    for (unsigned i = 0; matchup->effects && i < matchup->kernels->len; i++) {
-        const KernelDiff *pair = matchup->kernels->pdata[i];
+    for (unsigned i = 0; arch_diff->effects && i < arch_diff->kernels->len; i++) {
+        const KernelDiff *pair = arch_diff->kernels->pdata[i];
         if (pair->verdict != VERDICT_CHANGED)
             continue;
-        g_autofree char *label = diff_title(matchups, matchup, pair);
-        g_autoptr(GPtrArray) lines = effects_report(matchup->effects, pair);
+        g_autofree char *label = diff_title(arch_diffs, arch_diff, pair);
+        g_autoptr(GPtrArray) lines = effects_report(arch_diff->effects, pair);
         print_report(label, lines);
     }
     Form form = options->ptx ? FORM_PTX : FORM_SASS;
     if (options->source)
         form = FORM_SOURCE;
-    for (unsigned i = 0; i < matchup->kernels->len && !options->summary; i++) {
-        g_autofree char *label = diff_title(matchups, matchup, matchup->kernels->pdata[i]);
-        print_hunks(matchup->kernels->pdata[i], label, form);
+    for (unsigned i = 0; i < arch_diff->kernels->len && !options->summary; i++) {
+        g_autofree char *label = diff_title(arch_diffs, arch_diff, arch_diff->kernels->pdata[i]);
+        print_hunks(arch_diff->kernels->pdata[i], label, form);
     }
 }
 
-static json_t *json_pair(const Matchup *matchup, KernelDiff *pair)
+static json_t *json_pair(const ArchDiff *arch_diff, KernelDiff *pair)
 {
-    Effects *effects = matchup->effects;
+    Effects *effects = arch_diff->effects;
     json_t *opcodes = json_object();
     for (unsigned i = 0; i < pair->opcodes->len; i++) {
         const OpcodeChange *each = &g_array_index(pair->opcodes, OpcodeChange, i);
@@ -87,18 +88,18 @@ static json_t *json_pair(const Matchup *matchup, KernelDiff *pair)
         Analysis *analysis = effects ? g_hash_table_lookup(effects->analyses[side], pair) : NULL;
         if (!analysis)
             continue;
-        json_add_kernel_analysis(sides[side], analysis, matchup->sides[side]->build->diagnostics);
+        json_add_kernel_analysis(sides[side], analysis, arch_diff->sides[side]->build->diagnostics);
         analysis_trim(analysis);
     }
     json_t *file = json_object_get(sides[pair->kernels[NEW] ? NEW : OLD], "file");
     return json_pack(
         "{so so sO so ss si si si so so so so so}", "name",
-        json_text(kernel_diff_subject(pair)->name), "arch", json_text(matchup->arch), "file", file,
-        "old_name", json_text(pair->kernels[OLD] ? pair->kernels[OLD]->name : NULL), "verdict",
-        verdict_name(pair->verdict), "instructions_added", pair->added, "instructions_removed",
-        pair->removed, "instructions_moved", pair->moved, "reasons", json_words(pair->reasons),
-        "effects", json_words(effects_summary(pair)), "opcodes", opcodes, "old", sides[OLD], "new",
-        sides[NEW]);
+        json_text(kernel_diff_subject(pair)->name), "arch", json_text(arch_diff->arch), "file",
+        file, "old_name", json_text(pair->kernels[OLD] ? pair->kernels[OLD]->name : NULL),
+        "verdict", verdict_name(pair->verdict), "instructions_added", pair->added,
+        "instructions_removed", pair->removed, "instructions_moved", pair->moved, "reasons",
+        json_words(pair->reasons), "effects", json_words(effects_summary(pair)), "opcodes", opcodes,
+        "old", sides[OLD], "new", sides[NEW]);
 }
 
 static json_t *json_side(const DiffTarget *side)
@@ -114,14 +115,14 @@ static json_t *json_side(const DiffTarget *side)
                      json_caveat_keys(caveats), "notes", json_words(side->notes));
 }
 
-static void print_json(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *matchups,
+static void print_json(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *arch_diffs,
                        const LimitResults *results)
 {
     json_t *list = json_array();
-    for (unsigned i = 0; i < matchups->len; i++) {
-        const Matchup *matchup = matchups->pdata[i];
-        for (unsigned j = 0; j < matchup->kernels->len; j++)
-            json_array_append_new(list, json_pair(matchup, matchup->kernels->pdata[j]));
+    for (unsigned i = 0; i < arch_diffs->len; i++) {
+        const ArchDiff *arch_diff = arch_diffs->pdata[i];
+        for (unsigned j = 0; j < arch_diff->kernels->len; j++)
+            json_array_append_new(list, json_pair(arch_diff, arch_diff->kernels->pdata[j]));
     }
     json_t *unchecked = json_words(results->undecided);
     g_autoptr(json_t) skipped = json_words(results->skipped);
@@ -131,15 +132,15 @@ static void print_json(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *mat
                          json_words(results->failed), "unchecked_limits", unchecked));
 }
 
-void print_diff(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *matchups,
+void print_diff(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *arch_diffs,
                 const LimitResults *limits, const ReportOptions *options)
 {
     if (options->format == FORMAT_JSON) {
-        print_json(sides, matchups, limits);
+        print_json(sides, arch_diffs, limits);
         return;
     }
     print_heading(sides);
-    print_summary(matchups);
-    for (unsigned i = 0; i < matchups->len; i++)
-        print_details(options, matchups, matchups->pdata[i]);
+    print_summary(arch_diffs);
+    for (unsigned i = 0; i < arch_diffs->len; i++)
+        print_details(options, arch_diffs, arch_diffs->pdata[i]);
 }
