@@ -1,7 +1,5 @@
 #include "pipeline/result.h"
 
-#include "base/words.h"
-
 Build *build_new(Inputs *inputs)
 {
     Build *build = g_atomic_rc_box_new0(Build);
@@ -55,7 +53,7 @@ const Diagnostic *build_explain_no_sass(const Build *build)
     if (!build->listing)
         return build_first_error(build);
     for (unsigned i = 0; !build->has_sass && i < build->diagnostics->len; i++)
-        if (after_prefix(((Diagnostic *)build->diagnostics->pdata[i])->message, "no SASS"))
+        if (((Diagnostic *)build->diagnostics->pdata[i])->code == DIAGNOSTIC_NO_SASS)
             return build->diagnostics->pdata[i];
     return NULL;
 }

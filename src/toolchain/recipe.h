@@ -60,7 +60,6 @@ void question_clear(Question *question);
 
 /* Meanwhile `cancel` is the thread's current cancellable, which every query of a tool heeds. */
 Recipe *recipe_new(const Request *request, Tree *tree, GCancellable *cancel, GError **error);
-#define recipe_new(r, t, c, e) recipe_new(r, t, _Generic((c), Question * : NULL, default : (c)), e)
 /* The same, leaving in the snapshot what was looked at, even if it fails. `question` (optional) is
  * filled in if that is why it fails. */
 Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable *cancel,

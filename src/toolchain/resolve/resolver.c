@@ -244,7 +244,7 @@ Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable 
     return g_steal_pointer(&recipe);
 }
 
-Recipe *(recipe_new)(const Request *request, Tree *tree, GCancellable *cancel, GError **error)
+Recipe *recipe_new(const Request *request, Tree *tree, GCancellable *cancel, GError **error)
 {
     g_autoptr(Snapshot) snapshot = snapshot_new(tree);
     return recipe_resolve(request, snapshot, cancel, NULL, error);
