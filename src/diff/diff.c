@@ -7,7 +7,7 @@
 static void kernel_diff_free(void *pointer)
 {
     KernelDiff *diff = pointer;
-    for (int form = 0; form < FORM_COUNT; form++)
+    for (int form = 0; form < FORM_LIMIT; form++)
         sheet_free(diff->sheets[form]);
     g_clear_pointer(&diff->reasons, g_ptr_array_unref);
     g_clear_pointer(&diff->effects, g_ptr_array_unref);
@@ -70,7 +70,7 @@ static Side *source_side(const KernelDiff *diff, int side)
     add_own_files(diff, NEW, paths);
     add_own_files(diff, OLD, paths);
     const Sources *sources = diff->listings[side]->sources;
-    Side *result = side_new_source(diff->listings[side], diff->kernels[side]);
+    Side *result = side_new(FORM_SOURCE, diff->listings[side], diff->kernels[side]);
     for (unsigned i = 0; i < paths->len; i++) {
         int file = sources_find_file(sources, paths->pdata[i]);
         if (file != NO_FILE)
@@ -81,8 +81,12 @@ static Side *source_side(const KernelDiff *diff, int side)
 
 static Side *make_side(const KernelDiff *diff, Form form, int side)
 {
-    return form == FORM_SOURCE ? source_side(diff, side)
-                               : side_new(form, diff->listings[side], diff->kernels[side]);
+    if (form == FORM_SOURCE)
+        return source_side(diff, side);
+    const Listing *listing = diff->listings[side];
+    Form own = listing_find_form(listing, listing_form(diff->listings[NEW], form)->name);
+    return own == FORM_LIMIT ? side_new(form, listing, NULL)
+                             : side_new(own, listing, diff->kernels[side]);
 }
 
 bool kernel_diff_has_new_code(const KernelDiff *diff)

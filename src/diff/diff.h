@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const Listing *listings[SIDE_COUNT];
     const Kernel *kernels[SIDE_COUNT]; /* either may be NULL */
-    Sheet *sheets[FORM_COUNT];
+    Sheet *sheets[FORM_LIMIT];         /* by the new listing's forms */
 
     /* Valid after kernel_diff_judge. */
     Verdict verdict;

@@ -14,7 +14,7 @@ enum { ANY_PLACE = 1 };
 
 const char *form_name(Form form)
 {
-    return WORDS("Source", "PTX", "SASS")[form];
+    return basic_forms[form].name;
 }
 
 static void mask(Piece *piece, uint64_t stand_in)
@@ -95,22 +95,20 @@ void side_split(const Side *side, int32_t index, GArray *pieces)
 {
     g_array_set_size(pieces, 0);
     const Line *line = side_line(side, index);
-    const PtxLine *ptx =
-        side->form == FORM_PTX ? ptx_line(side->kernel->module->ptx, line->number) : NULL;
-    Scanner scanner = {.at = line->text, .in_operands = ptx && ptx->statement != line->number};
+    Scanner scanner = {.at = line->text, .in_operands = line->continues};
+    bool has_noise = side->form == FORM_PTX || side->form == FORM_SASS;
     bool in_parentheses = false; /* where SASS has its symbols */
     for (Token token; scan_token(&scanner, &token);) {
         in_parentheses |= *token.start == '(';
-        if (side->form != FORM_SOURCE &&
-            (g_ascii_isspace(*token.start) || token.kind == TOKEN_COMMENT))
+        if (has_noise && (g_ascii_isspace(*token.start) || token.kind == TOKEN_COMMENT))
             continue;
         uint64_t hash =
             token.length == 1 ? (uint8_t)*token.start : XXH3_64bits(token.start, token.length);
-        Piece piece = {token, hash, hash, NO_INSTRUCTION, false};
+        Piece piece = {.token = token, .shape = hash, .exact = hash, .target = NO_INSTRUCTION};
         if (side->form == FORM_SASS && token_is(token, ".reuse"))
             piece.shape = 0;
-        else if (side->form != FORM_SOURCE && token.kind != TOKEN_PLAIN)
-            mask_noise(side, index, &piece, ptx || in_parentheses);
+        else if (has_noise && token.kind != TOKEN_PLAIN)
+            mask_noise(side, index, &piece, side->form == FORM_PTX || in_parentheses);
         g_array_append_val(pieces, piece);
     }
 }
@@ -137,43 +135,27 @@ static void add_line(Side *side, Line added, GArray *pieces)
     }
 }
 
-static void add_ptx(Side *side, const PtxFunction *function, GArray *pieces)
-{
-    for (uint32_t number = function->first; number <= function->last; number++) {
-        const PtxLine *line = ptx_line(side->kernel->module->ptx, number);
-        if (line->kind >= PTX_HEADING)
-            add_line(side,
-                     (Line){.text = line->text + strspn(line->text, " \t"),
-                            .number = number,
-                            .frame = line->frame},
-                     pieces);
-    }
-}
-
-Side *side_new_source(const Listing *listing, const Kernel *kernel)
-{
-    Side *side = g_new(Side, 1);
-    *side = (Side){FORM_SOURCE, listing, kernel, g_array_new(FALSE, FALSE, sizeof(Line)), NULL};
-    return side;
-}
-
 Side *side_new(Form form, const Listing *listing, const Kernel *kernel)
 {
-    Side *side = side_new_source(listing, kernel);
-    side->form = form;
-    if (!kernel)
+    Side *side = g_new(Side, 1);
+    *side = (Side){.form = form,
+                   .listing = listing,
+                   .kernel = kernel,
+                   .lines = g_array_new(FALSE, FALSE, sizeof(Line))};
+    if (!kernel || form == FORM_SOURCE)
         return side;
+    if (form == FORM_SASS)
+        side->immediates = immediates_classify(kernel, listing->sources);
+    const FormType *type = listing_form(listing, form);
+    g_autoptr(GArray) indices = type->indices(kernel, form);
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-    if (form == FORM_PTX) {
-        for (unsigned i = 0; i < kernel->ptx_functions->len; i++)
-            add_ptx(side, kernel->ptx_functions->pdata[i], pieces);
-        return side;
-    }
-    side->immediates = immediates_classify(kernel, listing->sources);
-    for (uint32_t i = 0; i < kernel->length; i++) {
-        const Instruction *each = kernel_instruction(kernel, i);
-        add_line(side, (Line){.text = each->text, .number = each->address, .frame = each->frame},
-                 pieces);
+    for (unsigned i = 0; i < indices->len; i++) {
+        FormLine own = type->line(kernel, form, g_array_index(indices, uint32_t, i));
+        Line line = {.text = own.text + strspn(own.text, " \t"),
+                     .number = own.number,
+                     .frame = own.frame,
+                     .continues = own.continues};
+        add_line(side, line, pieces);
     }
     return side;
 }

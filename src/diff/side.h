@@ -1,10 +1,8 @@
-/* One side of a comparison: a kernel's SASS, PTX or source as lines that are cheap to compare. */
+/* One side of a comparison: a form of a kernel, as lines that are cheap to compare. */
 #pragma once
 
 #include "listing/listing.h"
 #include "listing/token.h"
-
-typedef enum { FORM_SOURCE, FORM_PTX, FORM_SASS, FORM_COUNT } Form;
 
 const char *form_name(Form form);
 
@@ -18,6 +16,7 @@ typedef struct {
     uint64_t places; /* of the instructions that it refers to, by index */
     uint32_t opcode;
     int32_t target;     /* the first of those, or NO_INSTRUCTION */
+    bool continues;     /* a statement of the line before */
     bool holds_address; /* so its encoding may differ where its meaning does not */
 } Line;
 
@@ -29,10 +28,8 @@ typedef struct {
     uint8_t *immediates;  /* ImmediateKind, by instruction */
 } Side;
 
-/* SASS or PTX. */
+/* Empty for the source, which side_add_file fills. */
 Side *side_new(Form form, const Listing *listing, const Kernel *kernel);
-/* Source, to be filled with side_add_file. */
-Side *side_new_source(const Listing *listing, const Kernel *kernel);
 void side_add_file(Side *side, const SourceFile *file);
 void side_free(Side *side);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Side, side_free)

@@ -76,6 +76,8 @@ void kernel_free(Kernel *kernel)
     g_array_unref(kernel->labels);
     g_hash_table_unref(kernel->label_targets);
     g_array_unref(kernel->costs);
+    for (Form form = 0; form < FORM_LIMIT; form++)
+        g_clear_pointer(&kernel->texts[form], g_array_unref);
     g_free(kernel);
 }
 
@@ -153,7 +155,10 @@ static void add_chain(Kernel *kernel, const Sources *sources, FrameId id, uint32
     unsigned first = kernel->costs->len;
     for (; id; id = sources_frame(sources, id)->caller) {
         const Frame *frame = sources_frame(sources, id);
-        LineCost cost = {frame->file, frame->line, count, !frame->caller};
+        LineCost cost = {.file = frame->file,
+                         .line = frame->line,
+                         .instructions = count,
+                         .is_outermost = !frame->caller};
         /* Recursion passes through a line twice, but the instruction is there once. */
         for (unsigned i = first; i < kernel->costs->len; i++)
             if (compare_lines(&cost, &g_array_index(kernel->costs, LineCost, i)) == 0)

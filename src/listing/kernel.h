@@ -2,6 +2,7 @@
 #pragma once
 
 #include "listing/cubin.h"
+#include "listing/form.h"
 #include "listing/ptx.h"
 
 enum { UNKNOWN_AMOUNT = -1, LARGEST_AMOUNT = 1 << 28 };
@@ -11,6 +12,8 @@ typedef enum { EXACTLY, AT_LEAST, AT_MOST } Bound;
 
 /* What goes before the figure: "", "≥" or "≤", in ASCII where the locale needs that. */
 const char *bound_sign(Bound bound);
+
+enum { WARP_SIZE = 32, LARGEST_BLOCK = 1024 };
 
 typedef struct {
     unsigned block_size; /* 0: not known */
@@ -55,7 +58,7 @@ typedef struct {
     const char *unit; /* the file that was compiled, or that holds the code */
 } Module;
 
-typedef struct {
+typedef struct Kernel {
     char *symbol;
     char *name;  /* demangled in full */
     char *label; /* short, and unique in its listing */
@@ -82,8 +85,9 @@ typedef struct {
     uint32_t length;          /* of those, how many come before the padding */
     GArray *labels;           /* Label, in order */
     GHashTable *label_targets;
-    const CubinSection *code; /* NULL without a cubin */
-    GArray *costs;            /* LineCost, by file and line */
+    const CubinSection *code;  /* NULL without a cubin */
+    GArray *costs;             /* LineCost, by file and line */
+    GArray *texts[FORM_LIMIT]; /* FormLine, for the forms added to its listing; may be NULL */
 } Kernel;
 
 Kernel *kernel_new(const char *symbol, const Module *module);

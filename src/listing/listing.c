@@ -43,7 +43,9 @@ Listing *listing_new(const char *arch, const char *directory)
                          .modules = g_ptr_array_new_with_free_func(module_free),
                          .kernels = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free),
                          .ptx_texts = g_ptr_array_new_with_free_func((GDestroyNotify)ptx_free),
-                         .strings = g_string_chunk_new(65536)};
+                         .strings = g_string_chunk_new(65536),
+                         .form_count = FORM_COUNT};
+    memcpy(listing->forms, basic_forms, sizeof basic_forms);
     return listing;
 }
 
@@ -189,6 +191,25 @@ void listing_add_outlines(Listing *listing, const KernelOutline *outlines, unsig
     }
 }
 
+Form listing_add_form(Listing *listing, const char *name)
+{
+    g_assert(listing->form_count < FORM_LIMIT);
+    listing->forms[listing->form_count] = text_form;
+    listing->forms[listing->form_count].name = g_string_chunk_insert(listing->strings, name);
+    return listing->form_count++;
+}
+
+void listing_add_line(Listing *listing, unsigned kernel, Form form, const char *text, FrameId frame)
+{
+    GArray **lines = &((Kernel *)listing->kernels->pdata[kernel])->texts[form];
+    if (!*lines)
+        *lines = g_array_new(FALSE, FALSE, sizeof(FormLine));
+    FormLine line = {.text = g_string_chunk_insert(listing->strings, text),
+                     .number = (*lines)->len + 1,
+                     .frame = frame};
+    g_array_append_val(*lines, line);
+}
+
 static int entries_first(const void *a, const void *b)
 {
     return (*(Kernel *const *)b)->is_entry - (*(Kernel *const *)a)->is_entry;
@@ -238,6 +259,14 @@ void listing_unref(Listing *listing)
 {
     if (listing)
         g_atomic_rc_box_release_full(listing, listing_clear);
+}
+
+Form listing_find_form(const Listing *listing, const char *name)
+{
+    for (Form form = 0; form < listing->form_count; form++)
+        if (g_strcmp0(listing->forms[form].name, name) == 0)
+            return form;
+    return FORM_LIMIT;
 }
 
 const Kernel *listing_find_symbol(const Listing *listing, const char *symbol)

@@ -21,7 +21,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Products, products_clear)
 typedef struct {
     char *arch;
     Sources *sources;
-    uint32_t main_file;   /* the one that the user opened */
+    uint32_t main_file; /* the one that the user opened */
+    FormType forms[FORM_LIMIT];
+    Form form_count;
     GPtrArray *modules;   /* Module */
     GPtrArray *kernels;   /* Kernel, in the order of the PTX, kernels before device functions */
     GPtrArray *ptx_texts; /* Ptx, which the modules borrow */
@@ -51,6 +53,12 @@ typedef struct {
  * in this order. */
 void listing_add_outlines(Listing *listing, const KernelOutline *outlines, unsigned count);
 
+/* Adds a form of plain lines, if there are fewer than FORM_LIMIT. */
+Form listing_add_form(Listing *listing, const char *name);
+/* Appends to a kernel's text in such a form. `frame` is one of the listing's sources. */
+void listing_add_line(Listing *listing, unsigned kernel, Form form, const char *text,
+                      FrameId frame);
+
 /* Fills in a file's text and whether it is the project's. May be NULL. */
 typedef void (*SourceLoader)(SourceFile *file, void *data);
 void listing_finish(Listing *listing, const char *main_file, SourceLoader load, void *data);
@@ -66,5 +74,18 @@ static inline const Kernel *listing_kernel(const Listing *listing, unsigned inde
     return listing->kernels->pdata[index];
 }
 
+/* Without a listing there are the basic forms. */
+static inline Form listing_form_count(const Listing *listing)
+{
+    return listing ? listing->form_count : FORM_COUNT;
+}
+
+static inline const FormType *listing_form(const Listing *listing, Form form)
+{
+    return listing ? &listing->forms[form] : &basic_forms[form];
+}
+
+/* FORM_LIMIT if it has none of that name. */
+Form listing_find_form(const Listing *listing, const char *name);
 const Kernel *listing_find_symbol(const Listing *listing, const char *symbol);
 bool listing_has_entry(const Listing *listing);

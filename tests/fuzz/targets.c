@@ -25,9 +25,9 @@ static void analyse(const Listing *listing, const Kernel *kernel)
     g_array_unref(findings_find(analysis, NULL));
     analysis_arrows(analysis);
     analysis_mix(analysis, NULL);
-    Demand demand;
-    if (demand_of(kernel, (Launch){0}, &demand))
-        occupancy_next_step(&demand);
+    BlockNeeds needs;
+    if (block_needs_of(kernel, (Launch){0}, &needs))
+        occupancy_next_step(&needs);
     g_autoptr(GString) text = g_string_new("");
     for (uint32_t i = 0; i < kernel_listed_count(kernel); i++) {
         g_free(explain_sass(listing, kernel, i));
@@ -117,7 +117,7 @@ static void read_profile(GBytes *input)
     if (heat && heat->code) {
         g_array_unref(heat_rank_lines(heat, MEASURE_SAMPLES));
         g_free(count_abbreviate(heat_count(heat, &heat->total, MEASURE_EXECUTED)));
-        tally_main_stall(&heat->total, profile);
+        counters_main_stall(&heat->total, profile);
     }
 }
 

@@ -11,9 +11,9 @@
 
 static void check_layout(int width, int height, const Arrangement *arrangement)
 {
-    Layout layout = layout_compute((Rect){0, 0, width, height}, arrangement);
+    Layout layout = layout_compute((Rect){.width = width, .height = height}, arrangement);
     int x = 0, count = 0;
-    for (int form = 0; form < FORM_COUNT; form++) {
+    for (int form = 0; form < PANE_COUNT; form++) {
         Rect pane = layout.panes[form];
         if (!pane.width)
             continue;
@@ -26,16 +26,17 @@ static void check_layout(int width, int height, const Arrangement *arrangement)
     }
     assert_int_equal(x, width + 1);
     assert_true(layout.panes[arrangement->focus].width > 0);
-    assert_int_equal(count, width >= 120 ? 3 : width >= 80 ? 2 : 1);
+    assert_int_equal(count, 1 + (width >= 80) + (width >= 120));
 }
 
 TEST(panes_fill_every_size_exactly)
 {
     for (int width = 1; width <= 260; width++)
         for (int height = 1; height <= 24; height++)
-            for (Form focus = 0; focus < FORM_COUNT; focus++)
-                check_layout(width, height,
-                             &(Arrangement){focus, FORM_SASS, .panel_rows = height % 10});
+            for (int focus = 0; focus < PANE_COUNT; focus++)
+                check_layout(
+                    width, height,
+                    &(Arrangement){.focus = focus, .companion = 2, .panel_rows = height % 10});
 }
 
 TEST(no_default_key_is_bound_twice)

@@ -9,44 +9,48 @@
 
 static const double warm_share = 0.03, hot_share = 0.15;
 
-const Tally *row_tally(const View *view, Form form, int row)
+const Counters *row_counters(const View *view, Form form, int row)
 {
     const Heat *heat = view->shown & SHOW_HEAT ? view_heat(view) : NULL;
     if (!heat || (form == FORM_SASS && !row_instruction(view, row)))
         return NULL;
     uint32_t index = row_index(view, form, row);
-    return form == FORM_SASS  ? heat_of_instruction(heat, index)
-           : form == FORM_PTX ? heat_of_ptx_line(heat, index)
-                              : heat_of_source_line(heat, (uint32_t)view->file, index);
+    if (form == FORM_SASS)
+        return heat_of_instruction(heat, index);
+    if (form == FORM_PTX)
+        return heat_of_ptx_line(heat, index);
+    return form == FORM_SOURCE ? heat_of_source_line(heat, (uint32_t)view->file, index) : NULL;
 }
 
-static double row_share(const View *view, const Tally *tally, Measure measure)
+static double row_share(const View *view, const Counters *counters, Measure measure)
 {
-    return tally ? heat_share(view_heat(view), tally, measure) : 0;
+    return counters ? heat_share(view_heat(view), counters, measure) : 0;
 }
 
 void paint_heat(const View *view, Pen *pen, Form form, int row)
 {
     if (!(view->shown & SHOW_HEAT) || !view_heat(view) || view_heat(view)->state != HEAT_FITS)
         return;
-    const Tally *tally = row_tally(view, form, row);
-    double share = row_share(view, tally, view->measure);
+    const Counters *counters = row_counters(view, form, row);
+    double share = row_share(view, counters, view->measure);
     if (share <= 0) {
         pen_text(pen, STYLE_DIM, "      ");
         return;
     }
-    g_autofree char *amount =
-        view->measure != MEASURE_SAMPLES
-            ? count_abbreviate(heat_count(view_heat(view), tally, view->measure))
-        : share < 0.005 ? g_strdup(" ")
-                        : g_strdup_printf("%.0f%%", 100 * share);
-    Style style = share >= hot_share ? STYLE_BAD : share >= warm_share ? STYLE_WARNING : STYLE_DIM;
+    g_autofree char *amount = NULL;
+    if (view->measure != MEASURE_SAMPLES)
+        amount = count_abbreviate(heat_count(view_heat(view), counters, view->measure));
+    else
+        amount = share < 0.005 ? g_strdup(" ") : g_strdup_printf("%.0f%%", 100 * share);
+    Style style = share >= warm_share ? STYLE_WARNING : STYLE_DIM;
+    if (share >= hot_share)
+        style = STYLE_BAD;
     pen_printf(pen, style, "%4s%s ", amount,
                share < 0.005 ? "·" : drawing_level((guint64)(1000 * share), 500));
 }
 
-static void paint_pressure(const View *view, Pen *pen, const Instruction *instruction,
-                           uint32_t index)
+static void paint_live_registers(const View *view, Pen *pen, const Instruction *instruction,
+                                 uint32_t index)
 {
     const uint8_t *live = view->insight->analysis->live;
     if (!instruction || !live) {
@@ -63,7 +67,7 @@ void paint_sass_columns(const View *view, Pen *pen, int row)
     const Instruction *instruction = row_instruction(view, row);
     uint32_t index = row_index(view, FORM_SASS, row);
     if (view->shown & SHOW_PRESSURE)
-        paint_pressure(view, pen, instruction, index);
+        paint_live_registers(view, pen, instruction, index);
     if (view->shown & SHOW_CONTROL) {
         g_autofree char *code =
             instruction && control_is_known(view->kernel)
@@ -109,12 +113,12 @@ void paint_row_notes(const View *view, Pen *pen, Form form, int row, const char 
     if (view->faults &&
         insight_has_fault(view->insight, view->faults, form, (uint32_t)view->file, index))
         add_note(pen, STYLE_ALERT, g_strdup("fault"));
-    const Tally *tally = row_tally(view, form, row);
-    if (view->measure != MEASURE_EXCESS && row_share(view, tally, MEASURE_EXCESS) >= warm_share)
+    const Counters *counters = row_counters(view, form, row);
+    if (view->measure != MEASURE_EXCESS && row_share(view, counters, MEASURE_EXCESS) >= warm_share)
         add_note(pen, STYLE_WARNING, g_strdup("excess"));
     /* The status line has this too, so it never hides code. */
-    const char *stall = row_share(view, tally, MEASURE_SAMPLES) >= warm_share
-                            ? tally_main_stall(tally, view->profile)
+    const char *stall = row_share(view, counters, MEASURE_SAMPLES) >= warm_share
+                            ? counters_main_stall(counters, view->profile)
                             : NULL;
     if (stall && text_columns(text) + text_columns(stall) + 2 <= pen->end - pen->x)
         add_note(pen, STYLE_DIM, g_strdup(stall));
@@ -141,7 +145,7 @@ void style_traced(const View *view, Form form, int row, const char *text, uint8_
                 restyle(styles, text, operands.uses[i].token, operands.uses[i].is_written);
         return;
     }
-    bool continues = row_ptx_line(view, row)->statement != row_index(view, form, row);
+    bool continues = row_line(view, form, row).continues;
     Scanner scanner = {.at = text, .in_operands = continues};
     for (Token token; scan_token(&scanner, &token);)
         if (token_is(token, traced->name))

@@ -5,7 +5,7 @@
 #include "ui/term/pen.h"
 
 /* The profile's counts for a row of any pane; NULL if it has none, or the profile does not fit. */
-const Tally *row_tally(const View *view, Form form, int row);
+const Counters *row_counters(const View *view, Form form, int row);
 /* Ahead of a row of any pane. */
 void paint_heat(const View *view, Pen *pen, Form form, int row);
 /* Live registers, control codes and branches, ahead of a row of the SASS. */

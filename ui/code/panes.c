@@ -83,6 +83,15 @@ static void paint_source_gutters(const Painter *painter, Pen *pen, int row, Styl
     }
 }
 
+static const char *change_mark(RowKind change)
+{
+    if (change == ROW_SAME)
+        return " ";
+    if (change == ROW_ADDED)
+        return "+";
+    return change == ROW_MOVED ? ">" : "*";
+}
+
 static void paint_sass_gutters(const Painter *painter, Pen *pen, int row, Style tint)
 {
     const View *view = painter->view;
@@ -101,11 +110,7 @@ static void paint_sass_gutters(const Painter *painter, Pen *pen, int row, Style 
     }
     pen_printf(pen, tint, "%0*x", width, instruction->address);
     RowKind change = row_change(view, painter->changes, row);
-    pen_text(pen, change == ROW_MOVED ? STYLE_MOVED : STYLE_ADDED,
-             change == ROW_SAME    ? " "
-             : change == ROW_ADDED ? "+"
-             : change == ROW_MOVED ? ">"
-                                   : "*");
+    pen_text(pen, change == ROW_MOVED ? STYLE_MOVED : STYLE_ADDED, change_mark(change));
     if (view->shown & SHOW_ENCODINGS) {
         Encoding encoding = kernel_encoding(kernel, row_index(view, FORM_SASS, row));
         pen_printf(pen, STYLE_DIM, "%016" PRIx64 "%016" PRIx64, encoding.high, encoding.low);
@@ -120,7 +125,8 @@ static void paint_row(Painter *painter, Form form, Rect body, int row)
     const Scroll *scroll = &view->panes[form].scroll;
     Style ground = ground_of_row(painter, form, row), tint = style_of_row(view, form, row);
     Pen pen = pen_begin(body, row - scroll->top, STYLE_TEXT);
-    pen_text(&pen, tint == STYLE_DIM ? STYLE_STRONG : tint, ground != STYLE_TEXT ? "▌" : " ");
+    const char *bar = ground != STYLE_TEXT ? "▌" : " ";
+    pen_text(&pen, tint == STYLE_DIM ? STYLE_STRONG : tint, bar);
     body.x++;
     body.width--;
     pen = pen_begin(body, row - scroll->top, ground);
@@ -131,14 +137,15 @@ static void paint_row(Painter *painter, Form form, Rect body, int row)
     if (form == FORM_SOURCE) {
         paint_source_gutters(painter, &pen, row, tint);
         styles = syntax_of_source(view->path, text, &painter->in_comment);
-    } else if (form == FORM_PTX) {
-        uint32_t number = row_index(view, form, row);
-        pen_printf(&pen, tint, "%*u ", MAX(digits(view->kernel->module->ptx->lines->len, 10), 3),
-                   number);
-        styles = syntax_of_assembly(text, row_ptx_line(view, row)->statement != number);
     } else {
-        paint_sass_gutters(painter, &pen, row, tint);
-        styles = syntax_of_assembly(text, false);
+        FormLine line = row_line(view, form, row);
+        unsigned last =
+            form == FORM_PTX ? view->kernel->module->ptx->lines->len : (unsigned)scroll->count;
+        if (form == FORM_SASS)
+            paint_sass_gutters(painter, &pen, row, tint);
+        else
+            pen_printf(&pen, tint, "%*u ", MAX(digits(last, 10), 3), line.number);
+        styles = syntax_of_assembly(text, line.continues);
     }
     paint_row_notes(view, &pen, form, row, text);
     style_traced(view, form, row, text, styles);
@@ -167,8 +174,8 @@ static char *why_empty(const Viewer *viewer, Form form)
         return form == FORM_SASS || !state->good ? g_strdup("") : advice_no_kernel(state->good);
     if (!kernel_has_code(view->kernel))
         return g_strdup(state->is_building ? "Building…" : "This kernel has not been built.");
-    if (form == FORM_PTX)
-        return g_strdup("This code has no PTX.");
+    if (form != FORM_SASS)
+        return g_strdup_printf("This code has no %s.", listing_form(view->listing, form)->name);
     if (state->is_building)
         return g_strdup("Building…");
     if (view->listing->is_cut_short)
@@ -177,12 +184,23 @@ static char *why_empty(const Viewer *viewer, Form form)
     return g_strdup(cause ? cause->message : "");
 }
 
+static const char *pane_name(const View *view, int pane)
+{
+    return listing_form(view->listing, view->held[pane])->name;
+}
+
+int pane_with_tab_at(const View *view, const Arrangement *arrangement, int x)
+{
+    for (int pane = 0; pane < PANE_COUNT; pane++)
+        if (!arrangement->hidden[pane] && (x -= (int)strlen(pane_name(view, pane)) + 2) < 0)
+            return pane;
+    return PANE_COUNT;
+}
+
 Form pane_tab_at(const Arrangement *arrangement, int x)
 {
-    for (Form form = 0; form < FORM_COUNT; form++)
-        if (!arrangement->hidden[form] && (x -= (int)strlen(form_name(form)) + 2) < 0)
-            return form;
-    return FORM_COUNT;
+    return (Form)pane_with_tab_at(&(View){.held = {FORM_SOURCE, FORM_PTX, FORM_SASS}}, arrangement,
+                                  x);
 }
 
 static void paint_title(const Painter *painter, Form form, Rect rect, const Arrangement *tabs)
@@ -190,11 +208,12 @@ static void paint_title(const Painter *painter, Form form, Rect rect, const Arra
     const View *view = painter->view;
     const Pane *pane = &view->panes[form];
     Pen pen = pen_begin(rect, 0, STYLE_TITLE);
-    for (Form each = 0; each < FORM_COUNT; each++)
-        if (each == form || (tabs && !tabs->hidden[each]))
-            pen_printf(
-                &pen, each == view->focus && painter->has_focus ? STYLE_TITLE_FOCUSED : STYLE_TITLE,
-                " %s ", form_name(each));
+    for (int each = 0; each < PANE_COUNT; each++) {
+        bool has_focus = view->held[each] == view->focus && painter->has_focus;
+        if (view->held[each] == form || (tabs && !tabs->hidden[each]))
+            pen_printf(&pen, has_focus ? STYLE_TITLE_FOCUSED : STYLE_TITLE, " %s ",
+                       pane_name(view, each));
+    }
 
     int above = pane_linked_before(pane, pane->scroll.top);
     int below =
@@ -208,7 +227,7 @@ static void paint_title(const Painter *painter, Form form, Rect rect, const Arra
     pen_text(&right, STYLE_STRONG, beyond->str);
 
     g_autofree char *only =
-        form == FORM_SASS && view->shown & SHOW_ONE_KIND ? kind_name(view->kind) : NULL;
+        form == FORM_SASS && view->shown & SHOW_ONE_KIND ? mix_kind_name(view->kind) : NULL;
     if (only)
         pen_printf(&pen, STYLE_WARNING, " only %s", only);
     if (form != FORM_SOURCE || !view->path)
@@ -225,20 +244,21 @@ void paint_panes(const Viewer *viewer, const Layout *layout, const Arrangement *
 {
     const View *view = viewer->view;
     g_autoptr(GString) buffer = g_string_new("");
-    Painter painter = {
-        viewer,
-        view,
-        has_focus,
-        rows_change_marks(view),
-        buffer,
-        syntax_starts_in_comment(view->text, (unsigned)view->panes[FORM_SOURCE].scroll.top + 1)};
-    for (Form form = 0; form < FORM_COUNT; form++) {
-        Rect body = layout->panes[form];
+    unsigned top_line = (unsigned)view->panes[FORM_SOURCE].scroll.top + 1;
+    Painter painter = {.viewer = viewer,
+                       .view = view,
+                       .has_focus = has_focus,
+                       .changes = rows_change_marks(view),
+                       .buffer = buffer,
+                       .in_comment = syntax_starts_in_comment(view->text, top_line)};
+    for (int pane = 0; pane < PANE_COUNT; pane++) {
+        Form form = view->held[pane];
+        Rect body = layout->panes[pane];
         if (!body.width)
             continue;
+        Rect edge = {.x = body.x - 1, .y = body.y, .width = 1, .height = body.height};
         for (int row = 0; body.x > 0 && row < body.height; row++) {
-            Pen border = pen_begin((Rect){body.x - 1, body.y, 1, body.height}, row,
-                                   row ? STYLE_TEXT : STYLE_TITLE);
+            Pen border = pen_begin(edge, row, row ? STYLE_TEXT : STYLE_TITLE);
             pen_text(&border, STYLE_BORDER, "│");
         }
         paint_title(&painter, form, rect_take_rows(&body, 1),

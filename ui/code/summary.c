@@ -164,8 +164,9 @@ void paint_context(const View *view, Pen *pen)
     g_auto(Strip) place = {0};
     g_auto(Strip) matches = {0};
     add_place(&place, view);
-    const Tally *tally = row_tally(view, view->focus, view->panes[view->focus].scroll.cursor);
-    g_autofree char *heat = tally ? heat_describe(view_heat(view), tally) : NULL;
+    const Counters *counters =
+        row_counters(view, view->focus, view->panes[view->focus].scroll.cursor);
+    g_autofree char *heat = counters ? heat_describe(view_heat(view), counters) : NULL;
     if (heat)
         strip_add(&matches, STYLE_TEXT, " · %s", heat);
     else

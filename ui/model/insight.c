@@ -1,6 +1,6 @@
 #include "ui/model/insight.h"
 
-#include "run/identify.h"
+#include "run/match.h"
 #include "run/sanitizer.h"
 
 Insight *insight_new(const Listing *listing, const Kernel *kernel)
@@ -13,8 +13,7 @@ Insight *insight_new(const Listing *listing, const Kernel *kernel)
 void insight_free(Insight *insight)
 {
     insight_forget_runs(insight);
-    for (Form form = 0; form < FORM_COUNT; form++)
-        g_clear_pointer(&insight->spills[form], g_hash_table_unref);
+    g_clear_pointer(&insight->spills, g_hash_table_unref);
     g_clear_pointer(&insight->peaks, g_hash_table_unref);
     g_free(insight->traced.name);
     analysis_free(insight->analysis);
@@ -26,6 +25,12 @@ Launch insight_launch(Insight *insight, Launch given, const Profile *profile)
     return profile ? launch_complete(given, insight_heat(insight, profile)->launch) : given;
 }
 
+/* The files of the source are numbered after the other forms. */
+static void *key_of(Form form, uint32_t file, uint32_t index)
+{
+    return place_key(form == FORM_SOURCE ? FORM_LIMIT + file : form, index);
+}
+
 static void raise_to(GHashTable *table, void *key, unsigned value)
 {
     if (value > GPOINTER_TO_UINT(g_hash_table_lookup(table, key)))
@@ -34,60 +39,48 @@ static void raise_to(GHashTable *table, void *key, unsigned value)
 
 static void raise_chain_to(GHashTable *table, const Sources *sources, FrameId id, unsigned value)
 {
-    for (; id; id = sources_frame(sources, id)->caller)
-        raise_to(table,
-                 place_key(sources_frame(sources, id)->file, sources_frame(sources, id)->line),
-                 value);
+    for (; id; id = sources_frame(sources, id)->caller) {
+        const Frame *frame = sources_frame(sources, id);
+        raise_to(table, key_of(FORM_SOURCE, frame->file, frame->line), value);
+    }
 }
 
-static void tables_begin(GHashTable *tables[FORM_COUNT])
-{
-    for (Form form = 0; form < FORM_COUNT; form++)
-        tables[form] = g_hash_table_new(NULL, NULL);
-}
-
-static void tables_raise(GHashTable *tables[FORM_COUNT], const Analysis *analysis, uint32_t index,
-                         unsigned value)
+static void raise_in_all_forms(GHashTable *table, const Analysis *analysis, uint32_t index,
+                               unsigned value)
 {
     const Instruction *instruction = kernel_instruction(analysis->kernel, index);
-    raise_chain_to(tables[FORM_SOURCE], analysis->listing->sources, instruction->frame, value);
-    raise_to(tables[FORM_PTX], place_key(0, instruction->ptx_line), value);
-    raise_to(tables[FORM_SASS], place_key(0, index), value);
-}
-
-static int tables_find(GHashTable *tables[FORM_COUNT], Form form, uint32_t file, uint32_t index)
-{
-    return GPOINTER_TO_INT(
-        g_hash_table_lookup(tables[form], place_key(form == FORM_SOURCE ? file : 0, index)));
+    raise_chain_to(table, analysis->listing->sources, instruction->frame, value);
+    raise_to(table, key_of(FORM_PTX, 0, instruction->ptx_line), value);
+    raise_to(table, key_of(FORM_SASS, 0, index), value);
 }
 
 int insight_spill_depth(Insight *insight, Form form, uint32_t file, uint32_t index)
 {
     Analysis *analysis = insight->analysis;
-    if (!insight->spills[form]) {
-        tables_begin(insight->spills);
+    if (!insight->spills) {
+        insight->spills = g_hash_table_new(NULL, NULL);
         for (uint32_t i = 0; analysis->spills && i < analysis->kernel->length; i++)
             if (analysis->spills[i] == SPILL)
-                tables_raise(insight->spills, analysis, i,
-                             1 + loop_depth(analysis_loops(analysis), i));
+                raise_in_all_forms(insight->spills, analysis, i,
+                                   1 + loop_depth(analysis_loops(analysis), i));
     }
-    return tables_find(insight->spills, form, file, index) - 1;
+    return GPOINTER_TO_INT(g_hash_table_lookup(insight->spills, key_of(form, file, index))) - 1;
 }
 
 bool insight_has_fault(Insight *insight, const GPtrArray *faults, Form form, uint32_t file,
                        uint32_t index)
 {
     const Kernel *kernel = insight->analysis->kernel;
-    if (!insight->faults[form]) {
-        tables_begin(insight->faults);
+    if (!insight->faults) {
+        insight->faults = g_hash_table_new(NULL, NULL);
         for (unsigned i = 0; faults && i < faults->len; i++) {
             const Fault *fault = faults->pdata[i];
             if (fault->kernel && fault->instruction < kernel->length &&
-                identify_same_kernel(fault->kernel, kernel))
-                tables_raise(insight->faults, insight->analysis, fault->instruction, 1);
+                kernels_have_same_bits(fault->kernel, kernel))
+                raise_in_all_forms(insight->faults, insight->analysis, fault->instruction, 1);
         }
     }
-    return tables_find(insight->faults, form, file, index);
+    return GPOINTER_TO_INT(g_hash_table_lookup(insight->faults, key_of(form, file, index)));
 }
 
 const Heat *insight_heat(Insight *insight, const Profile *profile)
@@ -101,8 +94,7 @@ void insight_forget_runs(Insight *insight)
 {
     g_clear_pointer(&insight->heat, heat_free);
     insight->is_heating = false;
-    for (Form form = 0; form < FORM_COUNT; form++)
-        g_clear_pointer(&insight->faults[form], g_hash_table_unref);
+    g_clear_pointer(&insight->faults, g_hash_table_unref);
 }
 
 unsigned insight_line_peak(Insight *insight, uint32_t file, uint32_t line)
@@ -116,5 +108,5 @@ unsigned insight_line_peak(Insight *insight, uint32_t file, uint32_t line)
             raise_chain_to(insight->peaks, analysis->listing->sources,
                            kernel_instruction(analysis->kernel, i)->frame, analysis->live[i]);
     }
-    return GPOINTER_TO_UINT(g_hash_table_lookup(insight->peaks, place_key(file, line)));
+    return GPOINTER_TO_UINT(g_hash_table_lookup(insight->peaks, key_of(FORM_SOURCE, file, line)));
 }

@@ -23,9 +23,8 @@ typedef struct {
     bool is_measuring; /* its live registers have been asked for */
     bool is_heating;   /* and its heat */
 
-    GHashTable *spills[FORM_COUNT], *peaks; /* by place; see insight.c */
+    GHashTable *spills, *faults, *peaks; /* by place; see insight.c */
     Heat *heat;
-    GHashTable *faults[FORM_COUNT];
 } Insight;
 
 Insight *insight_new(const Listing *listing, const Kernel *kernel);

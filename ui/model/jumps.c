@@ -8,7 +8,7 @@ typedef struct {
     char *symbol;
     char *path;
     Form focus;
-    Scroll scrolls[FORM_COUNT];
+    Scroll scrolls[FORM_LIMIT];
 } Jump;
 
 static void jump_clear(void *pointer)
@@ -31,7 +31,7 @@ void jumps_remember(View *view)
     Jump jump = {.symbol = g_strdup(view->kernel->symbol),
                  .path = g_strdup(view->path),
                  .focus = view->focus};
-    for (int form = 0; form < FORM_COUNT; form++)
+    for (int form = 0; form < FORM_LIMIT; form++)
         jump.scrolls[form] = view->panes[form].scroll;
     g_array_append_val(view->jumps, jump);
 }
@@ -47,11 +47,11 @@ bool jumps_go_back(View *view)
         view_set_kernel(view, kernel);
     if (file != NO_FILE)
         view_set_file(view, (uint32_t)file);
-    for (int form = 0; form < FORM_COUNT; form++) {
+    for (int form = 0; form < FORM_LIMIT; form++) {
         view->panes[form].scroll.top = jump->scrolls[form].top;
         scroll_to(&view->panes[form].scroll, jump->scrolls[form].cursor);
     }
-    view->focus = jump->focus;
+    view->focus = jump->focus < view->listing->form_count ? jump->focus : FORM_SOURCE;
     view->anchor = NO_ROW;
     g_array_set_size(view->jumps, view->jumps->len - 1);
     view_sync_in_place(view);

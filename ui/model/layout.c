@@ -23,22 +23,22 @@ Rect rect_centred(Rect outer, int width, int height)
 {
     width = MIN(width, outer.width);
     height = MIN(height, outer.height);
-    return (Rect){outer.x + (outer.width - width) / 2, outer.y + (outer.height - height) / 2, width,
-                  height};
+    return (Rect){.x = outer.x + (outer.width - width) / 2,
+                  .y = outer.y + (outer.height - height) / 2,
+                  .width = width,
+                  .height = height};
 }
 
-static int choose_panes(int width, const Arrangement *arrangement, bool shown[FORM_COUNT])
+static int choose_panes(int width, const Arrangement *arrangement, bool shown[PANE_COUNT])
 {
-    int room = arrangement->is_zoomed || width < TWO_PANE_WIDTH ? 1
-               : width < THREE_PANE_WIDTH                       ? 2
-                                                                : 3;
-    const Form preference[] = {arrangement->focus, FORM_SOURCE, arrangement->companion, FORM_SASS,
-                               FORM_PTX};
+    int room =
+        arrangement->is_zoomed ? 1 : 1 + (width >= TWO_PANE_WIDTH) + (width >= THREE_PANE_WIDTH);
+    const int preference[] = {arrangement->focus, 0, arrangement->companion, 2, 1};
     int count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(preference) && count < room; i++) {
-        Form form = preference[i];
-        if (!shown[form] && (i == 0 || !arrangement->hidden[form])) {
-            shown[form] = true;
+        int pane = preference[i];
+        if (!shown[pane] && (i == 0 || !arrangement->hidden[pane])) {
+            shown[pane] = true;
             count++;
         }
     }
@@ -47,7 +47,7 @@ static int choose_panes(int width, const Arrangement *arrangement, bool shown[FO
 
 Layout layout_compute(Rect screen, const Arrangement *arrangement)
 {
-    static const int weights[FORM_COUNT] = {[FORM_SOURCE] = 37, [FORM_PTX] = 29, [FORM_SASS] = 34};
+    static const int weights[PANE_COUNT] = {37, 29, 34};
     Layout layout = {0};
     layout.status = rect_take_rows(&screen, -1);
     layout.header = rect_take_rows(&screen, 1);
@@ -55,21 +55,21 @@ Layout layout_compute(Rect screen, const Arrangement *arrangement)
         layout.explanation = rect_take_rows(&screen, -1);
     layout.panel = rect_take_rows(&screen, -MIN(arrangement->panel_rows, screen.height / 2));
 
-    bool shown[FORM_COUNT] = {false};
+    bool shown[PANE_COUNT] = {false};
     int count = choose_panes(screen.width, arrangement, shown), weight = 0;
-    for (int form = 0; form < FORM_COUNT; form++)
-        weight += shown[form] ? weights[form] : 0;
+    for (int pane = 0; pane < PANE_COUNT; pane++)
+        weight += shown[pane] ? weights[pane] : 0;
     layout.has_tabs = count == 1;
 
     int x = screen.x, room = screen.width - (count - 1);
-    for (int form = 0; form < FORM_COUNT; form++) {
-        if (!shown[form])
+    for (int pane = 0; pane < PANE_COUNT; pane++) {
+        if (!shown[pane])
             continue;
-        int width = room * weights[form] / weight;
-        layout.panes[form] = (Rect){x, screen.y, width, screen.height};
+        int width = room * weights[pane] / weight;
+        layout.panes[pane] = (Rect){.x = x, .y = screen.y, .width = width, .height = screen.height};
         x += width + 1;
         room -= width;
-        weight -= weights[form];
+        weight -= weights[pane];
     }
     return layout;
 }

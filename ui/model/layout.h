@@ -1,18 +1,20 @@
 /* Where things go on the screen, as a pure function of its size. */
 #pragma once
 
-#include "diff/side.h"
+#include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
     int x, y, width, height;
 } Rect;
 
-enum { THREE_PANE_WIDTH = 120, TWO_PANE_WIDTH = 80 };
+enum { PANE_COUNT = 3, THREE_PANE_WIDTH = 120, TWO_PANE_WIDTH = 80 };
 
+/* Panes are numbered from the left. */
 typedef struct {
-    Form focus;
-    Form companion; /* the pane shown beside the focused one when only two fit */
-    bool hidden[FORM_COUNT];
+    int focus;
+    int companion; /* the pane shown beside the focused one when only two fit */
+    bool hidden[PANE_COUNT];
     bool is_zoomed, has_explanation;
     int panel_rows; /* wanted for the diagnostics, their title included */
 } Arrangement;
@@ -20,7 +22,7 @@ typedef struct {
 /* What does not fit has no width or no height. Neighbouring panes are a column apart. */
 typedef struct {
     Rect header, status, panel, explanation;
-    Rect panes[FORM_COUNT]; /* each begins with a row for its title */
+    Rect panes[PANE_COUNT]; /* each begins with a row for its title */
     bool has_tabs;          /* one pane stands for several */
 } Layout;
 

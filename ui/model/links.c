@@ -100,22 +100,24 @@ static FrameId frame_at_source_cursor(const View *view, FrameId id)
     return id;
 }
 
-static void link_frames(View *view, Form form, const bool *wanted)
+/* A row's PTX statement or its frame; 0 if it has none. */
+static uint32_t link_key(const Pane *pane, int row, bool by_statement)
 {
-    Pane *pane = &view->panes[form];
-    const Row *rows = (const Row *)pane->rows->data;
-    const Kernel *kernel = view->kernel;
+    const Row *at = &g_array_index(pane->rows, Row, row);
+    return by_statement ? at->statement : at->frame;
+}
+
+static void link_rows(Pane *pane, const bool *wanted, bool by_statement)
+{
     g_array_set_size(pane->linked, pane->rows->len);
     int *linked = (int *)pane->linked->data;
     unsigned count = 0;
     for (int row = 0; row < (int)pane->rows->len; row++) {
-        FrameId frame = form == FORM_PTX     ? ptx_line(kernel->module->ptx, rows[row].index)->frame
-                        : rows[row].is_label ? NO_FRAME
-                                             : kernel_instruction(kernel, rows[row].index)->frame;
         linked[count] = row;
-        count += wanted[frame];
+        count += wanted[link_key(pane, row, by_statement)];
     }
     g_array_set_size(pane->linked, count);
+    reveal(pane);
 }
 
 static void sync_from_source(View *view, int first, int last)
@@ -128,42 +130,31 @@ static void sync_from_source(View *view, int first, int last)
 
     g_autofree bool *wanted = frames_through(view->listing->sources, (uint32_t)view->file,
                                              (uint32_t)first + 1, (uint32_t)last + 1);
-    FrameId candidates[FORM_COUNT] = {view->chain};
-    for (Form form = FORM_PTX; form <= FORM_SASS; form++) {
-        link_frames(view, form, wanted);
-        reveal(&view->panes[form]);
-        candidates[FORM_COUNT - form] = row_frame(view, form, view->panes[form].scroll.cursor);
+    /* The chain that was walked here if it still applies, else that of the last form with one. */
+    view->frame = frame_at_source_cursor(view, view->chain);
+    for (Form form = view->listing->form_count - 1; form > FORM_SOURCE; form--) {
+        link_rows(&view->panes[form], wanted, false);
+        if (!view->frame) {
+            view->chain = row_frame(view, form, view->panes[form].scroll.cursor);
+            view->frame = frame_at_source_cursor(view, view->chain);
+        }
     }
-    /* The chain that was walked here if it still applies, else that of the SASS, else the PTX. */
-    view->frame = NO_FRAME;
-    for (int i = 0; i < FORM_COUNT && !view->frame; i++) {
-        view->frame = frame_at_source_cursor(view, candidates[i]);
-        view->chain = view->frame ? candidates[i] : NO_FRAME;
-    }
+    if (!view->frame)
+        view->chain = NO_FRAME;
 }
 
-/* The line on which a row's PTX statement begins, or 0. */
-static uint32_t statement_of(const View *view, Form form, int row)
+/* Links another form of the code to those rows of the focused one. */
+static void link_code(View *view, Form form, int first, int last)
 {
-    Row at = g_array_index(view->panes[form].rows, Row, row);
-    uint32_t line = form == FORM_PTX ? at.index
-                    : at.is_label    ? 0
-                                     : kernel_instruction(view->kernel, at.index)->ptx_line;
-    return ptx_line(view->kernel->module->ptx, line)->statement;
-}
-
-static void link_statements(View *view, int first, int last)
-{
-    Form other = view->focus == FORM_PTX ? FORM_SASS : FORM_PTX;
-    Pane *pane = &view->panes[other];
-    g_autofree bool *wanted = g_new0(bool, view->kernel->module->ptx->lines->len);
+    const FormType *forms = view->listing->forms;
+    bool by_statement = forms[form].has_statements && forms[view->focus].has_statements;
+    const GArray *keys =
+        by_statement ? view->kernel->module->ptx->lines : view->listing->sources->frames;
+    g_autofree bool *wanted = g_new0(bool, keys->len);
     for (int row = first; row <= last; row++)
-        wanted[statement_of(view, view->focus, row)] = true;
+        wanted[link_key(&view->panes[view->focus], row, by_statement)] = true;
     wanted[0] = false;
-    for (int row = 0; row < (int)pane->rows->len; row++)
-        if (wanted[statement_of(view, other, row)])
-            g_array_append_val(pane->linked, row);
-    reveal(pane);
+    link_rows(&view->panes[form], wanted, by_statement);
 }
 
 static void link_source(View *view)
@@ -195,7 +186,10 @@ static void link_source(View *view)
 
 static void synchronise(View *view, bool prefers_source_cursor)
 {
-    for (int form = 0; form < FORM_COUNT; form++)
+    /* A jump to a form that is not on screen shows it in the middle. */
+    if (view_pane_of(view, view->focus) == PANE_COUNT)
+        view_hold(view, PANE_COUNT / 2, view->focus);
+    for (Form form = 0; form < FORM_LIMIT; form++)
         g_array_set_size(view->panes[form].linked, 0);
     int first, last;
     view_selection(view, &first, &last);
@@ -209,7 +203,9 @@ static void synchronise(View *view, bool prefers_source_cursor)
         view->frame = prefers_source_cursor ? frame_at_source_cursor(view, view->chain) : NO_FRAME;
         if (!view->frame)
             view->frame = sources_resting_frame(view->listing->sources, view->chain);
-        link_statements(view, first, last);
+        for (Form form = FORM_PTX; form < view->listing->form_count; form++)
+            if (form != view->focus)
+                link_code(view, form, first, last);
         link_source(view);
     }
 }

@@ -1,4 +1,4 @@
-/* What belongs with the cursor, in the other two panes. */
+/* What belongs with the cursor, in the other panes. */
 #pragma once
 
 #include "ui/model/view.h"

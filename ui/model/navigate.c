@@ -69,8 +69,8 @@ const char *view_go_to(View *view, const char *place)
     const char *digits = after_prefix(place, "0x");
     Form form = digits ? FORM_SASS : view->focus;
     guint64 number;
-    if (!g_ascii_string_to_unsigned(digits ? digits : place, form == FORM_SASS ? 16 : 10, 0,
-                                    G_MAXINT, &number, NULL))
+    unsigned base = form == FORM_SASS ? 16 : 10;
+    if (!g_ascii_string_to_unsigned(digits ? digits : place, base, 0, G_MAXINT, &number, NULL))
         return "type a line number, or an address like 0x1a0";
     int index = (int)number;
     if (form == FORM_SASS)
@@ -114,12 +114,13 @@ static bool step_off_screen(Pane *pane, int direction)
 
 const char *view_step_match(View *view, int direction)
 {
+    const char *no_more =
+        direction > 0 ? "no more of this line below" : "no more of this line above";
     if (view->focus == FORM_SOURCE) {
-        bool moved = step_off_screen(&view->panes[FORM_SASS], direction);
-        moved |= step_off_screen(&view->panes[FORM_PTX], direction);
-        return moved           ? NULL
-               : direction > 0 ? "no more of this line below"
-                               : "no more of this line above";
+        bool moved = false;
+        for (int pane = 0; pane < PANE_COUNT; pane++)
+            moved |= step_off_screen(&view->panes[view->held[pane]], direction);
+        return moved ? NULL : no_more;
     }
     if (!view->frame)
         return "this code has no source line";
@@ -134,7 +135,7 @@ const char *view_step_match(View *view, int direction)
             return NULL;
         }
     }
-    return direction > 0 ? "no more of this line below" : "no more of this line above";
+    return no_more;
 }
 
 const char *view_step_change(View *view, int direction)
@@ -174,7 +175,8 @@ const char *view_to_callee(View *view)
 {
     FrameId callee = view->frame ? callee_in_chain(view, view->chain) : NO_FRAME;
     /* From the source, any of the line's code will do. */
-    for (Form form = FORM_SASS; view->frame && view->focus == FORM_SOURCE && form >= FORM_PTX;
+    bool tries_all = view->frame && view->focus == FORM_SOURCE;
+    for (Form form = listing_form_count(view->listing) - 1; tries_all && form > FORM_SOURCE;
          form--) {
         const GArray *linked = view->panes[form].linked;
         for (unsigned i = 0; !callee && i < linked->len; i++) {
@@ -206,14 +208,16 @@ static int find_ptx_target(const View *view, const char *name)
     return NO_ROW;
 }
 
+static int find_sass_target(const View *view, Token name)
+{
+    int index = kernel_find_label(view->kernel, name.start, name.length);
+    return index == NO_INSTRUCTION ? NO_ROW : row_of_index(view, FORM_SASS, (uint32_t)index);
+}
+
 static bool follow_name(View *view, Token token)
 {
     g_autofree char *name = g_strndup(token.start, token.length);
-    int index = view->focus == FORM_SASS ? kernel_find_label(view->kernel, name, token.length)
-                                         : NO_INSTRUCTION;
-    int row = view->focus == FORM_PTX   ? find_ptx_target(view, name)
-              : index != NO_INSTRUCTION ? row_of_index(view, FORM_SASS, (uint32_t)index)
-                                        : NO_ROW;
+    int row = view->focus == FORM_PTX ? find_ptx_target(view, name) : find_sass_target(view, token);
     const Kernel *callee = listing_find_symbol(view->listing, name);
     if (row == NO_ROW && !callee)
         return false;
@@ -235,13 +239,22 @@ static bool follow_operands(View *view, const char *text, bool continues)
     return false;
 }
 
+/* The rightmost form on screen that has linked rows, or `otherwise`. */
+static Form linked_form(const View *view, Form otherwise)
+{
+    for (int pane = PANE_COUNT - 1; pane >= 0; pane--)
+        if (view->panes[view->held[pane]].linked->len)
+            return view->held[pane];
+    return otherwise;
+}
+
 /* Goes to the line's code, in another instantiation if the one in view has none. */
 static const char *follow_source(View *view, uint32_t line)
 {
     if (!view->kernel || view->file == NO_FILE)
         return "this line has no code";
     uint32_t file = (uint32_t)view->file;
-    bool is_linked = view->panes[FORM_SASS].linked->len || view->panes[FORM_PTX].linked->len;
+    bool is_linked = linked_form(view, FORM_SOURCE) != FORM_SOURCE;
     const Kernel *kernel =
         is_linked ? view->kernel : kernel_nearest(view->listing->kernels, file, line);
     if (!is_linked && !(kernel && kernel_line_cost(kernel, file, line)))
@@ -251,7 +264,7 @@ static const char *follow_source(View *view, uint32_t line)
         view_set_kernel(view, kernel);
         view_sync(view);
     }
-    view_focus(view, view->panes[FORM_SASS].linked->len ? FORM_SASS : FORM_PTX);
+    view_focus(view, linked_form(view, FORM_PTX));
     return NULL;
 }
 

@@ -4,10 +4,11 @@
 
 #include <string.h>
 
-static void add_row(Pane *pane, uint32_t index, bool is_label)
+static void add_row(View *view, Form form, uint32_t index)
 {
-    Row row = {index, is_label};
-    g_array_append_val(pane->rows, row);
+    FormLine line = view->listing->forms[form].line(view->kernel, form, index);
+    Row row = {.index = index, .frame = line.frame, .statement = line.statement};
+    g_array_append_val(view->panes[form].rows, row);
 }
 
 static bool is_shown(const View *view, PtxKind kind)
@@ -22,7 +23,7 @@ static void add_ptx_lines(View *view, uint32_t first, uint32_t end)
 {
     for (uint32_t number = first; number < end; number++)
         if (is_shown(view, ptx_line(view->kernel->module->ptx, number)->kind))
-            add_row(&view->panes[FORM_PTX], number, false);
+            add_row(view, FORM_PTX, number);
 }
 
 /* The kernel's functions, then what the toggles ask for of the lines between functions. */
@@ -48,16 +49,31 @@ static void fill_sass(View *view)
 {
     const Kernel *kernel = view->kernel;
     uint32_t count = view->shown & SHOW_PADDING ? kernel->instructions->len : kernel->length;
+    const Label *labels = (const Label *)kernel->labels->data;
     unsigned label = 0;
     for (uint32_t i = 0; i < count; i++) {
-        for (; label < kernel->labels->len &&
-               g_array_index(kernel->labels, Label, label).instruction <= i;
-             label++)
-            if (!g_str_equal(g_array_index(kernel->labels, Label, label).name, kernel->symbol))
-                add_row(&view->panes[FORM_SASS], label, true);
+        for (; label < kernel->labels->len && labels[label].instruction <= i; label++) {
+            Row row = {.index = label, .is_label = true};
+            if (!g_str_equal(labels[label].name, kernel->symbol))
+                g_array_append_val(view->panes[FORM_SASS].rows, row);
+        }
         if (!(view->shown & SHOW_ONE_KIND) ||
-            kind_of(kernel_instruction(kernel, i)->text) == view->kind)
-            add_row(&view->panes[FORM_SASS], i, false);
+            mix_kind_of(kernel_instruction(kernel, i)->text) == view->kind)
+            add_row(view, FORM_SASS, i);
+    }
+}
+
+/* Only the PTX and the SASS have toggles. */
+static void fill_form(View *view, Form form)
+{
+    if (form == FORM_PTX) {
+        fill_ptx(view);
+    } else if (form == FORM_SASS) {
+        fill_sass(view);
+    } else {
+        g_autoptr(GArray) indices = view->listing->forms[form].indices(view->kernel, form);
+        for (unsigned i = 0; i < indices->len; i++)
+            add_row(view, form, g_array_index(indices, uint32_t, i));
     }
 }
 
@@ -65,8 +81,8 @@ void rows_fill(View *view, Form form)
 {
     Pane *pane = &view->panes[form];
     g_array_set_size(pane->rows, 0);
-    if (view->kernel)
-        (form == FORM_PTX ? fill_ptx : fill_sass)(view);
+    if (view->kernel && form < view->listing->form_count)
+        fill_form(view, form);
     pane->scroll.count = (int)pane->rows->len;
 }
 
@@ -94,11 +110,18 @@ const PtxLine *row_ptx_line(const View *view, int row)
     return at ? ptx_line(view->kernel->module->ptx, at->index) : NULL;
 }
 
+FormLine row_line(const View *view, Form form, int row)
+{
+    const Row *at = row_at(view, form, row);
+    if (!at || at->is_label)
+        return (FormLine){.text = ""};
+    return view->listing->forms[form].line(view->kernel, form, at->index);
+}
+
 FrameId row_frame(const View *view, Form form, int row)
 {
-    const PtxLine *line = form == FORM_PTX ? row_ptx_line(view, row) : NULL;
-    const Instruction *instruction = form == FORM_SASS ? row_instruction(view, row) : NULL;
-    return line ? line->frame : instruction ? instruction->frame : NO_FRAME;
+    const Row *at = row_at(view, form, row);
+    return at ? at->frame : NO_FRAME;
 }
 
 uint32_t row_index(const View *view, Form form, int row)
@@ -106,7 +129,9 @@ uint32_t row_index(const View *view, Form form, int row)
     if (form == FORM_SOURCE)
         return (uint32_t)row + 1;
     const Row *at = row_at(view, form, row);
-    return !at ? 0 : at->is_label ? row_label(view, row)->instruction : at->index;
+    if (!at)
+        return 0;
+    return at->is_label ? row_label(view, row)->instruction : at->index;
 }
 
 int row_of_index(const View *view, Form form, uint32_t index)
@@ -147,12 +172,12 @@ const char *row_text(const View *view, Form form, int row, GString *buffer)
         append_squeezed(squeezed, line->text);
         return readable(view, squeezed->str, buffer);
     }
-    const Label *label = row_label(view, row);
+    const Label *label = form == FORM_SASS ? row_label(view, row) : NULL;
     if (label) {
         readable(view, label->name, buffer);
         return g_string_append_c(buffer, ':')->str;
     }
-    const char *text = row_instruction(view, row)->text;
+    const char *text = row_line(view, form, row).text;
     return strchr(text, '(') ? readable(view, text, buffer) : text;
 }
 

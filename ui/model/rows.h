@@ -3,12 +3,14 @@
 
 #include "ui/model/view.h"
 
-/* Lists the rows of the PTX or SASS pane for the view's kernel and toggles. */
+/* Lists the rows of any form but the source, for the view's kernel and toggles. */
 void rows_fill(View *view, Form form);
 
 /* NULL for a label. */
 const Instruction *row_instruction(const View *view, int row);
 const PtxLine *row_ptx_line(const View *view, int row);
+/* Empty for a label and for the source. */
+FormLine row_line(const View *view, Form form, int row);
 FrameId row_frame(const View *view, Form form, int row);
 /* A row's line number or instruction index; a label has that of the instruction after it. */
 uint32_t row_index(const View *view, Form form, int row);

@@ -8,8 +8,8 @@
 View *view_new(void)
 {
     View *view = g_new(View, 1);
-    *view = (View){.anchor = NO_ROW, .file = NO_FILE};
-    for (int form = 0; form < FORM_COUNT; form++) {
+    *view = (View){.anchor = NO_ROW, .file = NO_FILE, .held = {FORM_SOURCE, FORM_PTX, FORM_SASS}};
+    for (Form form = 0; form < FORM_LIMIT; form++) {
         view->panes[form].rows = g_array_new(FALSE, FALSE, sizeof(Row));
         view->panes[form].linked = g_array_new(FALSE, FALSE, sizeof(int));
     }
@@ -18,7 +18,7 @@ View *view_new(void)
 
 void view_free(View *view)
 {
-    for (int form = 0; form < FORM_COUNT; form++) {
+    for (Form form = 0; form < FORM_LIMIT; form++) {
         g_array_unref(view->panes[form].rows);
         g_array_unref(view->panes[form].linked);
     }
@@ -89,7 +89,7 @@ void view_set_kernel(View *view, const Kernel *kernel)
     g_clear_pointer(&view->insight, insight_free);
     view->insight = kernel ? insight_new(view->listing, kernel) : NULL;
     view->chain = view->frame = NO_FRAME;
-    for (Form form = FORM_PTX; form <= FORM_SASS; form++) {
+    for (Form form = FORM_PTX; form < FORM_LIMIT; form++) {
         rows_fill(view, form);
         g_array_set_size(view->panes[form].linked, 0);
         view->panes[form].scroll.cursor = view->panes[form].scroll.top = 0;
@@ -131,7 +131,7 @@ void view_set_shown(View *view, unsigned shown)
 {
     view->shown = shown;
     view->anchor = NO_ROW;
-    for (Form form = FORM_PTX; form <= FORM_SASS; form++) {
+    for (Form form = FORM_PTX; form < FORM_LIMIT; form++) {
         Scroll before = view->panes[form].scroll;
         uint32_t index = row_index(view, form, before.cursor);
         rows_fill(view, form);
@@ -142,13 +142,42 @@ void view_set_shown(View *view, unsigned shown)
 
 void view_set_height(View *view, int height)
 {
-    for (int form = 0; form < FORM_COUNT; form++) {
+    for (Form form = 0; form < FORM_LIMIT; form++) {
         Scroll *scroll = &view->panes[form].scroll;
         if (scroll->height == height)
             continue;
         scroll->height = height;
         scroll_to(scroll, scroll->cursor);
     }
+}
+
+int view_pane_of(const View *view, Form form)
+{
+    int pane = 0;
+    while (pane < PANE_COUNT && view->held[pane] != form)
+        pane++;
+    return pane;
+}
+
+void view_hold(View *view, int pane, Form form)
+{
+    int other = view_pane_of(view, form);
+    if (other < PANE_COUNT) {
+        view->held[other] = view->held[pane];
+    } else if (view->focus == view->held[pane]) {
+        view->focus = form;
+        view->anchor = NO_ROW;
+    }
+    view->held[pane] = form;
+}
+
+/* Basic forms take the panes of those that the listing does not have. */
+static void replace_lost_forms(View *view)
+{
+    for (int pane = 0; pane < PANE_COUNT; pane++)
+        for (Form form = FORM_COUNT; view->held[pane] >= view->listing->form_count;)
+            if (view_pane_of(view, --form) == PANE_COUNT)
+                view_hold(view, pane, form);
 }
 
 /* Where a line of the old side went; for one that is gone, the next that is left. */
@@ -174,13 +203,19 @@ static uint32_t follow_index(KernelDiff *pair, Form form, uint32_t index)
     return side_line(after, follow_line(sheet, line))->number;
 }
 
-/* Where a pane's cursor goes, from an index in the old kernel and the row that it was on. */
-static void follow_cursor(View *view, Form form, KernelDiff *pair, uint32_t index, Scroll before)
+static Mark mark_cursor(const View *view, Form form)
 {
-    restore_cursor(&view->panes[form].scroll, before,
-                   kernel_diff_has_new_code(pair)
-                       ? row_of_index(view, form, follow_index(pair, form, index))
-                       : before.cursor);
+    Scroll scroll = view->panes[form].scroll;
+    return (Mark){scroll, row_index(view, form, scroll.cursor)};
+}
+
+/* Moves a pane's cursor to where the code that it was on in the old kernel went. */
+static void follow_cursor(View *view, Form form, KernelDiff *pair, Mark before)
+{
+    int row = kernel_diff_has_new_code(pair)
+                  ? row_of_index(view, form, follow_index(pair, form, before.index))
+                  : before.scroll.cursor;
+    restore_cursor(&view->panes[form].scroll, before.scroll, row);
 }
 
 /* The kernel to show when the one in view has no successor. NULL if there are none. */
@@ -199,26 +234,29 @@ static const Kernel *kernel_for_cursor(const View *view)
 /* `last` is the kernel of the last whole listing that the one in view stands for. */
 static void carry_kernel_over(View *view, const Kernel *last)
 {
-    Scroll ptx = view->panes[FORM_PTX].scroll, sass = view->panes[FORM_SASS].scroll;
-    uint32_t ptx_index = row_index(view, FORM_PTX, ptx.cursor);
+    Mark marks[FORM_LIMIT];
+    for (Form form = 0; form < FORM_LIMIT; form++)
+        marks[form] = mark_cursor(view, form);
     if (!view->is_preview) {
         view->parked_kernel = last;
-        view->parked_scroll = sass;
-        view->parked_index = row_index(view, FORM_SASS, sass.cursor);
+        view->parked = marks[FORM_SASS];
     }
     KernelDiff *pair = diff_find(view->changes, last);
-    const Kernel *same = view->is_preview && view->kernel
-                             ? listing_find_symbol(view->listing, view->kernel->symbol)
-                             : NULL;
-    const Kernel *successor = same ? same : pair ? pair->kernels[NEW] : NULL;
+    const Kernel *successor = view->is_preview && view->kernel
+                                  ? listing_find_symbol(view->listing, view->kernel->symbol)
+                                  : NULL;
+    if (!successor && pair)
+        successor = pair->kernels[NEW];
     view_set_kernel(view, successor ? successor : kernel_for_cursor(view));
     if (!successor)
         return;
-    follow_cursor(view, FORM_PTX, view->is_preview ? NULL : pair, ptx_index, ptx);
-    if (view->is_preview && sass.count)
-        follow_cursor(view, FORM_SASS, NULL, 0, sass);
+    for (Form form = FORM_PTX; form < view->listing->form_count; form++)
+        if (form != FORM_SASS)
+            follow_cursor(view, form, view->is_preview ? NULL : pair, marks[form]);
+    if (view->is_preview && marks[FORM_SASS].scroll.count)
+        follow_cursor(view, FORM_SASS, NULL, marks[FORM_SASS]);
     else if (last && last == view->parked_kernel && successor->length)
-        follow_cursor(view, FORM_SASS, pair, view->parked_index, view->parked_scroll);
+        follow_cursor(view, FORM_SASS, pair, view->parked);
 }
 
 void view_return_to_built_source(View *view)
@@ -244,11 +282,16 @@ static void swap_listing(View *view, Listing *listing, Diff *changes, bool is_pr
 {
     g_autoptr(Listing) old_listing G_GNUC_UNUSED = view->listing;
     g_autoptr(Diff) old_changes = view->changes;
-    const KernelDiff *pair = diff_find(old_changes, view->kernel);
+    const Kernel *last = view->kernel;
+    if (view->is_preview) {
+        const KernelDiff *pair = diff_find(old_changes, last);
+        last = pair ? pair->kernels[OLD] : NULL;
+    }
     view->listing = listing_ref(listing);
     view->changes = changes;
     view->anchor = NO_ROW;
-    carry_kernel_over(view, !view->is_preview ? view->kernel : pair ? pair->kernels[OLD] : NULL);
+    replace_lost_forms(view);
+    carry_kernel_over(view, last);
     view->is_preview = is_preview;
     view->file = NO_FILE;
     view_return_to_built_source(view);

@@ -6,6 +6,7 @@
 
 #include "diff/diff.h"
 #include "ui/model/insight.h"
+#include "ui/model/layout.h"
 #include "ui/model/scroll.h"
 
 typedef enum {
@@ -25,15 +26,24 @@ typedef enum {
 } Shown;
 
 typedef struct {
-    uint32_t index : 31; /* a PTX line, an instruction, or a label of the SASS */
+    uint32_t index : 31; /* of a line of its form, or of a label of the SASS */
     bool is_label : 1;
+    FrameId frame; /* both as in its FormLine, at hand because every move reads them all */
+    uint32_t statement;
 } Row;
 
+/* A form's rows and cursor. They are kept up whether it is on screen or not. */
 typedef struct {
     Scroll scroll;
     GArray *rows;   /* Row; empty for the source, whose row n is line n + 1 */
     GArray *linked; /* int: the rows that belong with the cursor, ascending */
 } Pane;
+
+/* Where a pane stood, and the index of the line under its cursor. */
+typedef struct {
+    Scroll scroll;
+    uint32_t index;
+} Mark;
 
 enum { NO_ROW = -1 };
 
@@ -44,10 +54,9 @@ typedef struct {
     bool is_preview;      /* the listing is part of one to come */
     /* During previews: the last whole listing's kernel, and where its SASS pane stood. */
     const Kernel *parked_kernel;
-    Scroll parked_scroll;
-    uint32_t parked_index;
+    Mark parked;
     unsigned shown; /* Shown */
-    Kind kind;      /* for SHOW_ONE_KIND */
+    MixKind kind;   /* for SHOW_ONE_KIND */
 
     Insight *insight;        /* NULL without a kernel */
     unsigned kernel_version; /* goes up whenever that is replaced */
@@ -63,9 +72,10 @@ typedef struct {
     GPtrArray *faults;
     Listing *checked; /* that the faults point into */
 
-    Pane panes[FORM_COUNT];
-    Form focus;
-    int anchor; /* the other end of a selection in the focused pane, or NO_ROW */
+    Pane panes[FORM_LIMIT]; /* by form */
+    Form held[PANE_COUNT];  /* the forms on screen, from left to right */
+    Form focus;             /* one of those */
+    int anchor;             /* the other end of a selection in the focused pane, or NO_ROW */
 
     /* The source pane's file. With NO_FILE it is not text that the listing was built from, and
      * nothing links to it. */
@@ -95,6 +105,10 @@ void view_set_faults(View *view, GPtrArray *faults, Listing *checked);
 const Heat *view_heat(const View *view);
 void view_set_shown(View *view, unsigned shown);
 void view_set_height(View *view, int height);
+/* Its place in `held`, or PANE_COUNT. */
+int view_pane_of(const View *view, Form form);
+/* Puts a form there. If it is on screen already, the two trade places. */
+void view_hold(View *view, int pane, Form form);
 
 /* These change one pane and leave the rest to view_sync. */
 void view_set_kernel(View *view, const Kernel *kernel);
