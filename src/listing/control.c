@@ -3,8 +3,12 @@
 Control control_decode(Encoding encoding)
 {
     uint32_t bits = encoding_control(encoding);
-    return (Control){bits & 15,     !(bits >> 4 & 1), bits >> 5 & 7,
-                     bits >> 8 & 7, bits >> 11 & 63,  bits >> 17 & 15};
+    return (Control){.stall = bits & 15,
+                     .yields = !(bits >> 4 & 1),
+                     .write_barrier = bits >> 5 & 7,
+                     .read_barrier = bits >> 8 & 7,
+                     .wait_mask = bits >> 11 & 63,
+                     .reuse_mask = bits >> 17 & 15};
 }
 
 char *control_describe(Control control)

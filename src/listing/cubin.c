@@ -71,9 +71,10 @@ static void read_symbols(Cubin *cubin, Elf_Data *data, const GElf_Shdr *header)
     GElf_Sym entry;
     for (int i = 0; gelf_getsym(data, i, &entry); i++) {
         const char *name = elf_strptr(cubin->elf, header->sh_link, entry.st_name);
+        name = name ? name : "";
         int type = GELF_ST_TYPE(entry.st_info);
         CubinSymbol symbol = {
-            .name = name ? name : "",
+            .name = name,
             .section = entry.st_shndx < cubin->sections->len ? entry.st_shndx : 0,
             .value = entry.st_value,
             .size = entry.st_size,
@@ -106,8 +107,10 @@ static void read_relocations(Cubin *cubin, Elf_Data *data, const GElf_Shdr *head
         if (GELF_R_SYM(entry.r_info) >= cubin->symbols->len)
             continue;
         CubinRelocation relocation = {
-            entry.r_offset, GELF_R_TYPE(entry.r_info),
-            &g_array_index(cubin->symbols, CubinSymbol, GELF_R_SYM(entry.r_info)), entry.r_addend};
+            .offset = entry.r_offset,
+            .type = GELF_R_TYPE(entry.r_info),
+            .symbol = &g_array_index(cubin->symbols, CubinSymbol, GELF_R_SYM(entry.r_info)),
+            .addend = entry.r_addend};
         if (!section->relocations)
             section->relocations = g_array_new(FALSE, FALSE, sizeof relocation);
         g_array_append_val(section->relocations, relocation);

@@ -115,6 +115,15 @@ static FrameId ptxas_frame(Reader *reader, const char *line, const char *message
     return NO_FRAME;
 }
 
+static Diagnostic *add_at_frame(Reader *reader, Severity severity, FrameId id, const char *message)
+{
+    if (!id)
+        return diagnostics_add(reader->diagnostics, severity, NULL, 0, message);
+    const Frame *frame = sources_frame(reader->sources, id);
+    const char *path = sources_file(reader->sources, frame->file)->path;
+    return diagnostics_add(reader->diagnostics, severity, path, frame->line, message);
+}
+
 static void read_ptxas(Reader *reader, char **parts)
 {
     const char *text = parts[3];
@@ -129,18 +138,10 @@ static void read_ptxas(Reader *reader, char **parts)
         g_string_append(message, "; code that calls into another file needs -rdc=true");
 
     const char *symbol = NULL;
-    unsigned first = reader->diagnostics->len;
     FrameId id = ptxas_frame(reader, parts[1], text, &symbol);
-    if (!id)
-        diagnostics_add(reader->diagnostics, severity, NULL, 0, message->str);
-    for (bool is_first = true; id; is_first = false) {
-        const Frame *frame = sources_frame(reader->sources, id);
-        diagnostics_add(reader->diagnostics, is_first ? severity : SEVERITY_NOTE,
-                        sources_file(reader->sources, frame->file)->path, frame->line,
-                        is_first ? message->str : "inlined here");
-        id = frame->caller;
-    }
-    ((Diagnostic *)reader->diagnostics->pdata[first])->symbol = g_strdup(symbol);
+    add_at_frame(reader, severity, id, message->str)->symbol = g_strdup(symbol);
+    while (id && (id = sources_frame(reader->sources, id)->caller))
+        add_at_frame(reader, SEVERITY_NOTE, id, "inlined here");
 }
 
 static const struct {

@@ -81,7 +81,9 @@ static Latest *define(Locations *locations, Position position, const Latest *cal
 {
     unsigned file =
         GPOINTER_TO_UINT(g_hash_table_lookup(locations->files, GUINT_TO_POINTER(position.file)));
-    Latest defined = {position, caller ? caller->frame : NO_FRAME, caller ? caller->depth + 1 : 1};
+    Latest defined = caller ? *caller : (Latest){0};
+    defined.position = position;
+    defined.depth++;
     if (file && defined.depth <= DEPTH_LIMIT)
         defined.frame =
             sources_add_frame(locations->sources, (Frame){file - 1, position.line, defined.frame});

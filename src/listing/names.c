@@ -249,8 +249,8 @@ static void append_float(GString *out, Token token)
         if (is_single ? (float)back == narrow.value : back == value)
             break;
     }
-    g_string_append_printf(out, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0",
-                           is_single ? "f" : "");
+    const char *point = strpbrk(digits, ".e") ? "" : ".0";
+    g_string_append_printf(out, "%s%s%s", digits, point, is_single ? "f" : "");
 }
 
 static bool is_hexadecimal_float(Token token)

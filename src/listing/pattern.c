@@ -86,9 +86,10 @@ GPtrArray *pattern_select(const char *patterns, const Listing *listing, GError *
     if (!unmatched || !listing->kernels->len)
         return pattern_filter(patterns, listing->kernels, match_kernel);
     g_autoptr(GString) known = g_string_new("");
-    for (unsigned i = 0; i < listing->kernels->len && i <= NAMES_TO_SUGGEST; i++)
-        g_string_append_printf(known, "%s%s", i ? ", " : "",
-                               i < NAMES_TO_SUGGEST ? listing_kernel(listing, i)->label : "...");
+    for (unsigned i = 0; i < MIN(listing->kernels->len, NAMES_TO_SUGGEST); i++)
+        g_string_append_printf(known, "%s%s", i ? ", " : "", listing_kernel(listing, i)->label);
+    if (listing->kernels->len > NAMES_TO_SUGGEST)
+        g_string_append(known, ", ...");
     fail(error, "no kernel matches '%s'; there are: %s", unmatched, known->str);
     return NULL;
 }

@@ -84,8 +84,11 @@ static void read_instruction(Reader *reader, char *line)
     /* nvdisasm pads with spaces to a width that depends on the rest of the file. */
     *strchrnul(end, ';') = '\0';
     append_squeezed(g_string_truncate(reader->squeezed, 0), end + strlen("*/"));
-    Instruction instruction = {g_string_chunk_insert(reader->strings, reader->squeezed->str),
-                               (uint32_t)address, reader->ptx_line, reader->frame};
+    Instruction instruction = {.text =
+                                   g_string_chunk_insert(reader->strings, reader->squeezed->str),
+                               .address = (uint32_t)address,
+                               .ptx_line = reader->ptx_line,
+                               .frame = reader->frame};
     g_array_append_val(reader->kernel->instructions, instruction);
 }
 
@@ -138,10 +141,14 @@ void sass_read(const char *text, GHashTable *kernels, Sources *sources, GStringC
     g_autoptr(GArray) chain = g_array_new(FALSE, FALSE, sizeof(Frame));
     g_autoptr(GString) squeezed = g_string_new("");
     g_autoptr(GString) line = g_string_new("");
-    Reader reader = {kernels,        sources,
-                     strings,        files,
-                     squeezed,       .function = function,
-                     .chain = chain, .has_ptx_lines = strstr(text, PTX_PSEUDO_FILE) != NULL};
+    Reader reader = {.kernels = kernels,
+                     .sources = sources,
+                     .strings = strings,
+                     .files = files,
+                     .squeezed = squeezed,
+                     .function = function,
+                     .chain = chain,
+                     .has_ptx_lines = strstr(text, PTX_PSEUDO_FILE) != NULL};
     while (*text) {
         const char *end = strchrnul(text, '\n');
         g_string_append_len(g_string_truncate(line, 0), text, end - text);

@@ -81,9 +81,9 @@ static Token scan(Scanner *scanner)
     if (g_ascii_isalpha(*at) || *at == '_' || *at == '$' || *at == '%')
         return scan_name(scanner);
     if (*at == '.' && name_length(at + 1)) {
-        TokenKind kind = at[1] == 'L' && at[2] == '_' ? TOKEN_LABEL
-                         : scanner->in_operands       ? TOKEN_MODIFIER
-                                                      : TOKEN_DIRECTIVE;
+        TokenKind kind = scanner->in_operands ? TOKEN_MODIFIER : TOKEN_DIRECTIVE;
+        if (at[1] == 'L' && at[2] == '_')
+            kind = TOKEN_LABEL;
         scanner->in_operands = true;
         return (Token){kind, at, modifier_length(at)};
     }

@@ -215,9 +215,7 @@ static void paint_title(const Painter *painter, Form form, Rect rect, const Arra
                        pane_name(view, each));
     }
 
-    int above = pane_linked_before(pane, pane->scroll.top);
-    int below =
-        (int)pane->linked->len - pane_linked_before(pane, pane->scroll.top + pane->scroll.height);
+    int above = pane_linked_above(pane), below = pane_linked_below(pane);
     g_autoptr(GString) beyond = g_string_new("");
     if (above)
         g_string_append_printf(beyond, " ↑%d", above);

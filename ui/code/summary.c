@@ -64,7 +64,7 @@ static void add_target(Strip *strip, const Viewer *viewer, bool is_brief)
         strip_add(strip, STYLE_WARNING, " +%s", (char *)others->pdata[0]);
     else if (others->len)
         strip_add(strip, STYLE_WARNING, " +%u others", others->len);
-    if (!is_brief || recipe->server)
+    if (!is_brief || recipe->front_end->is_remote)
         strip_add(strip, STYLE_TEXT, "  %s", is_brief ? recipe->server->host : toolkit);
     Build under_way = {.recipe = (Recipe *)recipe};
     g_autofree char *caveats =
@@ -103,7 +103,9 @@ void paint_header(const Viewer *viewer, Rect rect)
         if (room >= MIN(text_columns(label), 2 * LEAST_LABEL_WIDTH))
             break;
     }
-    pen_printf(&pen, STYLE_TEXT, " %s%s", file ? file : "", file && *label ? "  " : "");
+    pen_text(&pen, STYLE_TEXT, " ");
+    if (file)
+        pen_printf(&pen, STYLE_TEXT, "%s%s", file, *label ? "  " : "");
     Pen name = pen_split_left(&pen, MIN(text_columns(label), MAX(room, LEAST_LABEL_WIDTH)));
     g_autofree bool *all = search_marks(label, label);
     pen_code(&name, label, NULL, all, STYLE_STRONG, 0);
@@ -116,8 +118,7 @@ static void add_matches(Strip *strip, const View *view)
 {
     const Pane *pane = &view->panes[FORM_SASS];
     unsigned count = pane->linked->len;
-    int above = pane_linked_before(pane, pane->scroll.top);
-    int below = (int)count - pane_linked_before(pane, pane->scroll.top + pane->scroll.height);
+    int above = pane_linked_above(pane), below = pane_linked_below(pane);
     if (view->focus == FORM_SASS || !view->kernel->length)
         return;
     strip_add(strip, STYLE_TEXT, " · %u instruction%s", count, plural(count));
@@ -202,10 +203,7 @@ void show_command(Viewer *viewer)
     }
     words_add(lines, "");
     g_ptr_array_add(lines, recipe_toolkit_name(recipe));
-    words_add_printf(lines, "  %s",
-                     recipe->server              ? recipe->server->id
-                     : recipe->toolkit->compiler ? recipe->toolkit->compiler
-                                                 : "no nvcc");
+    words_add_printf(lines, "  %s", recipe->front_end->compiler_name(recipe));
     words_add_printf(lines, "  %s",
                      *recipe->toolkit->disassemblers ? *recipe->toolkit->disassemblers
                                                      : "no nvdisasm");

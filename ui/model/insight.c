@@ -22,7 +22,7 @@ void insight_free(Insight *insight)
 
 Launch insight_launch(Insight *insight, Launch given, const Profile *profile)
 {
-    return profile ? launch_complete(given, insight_heat(insight, profile)->launch) : given;
+    return profile && insight->heat ? launch_complete(given, insight->heat->launch) : given;
 }
 
 /* The files of the source are numbered after the other forms. */
@@ -81,13 +81,6 @@ bool insight_has_fault(Insight *insight, const GPtrArray *faults, Form form, uin
         }
     }
     return GPOINTER_TO_INT(g_hash_table_lookup(insight->faults, key_of(form, file, index)));
-}
-
-const Heat *insight_heat(Insight *insight, const Profile *profile)
-{
-    if (!insight->heat)
-        insight->heat = heat_new(profile, insight->analysis->listing, insight->analysis->kernel);
-    return insight->heat;
 }
 
 void insight_forget_runs(Insight *insight)

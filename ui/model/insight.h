@@ -38,8 +38,7 @@ int insight_spill_depth(Insight *insight, Form form, uint32_t file, uint32_t ind
 /* The same for whether a check found a fault there. */
 bool insight_has_fault(Insight *insight, const GPtrArray *faults, Form form, uint32_t file,
                        uint32_t index);
-const Heat *insight_heat(Insight *insight, const Profile *profile);
-/* Before those two are asked about other faults or another profile. */
+/* For when there are other faults or another profile. */
 void insight_forget_runs(Insight *insight);
 /* The most registers alive in a source line's code, or 0. */
 unsigned insight_line_peak(Insight *insight, uint32_t file, uint32_t line);

@@ -16,7 +16,7 @@ static int linked_row(const Pane *pane, int index)
     return g_array_index(pane->linked, int, index);
 }
 
-int pane_linked_before(const Pane *pane, int row)
+static int pane_linked_before(const Pane *pane, int row)
 {
     int low = 0, high = (int)pane->linked->len;
     while (low < high) {
@@ -27,6 +27,17 @@ int pane_linked_before(const Pane *pane, int row)
             high = middle;
     }
     return low;
+}
+
+int pane_linked_above(const Pane *pane)
+{
+    return pane_linked_before(pane, pane->scroll.top);
+}
+
+int pane_linked_below(const Pane *pane)
+{
+    return (int)pane->linked->len -
+           pane_linked_before(pane, pane->scroll.top + pane->scroll.height);
 }
 
 bool pane_links(const Pane *pane, int row)
@@ -40,7 +51,7 @@ static void reveal(Pane *pane)
 {
     if (!pane->linked->len || pane_links(pane, pane->scroll.cursor))
         return;
-    int index = pane_linked_before(pane, pane->scroll.top);
+    int index = pane_linked_above(pane);
     bool shows_one =
         index < (int)pane->linked->len && scroll_shows(&pane->scroll, linked_row(pane, index));
     scroll_jump(&pane->scroll, linked_row(pane, shows_one ? index : 0));

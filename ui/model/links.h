@@ -13,7 +13,8 @@ void view_rest_on(View *view, FrameId id);
 /* The rows from the anchor to the cursor. */
 void view_selection(const View *view, int *first, int *last);
 bool pane_links(const Pane *pane, int row);
-/* How many linked rows come before this one. */
-int pane_linked_before(const Pane *pane, int row);
+/* How many linked rows are out of view on either side. */
+int pane_linked_above(const Pane *pane);
+int pane_linked_below(const Pane *pane);
 /* For each frame, whether its chain passes through those lines of a file. */
 bool *frames_through(const Sources *sources, uint32_t file, uint32_t first, uint32_t last);

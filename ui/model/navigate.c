@@ -102,8 +102,8 @@ const char *view_search(View *view, const char *needle, int direction)
 static bool step_off_screen(Pane *pane, int direction)
 {
     Scroll *scroll = &pane->scroll;
-    int index = direction > 0 ? pane_linked_before(pane, scroll->top + scroll->height)
-                              : pane_linked_before(pane, scroll->top) - 1;
+    int index = direction > 0 ? (int)pane->linked->len - pane_linked_below(pane)
+                              : pane_linked_above(pane) - 1;
     if (index < 0 || index >= (int)pane->linked->len)
         return false;
     int row = g_array_index(pane->linked, int, index);

@@ -116,7 +116,7 @@ void view_set_faults(View *view, GPtrArray *faults, Listing *checked)
 
 const Heat *view_heat(const View *view)
 {
-    return view->profile && view->insight ? insight_heat(view->insight, view->profile) : NULL;
+    return view->profile && view->insight ? view->insight->heat : NULL;
 }
 
 /* Puts the cursor on a row, as far down the screen as it was `before`. */

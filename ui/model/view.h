@@ -101,7 +101,7 @@ void view_set_preview(View *view, Listing *listing, Diff *changes);
 /* Any of these may be NULL. */
 void view_set_profile(View *view, Profile *profile);
 void view_set_faults(View *view, GPtrArray *faults, Listing *checked);
-/* NULL without a profile or a kernel. */
+/* NULL until a profile has been laid over the kernel. */
 const Heat *view_heat(const View *view);
 void view_set_shown(View *view, unsigned shown);
 void view_set_height(View *view, int height);

@@ -11,11 +11,12 @@ bool colour_parse(const char *word, int32_t *colour)
     static const char *const names[] = {"black", "red",     "green", "yellow",
                                         "blue",  "magenta", "cyan",  "white"};
     const char *bright = after_prefix(word, "bright-");
+    int32_t base = bright ? BASIC_COLOURS : 0;
     guint64 number;
     *colour = g_str_equal(word, "default") ? COLOUR_DEFAULT : COLOUR_UNSET;
     for (int32_t i = 0; i < BASIC_COLOURS; i++)
         if (g_str_equal(bright ? bright : word, names[i]))
-            *colour = i + (bright ? BASIC_COLOURS : 0);
+            *colour = base + i;
     if (g_ascii_string_to_unsigned(word, 10, 0, PALETTE_SIZE - 1, &number, NULL))
         *colour = (int32_t)number;
     if (*word == '#' && strlen(word) == strlen("#rrggbb") &&
@@ -34,7 +35,9 @@ static int32_t palette_rgb(int index)
     if (cube >= 0)
         return levels[cube / 36] << 16 | levels[cube / 6 % 6] << 8 | levels[cube % 6];
     int32_t channels = (index & 1) << 16 | (index & 2) << 7 | (index & 4) >> 2;
-    return index == BASIC_COLOURS ? 0x7f7f7f : channels * (index < BASIC_COLOURS ? 205 : 255);
+    if (index == BASIC_COLOURS)
+        return 0x7f7f7f;
+    return channels * (index < BASIC_COLOURS ? 205 : 255);
 }
 
 static int distance(int32_t a, int32_t b)

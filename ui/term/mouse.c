@@ -44,10 +44,10 @@ static bool read_long_report(MEVENT *mouse)
     }
     timeout(0);
     *mouse = (MEVENT){.x = numbers[1] - 1, .y = numbers[2] - 1};
-    mouse->bstate = numbers[0] == 0    ? BUTTON1_PRESSED
-                    : numbers[0] == 64 ? BUTTON4_PRESSED
-                    : numbers[0] == 65 ? BUTTON5_PRESSED
-                                       : 0;
+    static const mmask_t buttons[] = {
+        [0] = BUTTON1_PRESSED, [64] = BUTTON4_PRESSED, [65] = BUTTON5_PRESSED};
+    if ((size_t)numbers[0] < G_N_ELEMENTS(buttons))
+        mouse->bstate = buttons[numbers[0]];
     return character == 'M';
 }
 
@@ -60,9 +60,8 @@ bool mouse_read(int code, Event *event)
         !(code == KEY_LONG_REPORT && read_long_report(&mouse)))
         return false;
     *event = (Event){.kind = EVENT_WHEEL, .x = mouse.x, .y = mouse.y};
-    event->rows = mouse.bstate & BUTTON4_PRESSED   ? -WHEEL_ROWS
-                  : mouse.bstate & BUTTON5_PRESSED ? WHEEL_ROWS
-                                                   : 0;
+    if (mouse.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
+        event->rows = mouse.bstate & BUTTON4_PRESSED ? -WHEEL_ROWS : WHEEL_ROWS;
     if (!(mouse.bstate & BUTTON1_PRESSED))
         return event->rows != 0;
     gint64 now = g_get_monotonic_time();

@@ -21,9 +21,12 @@ void pen_configure(const Theme *new_theme, bool ascii)
 
 static Look lay_over(Look under, Look over)
 {
-    return (Look){over.foreground == COLOUR_UNSET ? under.foreground : over.foreground,
-                  over.background == COLOUR_UNSET ? under.background : over.background,
-                  under.attributes | over.attributes};
+    if (over.foreground != COLOUR_UNSET)
+        under.foreground = over.foreground;
+    if (over.background != COLOUR_UNSET)
+        under.background = over.background;
+    under.attributes |= over.attributes;
+    return under;
 }
 
 static void use_styles(Style ground, Style style, Style mark)
@@ -95,7 +98,10 @@ static const char *put_next(Pen *pen, const char *text)
 Pen pen_begin(Rect rect, int row, Style ground)
 {
     bool is_inside = row >= 0 && row < rect.height && rect.width > 0;
-    Pen pen = {rect.x, rect.y + row, rect.x + (is_inside ? rect.width : 0), ground, 0, 0};
+    Pen pen = {.x = rect.x,
+               .y = rect.y + row,
+               .end = rect.x + (is_inside ? rect.width : 0),
+               .ground = ground};
     Pen eraser = pen;
     pen_fill(&eraser, STYLE_TEXT, " ");
     return pen;
@@ -213,13 +219,17 @@ Rect draw_frame(Rect rect, const char *title)
     for (int row = 0; row < rect.height; row++) {
         bool is_top = row == 0, is_bottom = row == rect.height - 1;
         Pen pen = pen_begin(rect, row, STYLE_TEXT);
+        int part = is_top ? 0 : 1 + is_bottom;
         Pen corner = pen_split_right(&pen, 1);
-        pen_text(&pen, STYLE_BORDER, is_top ? "┌─" : is_bottom ? "└" : "│");
+        pen_text(&pen, STYLE_BORDER, WORDS("┌─", "│", "└")[part]);
         if (is_top)
             pen_printf(&pen, STYLE_STRONG, " %s ", title);
         if (is_top || is_bottom)
             pen_fill(&pen, STYLE_BORDER, "─");
-        pen_text(&corner, STYLE_BORDER, is_top ? "┐" : is_bottom ? "┘" : "│");
+        pen_text(&corner, STYLE_BORDER, WORDS("┐", "│", "┘")[part]);
     }
-    return (Rect){rect.x + 1, rect.y + 1, MAX(rect.width - 2, 0), MAX(rect.height - 2, 0)};
+    return (Rect){.x = rect.x + 1,
+                  .y = rect.y + 1,
+                  .width = MAX(rect.width - 2, 0),
+                  .height = MAX(rect.height - 2, 0)};
 }

@@ -38,27 +38,36 @@ typedef struct {
 } Language;
 
 static const Language cuda = {
-    " alignas asm break case catch class const constexpr const_cast continue decltype default "
-    "delete do else enum explicit extern false for friend goto if inline namespace new noexcept "
-    "nullptr operator private protected public reinterpret_cast return sizeof static "
-    "static_assert static_cast struct switch template this throw true try typedef typename union "
-    "using virtual volatile while ",
-    " auto bool char dim3 double double2 float float2 float3 float4 half half2 int int2 int3 int4 "
-    "long short signed uint uint2 uint4 unsigned void __half __half2 __nv_bfloat16 ",
-    "//", .has_block_comments = true};
+    .keywords =
+        " alignas asm break case catch class const constexpr const_cast continue decltype default "
+        "delete do else enum explicit extern false for friend goto if inline namespace new "
+        "noexcept "
+        "nullptr operator private protected public reinterpret_cast return sizeof static "
+        "static_assert static_cast struct switch template this throw true try typedef typename "
+        "union "
+        "using virtual volatile while ",
+    .types = " auto bool char dim3 double double2 float float2 float3 float4 half half2 int int2 "
+             "int3 int4 "
+             "long short signed uint uint2 uint4 unsigned void __half __half2 __nv_bfloat16 ",
+    .line_comment = "//",
+    .has_block_comments = true};
 
 static const Language fortran = {
-    " allocatable allocate attributes call case constant contains cycle device do else elseif end "
-    "enddo "
-    "endif exit function global host if implicit intent interface managed module none parameter "
-    "program return select shared subroutine syncthreads then use value while ",
-    " character complex dim3 double integer logical precision real type ", "!",
+    .keywords = " allocatable allocate attributes call case constant contains cycle device do else "
+                "elseif end "
+                "enddo "
+                "endif exit function global host if implicit intent interface managed module none "
+                "parameter "
+                "program return select shared subroutine syncthreads then use value while ",
+    .types = " character complex dim3 double integer logical precision real type ",
+    .line_comment = "!",
     .ignores_case = true};
 
-static const Language python = {
-    " and as assert break class continue def elif else False for from if import in is lambda None "
-    "not or pass return True while with ",
-    " bool float int constexpr ", "#"};
+static const Language python = {.keywords = " and as assert break class continue def elif else "
+                                            "False for from if import in is lambda None "
+                                            "not or pass return True while with ",
+                                .types = " bool float int constexpr ",
+                                .line_comment = "#"};
 
 static Style style_of_word(const Language *language, const char *start, size_t length)
 {
@@ -119,9 +128,9 @@ static size_t scan_source(const Language *language, const char *line, const char
 
 uint8_t *syntax_of_source(const char *path, const char *line, bool *in_comment)
 {
-    const Language *language = is_fortran_name(path)           ? &fortran
-                               : g_str_has_suffix(path, ".py") ? &python
-                                                               : &cuda;
+    const Language *language = g_str_has_suffix(path, ".py") ? &python : &cuda;
+    if (is_fortran_name(path))
+        language = &fortran;
     uint8_t *result = g_malloc0(strlen(line) + 1);
     for (const char *at = line; *at;) {
         Style style;

@@ -170,10 +170,9 @@ bool terminal_read(Event *event)
     for (int kind; (kind = get_wch(&code)) != ERR;) {
         if (kind == KEY_CODE_YES && pacing_takes((int)code))
             continue;
-        Key key = kind == KEY_CODE_YES ? special_key(code)
-                  : code == '\n'       ? PRESS_ENTER
-                  : code == '\b'       ? PRESS_BACKSPACE
-                                       : code;
+        Key key = kind == KEY_CODE_YES ? special_key(code) : code;
+        if (key == '\n' || key == '\b')
+            key = key == '\n' ? PRESS_ENTER : PRESS_BACKSPACE;
         *event = (Event){.kind = EVENT_KEY, .key = key};
         if (key || (kind == KEY_CODE_YES && mouse_read((int)code, event)))
             return true;
@@ -191,7 +190,7 @@ void terminal_resize(void)
 
 Rect terminal_screen(void)
 {
-    return (Rect){0, 0, COLS, LINES};
+    return (Rect){.width = COLS, .height = LINES};
 }
 
 int terminal_colours(void)
