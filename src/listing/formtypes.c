@@ -1,6 +1,4 @@
-#include "listing/form.h"
-
-#include "listing/kernel.h"
+#include "listing/formtypes.h"
 
 static GArray *count_from(uint32_t first, uint32_t count)
 {
