@@ -108,6 +108,8 @@ libcore_a_SOURCES = \
 	src/listing/control.c src/listing/control.h \
 	src/listing/cubin.c src/listing/cubin.h \
 	src/listing/diagnostics.c src/listing/diagnostics.h \
+	src/listing/form.h \
+	src/listing/formtypes.c src/listing/formtypes.h \
 	src/listing/kernel.c src/listing/kernel.h \
 	src/listing/linetable.c src/listing/linetable.h \
 	src/listing/listing.c src/listing/listing.h \
@@ -349,6 +351,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/diff.c \
 	tests/unit/findings.c \
 	tests/unit/forecast.c \
+	tests/unit/forms.c \
 	tests/unit/fuzz.c \
 	tests/unit/listing.c \
 	tests/unit/main.c \

@@ -14,7 +14,6 @@ typedef struct {
 
     /* What a key means; filled in by the viewer. */
     Action action;
-    int count; /* the number typed before it, or 0 */
 } Event;
 
 bool terminal_check(GError **error);
