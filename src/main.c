@@ -73,7 +73,14 @@ static ExitStatus view(const Options *options)
     mallopt(M_MMAP_THRESHOLD, MIB);
     if (options->demo && !(options->request->file = demo_create(&error)))
         return report_trouble(error);
-    if (!viewer_run(options, &signal_number, &error))
+    ViewerOptions start = {.request = options->request,
+                           .line = options->line,
+                           .launch = options->report.launch,
+                           .diff = &options->diff,
+                           .run = options->order,
+                           .settings = options->settings,
+                           .theme = options->theme};
+    if (!viewer_run(&start, &signal_number, &error))
         return report_trouble(error);
     if (signal_number)
         die_by_signal(GINT_TO_POINTER(signal_number));

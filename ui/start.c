@@ -50,7 +50,7 @@ static const char *find_focus(unsigned *line, void *data)
     *line = is_placed && !view->listing ? row + 1 : 0;
     if (viewer->wanted_kernel)
         return viewer->wanted_kernel;
-    return view->kernel ? view->kernel->symbol : viewer->options->kernel;
+    return view->kernel ? view->kernel->symbol : viewer->options->request->kernel;
 }
 
 static void on_built(Build *build, Diff *changes, void *data)
@@ -91,7 +91,7 @@ static void open_file(Viewer *viewer, const char *path, unsigned line)
 
 static bool run(Viewer *viewer, int *signal_number, GError **error)
 {
-    const Options *options = viewer->options;
+    const ViewerOptions *options = viewer->options;
     viewer->loop = loop_new(viewer);
     viewer->live = live_new((LiveListener){.progress = on_progress,
                                            .focus = find_focus,
@@ -102,13 +102,8 @@ static bool run(Viewer *viewer, int *signal_number, GError **error)
         open_file(viewer, options->request->file, options->line);
     else
         choose_file(viewer);
-    const DiffSpec spec = {.range = options->range,
-                           .index = options->index,
-                           .old_flags = options->old_flags,
-                           .old_arch = options->old_arch,
-                           .old_cuda = options->old_cuda};
-    if (options->request->file && !diff_spec_is_empty(&spec))
-        compare_as_specified(viewer, &spec, options->kernel);
+    if (options->request->file && !diff_spec_is_empty(options->diff))
+        compare_as_specified(viewer, options->diff, options->request->kernel);
     bool ok = loop_run(viewer->loop, signal_number, error);
 
     run_reset(viewer);
@@ -117,7 +112,7 @@ static bool run(Viewer *viewer, int *signal_number, GError **error)
     return ok;
 }
 
-bool viewer_run(const Options *options, int *signal_number, GError **error)
+bool viewer_run(const ViewerOptions *options, int *signal_number, GError **error)
 {
     const Settings *settings = options->settings;
     const char *file = options->request->file;
@@ -127,7 +122,7 @@ bool viewer_run(const Options *options, int *signal_number, GError **error)
         return false;
 
     g_autoptr(Request) request = request_copy(options->request);
-    g_autoptr(RunOptions) run_options = run_options_copy(options->order);
+    g_autoptr(RunOptions) run_options = run_options_copy(options->run);
     g_autoptr(GPtrArray) layers = g_ptr_array_new();
     Viewer viewer = {.options = options,
                      .request = request,

@@ -5,4 +5,4 @@
 
 /* Returns false, before or after using the terminal, if there is nothing to show. If a signal
  * ended it, `signal_number` receives that. */
-bool viewer_run(const Options *options, int *signal_number, GError **error);
+bool viewer_run(const ViewerOptions *options, int *signal_number, GError **error);

@@ -249,7 +249,7 @@ static void place_cursor(CodeScreen *code)
 {
     Viewer *viewer = code->layer.viewer;
     const Listing *listing = viewer->view->listing;
-    const char *pattern = viewer->options->kernel;
+    const char *pattern = viewer->options->request->kernel;
     unsigned line = (unsigned)viewer->view->panes[FORM_SOURCE].scroll.cursor + 1;
     const Kernel *kernel = pattern_first_kernel(listing, pattern, code->has_been_placed ? line : 0);
     if (!kernel || code->has_shown_code)
@@ -320,7 +320,7 @@ static void built(Layer *layer)
     if (build->listing->kernels->len && viewer->wanted_kernel)
         view_open_kernel(viewer->view,
                          pattern_first_kernel(build->listing, viewer->wanted_kernel, 0));
-    if (is_first && build->is_partial && !viewer->options->kernel)
+    if (is_first && build->is_partial && !viewer->options->request->kernel)
         choose_kernel(viewer);
     g_clear_pointer(&viewer->wanted_kernel, g_free);
     if (is_first && viewer->run_options->report)

@@ -9,7 +9,7 @@ typedef struct Viewer Viewer;
 typedef struct Layer Layer;
 
 /* A handler runs while its layer is on top. A row that has nothing to run only gives a hint. */
-typedef struct {
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): ordered for reading */
     Action action;
     void (*run)(Viewer *viewer);
     /* In place of `run`, for a function that serves several actions. */

@@ -2,7 +2,9 @@
  * laid over one; the top layer gets the input. */
 #pragma once
 
-#include "cli/options.h"
+#include "compare/spec.h"
+#include "run/runoptions.h"
+#include "settings/settings.h"
 #include "ui/model/view.h"
 #include "ui/term/pen.h"
 #include "ui/term/terminal.h"
@@ -10,6 +12,17 @@
 #include "ui/viewer/live.h"
 
 typedef struct Loop Loop;
+
+/* What the viewer starts with. All of it is borrowed for as long as the viewer runs. */
+typedef struct {
+    const Request *request; /* its file is NULL if none was named */
+    unsigned line;          /* to start at, or 0 */
+    Launch launch;
+    const DiffSpec *diff;
+    const RunOptions *run;
+    const Settings *settings;
+    const char *theme; /* in place of the settings', or NULL */
+} ViewerOptions;
 
 /* Only `paint` is required. */
 typedef struct {
@@ -40,7 +53,7 @@ struct Layer {
 };
 
 struct Viewer {
-    const Options *options;
+    const ViewerOptions *options;
     Request *request;
     Keymap *keymap;
     Live *live;
