@@ -14,12 +14,9 @@ typedef struct {
     bool link_time_optimised;
     bool relocatable;      /* -rdc=true */
     bool lacks_native_gpu; /* -arch=native with no GPU here, so the architecture is a guess */
-    union {
-        GPtrArray *all,
-            *options; /* Flag: those that apply, from which the members above are made */
-    };
-    GPtrArray *files; /* every flag file that was read or looked for */
-    GPtrArray *notes; /* what the user should know */
+    GPtrArray *all;        /* Flag: those that apply, from which the members above are made */
+    GPtrArray *files;      /* every flag file that was read or looked for */
+    GPtrArray *notes;      /* what the user should know */
 } Flags;
 
 void flags_init(Flags *flags);
