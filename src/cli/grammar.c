@@ -208,9 +208,3 @@ bool grammar_parse(Options *options, char ***words, GError **error)
     options->command = command_named((*words)[1]);
     return options->version || take_entries(entries, options->command, error);
 }
-
-bool grammar_fail_usage(Subcommand command, GError **error)
-{
-    return fail(error, "usage: cupane %s [OPTIONS] %s [-- COMPILER FLAGS]",
-                subcommands[command].name, subcommands[command].usage);
-}

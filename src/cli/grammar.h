@@ -6,4 +6,3 @@
 /* Takes the options out of the words, and names the subcommand. Prints the help and exits if asked
  * to. */
 bool grammar_parse(Options *options, char ***words, GError **error);
-bool grammar_fail_usage(Subcommand command, GError **error);

@@ -4,6 +4,7 @@
 #include "base/cache.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "cli/commands.h"
 #include "cli/grammar.h"
 #include "toolchain/arch.h"
 #include "toolchain/filetype.h"
@@ -73,7 +74,8 @@ static bool take_operands(Options *options, char **words, GError **error)
     else if (options->request->artifact)
         options->request->file = g_strdup(options->request->artifact);
     else if (most && options->command != COMMAND_VIEW)
-        return grammar_fail_usage(options->command, error);
+        return fail(error, "usage: cupane %s [OPTIONS] %s [-- COMPILER FLAGS]",
+                    subcommands[options->command].name, subcommands[options->command].usage);
     return true;
 }
 
