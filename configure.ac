@@ -1,4 +1,4 @@
-AC_INIT([cupane], [0.1])
+AC_INIT([cupane], [0.2])
 AC_CONFIG_SRCDIR([src/main.c])
 AC_CONFIG_AUX_DIR([.build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Werror -Wno-portability])
@@ -19,6 +19,7 @@ AC_CHECK_HEADER([inotifytools/inotifytools.h], [],
     [AC_MSG_ERROR([libinotifytools is needed; ./bootstrap installs it])])
 AC_SEARCH_LIBS([inotifytools_initialize], [inotifytools], [],
     [AC_MSG_ERROR([libinotifytools is needed; ./bootstrap installs it])])
+AC_SEARCH_LIBS([pthread_setattr_default_np], [pthread])
 AC_SEARCH_LIBS([cplus_demangle_v3], [iberty], [],
     [AC_MSG_ERROR([libiberty is needed; ./bootstrap installs it])])
 
