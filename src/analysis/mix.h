@@ -9,10 +9,6 @@ typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC, ACCESS_COPY, ACCESS_COU
 enum { WIDTH_COUNT = 6, MIX_KIND_COUNT = CLASS_COUNT * ACCESS_COUNT * WIDTH_COUNT };
 
 typedef unsigned MixKind;
-typedef MixKind Kind;
-#define KIND_COUNT MIX_KIND_COUNT
-#define kind_of mix_kind_of
-#define kind_name mix_kind_name
 
 /* By what an instruction does: one that only stands in for a move is a move. */
 OpcodeClass class_of(const char *text);

@@ -4,10 +4,6 @@
 #include "base/error.h"
 #include "listing/kernel.h"
 
-#define WARP_SIZE 32
-#define LARGEST_BLOCK 1024
-#define Demand BlockNeeds
-#define demand_of block_needs_of
 enum { ASSUMED_BLOCK = 256 };
 
 typedef struct {

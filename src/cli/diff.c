@@ -45,7 +45,8 @@ static Tally check_kernels(const GPtrArray *arch_diffs, const GArray *limits, Li
 static ExitStatus compare(const Options *options, DiffTarget *const sides[SIDE_COUNT],
                           const GArray *limits)
 {
-    g_autoptr(GPtrArray) arch_diffs = arch_diffs_new(sides, options->kernel, options->launch);
+    g_autoptr(GPtrArray) arch_diffs =
+        arch_diffs_new(sides, options->kernel, options->report.launch);
     g_auto(LimitResults) results = limit_results_new();
     Tally tally = check_kernels(arch_diffs, limits, &results);
     if (!tally.selected) {
@@ -62,7 +63,7 @@ static ExitStatus compare(const Options *options, DiffTarget *const sides[SIDE_C
     for (unsigned i = 0; options->report.explain && i < arch_diffs->len; i++) {
         ArchDiff *arch_diff = arch_diffs->pdata[i];
         arch_diff->effects =
-            effects_measure(arch_diff->sides, arch_diff->kernels, options->launch, NULL);
+            effects_measure(arch_diff->sides, arch_diff->kernels, options->report.launch, NULL);
     }
     print_diff(sides, arch_diffs, &results, &options->report);
     if (limits->len)

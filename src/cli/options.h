@@ -36,24 +36,15 @@ typedef struct {
     char *theme;
     gboolean json, demo, version, no_cache, no_database, trusts;
 
-    union {
-        DiffSpec diff; /* its range is also that of a log */
-        struct {
-            char *range;
-            gboolean index;
-            char *old_file, *old_flags, *old_arch, *old_cuda;
-        };
-    };
-    char *as; /* the file that two sides stand in for */
+    DiffSpec diff; /* its range is also that of a log */
+    char *as;      /* the file that two sides stand in for */
     char **limits;
     char *count;
     int max_count; /* the number in `count`, or 0 */
 
     ReportOptions report;
     char *block;
-    Launch launch; /* what `block` says */
 } Options;
 
-#define options_have_variant(options) diff_spec_has_variant(&(options)->diff)
 void options_free(Options *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)

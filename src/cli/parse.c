@@ -175,9 +175,8 @@ static bool read_values(Options *options, GError **error)
         words_parse(options->diff.old_flags ? options->diff.old_flags : "", error);
     if (!old_flags)
         return false;
-    if (options->block && !launch_parse(options->block, &options->launch, error))
+    if (options->block && !launch_parse(options->block, &options->report.launch, error))
         return false;
-    options->report.launch = options->launch;
     options->report.format = options->json ? FORMAT_JSON : FORMAT_TEXT;
     return true;
 }

@@ -27,7 +27,7 @@ ExitStatus command_stats(const Options *options)
     if (!sets->len)
         return EXIT_TROUBLE;
     g_auto(LimitResults) results = limit_results_new();
-    check_limits(limits, sets, options->launch, &results);
+    check_limits(limits, sets, options->report.launch, &results);
 
     for (unsigned i = 0; (options->json || options->report.explain) && i < sets->len; i++)
         kernel_set_analyse(&g_array_index(sets, KernelSet, i), options->report.explain);
