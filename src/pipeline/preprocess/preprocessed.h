@@ -23,7 +23,3 @@ typedef struct {
     GPtrArray *toolchain_folders; /* those of either list that are not the user's */
     char *missing;                /* the header it stopped at, or NULL */
 } Preprocessed;
-
-/* A header is included by a file made for that, as it expects to be; so is a unit that
- * instantiations follow. */
-bool preprocess_wraps(const Recipe *recipe);

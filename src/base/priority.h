@@ -1,4 +1,0 @@
-/* Forwards to the limits of the machine. */
-#pragma once
-
-#include "base/resources.h"
