@@ -83,7 +83,7 @@ IncludeHash *include_hash_new(const Request *request, Recipe *recipe, const Repo
                             .includes = string_table_new((GDestroyNotify)g_array_unref),
                             .files = words_new()};
     add_project_files(hasher);
-    if (recipe->flags.relocatable && !recipe->server)
+    if (recipe->flags.relocatable && !recipe->front_end->is_remote)
         add_linked_files(hasher);
     return add_recipe(hasher, recipe, error) ? g_steal_pointer(&hasher) : NULL;
 }

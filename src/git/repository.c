@@ -177,9 +177,9 @@ char *repository_resolve(Repository *repository, const char *revision, GError **
     g_auto(GStrv) ends = g_strsplit(revision, "...", 2);
     if (g_strv_length(ends) < 2)
         return resolve_one(repository, revision, error);
-    for (char **end = ends; *end; end++)
-        if (!**end)
-            set_string(end, "HEAD");
+    for (int i = 0; i < 2; i++)
+        if (!*ends[i])
+            set_string(&ends[i], "HEAD");
     g_autofree char *one = resolve_one(repository, ends[0], error);
     g_autofree char *other = one ? resolve_one(repository, ends[1], error) : NULL;
     if (!other)
