@@ -5,8 +5,6 @@
 
 #define DEFAULT_ARCH "sm_80"
 
-enum { GPU_WARP_SIZE = 32, GPU_LARGEST_BLOCK = 1024 };
-
 /* The PTX is made for compute_<ptx> and assembled for sm_<sass>. Both are like "90" or "90a". */
 typedef struct {
     char ptx[8];

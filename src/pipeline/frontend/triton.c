@@ -17,11 +17,11 @@ void triton_read_launch(const Job *job, Build *build)
     bool is_valid = json_unpack(metadata, "{s:i s:i s?s}", "shared", &shared, "num_warps", &warps,
                                 "name", &name) == 0 &&
                     shared >= 0 && shared <= LARGEST_AMOUNT && warps > 0 &&
-                    warps <= GPU_LARGEST_BLOCK / GPU_WARP_SIZE;
+                    warps <= LARGEST_BLOCK / WARP_SIZE;
     for (unsigned i = 0; is_valid && i < build->listing->kernels->len; i++) {
         Kernel *kernel = build->listing->kernels->pdata[i];
         if (!name || g_str_equal(name, kernel->symbol))
-            kernel->launch = (Launch){.block_size = (unsigned)warps * GPU_WARP_SIZE,
+            kernel->launch = (Launch){.block_size = (unsigned)warps * WARP_SIZE,
                                       .dynamic_shared = (unsigned)shared,
                                       .knows_dynamic_shared = true};
     }
