@@ -42,12 +42,12 @@ libcore_a_SOURCES = \
 	src/base/embedded.c src/base/embedded.h \
 	src/base/error.c src/base/error.h \
 	src/base/file.c src/base/file.h \
+	src/base/idioms.h \
 	src/base/janitor.c src/base/janitor.h \
 	src/base/jsontext.c src/base/jsontext.h \
 	src/base/keyfile.c src/base/keyfile.h \
 	src/base/path.c src/base/path.h \
 	src/base/pool.c src/base/pool.h \
-	src/base/priority.h \
 	src/base/process.c src/base/process.h \
 	src/base/resources.c src/base/resources.h \
 	src/base/scratch.c src/base/scratch.h \
@@ -80,10 +80,8 @@ libcore_a_SOURCES = \
 	src/compare/history_build.c src/compare/history_build.h \
 	src/compare/include_hash.c src/compare/include_hash.h \
 	src/compare/limit.c src/compare/limit.h \
-	src/compare/matchup.h \
 	src/compare/metric.c src/compare/metric.h \
 	src/compare/overlay_tree.c src/compare/overlay_tree.h \
-	src/compare/replay.h \
 	src/compare/spec.c src/compare/spec.h \
 	src/compare/target.c src/compare/target.h \
 	src/diff/align.c src/diff/align.h \
@@ -193,7 +191,6 @@ libcore_a_SOURCES = \
 	src/run/fault.c src/run/fault.h \
 	src/run/gpurun.c src/run/gpurun.h \
 	src/run/heat.c src/run/heat.h \
-	src/run/identify.h \
 	src/run/launcher.c src/run/launcher.h \
 	src/run/match.c src/run/match.h \
 	src/run/plainrun.c src/run/plainrun.h \

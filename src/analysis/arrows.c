@@ -44,11 +44,9 @@ Arrows *arrows_new(const Flow *flow)
     Arrows *arrows = g_malloc0(sizeof(Arrows) + flow->count * sizeof(Cell));
     arrows->count = flow->count;
     g_autoptr(GArray) branches = g_array_new(FALSE, FALSE, sizeof(Edge));
-    for (unsigned i = 0; i < flow->edges->len; i++) {
-        const Edge *edge = &g_array_index(flow->edges, Edge, i);
+    FOR_EACH_VALUE(const Edge, edge, flow->edges)
         if (edge->ends[1] != edge->ends[0] + 1)
             g_array_append_vals(branches, edge, 1);
-    }
     g_array_sort(branches, shortest_first);
     for (unsigned i = 0; i < branches->len; i++) {
         uint32_t from = g_array_index(branches, Edge, i).ends[0],

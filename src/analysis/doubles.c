@@ -162,8 +162,7 @@ static void read_function(Reader *reader, const PtxFunction *function)
         if (statement.values)
             g_array_append_val(reader->statements, statement);
     }
-    for (unsigned i = 0; i < reader->statements->len; i++) {
-        const Statement *statement = &g_array_index(reader->statements, Statement, i);
+    FOR_EACH_VALUE(const Statement, statement, reader->statements) {
         const ValueGroup *address = root_of(statement->address);
         if (statement->moves_64_bits && !(address && address->marks & IS_LIBRARY_TABLE))
             root_of(statement->values)->marks |= MOVES_64_BITS;
@@ -209,8 +208,7 @@ static DoubleUse classify_function(const Listing *listing, const Module *module,
         if (g_array_index(statements, Statement, i).is_fp64)
             g_hash_table_add(doubles, root_of(g_array_index(statements, Statement, i).values));
     unsigned seen = 0;
-    for (unsigned i = 0; i < statements->len; i++) {
-        const Statement *statement = &g_array_index(statements, Statement, i);
+    FOR_EACH_VALUE(const Statement, statement, statements) {
         const ValueGroup *group = root_of(statement->values);
         if (!g_hash_table_contains(doubles, group))
             continue;
@@ -231,8 +229,7 @@ static void classify_by_ptx(const Listing *listing, const Kernel *kernel, uint8_
     const Ptx *ptx = kernel->module->ptx;
     g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) defaults = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
-        PtxFunction *function = kernel->ptx_functions->pdata[i];
+    FOR_EACH(PtxFunction, function, kernel->ptx_functions) {
         DoubleUse use = classify_function(listing, kernel->module, function, uses);
         g_hash_table_insert(defaults, function, GUINT_TO_POINTER(use));
     }

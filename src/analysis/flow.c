@@ -78,11 +78,9 @@ Flow *flow_new(const Kernel *kernel)
                    .roots = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     if (flow->count)
         g_array_append_vals(flow->roots, &(uint32_t){0}, 1);
-    for (unsigned i = 0; i < kernel->labels->len; i++) {
-        const Label *label = &g_array_index(kernel->labels, Label, i);
+    FOR_EACH_VALUE(const Label, label, kernel->labels)
         if (label->is_function && label->instruction > 0 && label->instruction < flow->count)
             g_array_append_vals(flow->roots, &label->instruction, 1);
-    }
     for (uint32_t i = 0, end = 0; i < flow->count; i++) {
         const char *text = kernel_instruction(kernel, i)->text;
         end = i == end ? flow_function_end(flow, i) : end;

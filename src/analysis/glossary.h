@@ -1,9 +1,8 @@
 /* What opcodes, modifiers and special registers mean. */
 #pragma once
 
+#include "base/idioms.h"
 #include "listing/token.h"
-
-#include <glib.h>
 
 typedef enum {
     CLASS_UNKNOWN,

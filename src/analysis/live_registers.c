@@ -26,10 +26,8 @@ static char *key_of(const Recipe *recipe, const Kernel *kernel, uint64_t cubin_h
 static void read_counts(const char *text, const GPtrArray *analyses)
 {
     g_autoptr(GHashTable) by_section = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned i = 0; i < analyses->len; i++) {
-        Analysis *each = analyses->pdata[i];
+    FOR_EACH(Analysis, each, analyses)
         g_hash_table_insert(by_section, (char *)each->kernel->code->name, each);
-    }
     Analysis *analysis = NULL;
     for (const char *line = text, *end; *line; line = end + (*end == '\n')) {
         end = strchrnul(line, '\n');
@@ -68,8 +66,7 @@ static void count_module(const Module *module, const GPtrArray *analyses, const 
     uint64_t hash = hash_bytes(module->cubin->bytes);
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     g_autoptr(GPtrArray) kernels = g_ptr_array_new();
-    for (unsigned i = 0; i < analyses->len; i++) {
-        Analysis *analysis = analyses->pdata[i];
+    FOR_EACH(Analysis, analysis, analyses) {
         const Kernel *kernel = analysis->kernel;
         if (kernel->module != module || !kernel->code || !kernel->length)
             continue;

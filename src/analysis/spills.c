@@ -17,12 +17,10 @@ static int mark(const Kernel *kernel, GArray *sites, uint8_t *kinds)
 
 static bool may_declare_local_memory(const Kernel *kernel)
 {
-    for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
-        const PtxFunction *function = kernel->ptx_functions->pdata[i];
+    FOR_EACH(const PtxFunction, function, kernel->ptx_functions)
         for (uint32_t number = function->first; number <= function->last; number++)
             if (strstr(ptx_line(kernel->module->ptx, number)->text, ".local"))
                 return true;
-    }
     return !kernel->ptx_functions->len;
 }
 

@@ -80,8 +80,7 @@ static void trim(void)
     g_autofree char *directory = cache_directory();
     g_autoptr(GArray) entries = entries_below(directory);
     size_t total = 0;
-    for (unsigned i = 0; i < entries->len; i++) {
-        const Entry *entry = &g_array_index(entries, Entry, i);
+    FOR_EACH_VALUE(const Entry, entry, entries) {
         total += entry->size;
         if (total <= limit - limit / 8)
             continue;

@@ -2,7 +2,8 @@
  * missing, damaged or unwritable is a miss. Several programs may use it at once. */
 #pragma once
 
-#include <glib.h>
+#include "base/idioms.h"
+
 #include <stddef.h>
 
 /* A folder in it that holds no entries: the files of running jobs. */

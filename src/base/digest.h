@@ -1,7 +1,8 @@
 /* Content hashes, for cache keys and for telling whether two things are the same. */
 #pragma once
 
-#include <glib.h>
+#include "base/idioms.h"
+
 #include <stdint.h>
 #include <xxhash.h>
 

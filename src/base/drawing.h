@@ -1,7 +1,7 @@
 /* The characters that cupane draws with, and their stand-ins for a terminal that has only ASCII. */
 #pragma once
 
-#include <glib.h>
+#include "base/idioms.h"
 
 /* '?' for a character that is none of cupane's own. */
 gunichar drawing_look_alike(gunichar character);

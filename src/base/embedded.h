@@ -1,7 +1,7 @@
 /* Files of the source tree that are compiled into the program: the themes and the demo. */
 #pragma once
 
-#include <glib.h>
+#include "base/idioms.h"
 
 typedef struct {
     const char *path; /* relative to the source tree; NULL ends the table */

@@ -1,8 +1,9 @@
 /* Errors: a message for the user, and a code for a caller that must tell them apart. */
 #pragma once
 
+#include "base/idioms.h"
+
 #include <gio/gio.h>
-#include <stdbool.h>
 
 typedef enum {
     ERROR_OTHER,

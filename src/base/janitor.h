@@ -1,8 +1,7 @@
 /* A small process that outlives cupane, however that ends, and tidies up after it. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/idioms.h"
 
 /* A group that is still noted at the end is killed; a gentle one gets SIGTERM and a moment first.
  */

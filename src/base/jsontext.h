@@ -1,7 +1,8 @@
 /* Text into and out of jansson's values. */
 #pragma once
 
-#include <glib.h>
+#include "base/idioms.h"
+
 #include <jansson.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)

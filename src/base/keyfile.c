@@ -101,8 +101,7 @@ void keyfile_free(KeyFile *file)
 bool keyfile_read(const KeyFile *file, const char *group, EntryReader reader, void *data,
                   GError **error)
 {
-    for (unsigned i = 0; i < file->entries->len; i++) {
-        const Entry *entry = &g_array_index(file->entries, Entry, i);
+    FOR_EACH_VALUE(const Entry, entry, file->entries) {
         if (group && !g_str_equal(group, entry->group))
             continue;
         g_autofree char *value = g_key_file_get_value(file->values, entry->group, entry->key, NULL);

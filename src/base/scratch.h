@@ -2,7 +2,7 @@
  * root that survives even that, as after a power cut, is swept away by the next cupane. */
 #pragma once
 
-#include <glib.h>
+#include "base/idioms.h"
 
 /* The path of a folder that goes, with its contents, when it is freed. */
 typedef char Scratch;

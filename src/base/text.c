@@ -26,23 +26,12 @@ Text *text_new(GBytes *content)
     return text;
 }
 
-Text *text_ref(Text *text)
+static void text_clear(Text *text)
 {
-    return text ? g_atomic_rc_box_acquire(text) : NULL;
-}
-
-static void text_clear(void *pointer)
-{
-    Text *text = pointer;
     g_ptr_array_unref(text->lines);
     g_free(text->storage);
 }
-
-void text_unref(Text *text)
-{
-    if (text)
-        g_atomic_rc_box_release_full(text, text_clear);
-}
+DEFINE_SHARED(Text, text)
 
 unsigned text_line_count(const Text *text)
 {

@@ -1,16 +1,13 @@
 /* A file as lines of valid UTF-8, numbered as compilers number them. Immutable. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/idioms.h"
 
 typedef struct Text Text;
 
 /* LF, CRLF and a lone CR each end a line. A byte order mark is dropped. */
 Text *text_new(GBytes *content);
-Text *text_ref(Text *text);
-void text_unref(Text *text);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Text, text_unref)
+DECLARE_SHARED(Text, text)
 
 /* A NULL text has no lines. */
 unsigned text_line_count(const Text *text);

@@ -1,8 +1,7 @@
 /* Lists of strings, above all command lines. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/idioms.h"
 
 /* An array that owns its strings. */
 GPtrArray *words_new(void);

@@ -24,10 +24,8 @@ typedef struct {
 static Tally check_kernels(const GPtrArray *arch_diffs, const GArray *limits, LimitResults *results)
 {
     Tally tally = {0};
-    for (unsigned i = 0; i < arch_diffs->len; i++) {
-        const ArchDiff *arch_diff = arch_diffs->pdata[i];
-        for (unsigned j = 0; j < arch_diff->kernels->len; j++) {
-            const KernelDiff *pair = arch_diff->kernels->pdata[j];
+    FOR_EACH(const ArchDiff, arch_diff, arch_diffs) {
+        FOR_EACH(const KernelDiff, pair, arch_diff->kernels) {
             tally.selected++;
             tally.different += pair->verdict != VERDICT_IDENTICAL;
             if (!pair->kernels[NEW])

@@ -127,8 +127,7 @@ static GOptionContext *context_for(const GArray *entries)
     g_option_context_set_summary(context, summary->str);
     g_option_context_set_description(context,
                                      "In the viewer, ? lists the keys. See also cupane(1).");
-    for (unsigned i = 0; i < entries->len; i++) {
-        Entry *each = &g_array_index(entries, Entry, i);
+    FOR_EACH_VALUE(Entry, each, entries) {
         GOptionEntry entry = each->entry;
         /* GLib would keep only the last value. */
         if (entry.arg == G_OPTION_ARG_FILENAME) {
@@ -159,8 +158,7 @@ static bool take_text(const Entry *each, GError **error)
 
 static bool take_entries(const GArray *entries, Subcommand command, GError **error)
 {
-    for (unsigned i = 0; i < entries->len; i++) {
-        const Entry *each = &g_array_index(entries, Entry, i);
+    FOR_EACH_VALUE(const Entry, each, entries) {
         if (each->given && !take_text(each, error))
             return false;
         bool is_given = each->entry.arg == G_OPTION_ARG_NONE

@@ -15,8 +15,7 @@ static void print_new_diagnostics(const Build *build, GHashTable *said)
     static const Ink inks[] = {
         [SEVERITY_NOTE] = INK_DIM, [SEVERITY_WARNING] = INK_YELLOW, [SEVERITY_ERROR] = INK_RED};
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    for (unsigned i = 0; i < build->diagnostics->len; i++) {
-        const Diagnostic *diagnostic = build->diagnostics->pdata[i];
+    FOR_EACH(const Diagnostic, diagnostic, build->diagnostics) {
         char *line = diagnostic_format(diagnostic);
         g_ptr_array_add(lines, line);
         if (!said || !g_hash_table_contains(said, line))
@@ -82,11 +81,9 @@ static bool choose_kernels(const Options *options, KernelSet *set, GError **erro
 
 static void print_remarks(const Build *build)
 {
-    for (unsigned i = 0; i < build->templates->len; i++) {
-        const Template *template = build->templates->pdata[i];
+    FOR_EACH(const Template, template, build->templates)
         say("%s is a template that nothing instantiates; add --instantiate '%s<%s>'",
             template->name, template->name, template->parameters);
-    }
     g_autofree char *no_kernel = advice_no_kernel(build);
     if (no_kernel && (!build->templates->len || build->listing->kernels->len))
         say("%s", no_kernel);

@@ -7,8 +7,7 @@ static void check_limits(const GArray *limits, const GArray *sets, Launch launch
 {
     for (unsigned i = 0; i < sets->len; i++) {
         const GPtrArray *kernels = g_array_index(sets, KernelSet, i).kernels;
-        for (unsigned j = 0; j < kernels->len; j++) {
-            const Kernel *kernel = kernels->pdata[j];
+        FOR_EACH(const Kernel, kernel, kernels) {
             Metrics metrics = metrics_at_launch(kernel, launch);
             g_autofree char *title = stats_title(sets, kernel);
             limits_check_kernel(limits, title, &metrics, results);

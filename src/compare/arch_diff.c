@@ -59,11 +59,9 @@ static ArchDiff *arch_diff_new(Build *before, Build *after, const char *pattern,
 
 static Build *build_for(const DiffTarget *side, const char *arch)
 {
-    for (unsigned i = 0; i < side->builds->len; i++) {
-        Build *build = side->builds->pdata[i];
+    FOR_EACH(Build, build, side->builds)
         if (g_str_equal(build->listing->arch, arch))
             return build;
-    }
     return NULL;
 }
 
@@ -73,8 +71,7 @@ GPtrArray *arch_diffs_new(DiffTarget *const sides[SIDE_COUNT], const char *patte
     /* With --old-arch, or one architecture a side, the change of architecture is the subject. */
     bool is_across =
         sides[OLD]->request->arch || (sides[OLD]->builds->len == 1 && sides[NEW]->builds->len == 1);
-    for (unsigned i = 0; i < sides[NEW]->builds->len; i++) {
-        Build *after = sides[NEW]->builds->pdata[i];
+    FOR_EACH(Build, after, sides[NEW]->builds) {
         Build *before = is_across ? sides[OLD]->build : build_for(sides[OLD], after->listing->arch);
         g_ptr_array_add(arch_diffs, arch_diff_new(before, after, pattern, launch));
     }

@@ -16,10 +16,8 @@ Costs costs_of(Analysis *analysis, Launch launch)
         costs.block_size = (int)needs.block_size;
     costs.loops = (int)analysis_loops(analysis)->all->len;
     g_autoptr(GArray) findings = findings_find(analysis, NULL);
-    for (unsigned i = 0; i < findings->len; i++) {
-        const Finding *finding = &g_array_index(findings, Finding, i);
+    FOR_EACH_VALUE(const Finding, finding, findings)
         costs.findings[finding->kind] += (int)finding->count;
-    }
     costs.mix = analysis_mix(analysis, NULL);
     analysis_trim(analysis);
     return costs;
@@ -52,8 +50,7 @@ const GPtrArray *effects_summary(KernelDiff *pair)
 
 void effects_set_launch(Diff *diff, Launch launch)
 {
-    for (unsigned i = 0; i < diff->kernels->len; i++) {
-        KernelDiff *pair = diff->kernels->pdata[i];
+    FOR_EACH(KernelDiff, pair, diff->kernels) {
         pair->launch = launch;
         g_clear_pointer(&pair->effects, g_ptr_array_unref);
     }
@@ -68,8 +65,7 @@ Effects *effects_measure(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *p
         effects->analyses[side] =
             g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)analysis_free);
         g_autoptr(GPtrArray) analyses = g_ptr_array_new();
-        for (unsigned i = 0; i < pairs->len; i++) {
-            const KernelDiff *pair = pairs->pdata[i];
+        FOR_EACH(const KernelDiff, pair, pairs) {
             if (!pair->kernels[side])
                 continue;
             Analysis *analysis = analysis_new(pair->listings[side], pair->kernels[side]);

@@ -20,8 +20,7 @@ static const char *examine(CommitSearch *search, const char *id, uint64_t *versi
 {
     g_autoptr(Revision) revision = diff_target_open(search->reader, search->repository, id);
     *version = 0;
-    for (unsigned i = 0; i < search->names->len; i++) {
-        const char *path = search->names->pdata[i];
+    FOR_EACH(const char, path, search->names) {
         if (revision_file_id(revision, path)) {
             bool has_unit = search->unit && revision_file_id(revision, search->unit);
             *version =

@@ -154,8 +154,7 @@ static const Kernel *broken_against_removed(const Limit *limit, const Diff *diff
                                             Metrics sides[SIDE_COUNT])
 {
     const Kernel *removed = NULL;
-    for (unsigned i = 0; i < diff->kernels->len; i++) {
-        KernelDiff *pair = diff->kernels->pdata[i];
+    FOR_EACH(KernelDiff, pair, diff->kernels) {
         if (pair->kernels[NEW] || kernel_diff_subject(pair)->is_entry != is_entry)
             continue;
         kernel_diff_judge(pair);
@@ -170,8 +169,7 @@ static const Kernel *broken_against_removed(const Limit *limit, const Diff *diff
 void limits_check_pair(const GArray *limits, const char *label, const Diff *diff,
                        const KernelDiff *pair, LimitResults *results)
 {
-    for (unsigned i = 0; i < limits->len; i++) {
-        const Limit *limit = &g_array_index(limits, Limit, i);
+    FOR_EACH_VALUE(const Limit, limit, limits) {
         Metrics sides[SIDE_COUNT] = {metrics_of_side(pair, OLD), metrics_of_side(pair, NEW)};
         /* All that a new kernel spills is spilling that was not there. */
         if (!pair->kernels[OLD] && metric_info(limit->metric)->is_waste)

@@ -125,8 +125,7 @@ static void add_notes(DiffTarget *target, Revision *revision)
     const Inputs *inputs = target->build->inputs;
     g_autoptr(GString) borrowed = g_string_new("");
     unsigned count = 0;
-    for (unsigned i = 0; i < inputs->all->len; i++) {
-        const Input *input = inputs_at(inputs, i);
+    FOR_EACH_VALUE(const Input, input, inputs->all) {
         if (input->kind < INPUT_SYSTEM && revision_borrows(revision, input->path) &&
             count++ < FILES_TO_NAME) {
             g_autofree char *normal = path_normalise(input->path, NULL);

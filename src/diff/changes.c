@@ -138,8 +138,7 @@ static void describe_widths(KernelDiff *diff, const Sheet *sheet)
 {
     g_autoptr(GArray) counts = count_changes(sheet, width_key);
     g_autoptr(GPtrArray) items = words_new();
-    for (unsigned i = 0; i < counts->len; i++) {
-        const OpcodeChange *lost = &g_array_index(counts, OpcodeChange, i);
+    FOR_EACH_VALUE(const OpcodeChange, lost, counts) {
         const char *gained = find_replacement(counts, lost);
         if (gained)
             words_add_printf(items, "%s ->%s bits", lost->opcode, strchr(gained, ' '));
@@ -152,8 +151,7 @@ static void describe_modifiers(KernelDiff *diff, const Sheet *sheet, KeyMaker ma
 {
     g_autoptr(GArray) counts = count_changes(sheet, make_key);
     g_autoptr(GPtrArray) items = words_new();
-    for (unsigned i = 0; i < counts->len; i++) {
-        const OpcodeChange *lost = &g_array_index(counts, OpcodeChange, i);
+    FOR_EACH_VALUE(const OpcodeChange, lost, counts) {
         const char *gained = find_replacement(counts, lost);
         if (gained &&
             (accesses_data(gained) || !find_count(diff->opcodes, scan_opcode(lost->opcode))))
@@ -194,11 +192,9 @@ static GArray *operands_of(const Side *side, int32_t index)
     GArray *operands = g_array_new(FALSE, FALSE, sizeof(Piece));
     const char *opcode = scan_opcode(side_line(side, index)->text).start;
     const char *end = strchrnul(opcode, ' ');
-    for (unsigned i = 0; i < pieces->len; i++) {
-        const Piece *piece = &g_array_index(pieces, Piece, i);
+    FOR_EACH_VALUE(const Piece, piece, pieces)
         if (piece->shape && (piece->token.start < opcode || piece->token.start >= end))
             g_array_append_vals(operands, piece, 1);
-    }
     return operands;
 }
 

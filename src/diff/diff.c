@@ -21,8 +21,7 @@ Diff *diff_new(Listing *old_listing, Listing *new_listing)
     *diff = (Diff){{listing_ref(old_listing), listing_ref(new_listing)},
                    g_ptr_array_new_with_free_func(kernel_diff_free)};
     g_autoptr(GArray) pairs = pair_kernels(old_listing, new_listing);
-    for (unsigned i = 0; i < pairs->len; i++) {
-        const Pair *pair = &g_array_index(pairs, Pair, i);
+    FOR_EACH_VALUE(const Pair, pair, pairs) {
         KernelDiff *kernel = g_new(KernelDiff, 1);
         *kernel = (KernelDiff){.listings = {old_listing, new_listing},
                                .kernels = {pair->kernels[OLD], pair->kernels[NEW]}};

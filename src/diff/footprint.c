@@ -81,12 +81,10 @@ static void add_variable(Collector *collector, const CubinSymbol *symbol)
 
 static const CubinSymbol *variable_at(const Cubin *cubin, const CubinSection *bank, uint64_t offset)
 {
-    for (unsigned i = 0; i < cubin->symbols->len; i++) {
-        const CubinSymbol *symbol = &g_array_index(cubin->symbols, CubinSymbol, i);
+    FOR_EACH_VALUE(const CubinSymbol, symbol, cubin->symbols)
         if (symbol->is_object && symbol->section == bank->index &&
             offset - symbol->value < symbol->size)
             return symbol;
-    }
     return NULL;
 }
 
@@ -275,8 +273,7 @@ static void visit_functions_taken_in(Collector *collector, const CubinSection *s
                                    after_prefix(section->name, ".nv.constant")))
         return;
     const Kernel *code = owner ? listing_find_symbol(collector->listing, owner) : NULL;
-    for (unsigned i = 0; i < section->relocations->len; i++) {
-        const CubinRelocation *use = &g_array_index(section->relocations, CubinRelocation, i);
+    FOR_EACH_VALUE(const CubinRelocation, use, section->relocations) {
         const CubinSymbol *symbol = use->symbol;
         bool is_return_address = symbol->section == section->index;
         if (symbol->is_function && !symbol->is_entry && !is_return_address &&

@@ -119,8 +119,7 @@ static void add_line(Side *side, Line added, GArray *pieces)
     g_array_append_val(side->lines, added);
     Line *line = &g_array_index(side->lines, Line, side->lines->len - 1);
     side_split(side, (int32_t)side->lines->len - 1, pieces);
-    for (unsigned i = 0; i < pieces->len; i++) {
-        const Piece *piece = &g_array_index(pieces, Piece, i);
+    FOR_EACH_VALUE(const Piece, piece, pieces) {
         if (piece->shape)
             line->shape = hash_combine(line->shape, piece->shape);
         line->exact = hash_combine(line->exact, piece->exact);

@@ -117,12 +117,10 @@ static bool check_filters(Checkout *checkout, Blob blob, const GPtrArray *comman
     g_autoptr(GPtrArray) global = filter_commands(blob.repository, "--global");
     g_autoptr(GPtrArray) system = filter_commands(blob.repository, "--system");
     g_autoptr(GPtrArray) risks = words_new();
-    for (unsigned i = 0; i < commands->len; i++) {
-        const char *command = commands->pdata[i];
+    FOR_EACH(const char, command, commands)
         if (!g_ptr_array_find_with_equal_func(global, command, g_str_equal, NULL) &&
             !g_ptr_array_find_with_equal_func(system, command, g_str_equal, NULL))
             g_ptr_array_add(risks, replace_all(command, "\n", " = "));
-    }
     g_autofree char *config = repository_own_file(blob.repository, "config");
     if (!risks->len || (checkout->may_run && checkout->may_run(config, risks, checkout->data)))
         return true;

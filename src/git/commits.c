@@ -40,12 +40,10 @@ static bool walk_with_library(GPtrArray *commits, git_repository *handle, const 
         return false;
     git_revwalk_sorting(walk, GIT_SORT_TOPOLOGICAL | GIT_SORT_TIME);
     git_oid id;
-    for (unsigned i = 0; i < tips->len; i++) {
-        const char *tip = tips->pdata[i];
+    FOR_EACH(const char, tip, tips)
         if (git_oid_fromstr(&id, tip + (*tip == '^')) != 0 ||
             (*tip == '^' ? git_revwalk_hide : git_revwalk_push)(walk, &id) != 0)
             return false;
-    }
     int status;
     while ((status = git_revwalk_next(&id, walk)) == 0)
         if (!add_from_library(commits, handle, &id))

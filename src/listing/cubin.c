@@ -189,10 +189,8 @@ Cubin *cubin_new(GBytes *bytes, GError **error)
     read_tables(cubin, SHT_SYMTAB, read_symbols);
     read_tables(cubin, SHT_REL, read_relocations);
     read_tables(cubin, SHT_RELA, read_relocations);
-    for (unsigned i = 0; i < cubin->symbols->len; i++) {
-        CubinSymbol *symbol = &g_array_index(cubin->symbols, CubinSymbol, i);
+    FOR_EACH_VALUE(CubinSymbol, symbol, cubin->symbols)
         g_hash_table_insert(cubin->symbols_by_name, (char *)symbol->name, symbol);
-    }
     read_function_attributes(cubin);
     cubin->release = read_release(cubin);
     cubin->is_specific = is_specific(cubin, &header);

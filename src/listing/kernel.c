@@ -118,8 +118,7 @@ static void add_callees(Kernel *kernel, const PtxFunction *caller)
 {
     const Module *module = kernel->module;
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (unsigned i = 0; i < module->ptx->functions->len; i++) {
-        const PtxFunction *callee = module->ptx->functions->pdata[i];
+    FOR_EACH(const PtxFunction, callee, module->ptx->functions) {
         if (callee->is_entry ||
             (module->cubin && cubin_section(module->cubin, ".text.", callee->symbol)))
             continue;
@@ -178,11 +177,9 @@ static void count_costs(Kernel *kernel, const Sources *sources)
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < kernel->length; i++)
         tally(counts, kernel_instruction(kernel, i)->frame, 1);
-    for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
-        const PtxFunction *function = kernel->ptx_functions->pdata[i];
+    FOR_EACH(const PtxFunction, function, kernel->ptx_functions)
         for (uint32_t line = function->first; line <= function->last; line++)
             tally(counts, ptx_line(kernel->module->ptx, line)->frame, 0);
-    }
     GHashTableIter each;
     g_hash_table_iter_init(&each, counts);
     for (void *frame, *count; g_hash_table_iter_next(&each, &frame, &count);)
@@ -219,10 +216,8 @@ static unsigned count_barriers(const Kernel *kernel)
 
 void kernel_finish(Kernel *kernel, const Sources *sources)
 {
-    for (unsigned i = 0; i < kernel->labels->len; i++) {
-        Label *label = &g_array_index(kernel->labels, Label, i);
+    FOR_EACH_VALUE(Label, label, kernel->labels)
         g_hash_table_insert(kernel->label_targets, (char *)label->name, label);
-    }
     find_padding(kernel);
     kernel->barriers = count_barriers(kernel);
     find_ptx_functions(kernel);
@@ -282,12 +277,10 @@ uint32_t kernel_first_line_in(const Kernel *kernel, uint32_t file)
 GArray *kernel_ptx_lines(const Kernel *kernel)
 {
     GArray *numbers = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
-        const PtxFunction *function = kernel->ptx_functions->pdata[i];
+    FOR_EACH(const PtxFunction, function, kernel->ptx_functions)
         for (uint32_t number = function->first; number <= function->last; number++)
             if (ptx_line(kernel->module->ptx, number)->kind >= PTX_HEADING)
                 g_array_append_val(numbers, number);
-    }
     return numbers;
 }
 

@@ -63,12 +63,10 @@ static void add_kernels(Listing *listing, const Module *module, GHashTable *adde
 {
     const Cubin *cubin = module->cubin;
     bool has_entry = ptx_has_entry(module->ptx->original);
-    for (unsigned i = 0; i < module->ptx->functions->len; i++) {
-        const PtxFunction *function = module->ptx->functions->pdata[i];
+    FOR_EACH(const PtxFunction, function, module->ptx->functions)
         if (cubin ? cubin_section(cubin, ".text.", function->symbol) != NULL
                   : function->is_entry || !has_entry)
             add_kernel(listing, module, function->symbol, added);
-    }
     for (unsigned i = 0; cubin && i < cubin->sections->len; i++) {
         const char *symbol =
             after_prefix(g_array_index(cubin->sections, CubinSection, i).name, ".text.");
@@ -155,10 +153,8 @@ bool listing_add_part(Listing *listing, const Products *products, GError **error
         return false;
     g_autoptr(GHashTable) kernels = drop_repeats(listing);
     unsigned place = listing->unit_start;
-    for (unsigned i = 0; i < ptx->functions->len; i++) {
-        const PtxFunction *function = ptx->functions->pdata[i];
+    FOR_EACH(const PtxFunction, function, ptx->functions)
         place_next(listing, g_hash_table_lookup(kernels, function->symbol), &place);
-    }
     return true;
 }
 
@@ -239,14 +235,8 @@ void listing_finish(Listing *listing, const char *main_file, SourceLoader load, 
         load(sources_file(listing->sources, i), data);
 }
 
-Listing *listing_ref(Listing *listing)
+static void listing_clear(Listing *listing)
 {
-    return listing ? g_atomic_rc_box_acquire(listing) : NULL;
-}
-
-static void listing_clear(void *pointer)
-{
-    Listing *listing = pointer;
     g_ptr_array_unref(listing->kernels);
     g_ptr_array_unref(listing->modules);
     g_ptr_array_unref(listing->ptx_texts);
@@ -254,12 +244,7 @@ static void listing_clear(void *pointer)
     g_string_chunk_free(listing->strings);
     g_free(listing->arch);
 }
-
-void listing_unref(Listing *listing)
-{
-    if (listing)
-        g_atomic_rc_box_release_full(listing, listing_clear);
-}
+DEFINE_SHARED(Listing, listing)
 
 Form listing_find_form(const Listing *listing, const char *name)
 {

@@ -65,9 +65,7 @@ void listing_finish(Listing *listing, const char *main_file, SourceLoader load, 
 /* Where that is not the main file, as for a header. */
 void listing_set_unit(Listing *listing, const char *path);
 
-Listing *listing_ref(Listing *listing);
-void listing_unref(Listing *listing);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_unref)
+DECLARE_SHARED(Listing, listing)
 
 static inline const Kernel *listing_kernel(const Listing *listing, unsigned index)
 {

@@ -1,8 +1,7 @@
 /* Mangled symbols as people write them. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/idioms.h"
 
 /* With namespaces and parameters: "void ns::gemm<128, 8>(float*)". Other symbols stay as they are.
  */

@@ -15,8 +15,7 @@ bool kernel_spans_line(const Kernel *kernel, uint32_t file, uint32_t line)
         line <= kernel->definition.last)
         return true;
     bool before = false, after = false;
-    for (unsigned i = 0; i < kernel->costs->len; i++) {
-        const LineCost *cost = &g_array_index(kernel->costs, LineCost, i);
+    FOR_EACH_VALUE(const LineCost, cost, kernel->costs) {
         before |= cost->is_outermost && cost->file == file && cost->line <= line;
         after |= cost->is_outermost && cost->file == file && cost->line >= line;
     }
@@ -38,11 +37,9 @@ static uint64_t distance_to(const Kernel *kernel, uint32_t file, uint32_t line)
     if (kernel_spans_line(kernel, file, line))
         return SPANS_LINE;
     uint64_t least = NOT_IN_FILE;
-    for (unsigned i = 0; i < kernel->costs->len; i++) {
-        const LineCost *cost = &g_array_index(kernel->costs, LineCost, i);
+    FOR_EACH_VALUE(const LineCost, cost, kernel->costs)
         if (cost->file == file)
             least = MIN(least, distance_between(line, cost->line));
-    }
     if (is_defined_in(kernel, file)) {
         uint32_t edge = CLAMP(line, kernel->definition.first, kernel->definition.last);
         least = MIN(least, distance_between(line, edge));

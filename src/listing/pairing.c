@@ -79,8 +79,7 @@ static void find_ptx_runs(Pairing *pairing)
     g_autoptr(GHashTable) fences = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < kernel->length; i++)
         g_hash_table_add(fences, GUINT_TO_POINTER(fence_line(pairing, i)));
-    for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
-        const PtxFunction *function = kernel->ptx_functions->pdata[i];
+    FOR_EACH(const PtxFunction, function, kernel->ptx_functions) {
         uint32_t first = function->first;
         for (uint32_t line = first + 1; line <= function->last + 1; line++) {
             if (line > function->last || ptx_line(pairing->ptx, line)->kind == PTX_LABEL ||
@@ -228,8 +227,7 @@ static void pair_by_neighbours(Pairing *pairing, const GPtrArray *runs)
     if (free_runs->len != runs->len)
         return;
     SassRun *last = NULL;
-    for (unsigned i = 0; i < runs->len; i++) {
-        SassRun *run = runs->pdata[i];
+    FOR_EACH(SassRun, run, runs) {
         run->guess = guess_by_neighbours(pairing, run);
         if (!run->guess && !last)
             last = run;

@@ -24,8 +24,7 @@ GPtrArray *architectures_others(const Recipe *recipe)
     GPtrArray *names = words_new();
     if (!recipe || recipe->arch_origin == ARCH_CHOSEN)
         return names;
-    for (unsigned i = 0; i < recipe->flags.targets->len; i++) {
-        const Target *target = &g_array_index(recipe->flags.targets, Target, i);
+    FOR_EACH_VALUE(const Target, target, recipe->flags.targets) {
         g_autofree char *name = target_name(target);
         if (!g_str_equal(target->sass, recipe->target.sass))
             words_add_once(names, name);

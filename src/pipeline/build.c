@@ -30,8 +30,7 @@ static Inputs *first_inputs(const Job *job)
 static bool was_read(const Inputs *inputs, const char *path)
 {
     g_autofree char *real = path_resolve(path, NULL);
-    for (unsigned i = 0; i < inputs->all->len; i++) {
-        const Input *input = inputs_at(inputs, i);
+    FOR_EACH_VALUE(const Input, input, inputs->all) {
         g_autofree char *same =
             input->kind <= INPUT_SYSTEM && g_str_equal(path_name(input->path), path_name(real))
                 ? path_resolve(input->path, NULL)
@@ -79,8 +78,7 @@ static bool make_recipe(const Job *job, Build *build, GError **error)
     build->recipe = recipe_resolve(job->request, snapshot, job->cancel, &build->question, error);
     build->is_hopeless = !build->recipe && build->question.kind == ASK_NOTHING;
     build->settings = inputs_new();
-    for (unsigned i = 0; i < snapshot->places->len; i++) {
-        const Place *place = snapshot->places->pdata[i];
+    FOR_EACH(const Place, place, snapshot->places) {
         Input input = {.path = g_strdup(place->path),
                        .kind = place->is_pattern ? INPUT_PATTERN : INPUT_STAMPED,
                        .stamp = g_strdup(place->stamp)};

@@ -43,8 +43,7 @@ GBytes *disassembler_run(char **programs, GBytes *cubin, const char *const *opti
 char *disassembler_functions(const GPtrArray *kernels, const Module *module)
 {
     GString *list = g_string_new("");
-    for (unsigned i = 0; i < kernels->len; i++) {
-        const Kernel *kernel = kernels->pdata[i];
+    FOR_EACH(const Kernel, kernel, kernels) {
         const CubinSymbol *symbol =
             kernel->module == module ? cubin_symbol(module->cubin, kernel->symbol) : NULL;
         if (symbol)

@@ -4,8 +4,6 @@
 #include "base/file.h"
 #include "base/path.h"
 
-#include <string.h>
-
 /* Some file systems keep times to the second, so a second write may leave the stamp as it was. */
 static const gint64 settling_time = 2 * G_TIME_SPAN_SECOND;
 
@@ -24,22 +22,11 @@ Inputs *inputs_new(void)
     return inputs;
 }
 
-Inputs *inputs_ref(Inputs *inputs)
+static void inputs_clear(Inputs *inputs)
 {
-    return inputs ? g_atomic_rc_box_acquire(inputs) : NULL;
-}
-
-static void inputs_clear(void *pointer)
-{
-    Inputs *inputs = pointer;
     g_array_unref(inputs->all);
 }
-
-void inputs_unref(Inputs *inputs)
-{
-    if (inputs)
-        g_atomic_rc_box_release_full(inputs, inputs_clear);
-}
+DEFINE_SHARED(Inputs, inputs)
 
 static bool is_hashed(InputKind kind)
 {
@@ -101,8 +88,7 @@ bool input_is_watched(const Input *input)
 
 static const Input *find_read(const Inputs *inputs, const char *normal_path)
 {
-    for (unsigned i = 0; i < inputs->all->len; i++) {
-        const Input *input = inputs_at(inputs, i);
+    FOR_EACH_VALUE(const Input, input, inputs->all) {
         if (input->kind > INPUT_SYSTEM ||
             !g_str_equal(path_name(input->path), path_name(normal_path)))
             continue;

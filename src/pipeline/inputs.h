@@ -29,9 +29,7 @@ typedef struct {
 } Inputs;
 
 Inputs *inputs_new(void);
-Inputs *inputs_ref(Inputs *inputs);
-void inputs_unref(Inputs *inputs);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inputs, inputs_unref)
+DECLARE_SHARED(Inputs, inputs)
 
 static inline const Input *inputs_at(const Inputs *inputs, unsigned index)
 {

@@ -113,12 +113,10 @@ static void explain(Build *build, GHashTable *missing, const GError *error)
 static void link_module(const Job *job, Build *build, const Module *module, Providers *providers)
 {
     g_autoptr(GHashTable) kernels = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned i = 0; i < build->listing->kernels->len; i++) {
-        Kernel *kernel = build->listing->kernels->pdata[i];
+    FOR_EACH(Kernel, kernel, build->listing->kernels)
         if (kernel->module == module && awaits_linker(kernel) &&
             (kernel->length || !build->is_partial))
             g_hash_table_insert(kernels, kernel->symbol, kernel);
-    }
     if (!g_hash_table_size(kernels))
         return;
 
@@ -142,9 +140,7 @@ void link_build(const Job *job, Build *build, BuildRunner *run)
     if (job->request->is_unlinked)
         return;
     g_autoptr(Providers) providers = providers_new(job, build, run);
-    for (unsigned i = 0; i < build->listing->modules->len; i++) {
-        const Module *module = build->listing->modules->pdata[i];
+    FOR_EACH(const Module, module, build->listing->modules)
         if (module->cubin && module->cubin->is_relocatable)
             link_module(job, build, module, providers);
-    }
 }

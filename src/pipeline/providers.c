@@ -175,8 +175,7 @@ static bool search(Providers *providers, const char *name, bool is_blind, GPtrAr
 {
     g_autofree char *identifier = name_identifier(name);
     const Candidate *found = NULL;
-    for (unsigned i = 0; i < providers->candidates->len; i++) {
-        Candidate *candidate = &g_array_index(providers->candidates, Candidate, i);
+    FOR_EACH_VALUE(Candidate, candidate, providers->candidates) {
         if (found && (is_blind || candidate->closeness < found->closeness))
             break;
         if (!candidate->build && is_blind && providers->blind_builds++ >= BLIND_BUILD_LIMIT)
@@ -221,11 +220,9 @@ GPtrArray *providers_gather(Providers *providers, const Module *module, GHashTab
     g_ptr_array_add(modules, (void *)module);
     for (unsigned i = 0; i < modules->len; i++) {
         const GArray *symbols = ((const Module *)modules->pdata[i])->cubin->symbols;
-        for (unsigned j = 0; j < symbols->len; j++) {
-            const CubinSymbol *symbol = &g_array_index(symbols, CubinSymbol, j);
+        FOR_EACH_VALUE(const CubinSymbol, symbol, symbols)
             if (is_left_to_another_unit(symbol) && !provide(providers, symbol->name, modules))
                 g_hash_table_add(missing, (char *)symbol->name);
-        }
     }
     return modules;
 }

@@ -5,8 +5,6 @@
 #include "base/words.h"
 #include "toolchain/filetype.h"
 
-#include <string.h>
-
 static bool check_encoding(const char *path, Tree *tree, GError **error)
 {
     g_autoptr(GBytes) content = tree_read(tree, path, error);
@@ -52,12 +50,10 @@ bool check_readable(const char *path, const Request *request, Tree *tree, GError
 
 bool check_sizes(const Inputs *inputs, Tree *tree, GError **error)
 {
-    for (unsigned i = 0; i < inputs->all->len; i++) {
-        const Input *input = inputs_at(inputs, i);
+    FOR_EACH_VALUE(const Input, input, inputs->all)
         if (input->kind < INPUT_SYSTEM && input->stamp && !input->hash &&
             !check_encoding(input->path, tree, error))
             return false;
-    }
     return true;
 }
 

@@ -7,14 +7,8 @@ Build *build_new(Inputs *inputs)
     return build;
 }
 
-Build *build_ref(Build *build)
+static void build_clear(Build *build)
 {
-    return build ? g_atomic_rc_box_acquire(build) : NULL;
-}
-
-static void build_clear(void *pointer)
-{
-    Build *build = pointer;
     recipe_unref(build->recipe);
     question_clear(&build->question);
     g_clear_pointer(&build->templates, g_ptr_array_unref);
@@ -24,12 +18,7 @@ static void build_clear(void *pointer)
     listing_unref(build->listing);
     g_ptr_array_unref(build->diagnostics);
 }
-
-void build_unref(Build *build)
-{
-    if (build)
-        g_atomic_rc_box_release_full(build, build_clear);
-}
+DEFINE_SHARED(Build, build)
 
 void build_explain_missing_sass(Build *build, const char *reason)
 {

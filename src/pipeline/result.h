@@ -26,9 +26,7 @@ typedef struct {
 
 /* Takes the inputs, which may be NULL. */
 Build *build_new(Inputs *inputs);
-Build *build_ref(Build *build);
-void build_unref(Build *build);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_unref)
+DECLARE_SHARED(Build, build)
 
 /* Adds the warning that there is no SASS, unless `reason` is NULL. */
 void build_explain_missing_sass(Build *build, const char *reason);

@@ -154,8 +154,7 @@ void report_loops(GPtrArray *lines, Analysis *analysis)
 {
     const GPtrArray *loops = analysis_loops(analysis)->all;
     words_add(lines, loops->len ? "Loops" : "Loops: none");
-    for (unsigned i = 0; i < loops->len; i++) {
-        const CodeLoop *loop = loops->pdata[i];
+    FOR_EACH(const CodeLoop, loop, loops) {
         const Instruction *header = kernel_instruction(analysis->kernel, loop->header);
         g_autofree char *place = report_place(analysis, loop_frame(analysis, loop)),
                         *text = loop_describe(loop);

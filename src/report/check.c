@@ -25,12 +25,10 @@ static void print_fault(const Fault *fault, const Listing *listing)
 static json_t *json_reported_chain(const Fault *fault)
 {
     json_t *chain = json_array();
-    for (unsigned i = 0; i < fault->frames->len; i++) {
-        const FaultFrame *frame = &g_array_index(fault->frames, FaultFrame, i);
+    FOR_EACH_VALUE(const FaultFrame, frame, fault->frames)
         if (frame->file)
             json_array_append_new(
                 chain, json_pack("{so si}", "file", json_text(frame->file), "line", frame->line));
-    }
     return chain;
 }
 

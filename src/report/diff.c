@@ -34,10 +34,8 @@ static void print_summary(const GPtrArray *arch_diffs)
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         table_add_column(table, 'r', metric_name(metric));
     table_add_column(table, 'l', "");
-    for (unsigned i = 0; i < arch_diffs->len; i++) {
-        const ArchDiff *arch_diff = arch_diffs->pdata[i];
-        for (unsigned j = 0; j < arch_diff->kernels->len; j++) {
-            KernelDiff *pair = arch_diff->kernels->pdata[j];
+    FOR_EACH(const ArchDiff, arch_diff, arch_diffs) {
+        FOR_EACH(KernelDiff, pair, arch_diff->kernels) {
             Metrics metrics[SIDE_COUNT] = {metrics_of_side(pair, OLD), metrics_of_side(pair, NEW)};
             g_autofree char *remarks = kernel_diff_remarks(pair);
             table_add(table, INK_PLAIN, "%s", kernel_diff_subject(pair)->label);
@@ -75,10 +73,8 @@ static json_t *json_pair(const ArchDiff *arch_diff, KernelDiff *pair)
 {
     Effects *effects = arch_diff->effects;
     json_t *opcodes = json_object();
-    for (unsigned i = 0; i < pair->opcodes->len; i++) {
-        const OpcodeChange *each = &g_array_index(pair->opcodes, OpcodeChange, i);
+    FOR_EACH_VALUE(const OpcodeChange, each, pair->opcodes)
         json_object_set_new(opcodes, each->opcode, json_integer(each->change));
-    }
     json_t *sides[SIDE_COUNT];
     for (int side = OLD; side <= NEW; side++) {
         sides[side] = pair->kernels[side] ? json_kernel_at_launch(pair->kernels[side], pair->launch)
@@ -119,11 +115,9 @@ static void print_json(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *arc
                        const LimitResults *results)
 {
     json_t *list = json_array();
-    for (unsigned i = 0; i < arch_diffs->len; i++) {
-        const ArchDiff *arch_diff = arch_diffs->pdata[i];
+    FOR_EACH(const ArchDiff, arch_diff, arch_diffs)
         for (unsigned j = 0; j < arch_diff->kernels->len; j++)
             json_array_append_new(list, json_pair(arch_diff, arch_diff->kernels->pdata[j]));
-    }
     json_t *unchecked = json_words(results->undecided);
     g_autoptr(json_t) skipped = json_words(results->skipped);
     json_array_extend(unchecked, skipped);

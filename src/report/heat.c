@@ -1,7 +1,6 @@
 #include "report/heat.h"
 
 #include "base/path.h"
-#include "base/words.h"
 #include "report/json.h"
 
 #include <string.h>
@@ -100,8 +99,7 @@ static json_t *json_heat(const Heat *heat)
     const Sources *sources = heat->listing->sources;
     json_t *lines = json_array(), *sass = json_array();
     g_autoptr(GArray) ranked = heat_rank_lines(heat, MEASURE_SAMPLES);
-    for (unsigned i = 0; i < ranked->len; i++) {
-        const LineHeat *line = &g_array_index(ranked, LineHeat, i);
+    FOR_EACH_VALUE(const LineHeat, line, ranked) {
         json_t *place =
             json_pack("{so so}", "file",
                       json_text(line->line ? sources_file(sources, line->file)->path : NULL),

@@ -108,15 +108,13 @@ static json_t *json_loops(Analysis *analysis)
 {
     const GPtrArray *loops = analysis_loops(analysis)->all;
     json_t *array = json_array();
-    for (unsigned i = 0; i < loops->len; i++) {
-        const CodeLoop *loop = loops->pdata[i];
+    FOR_EACH(const CodeLoop, loop, loops)
         json_array_append_new(
             array, json_pack("{si si si sb so so}", "address",
                              kernel_instruction(analysis->kernel, loop->header)->address,
                              "instructions", loop->size, "depth", loop->depth, "innermost",
                              loop->is_innermost, "mix", json_mix(analysis, loop), "source",
                              json_chain(analysis->listing->sources, loop_frame(analysis, loop))));
-    }
     return array;
 }
 
@@ -124,8 +122,7 @@ static json_t *json_findings(Analysis *analysis, const GPtrArray *diagnostics)
 {
     g_autoptr(GArray) findings = findings_find(analysis, diagnostics);
     json_t *array = json_array();
-    for (unsigned i = 0; i < findings->len; i++) {
-        const Finding *finding = &g_array_index(findings, Finding, i);
+    FOR_EACH_VALUE(const Finding, finding, findings) {
         g_autofree char *message = finding_describe(finding);
         json_array_append_new(
             array,

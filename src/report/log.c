@@ -39,8 +39,7 @@ static void print_steps(const GPtrArray *steps)
     table_add_column(table, 'l', "verdict");
     for (Metric metric = 0; metric < LOG_METRIC_COUNT; metric++)
         table_add_column(table, 'r', metric_name(metric));
-    for (unsigned i = 0; i < steps->len; i++) {
-        const KernelStep *step = steps->pdata[i];
+    FOR_EACH(const KernelStep, step, steps) {
         table_add(table, INK_PLAIN, "%s", "");
         table_add(table, INK_PLAIN, "%s", step->label);
         table_add(table, verdict_ink(step->verdict), "%s",
@@ -91,8 +90,7 @@ static void print_trends(const History *history, const GPtrArray *kernels)
     table_add_column(table, 'l', "oldest to newest");
     for (Metric metric = 0; metric < LOG_METRIC_COUNT; metric++)
         table_add_column(table, 'l', metric_name(metric));
-    for (unsigned i = 0; i < kernels->len; i++) {
-        const KernelStep *step = kernels->pdata[i];
+    FOR_EACH(const KernelStep, step, kernels) {
         g_autoptr(GPtrArray) trace = history_trace_step(history, step);
         table_add(table, INK_PLAIN, "%s", step->label);
         for (Metric metric = 0; metric < LOG_METRIC_COUNT; metric++) {

@@ -64,8 +64,7 @@ static void print_table(const GArray *sets, Launch launch)
     bool lacks_size = false;
     for (unsigned i = 0; i < sets->len; i++) {
         const GPtrArray *kernels = g_array_index(sets, KernelSet, i).kernels;
-        for (unsigned j = 0; j < kernels->len; j++) {
-            const Kernel *kernel = kernels->pdata[j];
+        FOR_EACH(const Kernel, kernel, kernels) {
             add_row(table, kernel, launch);
             lacks_size |= kernel->is_entry && launch_lacks_shared_size(kernel, launch);
         }

@@ -18,8 +18,7 @@ static void place_all(const GpuRun *gpu_run, const Program *program, const JobRe
     g_autoptr(GError) doubt = NULL;
     g_autoptr(Listing) ran = NULL;
     unsigned unplaced = 0, without_lines = 0;
-    for (unsigned i = 0; i < faults->len; i++) {
-        Fault *fault = faults->pdata[i];
+    FOR_EACH(Fault, fault, faults) {
         fault_place(fault, gpu_run->build->listing);
         if (!fault->kernel && fault->frames->len > 1 &&
             !g_array_index(fault->frames, FaultFrame, 0).file) {

@@ -17,9 +17,6 @@ typedef struct {
     uint32_t stalls[STALL_LIMIT]; /* samples, by the profile's stall_names */
 } Counters;
 
-typedef Counters Tally;
-#define tally_main_stall counters_main_stall
-
 void counters_add(Counters *sum, const Counters *more);
 const char *measure_name(Measure measure);
 /* "950", "13k" or "3.7M": at most four characters. */

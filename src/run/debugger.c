@@ -43,8 +43,7 @@ static char *gdb_script(const GpuRun *gpu_run, const Program *program, const GAr
                                    " | cat >\"$CUPANE_STOP\"\n"
                                    "  end\n"
                                    "end\n");
-    for (unsigned i = 0; i < breakpoints->len; i++) {
-        const SourcePlace *place = &g_array_index(breakpoints, SourcePlace, i);
+    FOR_EACH_VALUE(const SourcePlace, place, breakpoints) {
         char quote = strchr(place->path, '\'') ? '"' : '\'';
         if (!strchr(place->path, quote) && !strchr(place->path, '\n'))
             g_string_append_printf(script, "break -source %c%s%c -line %u\n", quote, place->path,

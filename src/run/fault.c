@@ -74,8 +74,7 @@ char *fault_describe_place(const Fault *fault, const Listing *listing, const cha
     if (id)
         return sources_describe(listing->sources, id, arrow);
     g_autoptr(GPtrArray) places = words_new();
-    for (unsigned i = 0; i < fault->frames->len; i++) {
-        const FaultFrame *frame = &g_array_index(fault->frames, FaultFrame, i);
+    FOR_EACH_VALUE(const FaultFrame, frame, fault->frames) {
         g_autofree char *name = name_short(without_owner(frame->function));
         if (frame->file)
             words_add_printf(places, "%s:%u", path_name(frame->file), frame->line);

@@ -90,12 +90,10 @@ static void spread(Heat *heat)
 /* A demangled name may stand for several instantiations with the same code. */
 static bool has_rival(const Heat *heat, const ProfiledCode *code)
 {
-    for (unsigned i = 0; i < heat->listing->kernels->len; i++) {
-        const Kernel *other = listing_kernel(heat->listing, i);
+    FOR_EACH(const Kernel, other, heat->listing->kernels)
         if (other != heat->kernel && other->length && kernel_answers_to(other, code->name) &&
             has_same_code(code, other))
             return true;
-    }
     return false;
 }
 

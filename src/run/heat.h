@@ -8,9 +8,7 @@ typedef enum { HEAT_ABSENT, HEAT_STALE, HEAT_FITS } HeatState;
 
 typedef struct {
     uint32_t file, line; /* the line is 0 for code that has none */
-    union {
-        Counters counters, tally;
-    };
+    Counters counters;
 } LineHeat;
 
 /* It must not outlive the listing or the profile. Its counters are sums; see heat_count. */

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/path.h"
-#include "base/words.h"
 #include "listing/names.h"
 #include "pipeline/frontend/extract.h"
 
@@ -59,11 +58,9 @@ static bool runs_target(const GArray *targets, const Target *shown, unsigned gpu
 {
     if (!gpu || !target_runs_on(shown, gpu))
         return false;
-    for (unsigned i = 0; i < targets->len; i++) {
-        const Target *other = &g_array_index(targets, Target, i);
+    FOR_EACH_VALUE(const Target, other, targets)
         if (target_runs_on(other, gpu) && strverscmp(other->sass, shown->sass) > 0)
             return false;
-    }
     return target_find(targets, shown) != NULL;
 }
 
@@ -92,8 +89,7 @@ Listing *program_listing(const GpuRun *gpu_run, const Program *program, const Jo
 bool listing_has_same_kernel(const Listing *program, const Kernel *kernel)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < program->kernels->len; i++) {
-        const Kernel *other = listing_kernel(program, i);
+    FOR_EACH(const Kernel, other, program->kernels) {
         if (!g_str_equal(other->name, kernel->name))
             continue;
         if (!kernels_have_same_bits(kernel, other))

@@ -182,11 +182,9 @@ static void read_launch(Reader *reader, const char **at)
         launch.knows_dynamic_shared = true;
     }
     CsvField name = launch_field(reader, row, "Kernel Name");
-    for (unsigned i = 0; i < reader->profile->codes->len; i++) {
-        ProfiledCode *code = reader->profile->codes->pdata[i];
+    FOR_EACH(ProfiledCode, code, reader->profile->codes)
         if (csv_field_is(name, code->name))
             add_launch(code, launch);
-    }
     Target target;
     if (target_parse(launch_field(reader, row, "CC").start, &target, NULL))
         reader->profile->gpu = target_number(&target);
@@ -243,24 +241,13 @@ Profile *profile_read(const char *csv, GError **error)
     return NULL;
 }
 
-Profile *profile_ref(Profile *profile)
+static void profile_clear(Profile *profile)
 {
-    return profile ? g_atomic_rc_box_acquire(profile) : NULL;
-}
-
-static void profile_clear(void *pointer)
-{
-    Profile *profile = pointer;
     g_ptr_array_unref(profile->codes);
     g_ptr_array_unref(profile->stall_names);
     g_string_chunk_free(profile->strings);
 }
-
-void profile_unref(Profile *profile)
-{
-    if (profile)
-        g_atomic_rc_box_release_full(profile, profile_clear);
-}
+DEFINE_SHARED(Profile, profile)
 
 const char *counters_main_stall(const Counters *counters, const Profile *profile)
 {

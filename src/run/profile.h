@@ -33,9 +33,7 @@ typedef struct {
 } Profile;
 
 Profile *profile_read(const char *csv, GError **error);
-Profile *profile_ref(Profile *profile);
-void profile_unref(Profile *profile);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_unref)
+DECLARE_SHARED(Profile, profile)
 
 /* The commonest reason, like "long scoreboard"; NULL without samples. */
 const char *counters_main_stall(const Counters *counters, const Profile *profile);

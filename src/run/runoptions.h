@@ -1,8 +1,7 @@
 /* How the user wants the program run. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/idioms.h"
 
 /* Paths are absolute. Any member may be NULL. */
 typedef struct {

@@ -64,10 +64,8 @@ static void close_fault(Reader *reader)
         return;
     }
     GString *key = g_string_new(fault->message);
-    for (unsigned i = 0; i < fault->frames->len; i++) {
-        const FaultFrame *frame = &g_array_index(fault->frames, FaultFrame, i);
+    FOR_EACH_VALUE(const FaultFrame, frame, fault->frames)
         g_string_append_printf(key, "\n%s+%x", frame->function, frame->offset);
-    }
     Fault *same = g_hash_table_lookup(reader->seen, key->str);
     if (same)
         same->count++;

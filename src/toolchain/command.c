@@ -1,7 +1,6 @@
 #include "toolchain/command.h"
 
 #include "base/file.h"
-#include "base/words.h"
 
 char *recipe_command(const Recipe *recipe)
 {

@@ -1,7 +1,7 @@
 /* Where CUDA's programs are installed. */
 #pragma once
 
-#include <glib.h>
+#include "base/idioms.h"
 
 /* Every copy of a program such as "nvcc", the preferred one first. $CUPANE_CUDA_PATH, a list of
  * toolkit folders, replaces the usual places. */

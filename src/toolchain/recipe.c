@@ -17,14 +17,8 @@ GPtrArray *recipe_database_entries(const Recipe *recipe, Tree *tree)
     return database ? database_entries(database, NULL, NULL) : NULL;
 }
 
-Recipe *recipe_ref(Recipe *recipe)
+static void recipe_clear(Recipe *recipe)
 {
-    return recipe ? g_atomic_rc_box_acquire(recipe) : NULL;
-}
-
-static void recipe_clear(void *pointer)
-{
-    Recipe *recipe = pointer;
     g_free(recipe->clang);
     g_free(recipe->unit);
     g_strfreev(recipe->instances);
@@ -38,9 +32,4 @@ static void recipe_clear(void *pointer)
     g_ptr_array_unref(recipe->settings);
     g_ptr_array_unref(recipe->notes);
 }
-
-void recipe_unref(Recipe *recipe)
-{
-    if (recipe)
-        g_atomic_rc_box_release_full(recipe, recipe_clear);
-}
+DEFINE_SHARED(Recipe, recipe)

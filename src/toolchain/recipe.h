@@ -66,6 +66,4 @@ Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable 
                        Question *question, GError **error);
 /* Entry: every CUDA entry of the recipe's database, as `tree` has it; NULL if there is none. */
 GPtrArray *recipe_database_entries(const Recipe *recipe, Tree *tree);
-Recipe *recipe_ref(Recipe *recipe);
-void recipe_unref(Recipe *recipe);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_unref)
+DECLARE_SHARED(Recipe, recipe)

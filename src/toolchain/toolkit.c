@@ -7,7 +7,6 @@
 #include "toolchain/locate.h"
 #include "toolchain/once.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { QUERY_TIME_LIMIT_MS = 30000 };

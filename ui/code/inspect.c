@@ -163,8 +163,7 @@ static void choose_loop(Viewer *viewer)
         g_ptr_array_add(loops, all->pdata[i]);
     g_ptr_array_sort(loops, innermost_first);
     GPtrArray *items = items_new();
-    for (unsigned i = 0; i < loops->len; i++) {
-        const CodeLoop *loop = loops->pdata[i];
+    FOR_EACH(const CodeLoop, loop, loops) {
         g_autofree char *label = loop_describe(loop);
         g_autofree char *place =
             report_place(view->insight->analysis, loop_frame(view->insight->analysis, loop));
@@ -180,8 +179,7 @@ static void choose_finding(Viewer *viewer)
     g_autoptr(GArray) findings =
         findings_find(view->insight->analysis, build ? build->diagnostics : NULL);
     GPtrArray *items = items_new();
-    for (unsigned i = 0; i < findings->len; i++) {
-        const Finding *finding = &g_array_index(findings, Finding, i);
+    FOR_EACH_VALUE(const Finding, finding, findings) {
         g_autofree char *place = report_place(view->insight->analysis, finding->frame),
                         *text = finding_describe(finding);
         places_add(items, view, FORM_SASS, finding->instruction, text, place,

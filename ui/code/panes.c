@@ -1,7 +1,6 @@
 #include "ui/code/panes.h"
 
 #include "base/path.h"
-#include "base/words.h"
 #include "pipeline/advice.h"
 #include "toolchain/filetype.h"
 #include "ui/code/columns.h"

@@ -194,8 +194,7 @@ void show_command(Viewer *viewer)
                          recipe->instances[i]);
     for (unsigned i = 0; i < recipe->notes->len; i++)
         words_add_printf(lines, "  %s", (char *)recipe->notes->pdata[i]);
-    for (unsigned i = 0; i < recipe->groups->len; i++) {
-        const FlagGroup *group = recipe->groups->pdata[i];
+    FOR_EACH(const FlagGroup, group, recipe->groups) {
         g_autofree char *flags = words_quote(group->words);
         words_add(lines, "");
         words_add_printf(lines, "Flags from %s", group->origin);

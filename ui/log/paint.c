@@ -1,7 +1,6 @@
 #include "ui/log/paint.h"
 
 #include "base/path.h"
-#include "base/words.h"
 #include "diff/verdict.h"
 #include "report/diffwords.h"
 #include "ui/diff/paint.h"
@@ -17,10 +16,8 @@ enum {
 static unsigned count_other_changes(const CommitResult *result, const KernelStep *own)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < result->kernels->len; i++) {
-        const KernelStep *step = result->kernels->pdata[i];
+    FOR_EACH(const KernelStep, step, result->kernels)
         count += step != own && step->has_verdict && step->verdict != VERDICT_IDENTICAL;
-    }
     return count;
 }
 

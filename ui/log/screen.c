@@ -66,8 +66,7 @@ static void list_kernels(Viewer *viewer)
     const LogScreen *log = viewer_top(viewer);
     g_autoptr(GPtrArray) kernels = history_kernels(log->history);
     GPtrArray *items = items_new();
-    for (unsigned i = 0; i < kernels->len; i++) {
-        const KernelStep *step = kernels->pdata[i];
+    FOR_EACH(const KernelStep, step, kernels) {
         Item *item = items_add(items, kernel_step_name(step), step->label, NULL);
         item->is_current = step->label == log->kernel.label;
     }

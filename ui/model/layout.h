@@ -1,8 +1,7 @@
 /* Where things go on the screen, as a pure function of its size. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/idioms.h"
 
 typedef struct {
     int x, y, width, height;

@@ -30,10 +30,8 @@ static void add_ptx_lines(View *view, uint32_t first, uint32_t end)
 static void fill_ptx(View *view)
 {
     const Ptx *ptx = view->kernel->module->ptx;
-    for (unsigned i = 0; i < view->kernel->ptx_functions->len; i++) {
-        const PtxFunction *function = view->kernel->ptx_functions->pdata[i];
+    FOR_EACH(const PtxFunction, function, view->kernel->ptx_functions)
         add_ptx_lines(view, function->first, function->last + 1);
-    }
     uint32_t gap = 1;
     bool shows_more = view->shown & (SHOW_DIRECTIVES | SHOW_LOCATIONS | SHOW_DEBUG_SECTIONS);
     for (unsigned i = 0; shows_more && i < ptx->functions->len; i++) {

@@ -1,9 +1,8 @@
 /* Finding text. A needle with no capital letter matches either case. */
 #pragma once
 
+#include "base/idioms.h"
 #include "ui/model/scroll.h"
-
-#include <glib.h>
 
 /* The first occurrence, or NULL. An empty or NULL needle has none. */
 const char *search_text(const char *text, const char *needle);

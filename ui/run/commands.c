@@ -119,8 +119,7 @@ static void show_faults(RunTask *task)
     g_autofree char *total = g_strdup_printf("%u finding%s", faults->len, plural(faults->len));
     conclude(viewer, STYLE_STRONG, total);
     view_set_faults(viewer->view, task->faults, task->build->listing);
-    for (unsigned i = 0; i < faults->len; i++) {
-        const Fault *fault = faults->pdata[i];
+    FOR_EACH(const Fault, fault, faults) {
         g_autofree char *place = fault_describe_place(fault, task->build->listing, " ← "),
                         *what = fault_describe(fault);
         g_autofree char *line = g_strdup_printf("%s: %s: %s", place, fault->tool, what);
@@ -158,8 +157,7 @@ static void come_back(Viewer *viewer, void *debugger)
         conclude(viewer, STYLE_BAD, error->message);
         return;
     }
-    for (unsigned i = 0; i < frames->len; i++) {
-        const SourcePlace *place = &g_array_index(frames, SourcePlace, i);
+    FOR_EACH_VALUE(const SourcePlace, place, frames) {
         if (go_to_own_line(viewer->view, place->path, place->line)) {
             g_autofree char *text =
                 g_strdup_printf("last stopped at %s:%u", path_name(place->path), place->line);

@@ -82,8 +82,7 @@ static void list_lines(Viewer *viewer)
     g_autoptr(GArray) lines = heat_rank_lines(heat, viewer->view->measure);
     g_autoptr(GHashTable) hottest = hottest_of_lines(heat, viewer->view->measure);
     GPtrArray *items = items_new();
-    for (unsigned i = 0; i < lines->len; i++) {
-        const LineHeat *line = &g_array_index(lines, LineHeat, i);
+    FOR_EACH_VALUE(const LineHeat, line, lines) {
         g_autofree char *columns = heat_columns(heat, &line->counters),
                         *place = heat_describe_line(heat, line);
         g_autofree char *label = g_strjoin("  ", columns, place, NULL);

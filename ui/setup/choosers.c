@@ -116,8 +116,7 @@ void find_architectures(GPtrArray *items, const Request *request, GCancellable *
     g_autoptr(Recipe) recipe = architectures_recipe(request, cancel);
     if (!recipe)
         return;
-    for (unsigned i = 0; i < recipe->flags.targets->len; i++) {
-        const Target *target = &g_array_index(recipe->flags.targets, Target, i);
+    FOR_EACH_VALUE(const Target, target, recipe->flags.targets) {
         g_autofree char *name = target_name(target);
         items_add(items, name, NULL,
                   recipe->front_end->compiles_source ? "named by the flags" : "in the file")

@@ -62,8 +62,7 @@ static void filter(Picker *picker)
     int current = 0;
     bool has_query_itself = false;
     g_array_set_size(picker->matches, 0);
-    for (unsigned i = 0; i < picker->items->len; i++) {
-        const Item *item = picker->items->pdata[i];
+    FOR_EACH(const Item, item, picker->items) {
         /* With free text on offer, a loose match would take the place of what was meant. */
         Candidate candidate = {item, fuzzy_score(item->label, query)};
         if (candidate.score == FUZZY_NO_MATCH ||

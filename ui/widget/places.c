@@ -1,7 +1,6 @@
 #include "ui/widget/places.h"
 
 #include "base/path.h"
-#include "listing/names.h"
 #include "report/analysis.h"
 #include "ui/model/jumps.h"
 #include "ui/model/navigate.h"

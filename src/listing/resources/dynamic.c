@@ -68,11 +68,9 @@ static bool rules_out_dynamic(const Cubin *cubin)
 {
     if (cubin_section(cubin, ".nv_debug.shared", ""))
         return false;
-    for (unsigned i = 0; i < cubin->symbols->len; i++) {
-        const CubinSymbol *symbol = &g_array_index(cubin->symbols, CubinSymbol, i);
+    FOR_EACH_VALUE(const CubinSymbol, symbol, cubin->symbols)
         if (symbol->is_entry && !cubin_section(cubin, ".nv.shared.", symbol->name))
             return true;
-    }
     return false;
 }
 

@@ -94,11 +94,9 @@ int usage_access_bytes(const char *text)
 static uint32_t first_in_function(const Kernel *kernel)
 {
     uint32_t first = kernel->is_entry ? kernel->length : 0;
-    for (unsigned i = 0; i < kernel->labels->len; i++) {
-        const Label *label = &g_array_index(kernel->labels, Label, i);
+    FOR_EACH_VALUE(const Label, label, kernel->labels)
         if (label->is_function && label->instruction > 0)
             first = MIN(first, label->instruction);
-    }
     return first;
 }
 
@@ -185,8 +183,7 @@ static void derive_spills(Kernel *kernel)
 /* Without PTX, alloca shows as a register that is taken from the stack pointer, R1. */
 static bool allocates_on_stack(const Kernel *kernel)
 {
-    for (unsigned i = 0; i < kernel->ptx_functions->len; i++) {
-        const PtxFunction *function = kernel->ptx_functions->pdata[i];
+    FOR_EACH(const PtxFunction, function, kernel->ptx_functions) {
         for (uint32_t number = function->first; number <= function->last; number++) {
             const PtxLine *line = ptx_line(kernel->module->ptx, number);
             if (line->kind == PTX_INSTRUCTION && strstr(line->text, "alloca.u"))

@@ -80,8 +80,7 @@ void store_put_manifest(const Recipe *recipe, const Manifest *manifest)
     g_autoptr(Digest) digest = digest_new();
     GVariantBuilder inputs;
     g_variant_builder_init(&inputs, G_VARIANT_TYPE("a" INPUT_TYPE));
-    for (unsigned i = 0; i < manifest->inputs->all->len; i++) {
-        const Input *input = inputs_at(manifest->inputs, i);
+    FOR_EACH_VALUE(const Input, input, manifest->inputs->all) {
         g_variant_builder_add(&inputs, "(^ayym@ayt)", input->path, input->kind,
                               input->stamp ? g_variant_new_bytestring(input->stamp) : NULL,
                               input->hash);

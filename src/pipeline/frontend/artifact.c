@@ -72,8 +72,7 @@ static bool make_listing(Build *build, const GPtrArray *modules, GError **error)
         words_add(recipe->notes, "this code comes without its PTX, so of inlined code only the "
                                  "innermost line is certain");
     built_source_load(listing, build);
-    for (unsigned i = 0; i < modules->len; i++) {
-        const Products *products = modules->pdata[i];
+    FOR_EACH(const Products, products, modules) {
         diagnostics_read(build->diagnostics, bytes_text(products->log), NULL, recipe->directory);
         build_explain_missing_sass(build, products->no_sass_reason);
     }
@@ -136,11 +135,9 @@ static bool load(const Job *job, Build *build, const char *path, GError **error)
         extract_modules(recipe->toolkit, path, &recipe->target, job->cancel, error);
     if (!modules)
         return false;
-    for (unsigned i = 0; i < modules->len; i++) {
-        Products *products = modules->pdata[i];
+    FOR_EACH(Products, products, modules)
         if (!products->cubin && !assemble_ptx(recipe, products, job->cancel, error))
             return false;
-    }
     if (!disassemble_modules(job, build, modules, error) || !make_listing(build, modules, error))
         return false;
     if (!job->request->is_unlinked)

@@ -61,8 +61,7 @@ static bool can_be_source(const Listing *listing, uint32_t file, const char *pat
         if (frame->file == file && frame->line > text_line_count(text))
             return false;
     }
-    for (unsigned i = 0; i < listing->kernels->len; i++) {
-        const Kernel *kernel = listing_kernel(listing, i);
+    FOR_EACH(const Kernel, kernel, listing->kernels) {
         FrameId first = kernel->is_entry ? kernel_first_frame(kernel, sources) : NO_FRAME;
         if (!first || sources_frame(sources, first)->file != file)
             continue;

@@ -146,8 +146,7 @@ static void read_diagnostics(Attempt *attempt, const char *log, SourceReader *re
     diagnostics_read(build->diagnostics, log, attempt->compilation.products.ptx,
                      build->recipe->directory);
     g_autoptr(Sources) loaded = sources_new(NULL);
-    for (unsigned i = 0; i < build->diagnostics->len; i++) {
-        Diagnostic *diagnostic = build->diagnostics->pdata[i];
+    FOR_EACH(Diagnostic, diagnostic, build->diagnostics) {
         if (!diagnostic->path)
             continue;
         SourceFile *file = sources_file(loaded, sources_add_file(loaded, diagnostic->path));

@@ -120,8 +120,7 @@ static GPtrArray *contents_of(const GPtrArray *members)
 static GBytes *ptx_by_name(const GPtrArray *texts, const Member *cubin)
 {
     GBytes *found = NULL;
-    for (unsigned i = 0; i < texts->len; i++) {
-        const Member *text = texts->pdata[i];
+    FOR_EACH(const Member, text, texts) {
         if (common_length(text->name, cubin->name) >=
                 (size_t)(path_extension(cubin->name) - cubin->name) &&
             g_str_equal(text->arch, cubin->arch)) {
@@ -147,12 +146,10 @@ static bool add_members(GPtrArray *modules, const Toolkit *toolkit, const char *
     if (!texts)
         return false;
     g_autoptr(GPtrArray) candidates = contents_of(texts);
-    for (unsigned i = 0; i < cubins->len; i++) {
-        const Member *cubin = cubins->pdata[i];
+    FOR_EACH(const Member, cubin, cubins)
         add_module(modules, g_bytes_ref(cubin->content),
                    cubin_has_ptx_lines(cubin->content) ? ptx_of_cubin(cubin->content, candidates)
                                                        : ptx_by_name(texts, cubin));
-    }
     for (unsigned i = 0; !cubins->len && i < candidates->len; i++)
         add_module(modules, NULL, g_bytes_ref(candidates->pdata[i]));
     return true;

@@ -73,11 +73,9 @@ static bool run_dumper(const Toolkit *toolkit, const char *path, const char *con
 
 static bool may_be_of_family(const GPtrArray *members)
 {
-    for (unsigned i = 0; i < members->len; i++) {
-        const Member *member = members->pdata[i];
+    FOR_EACH(const Member, member, members)
         if (!member->is_ptx && g_regex_match_simple("^sm_[0-9]{3}$", member->arch, 0, 0))
             return true;
-    }
     return false;
 }
 
@@ -173,8 +171,7 @@ static bool extract(const Toolkit *toolkit, const char *path, const char *ending
         return false;
 
     const char *at = bytes_text(output.err), *end = at + g_bytes_get_size(output.err);
-    for (unsigned i = 0; i < members->len; i++) {
-        Member *member = members->pdata[i];
+    FOR_EACH(Member, member, members) {
         g_autofree char *file = g_build_filename(scratch, member->name, NULL);
         if (g_hash_table_contains(diverted, member->name)) {
             const char *next = member_end(at, end, is_ptx);
@@ -191,11 +188,9 @@ static bool extract(const Toolkit *toolkit, const char *path, const char *ending
 /* How the names of an architecture's members end, like ".sm_80.cubin"; NULL if it has none. */
 static const char *find_ending(const GPtrArray *members, const char *arch, bool is_ptx)
 {
-    for (unsigned i = 0; i < members->len; i++) {
-        const Member *member = members->pdata[i];
+    FOR_EACH(const Member, member, members)
         if (member->is_ptx == is_ptx && g_str_equal(member->arch, arch))
             return g_strrstr(member->name, ".sm_");
-    }
     return NULL;
 }
 
@@ -211,11 +206,9 @@ GPtrArray *fatbin_extract(const Toolkit *toolkit, const char *path, const char *
     const char *ending = arch ? find_ending(all, arch, is_ptx) : "";
     if (!ending)
         return g_steal_pointer(&members);
-    for (unsigned i = 0; i < all->len; i++) {
-        const Member *member = all->pdata[i];
+    FOR_EACH(const Member, member, all)
         if (member->is_ptx == is_ptx && g_str_has_suffix(member->name, ending))
             add_member(members, member->name, member->arch, is_ptx);
-    }
     if (members->len && !extract(toolkit, path, ending, members, cancel, error))
         return NULL;
     /* sm_100 and sm_100f come out together. */

@@ -1,7 +1,6 @@
 #include "pipeline/frontend/ownbuild.h"
 
 #include "base/file.h"
-#include "base/path.h"
 #include "base/process.h"
 #include "base/walk.h"
 #include "base/words.h"

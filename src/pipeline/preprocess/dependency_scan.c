@@ -197,8 +197,7 @@ static bool has_twin_headers(const DependencyScan *scan)
 {
     g_autoptr(GHashTable) seen =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free);
-    for (unsigned i = 0; i < scan->inputs->all->len; i++) {
-        const Input *input = inputs_at(scan->inputs, i);
+    FOR_EACH_VALUE(const Input, input, scan->inputs->all) {
         g_autoptr(GBytes) content = input->hash ? tree_read(scan->tree, input->path, NULL) : NULL;
         if (!strstr(bytes_text(content), "once"))
             continue;
@@ -231,10 +230,8 @@ Inputs *dependency_scan_finish(DependencyScan *scan, const Recipe *recipe, const
     scan->inputs->is_incomplete |= !knows_all_names || has_twin_headers(scan);
 
     /* A header that appeared since the run is recorded as present although the run missed it. */
-    for (unsigned i = 0; i < scan->inputs->all->len; i++) {
-        const Input *input = inputs_at(scan->inputs, i);
+    FOR_EACH_VALUE(const Input, input, scan->inputs->all)
         if (input->kind < INPUT_SYSTEM || (input->kind == INPUT_PROBE && input->stamp))
             *is_steady = *is_steady && is_unchanged(scan, input->path);
-    }
     return scan->inputs;
 }

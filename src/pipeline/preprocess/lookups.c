@@ -17,8 +17,7 @@ static void scan_users_text(Scan *scan, GBytes *text, const char *folder)
 {
     g_ptr_array_add(scan->texts, text);
     g_autoptr(GArray) includes = includes_scan_all(text);
-    for (unsigned i = 0; i < includes->len; i++) {
-        const Include *include = &g_array_index(includes, Include, i);
+    FOR_EACH_VALUE(const Include, include, includes) {
         if (include->name || include->is_query)
             scan->look_up(folder, include, scan->data);
         if (!include->name && include->is_query)

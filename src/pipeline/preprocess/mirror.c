@@ -172,8 +172,7 @@ static void copy_all_below(Mirror *mirror, const char *folder)
         return;
     g_autofree char *real = tree_resolve(mirror->tree, folder);
     g_autoptr(GPtrArray) names = tree_list(mirror->tree, folder);
-    for (unsigned i = 0; i < names->len; i++) {
-        const char *name = names->pdata[i];
+    FOR_EACH(const char, name, names) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (is_source_name(name))
             include_walk_file(&mirror->walk, path);

@@ -68,8 +68,7 @@ static bool is_named_by_environment(const Preprocessed *run, const char *real_fo
 static void classify(Preprocessed *run, const Plan *plan, const Tree *tree,
                      const GPtrArray *folders)
 {
-    for (unsigned i = 0; i < folders->len; i++) {
-        const char *folder = folders->pdata[i];
+    FOR_EACH(const char, folder, folders) {
         g_autofree char *real = path_resolve(folder, NULL);
         bool is_users = is_named_by_command(run, folder) || is_named_by_environment(run, real) ||
                         (tree && path_below(folder, tree->root));

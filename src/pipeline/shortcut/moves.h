@@ -1,8 +1,7 @@
 /* Where the lines of source files have gone, and what that does to a preview's PTX. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/idioms.h"
 
 typedef GHashTable Moves;
 

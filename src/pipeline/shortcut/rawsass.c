@@ -110,8 +110,7 @@ GBytes *raw_sass_gather(RawSass *known, const Cubin *cubin)
 
 bool raw_sass_learn(RawSass *known, const char *text)
 {
-    for (unsigned i = 0; i < known->pending->len; i++) {
-        Section *section = known->pending->pdata[i];
+    FOR_EACH(Section, section, known->pending) {
         g_autoptr(GString) lines = g_string_new("");
         for (size_t offset = 0; offset < section->size; offset += SASS_INSTRUCTION_BYTES) {
             char *end;
@@ -213,12 +212,10 @@ GBytes *raw_sass_compose(const RawSass *known, const Cubin *cubin)
         uint64_t hash = XXH3_64bits(section->data, section->size);
         g_autoptr(GHashTable) labels = g_hash_table_new_full(NULL, NULL, NULL, g_free);
         g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
-        for (unsigned j = 0; j < cubin->symbols->len; j++) {
-            const CubinSymbol *symbol = &g_array_index(cubin->symbols, CubinSymbol, j);
+        FOR_EACH_VALUE(const CubinSymbol, symbol, cubin->symbols)
             if (symbol->is_function && symbol->section == i)
                 g_hash_table_insert(functions, GSIZE_TO_POINTER(symbol->value),
                                     (char *)symbol->name);
-        }
         Writer writer = {.section = g_hash_table_lookup(known->sections, &hash),
                          .labels = labels,
                          .functions = functions,

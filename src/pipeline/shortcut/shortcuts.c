@@ -93,14 +93,8 @@ Shortcuts *shortcuts_new(void)
     return shortcuts;
 }
 
-Shortcuts *shortcuts_ref(Shortcuts *shortcuts)
+static void shortcuts_clear(Shortcuts *shortcuts)
 {
-    return g_atomic_rc_box_acquire(shortcuts);
-}
-
-static void shortcuts_clear(void *pointer)
-{
-    Shortcuts *shortcuts = pointer;
     for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
         discard(slot, shortcuts->slots[slot]);
         g_free(shortcuts->keys[slot]);
@@ -108,12 +102,7 @@ static void shortcuts_clear(void *pointer)
     edits_clear(&shortcuts->edits);
     g_mutex_clear(&shortcuts->lock);
 }
-
-void shortcuts_unref(Shortcuts *shortcuts)
-{
-    if (shortcuts)
-        g_atomic_rc_box_release_full(shortcuts, shortcuts_clear);
-}
+DEFINE_SHARED(Shortcuts, shortcuts)
 
 /* `plan` is optional. */
 static char *recipe_key(const Recipe *recipe, const Plan *plan)

@@ -12,9 +12,7 @@ enum { TOOK_WARM_COMPILER = 1, TOOK_WARM_DISASSEMBLER = 2, TOOK_FORECAST = 4 };
 char *shortcuts_describe(unsigned taken);
 
 Shortcuts *shortcuts_new(void);
-Shortcuts *shortcuts_ref(Shortcuts *shortcuts);
-void shortcuts_unref(Shortcuts *shortcuts);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shortcuts, shortcuts_unref)
+DECLARE_SHARED(Shortcuts, shortcuts)
 
 /* The plan of the last build if it still holds, else a new one. */
 Plan *shortcuts_plan(Shortcuts *shortcuts, const Recipe *recipe, GCancellable *cancel,

@@ -41,8 +41,7 @@ static bool applies_to_ptx(const Flag *flag)
 
 bool flags_fit_built(Flags *flags, const char *path, bool is_ptx, GError **error)
 {
-    for (unsigned i = 0; i < flags->all->len; i++) {
-        const Flag *flag = flags->all->pdata[i];
+    FOR_EACH(const Flag, flag, flags->all) {
         g_autofree char *written = words_quote(flag->words);
         if (!is_ptx)
             return fail(error, "cupane does not compile %s, so %s cannot apply; %s",

@@ -173,8 +173,7 @@ static void summarise(Flags *flags)
     g_ptr_array_set_size(flags->words, 0);
     g_ptr_array_set_size(flags->inputs, 0);
     flags->debug = flags->link_time_optimised = flags->relocatable = false;
-    for (unsigned i = 0; i < flags->all->len; i++) {
-        const Flag *flag = flags->all->pdata[i];
+    FOR_EACH(const Flag, flag, flags->all) {
         note_effects(flags, flag);
         if (flag->role == ROLE_INPUT)
             words_add(flags->inputs, flag->value);

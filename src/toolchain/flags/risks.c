@@ -1,6 +1,5 @@
 #include "toolchain/flags/risks.h"
 
-#include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
 #include "toolchain/flags/harmless.h"

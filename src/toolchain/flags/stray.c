@@ -1,6 +1,5 @@
 #include "toolchain/flags/stray.h"
 
-#include "base/words.h"
 #include "toolchain/arch.h"
 
 #include <string.h>

@@ -1,10 +1,8 @@
 /* The tools that a compiler's driver hands words to, and what is known of the flags of each. */
 #pragma once
 
+#include "base/idioms.h"
 #include "toolchain/flags/flagtable.h"
-
-#include <glib.h>
-#include <stdbool.h>
 
 #define HOST_COMPILER "-Xcompiler"
 /* Not tools, but judged in the same way: the flags of nvcc and clang that flagtable lacks, and the

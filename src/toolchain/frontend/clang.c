@@ -45,11 +45,9 @@ static bool is_for_preprocessor(const Flag *flag)
 static char **compile_step(const Recipe *recipe)
 {
     g_autoptr(GPtrArray) kept = words_new();
-    for (unsigned i = 0; i < recipe->flags.all->len; i++) {
-        const Flag *flag = recipe->flags.all->pdata[i];
+    FOR_EACH(const Flag, flag, recipe->flags.all)
         if (!is_for_preprocessor(flag))
             flags_add_words(kept, flag);
-    }
     return arguments(recipe, "-S", kept,
                      WORDS("-nocudainc", "-undef", (PLAN_SCRATCH "/" PLAN_PREPROCESSED), "-o",
                            (PLAN_SCRATCH "/" PLAN_PTX)));
@@ -61,13 +59,11 @@ static bool check_flags(const Recipe *recipe, GError **error)
     static const char *const counterparts[][2] = {{"-use_fast_math", "-ffast-math"},
                                                   {"-Xptxas", "-Xcuda-ptxas"},
                                                   {"-G", "--cuda-noopt-device-debug"}};
-    for (unsigned i = 0; i < recipe->flags.all->len; i++) {
-        const Flag *flag = recipe->flags.all->pdata[i];
+    FOR_EACH(const Flag, flag, recipe->flags.all)
         for (size_t j = 0; j < G_N_ELEMENTS(counterparts); j++)
             if (flag_is(flag, counterparts[j][0]))
                 return fail(error, "%s is a flag of nvcc; clang has %s", flag->words[0],
                             counterparts[j][1]);
-    }
     return true;
 }
 

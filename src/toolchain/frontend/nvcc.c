@@ -1,7 +1,6 @@
 /* nvcc, here or on a server. Its plan comes from what --dryrun prints. */
 #include "base/file.h"
 #include "base/path.h"
-#include "base/scratch.h"
 #include "base/words.h"
 #include "toolchain/command.h"
 #include "toolchain/locate.h"

@@ -66,14 +66,8 @@ Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
     return g_steal_pointer(&plan);
 }
 
-Plan *plan_ref(Plan *plan)
+static void plan_clear(Plan *plan)
 {
-    return plan ? g_atomic_rc_box_acquire(plan) : NULL;
-}
-
-static void plan_clear(void *pointer)
-{
-    Plan *plan = pointer;
     g_strfreev(plan->environment);
     g_strfreev(plan->preprocess);
     g_strfreev(plan->compile);
@@ -82,12 +76,7 @@ static void plan_clear(void *pointer)
     g_ptr_array_unref(plan->programs);
     g_free(plan->warnings);
 }
-
-void plan_unref(Plan *plan)
-{
-    if (plan)
-        g_atomic_rc_box_release_full(plan, plan_clear);
-}
+DEFINE_SHARED(Plan, plan)
 
 void plan_digest(const Plan *plan, Digest *digest)
 {

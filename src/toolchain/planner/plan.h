@@ -24,9 +24,7 @@ struct Plan {
 
 /* With `keeps_functions`, device functions that nothing calls are compiled too. */
 Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel, GError **error);
-Plan *plan_ref(Plan *plan);
-void plan_unref(Plan *plan);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_unref)
+DECLARE_SHARED(Plan, plan)
 
 /* Adds its commands, and the present state of its programs. */
 void plan_digest(const Plan *plan, Digest *digest);

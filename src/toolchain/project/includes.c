@@ -159,10 +159,8 @@ void include_walk_header(IncludeWalk *walk, const char *name, const char *beside
 void include_walk_follow(IncludeWalk *walk)
 {
     for (Pending *file; !walk->is_stopped && (file = g_queue_pop_head(&walk->pending));) {
-        for (unsigned i = 0; i < file->includes->len; i++) {
-            const Include *include = &g_array_index(file->includes, Include, i);
+        FOR_EACH_VALUE(const Include, include, file->includes)
             include_walk_header(walk, include->name, include->is_quoted ? file->folder : NULL);
-        }
         pending_free(file);
     }
 }

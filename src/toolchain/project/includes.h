@@ -1,8 +1,7 @@
 /* The headers that a file may ask for, found without preprocessing it. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/idioms.h"
 
 typedef struct {
     char *name;

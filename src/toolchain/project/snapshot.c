@@ -14,11 +14,9 @@ static void place_free(void *pointer)
 
 static Place *look_at(Snapshot *snapshot, const char *path, bool is_pattern)
 {
-    for (unsigned i = 0; i < snapshot->places->len; i++) {
-        Place *place = snapshot->places->pdata[i];
+    FOR_EACH(Place, place, snapshot->places)
         if (place->is_pattern == is_pattern && g_str_equal(place->path, path))
             return place;
-    }
     Place *place = g_new(Place, 1);
     *place = (Place){.path = g_strdup(path),
                      .stamp = is_pattern ? path_pattern_stamp(path) : file_stamp(path, NULL),

@@ -236,11 +236,9 @@ Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable 
     words_add_all(recipe->notes, project->notes);
     for (unsigned i = 0; i < recipe->flags.notes->len; i++)
         words_add(recipe->notes, recipe->flags.notes->pdata[i]);
-    for (unsigned i = 0; i < snapshot->places->len; i++) {
-        const Place *place = snapshot->places->pdata[i];
+    FOR_EACH(const Place, place, snapshot->places)
         if (!place->is_pattern && g_strcmp0(place->stamp, FOLDER_STAMP) != 0)
             words_add(recipe->settings, place->path);
-    }
     return g_steal_pointer(&recipe);
 }
 

@@ -10,8 +10,6 @@
 #include "toolchain/project/includes.h"
 #include "toolchain/project/project.h"
 
-#include <string.h>
-
 enum { SIZE_LIMIT = 16 * MIB };
 
 /* By its name and by where its links lead. */

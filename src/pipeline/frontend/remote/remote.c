@@ -66,10 +66,8 @@ bool remote_build(const Job *job, Build *build, GError **error)
     g_auto(Products) products = {0};
     bool is_whole = reply_read(bundle, reply, &products);
     diagnostics_read(build->diagnostics, bytes_text(products.log), products.ptx, bundle->base);
-    for (unsigned i = 0; i < build->diagnostics->len; i++) {
-        Diagnostic *diagnostic = build->diagnostics->pdata[i];
+    FOR_EACH(Diagnostic, diagnostic, build->diagnostics)
         diagnostic->text = text_of(bundle, diagnostic->path);
-    }
     if (products.ptx && json_integer_value(json_object_get(reply, "code")) == 0)
         return make_listing(build, bundle, &products, is_whole, error);
     if (build_first_error(build))

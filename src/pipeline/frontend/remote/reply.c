@@ -8,7 +8,6 @@
 #include "listing/ptxcopy.h"
 
 #include <elf.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The server's folder has a new name for each build, and may be masked as /app. */
