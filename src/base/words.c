@@ -26,9 +26,14 @@ void words_add_all(GPtrArray *words, char *const *more)
         words_add(words, *more);
 }
 
+bool words_contain(const GPtrArray *words, const char *word)
+{
+    return g_ptr_array_find_with_equal_func((GPtrArray *)words, word, g_str_equal, NULL);
+}
+
 void words_add_once(GPtrArray *words, const char *word)
 {
-    if (!g_ptr_array_find_with_equal_func(words, word, g_str_equal, NULL))
+    if (!words_contain(words, word))
         words_add(words, word);
 }
 

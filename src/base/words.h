@@ -9,6 +9,7 @@ void words_add(GPtrArray *words, const char *word);
 void words_add_printf(GPtrArray *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* `more` ends with NULL, or is NULL. */
 void words_add_all(GPtrArray *words, char *const *more);
+bool words_contain(const GPtrArray *words, const char *word);
 void words_add_once(GPtrArray *words, const char *word);
 /* Copies into a NULL-terminated vector. */
 char **words_to_strv(const GPtrArray *words);

@@ -295,3 +295,13 @@ bool ptx_has_places(GBytes *text)
 {
     return strstr(bytes_text(text), ".file\t") || strstr(bytes_text(text), ".file ");
 }
+
+GPtrArray *ptx_entry_symbols(GBytes *text)
+{
+    GPtrArray *symbols = words_new();
+    for (const char *at = bytes_text(text); (at = strstr(at, ".entry "));) {
+        at += strlen(".entry ");
+        g_ptr_array_add(symbols, g_strndup(at, strcspn(at, "( \n")));
+    }
+    return symbols;
+}

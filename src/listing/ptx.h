@@ -54,4 +54,6 @@ FrameId ptx_first_frame(const Ptx *ptx, const PtxFunction *function);
 void ptx_collect_names(const Ptx *ptx, const PtxFunction *function, GHashTable *names);
 /* Whether the module defines a kernel, judged without parsing it. */
 bool ptx_has_entry(GBytes *text);
+/* The symbols of those. */
+GPtrArray *ptx_entry_symbols(GBytes *text);
 bool ptx_has_places(GBytes *text);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "listing/listing.h"
+#include "pipeline/focus.h"
 #include "pipeline/inputs.h"
 #include "toolchain/request.h"
 
@@ -32,8 +33,10 @@ typedef struct {
     const Inputs *earlier; /* of the build before, if any */
     GCancellable *cancel;
     Observer observer;
-    const char *focus; /* a pattern for the kernel in view, or NULL */
-    unsigned focus_line;
+    Focus *focus; /* optional: for previews */
+    /* Optional: a symbol. Unless the whole unit is cached, only that kernel is built where that can
+     * be done, and the build is provisional. */
+    const char *only_kernel;
     /* Optional. The caller must then call build_settle once it has passed the build on. */
     Shortcuts *shortcuts;
 } Job;

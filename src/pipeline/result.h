@@ -18,6 +18,7 @@ typedef struct {
     GPtrArray *templates;   /* Template; see advice.h */
     Question question;      /* that the user must answer before it can succeed */
     bool is_partial;        /* of a large library, only some kernels are disassembled */
+    bool is_provisional;    /* of one kernel alone; see Job.only_kernel */
     unsigned shortcuts_taken;
     struct Attempt *unsettled; /* the building thread's own */
     bool is_cached;

@@ -52,6 +52,8 @@ static void add_target(Strip *strip, const Viewer *viewer, bool is_brief)
     unsigned index;
     if (view->listing && g_ptr_array_find(view->listing->kernels, view->kernel, &index))
         strip_add(strip, STYLE_TEXT, " (%u/%u)", index + 1, view->listing->kernels->len);
+    if (view->is_preview && view->kernel && view->kernel->length)
+        strip_add(strip, STYLE_TEXT, " provisional");
     if (!recipe)
         return;
     g_autofree char *toolkit = recipe_toolkit_name(recipe);

@@ -1,5 +1,6 @@
 #include "ui/model/view.h"
 
+#include "base/digest.h"
 #include "base/task.h"
 #include "listing/nearest.h"
 #include "ui/model/links.h"
@@ -278,6 +279,27 @@ void view_return_to_built_source(View *view)
     restore_cursor(scroll, before, (int)line - 1);
 }
 
+static uint64_t hash_code(const Kernel *kernel)
+{
+    if (!kernel || !kernel->code || !kernel->code->data)
+        return 0;
+    return XXH3_64bits(kernel->code->data, kernel->code->size);
+}
+
+/* The first changed instruction of the source line under the cursor. */
+static void reveal_change(View *view)
+{
+    const Sheet *marks = rows_change_marks(view);
+    Pane *pane = &view->panes[FORM_SASS];
+    for (unsigned i = 0; marks && view->focus == FORM_SOURCE && i < pane->linked->len; i++) {
+        int row = g_array_index(pane->linked, int, i);
+        if (row_change(view, marks, row) >= marks->least_change) {
+            scroll_jump(&pane->scroll, row);
+            return;
+        }
+    }
+}
+
 static void swap_listing(View *view, Listing *listing, Diff *changes, bool is_preview)
 {
     g_autoptr(Listing) old_listing G_GNUC_UNUSED = view->listing;
@@ -287,6 +309,7 @@ static void swap_listing(View *view, Listing *listing, Diff *changes, bool is_pr
         const KernelDiff *pair = diff_find(old_changes, last);
         last = pair ? pair->kernels[OLD] : NULL;
     }
+    uint64_t old_code = hash_code(view->kernel);
     view->listing = listing_ref(listing);
     view->changes = changes;
     view->anchor = NO_ROW;
@@ -296,6 +319,9 @@ static void swap_listing(View *view, Listing *listing, Diff *changes, bool is_pr
     view->file = NO_FILE;
     view_return_to_built_source(view);
     view_sync_in_place(view);
+    /* Not when the whole build only confirms what is there. */
+    if (hash_code(view->kernel) != old_code)
+        reveal_change(view);
 }
 
 void view_set_listing(View *view, Listing *listing, Diff *changes)

@@ -10,6 +10,7 @@ struct Live {
     Request *request;
     Watcher *watcher;
     Shortcuts *shortcuts;
+    Focus *focus;
     GCancellable *cancel;
 };
 
@@ -22,8 +23,7 @@ typedef struct {
     Recipe *recipe;
     Listing *before, *preview;
     Shortcuts *shortcuts;
-    char *focus;
-    unsigned focus_line;
+    Focus *focus;
     Stage stage;
     Build *build;
     Diff *changes;
@@ -38,7 +38,7 @@ static void build_task_free(void *data)
     listing_unref(task->before);
     listing_unref(task->preview);
     shortcuts_unref(task->shortcuts);
-    g_free(task->focus);
+    focus_unref(task->focus);
     build_unref(task->build);
     diff_free(task->changes);
     g_free(task);
@@ -124,6 +124,8 @@ static void on_inputs(Inputs *inputs, void *task)
 /* Lined up on the building thread, so that no key has to wait for it. */
 static Diff *compare(const BuildTask *task, Listing *listing)
 {
+    unsigned line;
+    g_autofree char *focus = focus_get(task->focus, &line);
     Diff *changes = task->before && listing ? diff_new(task->before, listing) : NULL;
     for (unsigned i = 0; changes && i < changes->kernels->len; i++) {
         KernelDiff *pair = changes->kernels->pdata[i];
@@ -131,7 +133,7 @@ static Diff *compare(const BuildTask *task, Listing *listing)
             continue;
         if (pair->kernels[NEW]->length)
             kernel_diff_sheet(pair, FORM_SASS);
-        if (g_strcmp0(pair->kernels[OLD]->symbol, task->focus) == 0)
+        if (g_strcmp0(pair->kernels[OLD]->symbol, focus) == 0)
             kernel_diff_sheet(pair, FORM_PTX);
     }
     return changes;
@@ -154,7 +156,7 @@ static void run_build(void *data, GCancellable *cancel)
                             .preview = on_preview,
                             .data = task},
                .focus = task->focus,
-               .focus_line = task->focus_line,
+
                .shortcuts = task->shortcuts};
     g_autoptr(Build) build = build_run(&job);
     if (!build)
@@ -163,6 +165,13 @@ static void run_build(void *data, GCancellable *cancel)
                            .inputs = inputs_to_watch(build),
                            .changes = compare(task, build->listing)});
     build_settle(&job, build);
+}
+
+void live_follow_focus(Live *live)
+{
+    unsigned line;
+    const char *pattern = live->listener.focus(&line, live->listener.data);
+    focus_set(live->focus, pattern, line);
 }
 
 static void rebuild(void *data)
@@ -177,7 +186,8 @@ static void rebuild(void *data)
                         .inputs = state->latest ? inputs_ref(state->latest->inputs) : NULL,
                         .before = state->good ? listing_ref(state->good->listing) : NULL};
     task->shortcuts = shortcuts_ref(live->shortcuts);
-    task->focus = g_strdup(live->listener.focus(&task->focus_line, live->listener.data));
+    task->focus = focus_ref(live->focus);
+    live_follow_focus(live);
     state->is_building = true;
     state->stage = STAGE_STARTING;
     state->began_at = g_get_monotonic_time();
@@ -190,6 +200,7 @@ Live *live_new(LiveListener listener)
     Live *live = g_new0(Live, 1);
     live->listener = listener;
     live->shortcuts = shortcuts_new();
+    live->focus = focus_new();
     live->watcher = watcher_new(rebuild, live);
     return live;
 }
@@ -207,6 +218,7 @@ void live_free(Live *live)
     task_cancel(&live->cancel);
     watcher_free(live->watcher);
     shortcuts_unref(live->shortcuts);
+    focus_unref(live->focus);
     live_forget(live);
     request_free(live->request);
     g_free(live);

@@ -34,5 +34,7 @@ const LiveState *live_state(const Live *live);
 
 /* Builds a copy of the request from now on. */
 void live_build(Live *live, const Request *request);
+/* After anything that may have put another kernel in view. */
+void live_follow_focus(Live *live);
 /* Drops the builds so far, before turning to another file. */
 void live_forget(Live *live);

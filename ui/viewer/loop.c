@@ -93,6 +93,8 @@ static gboolean on_idle(void *data)
     const GPtrArray *layers = loop->viewer->layers;
     bool is_shown = layers->len && !loop->is_away;
     g_ptr_array_set_size(loop->closed, 0);
+    if (layers->len && loop->viewer->view)
+        live_follow_focus(loop->viewer->live);
     if (is_shown)
         start_work(layers);
     loop->painter = 0;

@@ -2,9 +2,12 @@
 
 #include "base/file.h"
 #include "base/task.h"
+#include "listing/pattern.h"
+#include "pipeline/alone/alone.h"
 #include "pipeline/cache/store.h"
 #include "pipeline/preprocess/dependency_scan.h"
 #include "pipeline/readable.h"
+#include "pipeline/stage/lookahead.h"
 #include "pipeline/stage/source_reader.h"
 #include "pipeline/stage/stages.h"
 
@@ -74,27 +77,55 @@ static bool make_plan(Attempt *attempt, GError **error)
     return compilation->plan != NULL;
 }
 
+typedef struct {
+    Compilation guess;
+    Shortcuts *shortcuts;
+    Preview *preview;
+} Forecaster;
+
 static void *forecast(void *data)
 {
-    const Attempt *attempt = data;
-    shortcuts_forecast(attempt->shortcuts, &attempt->compilation);
+    Forecaster *forecaster = data;
+    g_autoptr(GBytes) text = shortcuts_forecast(forecaster->shortcuts, &forecaster->guess);
+    if (!text)
+        return NULL;
+    preview_take_text(forecaster->preview, text, NULL);
+    forecaster->guess.text = text;
+    shortcuts_compile_ahead(forecaster->shortcuts, &forecaster->guess);
     return NULL;
 }
 
-static bool preprocess_beside_forecast(const Attempt *attempt, Preprocessed *run, GError **error)
+static bool preprocess_beside_forecast(const Attempt *attempt, Preview *preview, Preprocessed *run,
+                                       GError **error)
 {
     const Compilation *compilation = &attempt->compilation;
     g_autoptr(GCancellable) too_late = g_cancellable_new();
-    Attempt guess = *attempt;
-    guess.compilation.cancel = too_late;
-    GThread *forecaster =
-        attempt->job->shortcuts ? thread_start("forecast", forecast, &guess) : NULL;
+    Forecaster forecaster = {*compilation, attempt->shortcuts, preview};
+    forecaster.guess.cancel = too_late;
+    GThread *thread =
+        attempt->job->shortcuts ? thread_start("forecast", forecast, &forecaster) : NULL;
     bool ok = preprocess(compilation->recipe, compilation->plan, attempt->job->tree,
                          compilation->cancel, run, error);
     g_cancellable_cancel(too_late);
-    if (forecaster)
-        g_thread_join(forecaster);
+    if (thread)
+        g_thread_join(thread);
     return ok;
+}
+
+static bool build_only_kernel(Attempt *attempt)
+{
+    Compilation *compilation = &attempt->compilation;
+    if (!attempt->job->only_kernel || !alone_applies(compilation) ||
+        shortcuts_are_off(attempt->shortcuts))
+        return false;
+    g_autoptr(Outline) outline = outline_new(compilation->text);
+    Compilation alone = *compilation;
+    g_autofree char *symbol =
+        alone_build(&alone, attempt->shortcuts, outline, attempt->job->only_kernel);
+    if (!symbol)
+        products_clear(&alone.products);
+    compilation->products = alone.products;
+    return symbol != NULL;
 }
 
 static bool make(Attempt *attempt, GError **error)
@@ -114,11 +145,12 @@ static bool make(Attempt *attempt, GError **error)
     if (build->is_hopeless)
         return false;
 
+    g_autoptr(Preview) preview = preview_start(&job, build, compilation, attempt->shortcuts);
     job_enter(&job, STAGE_PREPROCESSING);
     g_autoptr(DependencyScan) scan =
         dependency_scan_begin(job.tree, build->recipe->unit, build->inputs);
     g_auto(Preprocessed) run = {0};
-    if (!preprocess_beside_forecast(attempt, &run, error))
+    if (!preprocess_beside_forecast(attempt, preview, &run, error))
         return false;
     manifest->inputs =
         dependency_scan_finish(scan, build->recipe, compilation->plan, &run, &attempt->is_steady);
@@ -135,7 +167,11 @@ static bool make(Attempt *attempt, GError **error)
 
     compilation->text = g_steal_pointer(&run.text);
     build->is_cached = find_products(attempt);
-    bool ok = build->is_cached || stages_run(&job, build, compilation, attempt->shortcuts, error);
+    build->is_provisional = !build->is_cached && build_only_kernel(attempt);
+    if (build->is_cached || build->is_provisional)
+        return true;
+    preview_take_text(preview, compilation->text, manifest->inputs);
+    bool ok = stages_run(&job, compilation, attempt->shortcuts, preview, error);
     build->shortcuts_taken = compilation->shortcuts_taken;
     return ok;
 }
@@ -172,17 +208,21 @@ static bool read_products(Attempt *attempt, GError **error)
         return fail_with(error, blames_room(log) ? ERROR_NO_ROOM : ERROR_OTHER,
                          "the compiler failed: %.2000s", *g_strstrip(log) ? log : "no message");
 
-    build->listing = source_reader_listing(&reader, build, &attempt->compilation.products, error);
+    g_autoptr(Listing) listing = source_reader_begin(build);
+    if (!listing_add_module(listing, &attempt->compilation.products, error))
+        return false;
+    source_reader_finish(&reader, build, listing);
+    build->listing = g_steal_pointer(&listing);
     attempt->is_steady = !reader.is_outdated;
     build->has_sass = attempt->compilation.products.sass != NULL;
-    return build->listing != NULL;
+    return true;
 }
 
 /* A failure is kept only if the source is to blame: a full disk may be gone the next time. */
 static bool is_worth_keeping(const Build *build)
 {
     if (build->listing)
-        return build->has_sass;
+        return build->has_sass && !build->is_provisional;
     const Diagnostic *first = build_first_error(build);
     return first->text && first->code != DIAGNOSTIC_NO_ROOM && first->code != DIAGNOSTIC_NO_MEMORY;
 }
@@ -236,6 +276,29 @@ static void preprocess_after_all(Attempt *attempt)
         attempt->compilation.text = g_steal_pointer(&run.text);
 }
 
+static void prepare_next(const Attempt *attempt)
+{
+    const Compilation *compilation = &attempt->compilation;
+    const Listing *listing = attempt->build->listing;
+    g_autoptr(Outline) outline = outline_new(compilation->text);
+    unsigned line;
+    g_autofree char *focus = focus_get(attempt->job->focus, &line);
+    LookAhead ahead = {.shortcuts = attempt->shortcuts,
+                       .compilation = compilation,
+                       .outline = outline,
+                       .file = attempt->build->file,
+                       .symbol = focus,
+                       .is_unit_built = true};
+    if (listing) {
+        g_autoptr(GPtrArray) symbols = ptx_entry_symbols(compilation->products.ptx);
+        known_kernels_set(shortcuts_known_kernels(attempt->shortcuts), compilation->toolchain,
+                          symbols, outline->host_hash);
+        const Kernel *kernel = pattern_first_kernel(listing, focus, line);
+        ahead.symbol = kernel && attempt->job->focus ? kernel->symbol : NULL;
+    }
+    look_ahead(&ahead);
+}
+
 void compile_settle(const Job *job, Attempt *unsettled)
 {
     g_autoptr(Attempt) attempt = unsettled;
@@ -253,5 +316,5 @@ void compile_settle(const Job *job, Attempt *unsettled)
     if (attempt->is_recalled)
         preprocess_after_all(attempt);
     if (attempt->compilation.text)
-        shortcuts_prepare(attempt->shortcuts, &attempt->compilation);
+        prepare_next(attempt);
 }

@@ -13,5 +13,9 @@ typedef struct {
 } Edits;
 
 void edits_clear(Edits *edits);
-/* Takes note of a compilation's text. Returns how much of it the next is likely to begin with. */
-size_t edits_expect(Edits *edits, const Compilation *compilation);
+#define NO_EDIT SIZE_MAX
+/* Takes note of a compilation's text. Returns the earliest of the edits, or NO_EDIT. */
+size_t edits_note(Edits *edits, const Compilation *compilation);
+
+/* The end of the line before the last change of file that comes no later than `offset`. */
+size_t cut_before(GBytes *text, size_t offset);

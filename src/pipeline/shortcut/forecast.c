@@ -23,6 +23,7 @@ struct Forecast {
     char *unit, *head, *gate_path;
     GBytes *last;  /* the text of the last build */
     Marker resume; /* in that: where the unit goes on after the head */
+    size_t offset;
     int gate;
 };
 
@@ -99,6 +100,7 @@ Forecast *forecast_start(const Compilation *compilation, size_t offset)
     g_autoptr(Forecast) forecast = g_new(Forecast, 1);
     *forecast = (Forecast){.unit = g_strdup(compilation->recipe->unit),
                            .last = g_bytes_ref(compilation->text),
+                           .offset = offset,
                            .gate = -1};
     g_autoptr(GBytes) source = file_read(forecast->unit, SOURCE_SIZE_LIMIT, NULL);
     if (!source || preprocess_wraps(compilation->recipe))
@@ -136,6 +138,12 @@ void forecast_free(Forecast *forecast)
     g_free(forecast->head);
     g_free(forecast->unit);
     g_free(forecast);
+}
+
+bool forecast_waits_at(const Forecast *forecast, const Compilation *compilation, size_t offset)
+{
+    return forecast && forecast->offset == offset && standby_is_alive(forecast->standby) &&
+           g_bytes_equal(forecast->last, compilation->text);
 }
 
 static GBytes *preprocess_tail(Forecast *forecast, GCancellable *cancel)

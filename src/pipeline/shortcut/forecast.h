@@ -13,6 +13,9 @@ Forecast *forecast_start(const Compilation *compilation, size_t offset);
 void forecast_free(Forecast *forecast);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Forecast, forecast_free)
 
+/* Whether it was started on the same text and offset, and still waits. NULL does not. */
+bool forecast_waits_at(const Forecast *forecast, const Compilation *compilation, size_t offset);
+
 /* Once: the text for the files as they are now. NULL if it cannot tell, or if the text is as it
  * was. */
 GBytes *forecast_finish(Forecast *forecast, GCancellable *cancel);

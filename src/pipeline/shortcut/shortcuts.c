@@ -13,10 +13,13 @@
 
 /* Forecasts stop after so many wrong ones in a row. */
 enum { MISS_LIMIT = 2 };
+/* For what the kernel in view waits for: ahead of the whole build, behind other people. */
+enum { URGENT_NICENESS = 3 };
 
 typedef enum {
     SLOT_PLAN,
     SLOT_COMPILER,
+    SLOT_ALONE_COMPILER,
     SLOT_FORECAST,
     SLOT_DISASSEMBLER,
     SLOT_KNOWN_SASS,
@@ -32,6 +35,7 @@ typedef struct {
 struct Shortcuts {
     bool is_off;
     int misses;
+    KnownKernels known_kernels;
     GMutex lock; /* for the members below; never held while a program runs */
     void *slots[SLOT_COUNT];
     char *keys[SLOT_COUNT]; /* what each is good for, or NULL */
@@ -50,6 +54,7 @@ static void discard(Slot slot, void *value)
     static const GDestroyNotify destructors[SLOT_COUNT] = {
         [SLOT_PLAN] = (GDestroyNotify)plan_unref,
         [SLOT_COMPILER] = (GDestroyNotify)warm_compiler_free,
+        [SLOT_ALONE_COMPILER] = (GDestroyNotify)warm_compiler_free,
         [SLOT_FORECAST] = (GDestroyNotify)forecast_free,
         [SLOT_DISASSEMBLER] = (GDestroyNotify)warm_disassembler_free,
         [SLOT_KNOWN_SASS] = (GDestroyNotify)raw_sass_free,
@@ -90,7 +95,13 @@ Shortcuts *shortcuts_new(void)
     Shortcuts *shortcuts = g_atomic_rc_box_new0(Shortcuts);
     shortcuts->is_off = g_getenv("CUPANE_NO_SHORTCUTS") != NULL;
     g_mutex_init(&shortcuts->lock);
+    known_kernels_init(&shortcuts->known_kernels);
     return shortcuts;
+}
+
+bool shortcuts_are_off(const Shortcuts *shortcuts)
+{
+    return shortcuts->is_off;
 }
 
 static void shortcuts_clear(Shortcuts *shortcuts)
@@ -100,6 +111,7 @@ static void shortcuts_clear(Shortcuts *shortcuts)
         g_free(shortcuts->keys[slot]);
     }
     edits_clear(&shortcuts->edits);
+    known_kernels_clear(&shortcuts->known_kernels);
     g_mutex_clear(&shortcuts->lock);
 }
 DEFINE_SHARED(Shortcuts, shortcuts)
@@ -138,30 +150,71 @@ void shortcuts_warm_disassembler(Shortcuts *shortcuts, const Recipe *recipe, int
         put(shortcuts, SLOT_DISASSEMBLER, NULL, warm_disassembler_start(recipe, niceness));
 }
 
-void shortcuts_forecast(Shortcuts *shortcuts, const Compilation *compilation)
+static Slot compiler_slot(const Compilation *compilation)
 {
-    g_autoptr(Forecast) forecast = take(shortcuts, SLOT_FORECAST, compilation->toolchain);
-    g_autoptr(GBytes) text = forecast ? forecast_finish(forecast, compilation->cancel) : NULL;
+    return compilation->is_alone ? SLOT_ALONE_COMPILER : SLOT_COMPILER;
+}
+
+void shortcuts_warm_compiler(Shortcuts *shortcuts, const Compilation *compilation, size_t length,
+                             const char *extra)
+{
+    WarmCompiler *warm = take(shortcuts, compiler_slot(compilation), NULL);
+    if (!warm_compiler_waits_at(warm, compilation, length)) {
+        warm_compiler_free(warm);
+        Compilation ahead = *compilation;
+        ahead.niceness = compilation->is_alone ? URGENT_NICENESS : BACKGROUND_NICENESS;
+        warm = warm_compiler_start(&ahead, length, extra);
+    }
+    put(shortcuts, compiler_slot(compilation), NULL, warm);
+}
+
+void shortcuts_warm_forecast(Shortcuts *shortcuts, const Compilation *compilation, size_t offset)
+{
+    Forecast *forecast = take(shortcuts, SLOT_FORECAST, compilation->toolchain);
+    if (!forecast_waits_at(forecast, compilation, offset)) {
+        forecast_free(forecast);
+        Compilation ahead = *compilation;
+        ahead.niceness = URGENT_NICENESS;
+        bool is_trusted = g_atomic_int_get(&shortcuts->misses) < MISS_LIMIT;
+        forecast = is_trusted ? forecast_start(&ahead, offset) : NULL;
+    }
+    put(shortcuts, SLOT_FORECAST, compilation->toolchain, forecast);
+}
+
+size_t shortcuts_note_text(Shortcuts *shortcuts, const Compilation *compilation)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&shortcuts->lock);
+    if (g_strcmp0(shortcuts->edits.toolchain, compilation->toolchain) != 0)
+        g_atomic_int_set(&shortcuts->misses, 0);
+    return edits_note(&shortcuts->edits, compilation);
+}
+
+GBytes *shortcuts_forecast(Shortcuts *shortcuts, const Compilation *compilation)
+{
+    /* The compiler may have gone on with a save that this one overtook. */
     g_autoptr(WarmCompiler) warm = take(shortcuts, SLOT_COMPILER, NULL);
-    /* It may have gone on with a save that this one overtook. */
-    if (warm_compiler_text(warm))
-        return;
-    Compilation guess = *compilation;
-    guess.text = text;
-    if (text)
-        warm_compiler_feed(warm, &guess);
-    put(shortcuts, SLOT_COMPILER, NULL, g_steal_pointer(&warm));
+    if (!warm_compiler_text(warm))
+        put(shortcuts, SLOT_COMPILER, NULL, g_steal_pointer(&warm));
+    g_autoptr(Forecast) forecast = take(shortcuts, SLOT_FORECAST, compilation->toolchain);
+    return forecast ? forecast_finish(forecast, compilation->cancel) : NULL;
+}
+
+void shortcuts_compile_ahead(Shortcuts *shortcuts, const Compilation *compilation)
+{
+    WarmCompiler *warm = take(shortcuts, SLOT_COMPILER, NULL);
+    warm_compiler_feed(warm, compilation);
+    put(shortcuts, SLOT_COMPILER, NULL, warm);
 }
 
 bool shortcuts_compile(Shortcuts *shortcuts, Compilation *compilation)
 {
-    g_autoptr(WarmCompiler) warm = take(shortcuts, SLOT_COMPILER, NULL);
+    g_autoptr(WarmCompiler) warm = take(shortcuts, compiler_slot(compilation), NULL);
     bool has_forecast = warm_compiler_text(warm) != NULL;
     if (!warm_compiler_feed(warm, compilation)) {
         g_atomic_int_add(&shortcuts->misses, has_forecast);
         /* One that is still getting ready will serve the next save. */
         if (g_cancellable_is_cancelled(compilation->cancel) && !has_forecast)
-            put(shortcuts, SLOT_COMPILER, NULL, g_steal_pointer(&warm));
+            put(shortcuts, compiler_slot(compilation), NULL, g_steal_pointer(&warm));
         return false;
     }
     if (has_forecast)
@@ -179,9 +232,11 @@ static bool learn_sass(Shortcuts *shortcuts, const Compilation *compilation, Raw
     if (!g_bytes_get_size(code))
         return true;
     g_autoptr(WarmDisassembler) warm = take(shortcuts, SLOT_DISASSEMBLER, NULL);
-    if (!warm_disassembler_fits(warm, compilation->recipe))
-        return false;
-    g_autoptr(GBytes) text = warm_disassembler_run(warm, code, compilation->cancel);
+    if (!warm_disassembler_fits(warm, compilation->recipe)) {
+        warm_disassembler_free(warm);
+        warm = warm_disassembler_start(compilation->recipe, compilation->niceness);
+    }
+    g_autoptr(GBytes) text = warm ? warm_disassembler_run(warm, code, compilation->cancel) : NULL;
     return text && raw_sass_learn(known, bytes_text(text));
 }
 
@@ -189,41 +244,28 @@ bool shortcuts_disassemble(Shortcuts *shortcuts, Compilation *compilation)
 {
     Products *products = &compilation->products;
     g_autoptr(Cubin) cubin = cubin_new(products->cubin, NULL);
-    if (!cubin || !ptx_has_places(products->ptx) ||
+    if (shortcuts->is_off || !cubin || !ptx_has_places(products->ptx) ||
         !raw_sass_applies(cubin, compilation->recipe->toolkit->disassembler_version))
         return false;
     g_autofree char *kind = warm_disassembler_kind(compilation->recipe);
-    RawSass *known = take(shortcuts, SLOT_KNOWN_SASS, kind);
+    /* One kernel would make it forget the others. */
+    RawSass *known = compilation->is_alone ? NULL : take(shortcuts, SLOT_KNOWN_SASS, kind);
     if (!known)
         known = raw_sass_new();
     if (learn_sass(shortcuts, compilation, known, cubin))
         products->sass = raw_sass_compose(known, cubin);
-    put(shortcuts, SLOT_KNOWN_SASS, kind, known);
+    if (compilation->is_alone)
+        raw_sass_free(known);
+    else
+        put(shortcuts, SLOT_KNOWN_SASS, kind, known);
     if (products->sass)
         compilation->shortcuts_taken |= TOOK_WARM_DISASSEMBLER;
     return products->sass != NULL;
 }
 
-void shortcuts_prepare(Shortcuts *shortcuts, const Compilation *compilation)
+KnownKernels *shortcuts_known_kernels(Shortcuts *shortcuts)
 {
-    if (shortcuts->is_off || g_cancellable_is_cancelled(compilation->cancel))
-        return;
-    g_mutex_lock(&shortcuts->lock);
-    if (g_strcmp0(shortcuts->edits.toolchain, compilation->toolchain) != 0)
-        g_atomic_int_set(&shortcuts->misses, 0);
-    size_t length = edits_expect(&shortcuts->edits, compilation);
-    g_mutex_unlock(&shortcuts->lock);
-
-    WarmCompiler *warm = take(shortcuts, SLOT_COMPILER, NULL);
-    if (!warm_compiler_waits_at(warm, compilation, length)) {
-        warm_compiler_free(warm);
-        warm = warm_compiler_start(compilation, length);
-    }
-    bool forecasts = warm && g_atomic_int_get(&shortcuts->misses) < MISS_LIMIT;
-    put(shortcuts, SLOT_COMPILER, NULL, warm);
-    if (forecasts)
-        put(shortcuts, SLOT_FORECAST, compilation->toolchain, forecast_start(compilation, length));
-    shortcuts_warm_disassembler(shortcuts, compilation->recipe, BACKGROUND_NICENESS);
+    return &shortcuts->known_kernels;
 }
 
 void shortcuts_remember(Shortcuts *shortcuts, const Compilation *compilation, Listing *listing)

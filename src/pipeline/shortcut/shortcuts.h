@@ -3,6 +3,7 @@
  * standby is taken out while it is used, so that no build waits for another. */
 #pragma once
 
+#include "pipeline/alone/known.h"
 #include "pipeline/stage/compilation.h"
 
 typedef struct Shortcuts Shortcuts;
@@ -11,21 +12,35 @@ typedef struct Shortcuts Shortcuts;
 enum { TOOK_WARM_COMPILER = 1, TOOK_WARM_DISASSEMBLER = 2, TOOK_FORECAST = 4 };
 char *shortcuts_describe(unsigned taken);
 
+/* Under CUPANE_NO_SHORTCUTS they all decline. */
 Shortcuts *shortcuts_new(void);
 DECLARE_SHARED(Shortcuts, shortcuts)
+bool shortcuts_are_off(const Shortcuts *shortcuts);
 
 /* The plan of the last build if it still holds, else a new one. */
 Plan *shortcuts_plan(Shortcuts *shortcuts, const Recipe *recipe, GCancellable *cancel,
                      GError **error);
 /* Has a disassembler get ready, unless one is. */
 void shortcuts_warm_disassembler(Shortcuts *shortcuts, const Recipe *recipe, int niceness);
-/* While the real preprocessor runs: lets the compiler go on with a forecast of the text. */
-void shortcuts_forecast(Shortcuts *shortcuts, const Compilation *compilation);
+/* Has a compiler get ready, unless one is; see warm_compiler_start. There is one for the whole
+ * unit, and one for a kernel alone. */
+void shortcuts_warm_compiler(Shortcuts *shortcuts, const Compilation *compilation, size_t length,
+                             const char *extra);
+/* The same for the preprocessor; see forecast_start. */
+void shortcuts_warm_forecast(Shortcuts *shortcuts, const Compilation *compilation, size_t offset);
+/* As edits_note. */
+size_t shortcuts_note_text(Shortcuts *shortcuts, const Compilation *compilation);
+
+/* While the real preprocessor runs: a guess at its text, or NULL. */
+GBytes *shortcuts_forecast(Shortcuts *shortcuts, const Compilation *compilation);
+/* Lets the whole unit's compiler go on with that guess, which is the compilation's text. */
+void shortcuts_compile_ahead(Shortcuts *shortcuts, const Compilation *compilation);
 /* Both return false if they decline. */
 bool shortcuts_compile(Shortcuts *shortcuts, Compilation *compilation);
 bool shortcuts_disassemble(Shortcuts *shortcuts, Compilation *compilation);
-/* Gets ready for the next build. */
-void shortcuts_prepare(Shortcuts *shortcuts, const Compilation *compilation);
+
+/* What the last builds have shown of the unit's kernels. */
+KnownKernels *shortcuts_known_kernels(Shortcuts *shortcuts);
 
 /* Keeps a good build, for the preview of a save that changes only its comments. */
 void shortcuts_remember(Shortcuts *shortcuts, const Compilation *compilation, Listing *listing);

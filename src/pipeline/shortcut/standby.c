@@ -9,7 +9,10 @@
 #include <string.h>
 #include <sys/wait.h>
 
-enum { IDLE_LIMIT_MINUTES = 5, MEMORY_LIMIT_KIB = 1536 * 1024, CANCEL_CHECK_MS = 5 };
+enum { IDLE_LIMIT_MINUTES = 5, MEMORY_LIMIT_KIB = 4096 * 1024, CANCEL_CHECK_MS = 5 };
+
+/* Of all that wait. */
+static int parked_kibibytes;
 
 typedef enum { WARMING, PARKED, CLAIMED, RELEASED, GONE } Phase;
 
@@ -62,13 +65,13 @@ bool process_await(GPid pid, bool (*has_arrived)(GPid pid, void *data), void *da
     return true;
 }
 
-static bool is_modest(GPid pid)
+static int resident_kibibytes(GPid pid)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
     char status[4096] = "";
     file_peek(path, status, sizeof status - 1);
     const char *resident = strstr(status, "VmRSS:");
-    return resident && g_ascii_strtoull(resident + strlen("VmRSS:"), NULL, 10) <= MEMORY_LIMIT_KIB;
+    return resident ? (int)g_ascii_strtoull(resident + strlen("VmRSS:"), NULL, 10) : 0;
 }
 
 static void enter(Standby *standby, Phase phase)
@@ -77,11 +80,8 @@ static void enter(Standby *standby, Phase phase)
     g_cond_broadcast(&standby->changed);
 }
 
-static bool supervise(GPid pid, void *data)
+static bool wait_for_release(Standby *standby)
 {
-    Standby *standby = data;
-    if (!standby->park(pid, standby->data, standby->stop) || !is_modest(pid))
-        return false;
     gint64 deadline = g_get_monotonic_time() + IDLE_LIMIT_MINUTES * G_TIME_SPAN_MINUTE;
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&standby->lock);
     enter(standby, PARKED);
@@ -92,12 +92,22 @@ static bool supervise(GPid pid, void *data)
                  standby->phase == PARKED)
             break;
     }
-    if (standby->phase != RELEASED) {
+    if (standby->phase != RELEASED)
         enter(standby, GONE);
+    return standby->phase == RELEASED;
+}
+
+static bool supervise(GPid pid, void *data)
+{
+    Standby *standby = data;
+    if (!standby->park(pid, standby->data, standby->stop))
         return false;
-    }
+    int size = resident_kibibytes(pid);
+    bool fits = g_atomic_int_add(&parked_kibibytes, size) + size <= MEMORY_LIMIT_KIB;
+    bool is_released = fits && wait_for_release(standby);
+    g_atomic_int_add(&parked_kibibytes, -size);
     /* Stopping first also interrupts a call that it is blocked in, which then starts anew. */
-    return process_stop(pid) && kill(pid, SIGCONT) == 0;
+    return is_released && process_stop(pid) && kill(pid, SIGCONT) == 0;
 }
 
 static void *keep(void *data)
@@ -146,7 +156,7 @@ Standby *standby_start_step(const Compilation *compilation, const GPtrArray *wor
                        .directory = compilation->recipe->directory,
                        .environment = environment,
                        .has_no_data = true,
-                       .niceness = BACKGROUND_NICENESS};
+                       .niceness = compilation->niceness};
     return standby_start(&command, folder, park, data);
 }
 

@@ -1,5 +1,5 @@
 /* A program started ahead of its input. It has a thread of its own to look after it, dies with
- * cupane, and is dropped when it has waited some minutes or takes too much memory. */
+ * cupane, and is dropped when it has waited some minutes or would take all that wait over 4 GiB. */
 #pragma once
 
 #include "base/process.h"
@@ -14,7 +14,7 @@ typedef bool (*Parker)(GPid pid, void *data, GCancellable *stop);
 /* Copies the command and takes the folder. `data` must outlive the standby.
  * NULL if no thread can be had. */
 Standby *standby_start(const Command *command, Scratch *folder, Parker park, void *data);
-/* The same in the background, for a command of the compilation's plan. */
+/* The same for a command of the compilation's plan. */
 Standby *standby_start_step(const Compilation *compilation, const GPtrArray *words, Scratch *folder,
                             Parker park, void *data);
 void standby_free(Standby *standby);

@@ -12,13 +12,15 @@
 /* The input ends in many empty lines, which makes any moment of stopping as good as another. They
  * take cicc some 50 ms, in which even a busy machine gets round to stopping it. The rest is written
  * behind those already read, and begins with a line marker. */
-enum { PADDING_BYTES = 8 * MIB };
+enum { PADDING_BYTES = 8 * MIB, READ_AHEAD_BYTES = 16 * 1024 };
 
 struct WarmCompiler {
     Standby *standby;
     char *toolchain, *input;
     GBytes *started_on, *fed;
-    size_t length;         /* of the text that it has */
+    size_t length;  /* of the text that it has */
+    size_t padding; /* where that begins in its input */
+    bool has_extra;
     size_t position;       /* how far it had read when it stopped */
     char *descriptor_info; /* the file in /proc that tells the position */
 };
@@ -50,7 +52,8 @@ static bool has_reached_padding(GPid pid, void *data)
         g_free(warm->descriptor_info);
         warm->descriptor_info = find_descriptor_info(pid, warm->input);
     }
-    return warm->descriptor_info && read_position(warm->descriptor_info) > warm->length;
+    return warm->descriptor_info &&
+           read_position(warm->descriptor_info) > warm->padding + READ_AHEAD_BYTES;
 }
 
 static bool park(GPid pid, void *data, GCancellable *stop)
@@ -59,7 +62,7 @@ static bool park(GPid pid, void *data, GCancellable *stop)
     if (!process_await(pid, has_reached_padding, warm, stop) || !process_stop(pid))
         return false;
     warm->position = read_position(warm->descriptor_info);
-    return warm->position > warm->length && warm->position < warm->length + PADDING_BYTES;
+    return warm->position > warm->padding && warm->position < warm->padding + PADDING_BYTES;
 }
 
 /* A raw string can hold what looks like a line marker, and padding there would be data. */
@@ -78,7 +81,7 @@ static bool is_in_raw_string(const char *text, size_t offset)
     return false;
 }
 
-WarmCompiler *warm_compiler_start(const Compilation *compilation, size_t length)
+WarmCompiler *warm_compiler_start(const Compilation *compilation, size_t length, const char *extra)
 {
     const char *text = bytes_text(compilation->text);
     if (!length || !compilation->recipe->front_end->can_be_warmed || is_in_raw_string(text, length))
@@ -90,11 +93,13 @@ WarmCompiler *warm_compiler_start(const Compilation *compilation, size_t length)
     *warm = (WarmCompiler){.toolchain = g_strdup(compilation->toolchain),
                            .input = g_build_filename(folder, PLAN_PREPROCESSED, NULL),
                            .started_on = g_bytes_ref(compilation->text),
-                           .length = length};
-    char *padded = g_malloc(length + PADDING_BYTES);
-    memcpy(padded, text, length);
-    memset(padded + length, '\n', PADDING_BYTES);
-    g_autoptr(GBytes) content = g_bytes_new_take(padded, length + PADDING_BYTES);
+                           .length = length,
+                           .has_extra = extra != NULL};
+    GString *padded = g_string_new_len(text, (gssize)length);
+    warm->padding = g_string_append(padded, extra ? extra : "")->len;
+    memset(g_string_set_size(padded, warm->padding + PADDING_BYTES)->str + warm->padding, '\n',
+           PADDING_BYTES);
+    g_autoptr(GBytes) content = g_string_free_to_bytes(padded);
     if (!file_write(warm->input, content, NULL))
         return NULL;
     g_autoptr(GPtrArray) words = plan_command(compilation->plan->compile, folder);
@@ -156,7 +161,14 @@ bool warm_compiler_feed(WarmCompiler *warm, const Compilation *compilation)
 
 bool warm_compiler_finish(WarmCompiler *warm, Compilation *compilation)
 {
+    if (compilation->compiling_in)
+        compilation->compiling_in(standby_folder(warm->standby), compilation->listener);
     g_auto(Output) output = {0};
-    return standby_finish(warm->standby, compilation->cancel, &output) &&
-           step_take_ptx(compilation, &output, standby_folder(warm->standby), NULL);
+    if (!standby_finish(warm->standby, compilation->cancel, &output))
+        return false;
+    /* The errors may be the extra text's. */
+    compilation->has_failed_twin = warm->has_extra && !output.succeeded;
+    if (compilation->has_failed_twin)
+        return false;
+    return step_take_ptx(compilation, &output, standby_folder(warm->standby), NULL);
 }

@@ -7,8 +7,9 @@
 
 typedef struct WarmCompiler WarmCompiler;
 
-/* On the first `length` bytes of the compilation's text, which end a line. NULL if it cannot be. */
-WarmCompiler *warm_compiler_start(const Compilation *compilation, size_t length);
+/* On the first `length` bytes of the compilation's text, which end a line. A line marker must
+ * follow. `extra` (optional) is read after them. NULL if it cannot be. */
+WarmCompiler *warm_compiler_start(const Compilation *compilation, size_t length, const char *extra);
 void warm_compiler_free(WarmCompiler *warm);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WarmCompiler, warm_compiler_free)
 

@@ -6,14 +6,14 @@ void source_reader_load(SourceFile *file, void *data)
     reader->is_outdated |= !inputs_load_source(reader->inputs, reader->tree, file);
 }
 
-Listing *source_reader_listing(SourceReader *reader, const Build *build, const Products *products,
-                               GError **error)
+Listing *source_reader_begin(const Build *build)
 {
     g_autofree char *arch = target_name(&build->recipe->target);
-    g_autoptr(Listing) listing = listing_new(arch, build->recipe->directory);
-    if (!listing_add_module(listing, products, error))
-        return NULL;
+    return listing_new(arch, build->recipe->directory);
+}
+
+void source_reader_finish(SourceReader *reader, const Build *build, Listing *listing)
+{
     sources_add_file(listing->sources, build->recipe->unit);
-    listing_finish(listing, build->file, source_reader_load, reader);
-    return g_steal_pointer(&listing);
+    listing_finish(listing, build->file, reader ? source_reader_load : NULL, reader);
 }

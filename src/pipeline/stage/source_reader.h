@@ -11,5 +11,6 @@ typedef struct {
 
 /* A SourceLoader for a SourceReader. */
 void source_reader_load(SourceFile *file, void *reader);
-Listing *source_reader_listing(SourceReader *reader, const Build *build, const Products *products,
-                               GError **error);
+/* Modules are added between these two. With a NULL reader the files get no text. */
+Listing *source_reader_begin(const Build *build);
+void source_reader_finish(SourceReader *reader, const Build *build, Listing *listing);

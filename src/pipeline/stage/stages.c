@@ -1,7 +1,7 @@
 #include "pipeline/stage/stages.h"
 
 #include "pipeline/disassemble.h"
-#include "pipeline/stage/preview.h"
+
 #include "pipeline/stage/steps.h"
 
 /* With no kernel to call them, device functions are dropped; show them instead of nothing. */
@@ -20,9 +20,14 @@ static bool keep_functions(Compilation *compilation, GError **error)
     return ok;
 }
 
-bool stages_run(const Job *job, const Build *build, Compilation *compilation, Shortcuts *shortcuts,
+bool stages_run(const Job *job, Compilation *compilation, Shortcuts *shortcuts, Preview *preview,
                 GError **error)
 {
+    if (preview) {
+        compilation->niceness = BACKGROUND_NICENESS;
+        compilation->compiling_in = preview_take_folder;
+        compilation->listener = preview;
+    }
     job_enter(job, STAGE_COMPILING);
     if (!shortcuts_compile(shortcuts, compilation) && !step_compile(compilation, error))
         return false;
@@ -30,8 +35,9 @@ bool stages_run(const Job *job, const Build *build, Compilation *compilation, Sh
         return true;
 
     bool has_kernel = ptx_has_entry(compilation->products.ptx);
-    g_autoptr(Preview) preview G_GNUC_UNUSED =
-        has_kernel ? preview_start(job, build, compilation, shortcuts) : NULL;
+    compilation->compiling_in = NULL;
+    if (has_kernel)
+        preview_take_ptx(preview, compilation->products.ptx);
     job_enter(job, STAGE_ASSEMBLING);
     bool ok =
         has_kernel ? step_assemble(compilation, NULL, error) : keep_functions(compilation, error);

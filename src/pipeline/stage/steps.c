@@ -21,7 +21,10 @@ static Scratch *run_step(const Compilation *compilation, char **step, const char
     Command command = {.words = words,
                        .directory = compilation->recipe->directory,
                        .environment = environment,
-                       .has_no_data = true};
+                       .has_no_data = true,
+                       .niceness = compilation->niceness};
+    if (step == compilation->plan->compile && compilation->compiling_in)
+        compilation->compiling_in(scratch, compilation->listener);
     if (!process_run(&command, compilation->cancel, output, error))
         return NULL;
     if (output->signal) {

@@ -1,0 +1,21 @@
+/* Cuts a unit's preprocessed text down to what one kernel needs: host functions and other kernels
+ * lose their bodies, so that they instantiate nothing, and the text ends as early as it can. */
+#pragma once
+
+#include "pipeline/alone/outline.h"
+
+typedef struct {
+    GBytes *text;         /* NULL if the kernel cannot be isolated */
+    size_t followed;      /* where the given offset has gone */
+    size_t kernel_marker; /* where the line before its definition ends, if it can have a twin */
+    char *twin;           /* see twin.h; or NULL */
+} Isolated;
+
+void isolated_clear(Isolated *isolated);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Isolated, isolated_clear)
+
+/* So long a symbol has types for arguments that take seconds to instantiate. */
+bool is_heavy_template(const char *symbol);
+
+/* All that is left stays on its line. `offset` is any place in the outline's text. */
+Isolated isolate_kernel(const Outline *outline, const char *symbol, size_t offset);
