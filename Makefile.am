@@ -127,11 +127,19 @@ libcore_a_SOURCES = \
 	src/listing/sources.c src/listing/sources.h \
 	src/listing/token.c src/listing/token.h \
 	src/pipeline/advice.c src/pipeline/advice.h \
+	src/pipeline/alone/alone.c src/pipeline/alone/alone.h \
+	src/pipeline/alone/isolate.c src/pipeline/alone/isolate.h \
+	src/pipeline/alone/known.c src/pipeline/alone/known.h \
+	src/pipeline/alone/outline.c src/pipeline/alone/outline.h \
+	src/pipeline/alone/stubs.c src/pipeline/alone/stubs.h \
+	src/pipeline/alone/tokens.c src/pipeline/alone/tokens.h \
+	src/pipeline/alone/twin.c src/pipeline/alone/twin.h \
 	src/pipeline/architectures.c src/pipeline/architectures.h \
 	src/pipeline/build.c src/pipeline/build.h \
 	src/pipeline/cache/store.c src/pipeline/cache/store.h \
 	src/pipeline/caveats.c src/pipeline/caveats.h \
 	src/pipeline/disassemble.c src/pipeline/disassemble.h \
+	src/pipeline/focus.c src/pipeline/focus.h \
 	src/pipeline/frontend/artifact.c src/pipeline/frontend/artifact.h \
 	src/pipeline/frontend/assemble.c src/pipeline/frontend/assemble.h \
 	src/pipeline/frontend/builtsource.c src/pipeline/frontend/builtsource.h \
@@ -166,6 +174,8 @@ libcore_a_SOURCES = \
 	src/pipeline/shortcut/warm_compiler.c src/pipeline/shortcut/warm_compiler.h \
 	src/pipeline/shortcut/warm_disassembler.c src/pipeline/shortcut/warm_disassembler.h \
 	src/pipeline/stage/compilation.h \
+	src/pipeline/stage/draft.c src/pipeline/stage/draft.h \
+	src/pipeline/stage/lookahead.c src/pipeline/stage/lookahead.h \
 	src/pipeline/stage/preview.c src/pipeline/stage/preview.h \
 	src/pipeline/stage/source_reader.c src/pipeline/stage/source_reader.h \
 	src/pipeline/stage/stages.c src/pipeline/stage/stages.h \
@@ -433,6 +443,7 @@ tests_fuzz_fuzz_SOURCES = tests/fuzz/main.c tests/fuzz/targets.c tests/fuzz/targ
 tests_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
 
 tests_bench_bench_SOURCES = \
+	tests/bench/alone.c \
 	tests/bench/analysis.c \
 	tests/bench/bench.h \
 	tests/bench/diff.c \
@@ -442,6 +453,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/measure.c \
 	tests/bench/profile.c \
 	tests/bench/project.c \
+	tests/bench/real.c \
 	tests/bench/rebuild.c \
 	tests/bench/session.c \
 	tests/bench/viewer.c

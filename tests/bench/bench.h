@@ -47,14 +47,28 @@ void write_text(const char *path, const char *text);
  * seen. Returns how that instruction reads in SASS. */
 char *make_edit(const char *path, const char *original);
 
+unsigned edit_line(const char *original);
+
+typedef struct {
+    const char *unit;
+    const char *edited; /* the unit or a header, with a // EDIT line in a kernel or its helper */
+    char **flags;
+} Subject;
+
+/* Opens the viewer on that line. Returns the time until `instruction` shows. */
+double open_at_edit(Session *session, const Subject *subject, const char *original,
+                    const char *instruction);
+
 /* The parts. They run in a scratch copy of tests/bench/data. */
 void bench_viewer(void);
 void bench_rebuild(void);
-/* For a file of one's own; the edited file must have a line with // EDIT, and is restored. */
-void bench_own_file(const char *unit, const char *edited, char **flags);
+
 void bench_large(void);
 void bench_diff(void);
 void bench_analysis(void);
 void bench_project(void);
 void bench_profile(void);
 void bench_growth(void);
+/* These take an array of Subject. Each edited file is restored. */
+void bench_real(const GArray *subjects);
+void bench_alone(const GArray *subjects);

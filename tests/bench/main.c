@@ -15,11 +15,27 @@ static const struct {
              {"diff", bench_diff},       {"project", bench_project}, {"analysis", bench_analysis},
              {"profile", bench_profile}, {"growth", bench_growth}};
 
+/* Each line is UNIT EDITED FLAG..., with absolute paths. */
+static GArray *read_subjects(const char *path)
+{
+    GArray *subjects = g_array_new(FALSE, FALSE, sizeof(Subject));
+    g_autofree char *list = read_text(path);
+    g_auto(GStrv) lines = g_strsplit(g_strstrip(list), "\n", -1);
+    for (char **line = lines; *line; line++) {
+        char **words = words_parse(*line, NULL);
+        if (!words || g_strv_length(words) < 2)
+            g_error("%s: '%s' is not UNIT EDITED FLAG...", path, *line);
+        Subject subject = {.unit = words[0], .edited = words[1], .flags = words + 2};
+        g_array_append_val(subjects, subject);
+    }
+    return subjects;
+}
+
 int main(int argc, char **argv)
 {
     Scratch *folder = scratch_new(NULL);
     if (argc < 3 || !folder) {
-        fputs("usage: bench CUPANE DATA-FOLDER [PART... | /UNIT /EDITED [FLAG...]]\n", stderr);
+        fputs("usage: bench CUPANE DATA-FOLDER [PART... | /LIST [alone]]\n", stderr);
         return 2;
     }
     cupane_path = argv[1];
@@ -35,10 +51,13 @@ int main(int argc, char **argv)
     g_setenv("LC_ALL", "C.UTF-8", TRUE);
     write_text("cupane/settings", "[build]\narch = " DEFAULT_ARCH "\n");
 
-    bool has_own_file = argc > 4 && g_path_is_absolute(argv[3]);
-    if (has_own_file)
-        bench_own_file(argv[3], argv[4], argv + 5);
-    for (size_t i = 0; i < G_N_ELEMENTS(parts) && !has_own_file; i++) {
+    g_autoptr(GArray) subjects =
+        argc > 3 && g_path_is_absolute(argv[3]) ? read_subjects(argv[3]) : NULL;
+    if (subjects && g_strcmp0(argv[4], "alone") == 0)
+        bench_alone(subjects);
+    else if (subjects)
+        bench_real(subjects);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts) && !subjects; i++) {
         if (argc > 3 && !word_in(parts[i].name, (const char *const *)argv + 3))
             continue;
         printf("\n%s\n", parts[i].name);

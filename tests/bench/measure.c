@@ -5,6 +5,7 @@
 #include "toolchain/toolkit.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/wait.h>
 
 double now_ms(void)
@@ -89,4 +90,26 @@ char *make_edit(const char *path, const char *original)
     g_autofree char *edited = replace_all(original, "// EDIT", statement);
     write_text(path, edited);
     return g_strdup_printf("NANOSLEEP %#x", serial);
+}
+
+unsigned edit_line(const char *original)
+{
+    const char *mark = strstr(original, "// EDIT");
+    unsigned line = 1;
+    for (const char *at = original; at < mark; at++)
+        line += *at == '\n';
+    return line;
+}
+
+double open_at_edit(Session *session, const Subject *subject, const char *original,
+                    const char *instruction)
+{
+    g_autoptr(GPtrArray) words = words_new();
+    words_add_printf(words, "%s:%u", subject->edited, edit_line(original));
+    words_add_all(words, (char *[]){"--unit", (char *)subject->unit, "--no-database", "--", NULL});
+    words_add_all(words, subject->flags);
+    g_ptr_array_add(words, NULL);
+    double began_at = now_ms();
+    session_start(session, (const char *const *)words->pdata);
+    return session_wait_for(session, instruction) - began_at;
 }

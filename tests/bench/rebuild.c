@@ -11,34 +11,11 @@ enum { ROUNDS = 5 };
 typedef enum { BY_HAND, FIRST, EDIT, COMMENT, CONFIRMED, UNDO, REOPEN, MEASURE_COUNT } Measure;
 
 typedef struct {
-    const char *unit, *edited;
-    char **flags;
+    Subject subject;
     char *original;
     GArray *times[MEASURE_COUNT];
     Session session;
 } Trial;
-
-static unsigned edit_line(const Trial *trial)
-{
-    const char *mark = strstr(trial->original, "// EDIT");
-    unsigned line = 1;
-    for (const char *at = trial->original; at < mark; at++)
-        line += *at == '\n';
-    return line;
-}
-
-/* The viewer opens on the edited line. Returns the time until `instruction` shows. */
-static double open_viewer(Trial *trial, const char *instruction)
-{
-    g_autoptr(GPtrArray) words = words_new();
-    words_add_printf(words, "%s:%u", trial->edited, edit_line(trial));
-    words_add_all(words, (char *[]){"--unit", (char *)trial->unit, "--no-database", "--", NULL});
-    words_add_all(words, trial->flags);
-    g_ptr_array_add(words, NULL);
-    double began_at = now_ms();
-    session_start(&trial->session, (const char *const *)words->pdata);
-    return session_wait_for(&trial->session, instruction) - began_at;
-}
 
 /* Nobody saves twice in a moment: the viewer gets about one build's time to get ready. */
 static void pause_as_a_person(Trial *trial)
@@ -51,7 +28,7 @@ static void time_save(Trial *trial, Measure measure, const char *text, const cha
 {
     pause_as_a_person(trial);
     double began_at = now_ms();
-    write_text(trial->edited, text);
+    write_text(trial->subject.edited, text);
     samples_add(trial->times[measure], session_wait_for(&trial->session, expected) - began_at);
     if (measure == COMMENT)
         samples_add(trial->times[CONFIRMED],
@@ -60,10 +37,11 @@ static void time_save(Trial *trial, Measure measure, const char *text, const cha
 
 static void run_round(Trial *trial, int round)
 {
-    g_autofree char *first = make_edit(trial->edited, trial->original);
-    g_autofree char *first_text = read_text(trial->edited);
-    samples_add(trial->times[BY_HAND], time_by_hand(trial->unit, trial->flags));
-    samples_add(trial->times[FIRST], open_viewer(trial, first));
+    g_autofree char *first = make_edit(trial->subject.edited, trial->original);
+    g_autofree char *first_text = read_text(trial->subject.edited);
+    samples_add(trial->times[BY_HAND], time_by_hand(trial->subject.unit, NULL));
+    samples_add(trial->times[FIRST],
+                open_at_edit(&trial->session, &trial->subject, trial->original, first));
 
     g_autofree char *second = make_edit("next", trial->original);
     g_autofree char *second_text = read_text("next");
@@ -71,23 +49,24 @@ static void run_round(Trial *trial, int round)
     g_autofree char *remark =
         g_strdup_printf("// Remark %d.\n\n    asm volatile(\"nanosleep", round);
     g_autofree char *commented = replace_all(second_text, "asm volatile(\"nanosleep", remark);
-    g_autofree char *status = g_strdup_printf("line %u ", edit_line(trial) + 2);
+    g_autofree char *status = g_strdup_printf("line %u ", edit_line(trial->original) + 2);
     time_save(trial, COMMENT, commented, status);
     time_save(trial, UNDO, first_text, first);
     pause_as_a_person(trial);
     session_stop(&trial->session);
-    samples_add(trial->times[REOPEN], open_viewer(trial, first));
+    samples_add(trial->times[REOPEN],
+                open_at_edit(&trial->session, &trial->subject, trial->original, first));
     session_stop(&trial->session);
 }
 
 /* Returns how many times faster an edit is than by hand. */
-static double run_trial(const char *unit, const char *edited, char **flags, int rounds)
+static double run_trial(const char *unit, const char *edited)
 {
-    Trial trial = {.unit = unit, .edited = edited, .flags = flags, .original = read_text(edited)};
+    Trial trial = {.subject = {.unit = unit, .edited = edited}, .original = read_text(edited)};
     double medians[MEASURE_COUNT];
     for (int measure = 0; measure < MEASURE_COUNT; measure++)
         trial.times[measure] = samples_new();
-    for (int round = 0; round < rounds; round++)
+    for (int round = 0; round < ROUNDS; round++)
         run_round(&trial, round);
     for (int measure = 0; measure < MEASURE_COUNT; measure++) {
         medians[measure] = percentile(trial.times[measure], 50);
@@ -107,14 +86,8 @@ static void print_headings(void)
 {
     printf("%-24s %7s %14s %14s %14s %14s %7s %7s\n", "milliseconds to SASS", "by hand",
            "first build", "edit", "comment", "confirmed", "undo", "reopen");
-    printf("%-24s %7s %14s %14s %14s %14s %7s %7s\n", "target", "", "1x", "2x", "5x", "", "100",
+    printf("%-24s %7s %14s %14s %14s %14s %7s %7s\n", "target", "", "1x", "4x", "5x", "", "100",
            "100");
-}
-
-void bench_own_file(const char *unit, const char *edited, char **flags)
-{
-    print_headings();
-    run_trial(unit, edited, flags, 3);
 }
 
 void bench_rebuild(void)
@@ -128,6 +101,6 @@ void bench_rebuild(void)
     double product = 1;
     print_headings();
     for (size_t i = 0; i < count; i++)
-        product *= run_trial(files[i][0], files[i][1], NULL, ROUNDS);
-    report("an edit, geometric mean", pow(product, 1.0 / (double)count), "x", "at least 2");
+        product *= run_trial(files[i][0], files[i][1]);
+    report("an edit, geometric mean", pow(product, 1.0 / (double)count), "x", "4");
 }
