@@ -13,12 +13,18 @@ static void build_clear(Build *build)
     question_clear(&build->question);
     g_clear_pointer(&build->templates, g_ptr_array_unref);
     g_free(build->file);
+    g_free(build->variant);
     inputs_unref(build->inputs);
     inputs_unref(build->settings);
     listing_unref(build->listing);
     g_ptr_array_unref(build->diagnostics);
 }
 DEFINE_SHARED(Build, build)
+
+char *build_title(const Build *build)
+{
+    return g_strjoin(" ", build->listing->arch, build->variant, NULL);
+}
 
 void build_explain_missing_sass(Build *build, const char *reason)
 {

@@ -9,6 +9,7 @@
 typedef struct {
     Recipe *recipe;         /* NULL if not even that could be worked out */
     char *file;             /* the request's, where the tree has it */
+    char *variant;          /* like "entry 2", among builds that may share an architecture */
     Inputs *inputs;         /* what to watch */
     Inputs *settings;       /* and these, which the recipe came from or would */
     Listing *listing;       /* NULL if the build failed */
@@ -29,6 +30,8 @@ typedef struct {
 Build *build_new(Inputs *inputs);
 DECLARE_SHARED(Build, build)
 
+/* Of one with a listing: its architecture, and its variant if it has one. */
+char *build_title(const Build *build);
 /* Adds the warning that there is no SASS, unless `reason` is NULL. */
 void build_explain_missing_sass(Build *build, const char *reason);
 /* The first error of a failed build. */
