@@ -14,6 +14,7 @@
 #include "ui/code/tracing.h"
 #include "ui/model/links.h"
 #include "ui/model/navigate.h"
+#include "ui/model/rows.h"
 #include "ui/run/commands.h"
 #include "ui/run/console.h"
 #include "ui/run/heating.h"
@@ -26,6 +27,7 @@ typedef struct {
     Arrangement arrangement;
     bool has_been_built, has_shown_code;
     bool has_been_placed; /* by the user, or on a kernel */
+    unsigned built_line;  /* asked for in a built file */
 } CodeScreen;
 
 /* The diagnostics hide the console. */
@@ -245,6 +247,31 @@ static bool handle(Layer *layer, const Event *event)
     return true;
 }
 
+static bool has_ptx_line(const Kernel *kernel, unsigned line)
+{
+    FOR_EACH(const PtxFunction, function, kernel->ptx_functions)
+        if (function->first <= line && line <= function->last)
+            return true;
+    return false;
+}
+
+/* Of built files only PTX has lines. Another kernel is opened if the one in view lacks that one. */
+static void go_to_built_line(Viewer *viewer, unsigned line)
+{
+    View *view = viewer->view;
+    if (!g_str_has_suffix(viewer->request->file, ".ptx")) {
+        viewer_say(viewer, "line %u has no effect: this file has no lines", line);
+        return;
+    }
+    FOR_EACH(const Kernel, kernel, view->listing->kernels)
+        if (!has_ptx_line(view->kernel, line) && has_ptx_line(kernel, line))
+            view_open_kernel(view, kernel);
+    if (has_ptx_line(view->kernel, line))
+        view_go_to_row(view, FORM_PTX, row_of_index(view, FORM_PTX, line));
+    else
+        viewer_say(viewer, "line %u is in no kernel's code", line);
+}
+
 static void place_cursor(CodeScreen *code)
 {
     Viewer *viewer = code->layer.viewer;
@@ -268,6 +295,8 @@ static void place_cursor(CodeScreen *code)
         view_set_kernel(viewer->view, kernel);
         view_sync(viewer->view);
     }
+    if (code->built_line)
+        go_to_built_line(viewer, code->built_line);
 }
 
 static void previewed(Layer *layer)
@@ -342,12 +371,13 @@ void code_screen_open(Viewer *viewer, unsigned line)
                                    .offers_build = true};
     CodeScreen *code = viewer_push(viewer, &type, sizeof *code);
     code->arrangement.companion = FORM_SASS;
-    code->has_been_placed = line > 0;
+    const char *path = viewer->request->file;
+    code->built_line = is_artifact(path) ? line : 0;
+    code->has_been_placed = line && !code->built_line;
     *viewer->diagnostics = (Panel){0};
     viewer->view->launch = viewer->options->launch;
     arrange(code, terminal_screen());
 
-    const char *path = viewer->request->file;
     g_autoptr(GBytes) content = is_artifact(path) ? NULL : file_read(path, SOURCE_SIZE_LIMIT, NULL);
     g_autoptr(Text) text = content ? text_new(content) : NULL;
     view_set_text(viewer->view, path, text);

@@ -15,7 +15,7 @@
 #include "ui/widget/bars.h"
 #include "ui/widget/pager.h"
 
-enum { LEAST_LABEL_WIDTH = 12 };
+enum { LEAST_LABEL_WIDTH = 12, PROVISIONAL_WIDTH = sizeof " (999/999) provisional" };
 
 /* With `is_brief`, the instructions are left out, and so are exact amounts that are zero and were.
  */
@@ -43,6 +43,11 @@ static void add_resources(Strip *strip, const Viewer *viewer, bool is_brief)
     strip_add(strip, STYLE_TEXT, " ");
 }
 
+static bool is_provisional(const View *view)
+{
+    return view->is_preview && view->kernel && view->kernel->length;
+}
+
 /* Of the listing on screen, not of a build under way. */
 static void add_target(Strip *strip, const Viewer *viewer, bool is_brief)
 {
@@ -52,7 +57,7 @@ static void add_target(Strip *strip, const Viewer *viewer, bool is_brief)
     unsigned index;
     if (view->listing && g_ptr_array_find(view->listing->kernels, view->kernel, &index))
         strip_add(strip, STYLE_TEXT, " (%u/%u)", index + 1, view->listing->kernels->len);
-    if (view->is_preview && view->kernel && view->kernel->length)
+    if (is_provisional(view))
         strip_add(strip, STYLE_TEXT, " provisional");
     if (!recipe)
         return;
@@ -108,7 +113,10 @@ void paint_header(const Viewer *viewer, Rect rect)
     pen_text(&pen, STYLE_TEXT, " ");
     if (file)
         pen_printf(&pen, STYLE_TEXT, "%s%s", file, *label ? "  " : "");
-    Pen name = pen_split_left(&pen, MIN(text_columns(label), MAX(room, LEAST_LABEL_WIDTH)));
+    /* Even the name gives way to "provisional". The resources only get what is left after it. */
+    int least = is_provisional(view) ? MIN(LEAST_LABEL_WIDTH, pen.end - pen.x - PROVISIONAL_WIDTH)
+                                     : LEAST_LABEL_WIDTH;
+    Pen name = pen_split_left(&pen, MIN(text_columns(label), MAX(room, least)));
     g_autofree bool *all = search_marks(label, label);
     pen_code(&name, label, NULL, all, STYLE_STRONG, 0);
     strip_paint(&target, &pen);

@@ -107,11 +107,42 @@ Pen pen_begin(Rect rect, int row, Style ground)
     return pen;
 }
 
+/* How many columns before `cut` belong to a figure that goes on after it. */
+static int columns_of_cut_figure(const char *text, const char *cut)
+{
+    enum { LONGEST_FIGURE = 32 };
+    static GRegex *figure;
+    if (!figure)
+        figure = g_regex_new("(?:≥|≤|[-+])?[0-9][0-9a-fx.]*(?:[%kMG]| (?:KiB|B)\\b)?", G_REGEX_RAW,
+                             0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match_full(figure, text, cut - text + (gssize)strnlen(cut, LONGEST_FIGURE), 0, 0,
+                       &match, NULL);
+    for (int start, end; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        if (text + start < cut && cut < text + end)
+            return (int)g_utf8_strlen(text + start, cut - text - start);
+    }
+    return 0;
+}
+
+/* Puts an ellipsis in place of the row's last columns. */
+static void elide(Pen *pen, int columns)
+{
+    pen->x = pen->end - columns;
+    pen_text(pen, STYLE_DIM, "…");
+    pen_fill(pen, STYLE_TEXT, " ");
+}
+
 void pen_text(Pen *pen, Style style, const char *text)
 {
     use_styles(pen->ground, style, STYLE_TEXT);
-    while (*text && pen->x < pen->end)
-        text = put_next(pen, text);
+    const char *at = text;
+    while (*at && pen->x < pen->end)
+        at = put_next(pen, at);
+    int cut_columns = *at ? columns_of_cut_figure(text, at) : 0;
+    if (cut_columns)
+        elide(pen, cut_columns);
 }
 
 void pen_printf(Pen *pen, Style style, const char *format, ...)
@@ -129,8 +160,9 @@ void pen_code(Pen *pen, const char *text, const uint8_t *styles, const bool *mar
     int start = pen->x, used = -1;
     pen->skip = left;
     pen->column = 0;
-    const char *at = text;
+    const char *at = text, *last = text;
     while (*at && pen->x < pen->end) {
+        last = at;
         Style style = styles ? styles[at - text] : STYLE_TEXT;
         Style mark = marks && marks[at - text] ? mark_style : STYLE_TEXT;
         if (used != (int)(style * STYLE_COUNT + mark))
@@ -139,10 +171,9 @@ void pen_code(Pen *pen, const char *text, const uint8_t *styles, const bool *mar
         at = put_next(pen, at);
     }
     pen->skip = 0;
-    if (*at && pen->end > start) {
-        pen->x = pen->end - 1;
-        pen_text(pen, STYLE_DIM, "…");
-    }
+    /* Code may be cut anywhere: it can be scrolled. */
+    if (*at && pen->end > start)
+        elide(pen, MIN(1 + (styles ? 0 : columns_of_cut_figure(text, last)), pen->end - start));
 }
 
 void pen_fill(Pen *pen, Style style, const char *glyph)

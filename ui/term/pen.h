@@ -1,5 +1,6 @@
 /* Draws a row of the screen from left to right. Whatever it is given stays text: control
- * characters are spelt out, and nothing is drawn past the row's end. */
+ * characters are spelt out, and nothing is drawn past the row's end. A figure that would be cut
+ * there is left out whole. */
 #pragma once
 
 #include "ui/model/layout.h"

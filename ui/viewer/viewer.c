@@ -1,5 +1,7 @@
 #include "ui/viewer/viewer.h"
 
+#include "base/words.h"
+
 void viewer_close_top(Viewer *viewer)
 {
     viewer_close(viewer_top(viewer));
@@ -53,6 +55,31 @@ void viewer_scroll(Viewer *viewer, int action)
 void viewer_rebuild(Viewer *viewer)
 {
     live_build(viewer->live, viewer->request);
+}
+
+static void take_settings(Request *request, const Settings *settings)
+{
+    g_strfreev(request->settings_flags);
+    request->settings_flags = g_strdupv(settings->flags);
+    set_string(&request->settings_arch, settings->arch);
+    set_string(&request->settings_cuda, settings->cuda);
+}
+
+Inputs *viewer_follow_settings(Request *request, void *viewer)
+{
+    g_autofree char *path = settings_path("settings");
+    Inputs *inputs = inputs_new();
+    /* Recorded before it is read, so that no save goes unseen. */
+    g_bytes_unref(inputs_add(inputs, NULL, path, INPUT_PROJECT));
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Settings) settings = settings_load(&error);
+    if (settings) {
+        take_settings(request, settings);
+        take_settings(((Viewer *)viewer)->request, settings);
+    } else {
+        viewer_say(viewer, "the earlier settings stay: %s", error->message);
+    }
+    return inputs;
 }
 
 bool viewer_set_theme(Viewer *viewer, const char *name, GError **error)

@@ -92,6 +92,9 @@ void viewer_scroll(Viewer *viewer, int action);
 
 /* After a change to the request. */
 void viewer_rebuild(Viewer *viewer);
+/* Reads [build] of the user's settings again, into `request` and the viewer's own. Returns the file
+ * to watch. A fault in it is said, and changes nothing. */
+Inputs *viewer_follow_settings(Request *request, void *viewer);
 bool viewer_set_theme(Viewer *viewer, const char *name, GError **error);
 
 /* What follows when another program has had the terminal. Any member may be NULL. */
