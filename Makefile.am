@@ -130,6 +130,7 @@ libcore_a_SOURCES = \
 	src/pipeline/alone/alone.c src/pipeline/alone/alone.h \
 	src/pipeline/alone/isolate.c src/pipeline/alone/isolate.h \
 	src/pipeline/alone/known.c src/pipeline/alone/known.h \
+	src/pipeline/alone/neighbours.c src/pipeline/alone/neighbours.h \
 	src/pipeline/alone/outline.c src/pipeline/alone/outline.h \
 	src/pipeline/alone/stubs.c src/pipeline/alone/stubs.h \
 	src/pipeline/alone/tokens.c src/pipeline/alone/tokens.h \

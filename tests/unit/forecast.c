@@ -49,6 +49,8 @@ TOOLKIT_TEST(a_forecast_has_the_bytes_of_the_real_text)
           true);
     check(TOP "int a;\n", TOP "// remark\n\nint a;\n", true);
     check("int a;\n", "int a;\n" TOP TOP, true);
+    check("#ifndef G\n#if 0\n#else\n" TOP "#endif\nint a;\n#else\nint c;\n#endif\n",
+          "#ifndef G\n#if 0\n#else\n" TOP "#endif\nint b;\n#else\nint c;\n#endif\n", true);
     check("#if 1\n" TOP "#endif\nint a;\n", "#if 1\n" TOP "#endif\nint b;\n", true);
 }
 

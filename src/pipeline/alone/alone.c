@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "listing/names.h"
 #include "pipeline/alone/isolate.h"
+#include "pipeline/alone/neighbours.h"
 #include "pipeline/disassemble.h"
 #include "pipeline/shortcut/edits.h"
 #include "pipeline/stage/steps.h"
@@ -60,7 +61,12 @@ bool alone_assemble(Compilation *compilation, Shortcuts *shortcuts, const char *
 char *alone_build(Compilation *compilation, Shortcuts *shortcuts, const Outline *outline,
                   const char *symbol)
 {
-    g_auto(Isolated) isolated = isolate_kernel(outline, symbol, 0);
+    uint64_t host_hash;
+    g_autoptr(GPtrArray) symbols =
+        known_kernels_get(shortcuts_known_kernels(shortcuts), compilation->toolchain, &host_hash);
+    Neighbours neighbours = neighbours_of(outline, symbols, symbol);
+    g_auto(Isolated) isolated =
+        isolate_kernel(outline, symbol, 0, neighbours.follows_launch_bounds ? BOUNDED_KERNEL : "");
     if (!isolated.text)
         return NULL;
     shortcuts_warm_disassembler(shortcuts, compilation->recipe, 0);
@@ -72,6 +78,9 @@ char *alone_build(Compilation *compilation, Shortcuts *shortcuts, const Outline 
         return NULL;
     if (compilation->has_failed_twin)
         known_kernels_mark(shortcuts_known_kernels(shortcuts), symbol, KERNEL_HAS_NO_TWIN);
+    if (neighbours.has_dynamic_shared)
+        bytes_replace(&compilation->products.ptx, "\n.address_size 64\n",
+                      "\n.address_size 64\n" DYNAMIC_SHARED_PTX);
     g_autofree char *built = find_entry(&compilation->products.ptx, symbol);
     return built && alone_assemble(compilation, shortcuts, built) ? g_steal_pointer(&built) : NULL;
 }
@@ -79,7 +88,7 @@ char *alone_build(Compilation *compilation, Shortcuts *shortcuts, const Outline 
 void alone_prepare(Shortcuts *shortcuts, const Compilation *compilation, const Outline *outline,
                    const char *symbol, size_t offset)
 {
-    g_auto(Isolated) isolated = isolate_kernel(outline, symbol, offset);
+    g_auto(Isolated) isolated = isolate_kernel(outline, symbol, offset, "");
     if (!isolated.text)
         return;
     Compilation alone = *compilation;

@@ -46,11 +46,17 @@ static bool can_matter_to_device(const Declaration *declaration)
 }
 
 /* Below the kernel, only a declaration of a name that was mentioned above can matter: a template
- * argument, a callee, an overload or a specialisation. Returns the index of the last that may. */
-static unsigned find_last_needed(const Outline *outline, unsigned kernel, const char *spelling)
+ * argument, a callee, an overload or a specialisation; and only in a namespace that was too.
+ * Returns the index of the last that may. */
+static unsigned find_last_needed(const Outline *outline, unsigned kernel, const char *symbol)
 {
+    g_autofree char *name = name_qualified(symbol);
     g_autoptr(GHashTable) mentioned = spans_new();
-    add_names_in(mentioned, spelling, spelling + strlen(spelling));
+    spans_add(mentioned, (Span){"", 0});
+    spans_add(mentioned, outline_at(outline, kernel)->scope);
+    add_names_in(mentioned, name, name + strlen(name));
+    if (strstr(name, "(anonymous namespace)"))
+        spans_add(mentioned, (Span){"{", 1});
     add_names_in(mentioned, outline_at(outline, kernel)->start, outline_at(outline, kernel)->end);
     unsigned last = kernel, scanned = 0;
     for (unsigned i = kernel + 1; i < outline->declarations->len; i++) {
@@ -59,10 +65,13 @@ static unsigned find_last_needed(const Outline *outline, unsigned kernel, const 
             continue;
         for (; scanned <= last; scanned++) {
             const Declaration *kept = outline_at(outline, scanned);
+            if (!kept->is_system)
+                spans_add(mentioned, kept->scope);
             if (!kept->is_member && can_matter_to_device(kept))
                 add_names_in(mentioned, kept->start, kept->end);
         }
-        if (g_hash_table_contains(mentioned, &later->name))
+        bool is_in_reach = g_hash_table_contains(mentioned, &later->scope);
+        if (later->name.length && is_in_reach && g_hash_table_contains(mentioned, &later->name))
             last = i;
     }
     return last;
@@ -150,7 +159,8 @@ static void make_room_for_twin(Writer *writer, const Declaration *kernel, const 
                            (int)marker.name_length, marker.name);
 }
 
-Isolated isolate_kernel(const Outline *outline, const char *symbol, size_t offset)
+Isolated isolate_kernel(const Outline *outline, const char *symbol, size_t offset,
+                        const char *before_instance)
 {
     g_autofree char *spelling = spell(symbol);
     g_autofree char *identifier = name_identifier(symbol);
@@ -158,7 +168,7 @@ Isolated isolate_kernel(const Outline *outline, const char *symbol, size_t offse
     if (!spelling || !definitions->len)
         return (Isolated){0};
     const Declaration *kernel = definitions->pdata[definitions->len - 1];
-    unsigned last = find_last_needed(outline, kernel - outline_at(outline, 0), spelling);
+    unsigned last = find_last_needed(outline, kernel - outline_at(outline, 0), symbol);
     const Declaration *ending = outline_at(outline, last);
     const char *arguments = strchr(spelling, '<');
     bool wants_twin = arguments && is_heavy_template(symbol) && kernel == ending &&
@@ -186,7 +196,7 @@ Isolated isolate_kernel(const Outline *outline, const char *symbol, size_t offse
     copy_up_to(&writer, ending->end);
     for (unsigned i = 0; i < ending->namespace_depth; i++)
         g_string_append_c(writer.out, '}');
-    g_string_append_c(writer.out, '\n');
+    g_string_append_printf(writer.out, "\n%s", before_instance);
     if (arguments)
         append_instantiation(writer.out, symbol, spelling, definitions->len > 1);
     writer.result.text = g_string_free_to_bytes(writer.out);

@@ -17,5 +17,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Isolated, isolated_clear)
 /* So long a symbol has types for arguments that take seconds to instantiate. */
 bool is_heavy_template(const char *symbol);
 
-/* All that is left stays on its line. `offset` is any place in the outline's text. */
-Isolated isolate_kernel(const Outline *outline, const char *symbol, size_t offset);
+/* All that is left stays on its line. `offset` is any place in the outline's text.
+ * `before_instance` is source that goes ahead of a template's instantiation. */
+Isolated isolate_kernel(const Outline *outline, const char *symbol, size_t offset,
+                        const char *before_instance);

@@ -16,12 +16,13 @@ typedef struct {
     bool in_device_body;
     GHashTable *device_names; /* a later definition need not repeat __device__ */
     unsigned namespace_depth, class_depth;
+    Span scope;
 } Reader;
 
 /* What has been seen of a declaration, outside its brackets. */
 typedef struct {
     Declaration declaration;
-    Span previous;
+    Span first, previous;
     int angles; /* that are open */
     bool in_template_heading, is_instantiation;
     bool is_namespace, is_class, is_enum;
@@ -177,7 +178,11 @@ static bool take_braces(Reader *reader, Head *head, Span brace)
 {
     bool is_linkage = head->previous.length && *head->previous.start == '"';
     if (head->is_namespace || is_linkage) {
+        Span outer = reader->scope;
+        if (head->is_namespace && !span_is(head->first, "inline"))
+            reader->scope = head->declaration.name.length ? head->declaration.name : brace;
         read_inner_scope(reader, &reader->namespace_depth);
+        reader->scope = outer;
         return true;
     }
     bool initialises_member = head->has_parameters && head->has_colon &&
@@ -210,7 +215,9 @@ static bool take_braces(Reader *reader, Head *head, Span brace)
 static bool read_declaration(Reader *reader)
 {
     Span token = read_token(reader);
-    Head head = {.declaration = {.start = token.start,
+    Head head = {.first = token,
+                 .declaration = {.start = token.start,
+                                 .scope = reader->scope,
                                  .marker = reader->tokens.marker,
                                  .first_line = reader->tokens.line,
                                  .is_member = reader->class_depth > 0,
@@ -245,8 +252,10 @@ Outline *outline_new(GBytes *text)
     *outline = (Outline){.text = g_bytes_ref(text),
                          .declarations = g_array_new(FALSE, FALSE, sizeof(Declaration))};
     g_autoptr(GHashTable) device_names = spans_new();
-    Reader reader = {
-        .tokens.at = bytes_text(text), .outline = outline, .device_names = device_names};
+    Reader reader = {.tokens.at = bytes_text(text),
+                     .outline = outline,
+                     .scope.start = "",
+                     .device_names = device_names};
     /* A stray closing brace ends a scope too early. */
     while (*reader.tokens.at)
         read_scope(&reader);

@@ -20,6 +20,7 @@ typedef struct {
     const char *start, *end;
     const char *body; /* the opening brace of a function or a class, or NULL */
     Span name;        /* without scope and template arguments; may be empty */
+    Span scope;       /* its namespace: "{" if that has no name, empty if it is the global one */
     Span result;      /* the word "void", where a function returns that */
     bool is_template; /* and no explicit specialisation */
     bool is_member;   /* in a class, which comes after its members */

@@ -24,6 +24,7 @@ struct Forecast {
     GBytes *last;  /* the text of the last build */
     Marker resume; /* in that: where the unit goes on after the head */
     size_t offset;
+    int nesting; /* of the #if lines that are open there */
     int gate;
 };
 
@@ -38,7 +39,7 @@ static int nesting_change(const char *line)
     return after_prefix(line, "if") != NULL;
 }
 
-/* Finds the last return to the unit before `offset` that is outside any #if. */
+/* Finds the last return to the unit before `offset`. */
 static bool split(Forecast *forecast, const char *source, size_t offset)
 {
     const char *text = bytes_text(forecast->last), *at = source, *head_end = source;
@@ -59,7 +60,8 @@ static bool split(Forecast *forecast, const char *source, size_t offset)
             nesting += nesting_change(at);
             at = strchr(at, '\n') + 1;
         }
-        if (returns && line == marker.line && !nesting) {
+        if (returns && line == marker.line) {
+            forecast->nesting = nesting;
             head_end = at;
             forecast->resume = marker;
         }
@@ -95,6 +97,15 @@ static bool write_part(const char *folder, const char *name, const char *start, 
     return path != NULL;
 }
 
+/* An #if must end in its own file: the head closes those that are open, the tail opens them. */
+static char *for_each_open_if(const Forecast *forecast, const char *line, const char *rest)
+{
+    GString *text = g_string_new(rest);
+    for (int i = 0; i < forecast->nesting; i++)
+        g_string_prepend(text, line);
+    return g_string_free(text, FALSE);
+}
+
 Forecast *forecast_start(const Compilation *compilation, size_t offset)
 {
     g_autoptr(Forecast) forecast = g_new(Forecast, 1);
@@ -111,8 +122,10 @@ Forecast *forecast_start(const Compilation *compilation, size_t offset)
     if (!folder)
         return NULL;
     forecast->gate_path = g_build_filename(folder, GATE, NULL);
+    g_autofree char *ending =
+        for_each_open_if(forecast, "#endif\n", "#include \"" GATE "\"\n#include \"" TAIL "\"\n");
     if (mkfifo(forecast->gate_path, S_IRUSR | S_IWUSR) != 0 ||
-        !write_part(folder, HEAD, forecast->head, "#include \"" GATE "\"\n#include \"" TAIL "\"\n"))
+        !write_part(folder, HEAD, forecast->head, ending))
         return NULL;
 
     g_autoptr(GPtrArray) words =
@@ -156,7 +169,8 @@ static GBytes *preprocess_tail(Forecast *forecast, GCancellable *cancel)
     const char *tail = source ? after_prefix(bytes_text(source), forecast->head) : NULL;
     g_autofree char *directive = g_strdup_printf("#line %u \"%.*s\"\n", resume->line,
                                                  (int)resume->name_length, resume->name);
-    if (!tail || !write_part(folder, TAIL, directive, after_byte_order_mark(tail)))
+    g_autofree char *opening = for_each_open_if(forecast, "#if 1\n", directive);
+    if (!tail || !write_part(folder, TAIL, opening, after_byte_order_mark(tail)))
         return NULL;
     open_gate(forecast);
     g_auto(Output) output = {0};

@@ -1,6 +1,6 @@
 /* A quick guess at the next preprocessed text. A preprocessor is started on the unit's first lines,
- * with the headers that they include, and waits for the rest. The guess can be wrong, so nothing
- * made from it may be used until the real preprocessor has given the same bytes. */
+ * with the headers that they include, and waits for the rest. The guess can be wrong, so what is
+ * made from it is at most provisional until the real preprocessor has given the same bytes. */
 #pragma once
 
 #include "pipeline/stage/compilation.h"

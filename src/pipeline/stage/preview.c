@@ -44,6 +44,7 @@ struct Preview {
 
     /* The rest is the thread's own. */
     News heard;
+    Inputs *likely_inputs; /* until the preprocessor has told; NULL on a first build */
     Draft *draft;
     GPtrArray *former_symbols; /* of the build before, or NULL */
     bool has_own_symbols;      /* the draft's are this text's, and not those */
@@ -186,10 +187,15 @@ static void follow_focus(Preview *preview)
     set_string(&preview->symbol, symbol ? symbol : "");
 }
 
+static const Inputs *best_inputs(const Preview *preview)
+{
+    return preview->heard.inputs ? preview->heard.inputs : preview->likely_inputs;
+}
+
 static void show(Preview *preview)
 {
     preview->has_news_to_show = false;
-    SourceReader reader = {.inputs = preview->heard.inputs, .tree = preview->job->tree};
+    SourceReader reader = {.inputs = best_inputs(preview), .tree = preview->job->tree};
     g_autoptr(Listing) listing = draft_listing(preview->draft, preview->build, &reader);
     if (listing && !reader.is_outdated && !g_cancellable_is_cancelled(preview->heard.cancel))
         preview->job->observer.preview(listing, preview->job->observer.data);
@@ -259,7 +265,7 @@ static bool step(Preview *preview)
     update_draft(preview);
     if (!preview->draft->symbols)
         return false;
-    if (preview->has_news_to_show && preview->heard.inputs) {
+    if (preview->has_news_to_show && best_inputs(preview)) {
         show(preview);
         return true;
     }
@@ -299,6 +305,20 @@ static void *run(void *data)
     return NULL;
 }
 
+/* The files that were just saved, ahead of those of the build before. */
+static Inputs *guess_inputs(const Inputs *saved, const Inputs *earlier)
+{
+    Inputs *inputs = inputs_new();
+    const Inputs *const both[] = {saved, earlier};
+    for (size_t i = 0; i < G_N_ELEMENTS(both); i++) {
+        FOR_EACH_VALUE(const Input, input, both[i]->all) {
+            Input copy = {.path = g_strdup(input->path), .kind = input->kind, .hash = input->hash};
+            g_array_append_val(inputs->all, copy);
+        }
+    }
+    return inputs;
+}
+
 Preview *preview_start(const Job *job, const Build *build, const Compilation *whole,
                        Shortcuts *shortcuts)
 {
@@ -313,6 +333,8 @@ Preview *preview_start(const Job *job, const Build *build, const Compilation *wh
         .news.cancel = g_cancellable_new(),
         .tried = words_new(),
         .failed = words_new()};
+    if (job->earlier)
+        preview->likely_inputs = guess_inputs(build->inputs, job->earlier);
     g_mutex_init(&preview->lock);
     g_cond_init(&preview->changed);
     preview->thread = thread_start("preview", run, preview);
@@ -367,6 +389,7 @@ void preview_free(Preview *preview)
                            KERNEL_NEEDS_WHOLE_BUILD);
     news_clear(&preview->news);
     news_clear(&preview->heard);
+    inputs_unref(preview->likely_inputs);
     draft_free(preview->draft);
     g_clear_pointer(&preview->former_symbols, g_ptr_array_unref);
     g_free(preview->focus);

@@ -15,7 +15,7 @@ Preview *preview_start(const Job *job, const Build *build, const Compilation *wh
 void preview_free(Preview *preview);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Preview, preview_free)
 
-/* A forecast has no `inputs`: work begins on it, but is shown only once the real text agrees. */
+/* A forecast has no `inputs`: what is made of it is replaced if the real text is another. */
 void preview_take_text(Preview *preview, GBytes *text, Inputs *inputs);
 /* For Compilation.compiling_in. */
 void preview_take_folder(const char *folder, void *preview);
