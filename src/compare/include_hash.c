@@ -28,8 +28,8 @@ struct IncludeHash {
 static bool add_recipe(IncludeHash *hasher, Recipe *recipe, GError **error)
 {
     const char *root = hasher->repository->root;
-    for (unsigned i = 0; i < recipe->settings->len; i++)
-        words_add_once(hasher->settings, recipe->settings->pdata[i]);
+    FOR_EACH(const char, path, recipe->settings)
+        words_add_once(hasher->settings, path);
     g_autoptr(Plan) plan = plan_new(recipe, false, hasher->repository->cancel, error);
     if (!plan)
         return false;
@@ -48,16 +48,6 @@ static bool add_recipe(IncludeHash *hasher, Recipe *recipe, GError **error)
         }
     }
     return true;
-}
-
-/* The working tree may have lost a project file that earlier commits had. */
-static void add_project_files(IncludeHash *hasher)
-{
-    g_autoptr(GPtrArray) folders = project_folders_above(hasher->request->file);
-    for (unsigned i = 0; i < folders->len; i++) {
-        g_autofree char *path = g_build_filename(folders->pdata[i], PROJECT_FILE_NAME, NULL);
-        words_add_once(hasher->settings, path);
-    }
 }
 
 /* A kernel's figures depend on its callees in other units. Only a build finds those units. */
@@ -82,7 +72,10 @@ IncludeHash *include_hash_new(const Request *request, Recipe *recipe, const Repo
                             .planned = string_table_new(NULL),
                             .includes = string_table_new((GDestroyNotify)g_array_unref),
                             .files = words_new()};
-    add_project_files(hasher);
+    /* The working tree may have lost a project file that earlier commits had. */
+    g_autoptr(GPtrArray) folders = project_folders_above(request->file);
+    FOR_EACH(const char, folder, folders)
+        g_ptr_array_add(hasher->settings, g_build_filename(folder, PROJECT_FILE_NAME, NULL));
     if (recipe->flags.relocatable && !recipe->front_end->is_remote)
         add_linked_files(hasher);
     return add_recipe(hasher, recipe, error) ? g_steal_pointer(&hasher) : NULL;

@@ -33,7 +33,7 @@ static const char *relative_path(Blob blob)
 static GBytes *run_git(Blob blob, const char *const *arguments, GError **error)
 {
     const char *commit = g_str_equal(blob.commit, INDEX_REVISION) ? NULL : blob.commit;
-    return repository_run_git_at(blob.repository, commit, arguments, error);
+    return repository_run_git(blob.repository, commit, arguments, error);
 }
 
 /* A quick test that spares most repositories any run of git. libgit2 knows today's attributes,
@@ -118,8 +118,7 @@ static bool check_filters(Checkout *checkout, Blob blob, const GPtrArray *comman
     g_autoptr(GPtrArray) system = filter_commands(blob.repository, "--system");
     g_autoptr(GPtrArray) risks = words_new();
     FOR_EACH(const char, command, commands)
-        if (!g_ptr_array_find_with_equal_func(global, command, g_str_equal, NULL) &&
-            !g_ptr_array_find_with_equal_func(system, command, g_str_equal, NULL))
+        if (!words_contain(global, command) && !words_contain(system, command))
             g_ptr_array_add(risks, replace_all(command, "\n", " = "));
     g_autofree char *config = repository_own_file(blob.repository, "config");
     if (!risks->len || (checkout->may_run && checkout->may_run(config, risks, checkout->data)))
@@ -169,20 +168,14 @@ static GBytes *convert(Checkout *checkout, Blob blob, const char *filter, GError
 /* libgit2 runs no program for this. */
 static GBytes *with_line_endings(Blob blob, GError **error)
 {
-    git_repository *handle = blob.repository->handle;
-    git_oid oid;
-    g_autoptr(git_object) object = NULL;
+    g_autoptr(git_object) object = git_find(blob.repository->handle, blob.id, GIT_OBJECT_BLOB);
     git_buf buffer = {0};
-    if (!handle || git_oid_fromstr(&oid, blob.id) != 0 ||
-        git_object_lookup(&object, handle, &oid, GIT_OBJECT_BLOB) != 0 ||
-        git_blob_filter(&buffer, (git_blob *)object, relative_path(blob), NULL) != 0 ||
-        !buffer.size) {
-        git_buf_dispose(&buffer);
-        return repository_read_blob(blob.repository, blob.id, error);
-    }
-    GBytes *text = bytes_from_data(buffer.ptr, buffer.size);
+    GBytes *text = NULL;
+    if (object && git_blob_filter(&buffer, (git_blob *)object, relative_path(blob), NULL) == 0 &&
+        buffer.size)
+        text = bytes_from_data(buffer.ptr, buffer.size);
     git_buf_dispose(&buffer);
-    return text;
+    return text ? text : repository_read_blob(blob.repository, blob.id, error);
 }
 
 GBytes *checkout_read(Checkout *checkout, Blob blob, GError **error)

@@ -10,6 +10,9 @@ void git_library_start(void);
 /* As fail, with libgit2's reason after `what`. */
 bool git_fail(GError **error, const char *what);
 
+/* NULL if there is no handle, or libgit2 cannot read it as that type. */
+git_object *git_find(git_repository *handle, const char *revision, git_object_t type);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_repository, git_repository_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_index, git_index_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_object, git_object_free)

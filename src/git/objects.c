@@ -18,12 +18,8 @@ static void add_entry(GHashTable *listing, const char *name, unsigned mode, cons
 
 static GHashTable *list_with_library(git_repository *handle, const char *id)
 {
-    git_oid oid;
-    g_autoptr(git_object) object = NULL;
-    g_autoptr(git_object) tree = NULL;
-    if (!handle || git_oid_fromstr(&oid, id) != 0 ||
-        git_object_lookup(&object, handle, &oid, GIT_OBJECT_ANY) != 0 ||
-        git_object_peel(&tree, object, GIT_OBJECT_TREE) != 0)
+    g_autoptr(git_object) tree = git_find(handle, id, GIT_OBJECT_TREE);
+    if (!tree)
         return NULL;
     GHashTable *listing = string_table_new(g_free);
     for (size_t i = 0; i < git_tree_entrycount((git_tree *)tree); i++) {
@@ -91,10 +87,9 @@ static bool read_index(Repository *repository, GError **error)
             repository_ask_git(repository, WORDS("ls-files", "--stage", "-z"), error);
         if (!records)
             return false;
-        for (unsigned i = 0; i < records->len; i++) {
+        FOR_EACH(const char, record, records) {
             /* "mode id stage<tab>path" */
-            const char *record = records->pdata[i], *space = strchr(record, ' '),
-                       *tab = strchr(record, '\t');
+            const char *space = strchr(record, ' '), *tab = strchr(record, '\t');
             if (space && tab)
                 add_to_index(folders, tab + 1, (unsigned)strtoul(record, NULL, 8), space + 1,
                              tab[-1] - '0');
@@ -123,14 +118,12 @@ GHashTable *repository_list(Repository *repository, const char *id, GError **err
 
 GBytes *repository_read_blob(Repository *repository, const char *id, GError **error)
 {
-    git_oid oid;
-    g_autoptr(git_object) blob = NULL;
-    if (repository->handle && git_oid_fromstr(&oid, id) == 0 &&
-        git_object_lookup(&blob, repository->handle, &oid, GIT_OBJECT_BLOB) == 0)
+    g_autoptr(git_object) blob = git_find(repository->handle, id, GIT_OBJECT_BLOB);
+    if (blob)
         return bytes_from_data(git_blob_rawcontent((git_blob *)blob),
                                (size_t)git_blob_rawsize((git_blob *)blob));
     /* In a partial clone, git fetches it. */
-    return repository_run_git(repository, WORDS("cat-file", "blob", id), error);
+    return repository_run_git(repository, NULL, WORDS("cat-file", "blob", id), error);
 }
 
 const TreeEntry *repository_find(Repository *repository, const char *id, const char *path,

@@ -6,14 +6,6 @@
 
 enum { MOVE_LIMIT = 16, CANDIDATE_LIMIT = 2000 };
 
-static git_tree *tree_of(git_repository *handle, const char *id)
-{
-    g_autofree char *name = g_strconcat(id, "^{tree}", NULL);
-    git_object *tree = NULL;
-    git_revparse_single(&tree, handle, name);
-    return (git_tree *)tree;
-}
-
 /* Of the files added, only the one asked about is a candidate; a pathspec would hide the rest. */
 static int skip_other_changes(const git_diff *diff G_GNUC_UNUSED, const git_diff_delta *delta,
                               const char *pathspec G_GNUC_UNUSED, void *path)
@@ -21,14 +13,15 @@ static int skip_other_changes(const git_diff *diff G_GNUC_UNUSED, const git_diff
     return delta->status != GIT_DELTA_DELETED && !g_str_equal(delta->new_file.path, path);
 }
 
-/* A NULL `after` is the working tree. Returns whether it found the old name. */
-static bool ask_library(git_repository *handle, const char *before, const char *after,
-                        const char *path, char **found)
+/* A NULL `after` is the working tree. */
+static char *ask_library(git_repository *handle, const char *before, const char *after,
+                         const char *path)
 {
-    g_autoptr(git_tree) old_tree = handle ? tree_of(handle, before) : NULL;
-    g_autoptr(git_tree) new_tree = handle && after ? tree_of(handle, after) : NULL;
+    g_autoptr(git_tree) old_tree = (git_tree *)git_find(handle, before, GIT_OBJECT_TREE);
+    g_autoptr(git_tree) new_tree =
+        after ? (git_tree *)git_find(handle, after, GIT_OBJECT_TREE) : NULL;
     if (!old_tree || (after && !new_tree))
-        return false;
+        return NULL;
     g_autoptr(git_diff) diff = NULL;
     git_diff_options options = {.version = GIT_DIFF_OPTIONS_VERSION,
                                 .flags =
@@ -42,18 +35,18 @@ static bool ask_library(git_repository *handle, const char *before, const char *
     int status = after ? git_diff_tree_to_tree(&diff, handle, old_tree, new_tree, &options)
                        : git_diff_tree_to_workdir(&diff, handle, old_tree, &options);
     if (status != 0 || git_diff_find_similar(diff, &find) != 0)
-        return false;
-    for (size_t i = 0; i < git_diff_num_deltas(diff) && !*found; i++)
+        return NULL;
+    for (size_t i = 0; i < git_diff_num_deltas(diff); i++)
         if (git_diff_get_delta(diff, i)->status == GIT_DELTA_RENAMED)
-            *found = g_strdup(git_diff_get_delta(diff, i)->old_file.path);
-    return *found != NULL;
+            return g_strdup(git_diff_get_delta(diff, i)->old_file.path);
+    return NULL;
 }
 
 char *rename_between(Repository *repository, const char *before, const char *after,
                      const char *path)
 {
-    char *found = NULL;
-    if (ask_library(repository->handle, before, after, path, &found))
+    char *found = ask_library(repository->handle, before, after, path);
+    if (found)
         return found;
     /* libgit2 takes a blob that a partial clone lacks for one that is not similar. */
     g_autoptr(GPtrArray) fields =

@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-GBytes *repository_run_git_at(const Repository *repository, const char *commit,
-                              const char *const *arguments, GError **error)
+GBytes *repository_run_git(const Repository *repository, const char *commit,
+                           const char *const *arguments, GError **error)
 {
     g_autoptr(GPtrArray) words = words_new();
     words_add_all(words,
@@ -25,16 +25,10 @@ GBytes *repository_run_git_at(const Repository *repository, const char *commit,
     return process_capture(&command, repository->cancel, error);
 }
 
-GBytes *repository_run_git(const Repository *repository, const char *const *arguments,
-                           GError **error)
-{
-    return repository_run_git_at(repository, NULL, arguments, error);
-}
-
 GPtrArray *repository_ask_git(const Repository *repository, const char *const *arguments,
                               GError **error)
 {
-    g_autoptr(GBytes) answer = repository_run_git(repository, arguments, error);
+    g_autoptr(GBytes) answer = repository_run_git(repository, NULL, arguments, error);
     return answer ? split_records(answer) : NULL;
 }
 
@@ -49,7 +43,7 @@ GPtrArray *split_records(GBytes *answer)
 
 static char *ask_line(const Repository *repository, const char *const *arguments, GError **error)
 {
-    g_autoptr(GBytes) answer = repository_run_git(repository, arguments, error);
+    g_autoptr(GBytes) answer = repository_run_git(repository, NULL, arguments, error);
     return answer ? g_strndup(bytes_text(answer), strcspn(bytes_text(answer), "\n")) : NULL;
 }
 
@@ -107,10 +101,9 @@ Repository *repository_open(const char *path, GCancellable *cancel, GError **err
     if (!root) {
         /* Git explains a repository that belongs to another user. */
         if (git_said(refusal, "safe.directory"))
-            fail_with(error, ERROR_UNSAFE_REPOSITORY, "%s", refusal->message);
+            fail(error, "%s", refusal->message);
         else
-            fail_with(error, ERROR_NO_REPOSITORY, "%s is not in a git repository",
-                      path_for_display(path));
+            fail(error, "%s is not in a git repository", path_for_display(path));
         return NULL;
     }
     g_free(repository->root);
@@ -145,11 +138,9 @@ Repository *repository_submodule(Repository *repository, const char *path)
 static char *resolve_one(Repository *repository, const char *revision, GError **error)
 {
     /* libgit2 reads HEAD@{1} from the branch's log, silently giving another commit. */
-    g_autoptr(git_object) named = NULL;
-    g_autoptr(git_object) commit = NULL;
-    if (repository->handle && !strstr(revision, "@{") &&
-        git_revparse_single(&named, repository->handle, revision) == 0 &&
-        git_object_peel(&commit, named, GIT_OBJECT_COMMIT) == 0)
+    g_autoptr(git_object) commit =
+        strstr(revision, "@{") ? NULL : git_find(repository->handle, revision, GIT_OBJECT_COMMIT);
+    if (commit)
         return g_strdup(git_oid_tostr_s(git_object_id(commit)));
 
     g_autoptr(GError) refusal = NULL;
@@ -163,10 +154,9 @@ static char *resolve_one(Repository *repository, const char *revision, GError **
             return found;
     }
     if (refusal && !git_said(refusal, "Needed a single"))
-        fail_with(error, ERROR_UNKNOWN_REVISION, "unknown revision '%s': %s", revision,
-                  refusal->message);
+        fail(error, "unknown revision '%s': %s", revision, refusal->message);
     else
-        fail_with(error, ERROR_UNKNOWN_REVISION, "unknown revision '%s'", revision);
+        fail(error, "unknown revision '%s'", revision);
     if (repository->handle && git_repository_is_shallow(repository->handle) == 1)
         error_add_remedy(error, "the clone is shallow, so try git fetch --deepen");
     return NULL;
@@ -196,12 +186,10 @@ char *repository_resolve(Repository *repository, const char *revision, GError **
 
 char *repository_own_file(const Repository *repository, const char *name)
 {
-    if (repository->handle) {
-        bool is_shared = g_str_equal(name, "config");
-        const char *folder = is_shared ? git_repository_commondir(repository->handle)
-                                       : git_repository_path(repository->handle);
-        return g_build_filename(folder, name, NULL);
-    }
+    if (repository->handle && g_str_equal(name, "config"))
+        return g_build_filename(git_repository_commondir(repository->handle), name, NULL);
+    if (repository->handle)
+        return g_build_filename(git_repository_path(repository->handle), name, NULL);
     g_autofree char *path = ask_line(repository, WORDS("rev-parse", "--git-path", name), NULL);
     return path_normalise(path ? path : name, repository->root);
 }
@@ -224,7 +212,7 @@ GPtrArray *repository_references(Repository *repository)
         git_reference_foreach_name(repository->handle, add_reference, names) == 0)
         return names;
     g_autoptr(GBytes) answer =
-        repository_run_git(repository, WORDS("for-each-ref", "--format=%(refname)"), NULL);
+        repository_run_git(repository, NULL, WORDS("for-each-ref", "--format=%(refname)"), NULL);
     g_auto(GStrv) lines = g_strsplit(bytes_text(answer), "\n", -1);
     for (char **line = lines; *line; line++)
         add_reference(*line, names);

@@ -30,12 +30,10 @@ char *repository_own_file(const Repository *repository, const char *name);
 /* Branches, tags and the stash. */
 GPtrArray *repository_references(Repository *repository);
 
-GBytes *repository_run_git(const Repository *repository, const char *const *arguments,
-                           GError **error);
-/* The same, split at each NUL. */
+/* With the attributes of a commit, or for NULL those of the working tree. */
+GBytes *repository_run_git(const Repository *repository, const char *commit,
+                           const char *const *arguments, GError **error);
+/* The same in the working tree, split at each NUL. */
 GPtrArray *repository_ask_git(const Repository *repository, const char *const *arguments,
                               GError **error);
-/* With the attributes of a commit, or for NULL those of the working tree. */
-GBytes *repository_run_git_at(const Repository *repository, const char *commit,
-                              const char *const *arguments, GError **error);
 GPtrArray *split_records(GBytes *answer);

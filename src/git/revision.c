@@ -33,19 +33,16 @@ static GError **error_slot(Revision *revision)
     return revision->error ? NULL : &revision->error;
 }
 
-static bool has_lost_file(Walk *walk, const char *id, GString *folder, const char *name)
+static bool has_lost_file(Walk *walk, const char *id, const char *folder, const char *name)
 {
     GHashTable *listing = repository_list(walk->repository, id, NULL);
-    GHashTableIter each;
-    size_t length = folder->len;
-    if (listing)
-        g_hash_table_iter_init(&each, listing);
-    for (void *key, *value; listing && g_hash_table_iter_next(&each, &key, &value);) {
-        const TreeEntry *entry = value;
-        g_string_append(g_string_append_c(g_string_truncate(folder, length), '/'), key);
+    g_autoptr(GList) keys = listing ? g_hash_table_get_keys(listing) : NULL;
+    for (const GList *key = keys; key; key = key->next) {
+        const TreeEntry *entry = g_hash_table_lookup(listing, key->data);
+        g_autofree char *path = g_strconcat(folder, "/", key->data, NULL);
         if (entry->mode == GIT_FILEMODE_TREE
-                ? has_lost_file(walk, entry->id, folder, name)
-                : g_str_equal(key, name) && !g_file_test(folder->str, G_FILE_TEST_EXISTS))
+                ? has_lost_file(walk, entry->id, path, name)
+                : g_str_equal(key->data, name) && !g_file_test(path, G_FILE_TEST_EXISTS))
             return true;
     }
     return false;
@@ -56,9 +53,8 @@ static bool has_lost_file(Walk *walk, const char *id, GString *folder, const cha
 static bool may_borrow(Revision *revision, Walk *walk)
 {
     const char *relative = path_below(walk->path->str, walk->repository->root);
-    g_autoptr(GString) folder = g_string_new(walk->repository->root);
     return !repository_find(walk->repository, INDEX_REVISION, relative, error_slot(revision)) &&
-           !has_lost_file(walk, walk->top, folder, path_name(relative));
+           !has_lost_file(walk, walk->top, walk->repository->root, path_name(relative));
 }
 
 static Found step_on_disk(Revision *revision, Walk *walk)
@@ -159,16 +155,12 @@ static char *stamp(Tree *tree, const char *path)
     Revision *revision = (Revision *)tree;
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&revision->lock);
     g_auto(Walk) walk;
-    switch (walk_path(revision, path, &walk, 0)) {
-    case FOUND_FOLDER:
-        return g_strdup(FOLDER_STAMP);
-    case FOUND_BLOB:
+    Found found = walk_path(revision, path, &walk, 0);
+    if (found == FOUND_BLOB)
         return checkout_stamp(&revision->checkout, blob_at(&walk));
-    case FOUND_ON_DISK:
+    if (found == FOUND_ON_DISK)
         return file_stamp(walk.path->str, NULL);
-    default:
-        return NULL;
-    }
+    return found == FOUND_FOLDER ? g_strdup(FOLDER_STAMP) : NULL;
 }
 
 static GBytes *read_file(Tree *tree, const char *path, GError **error)

@@ -35,7 +35,7 @@ GPtrArray *advice_idle_templates(const Listing *listing)
         without_comments(sources_file(listing->sources, listing->main_file)->text);
     if (!strstr(code, "template"))
         return templates;
-    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) known = string_table_new(NULL);
     for (unsigned i = 0; i < listing->kernels->len; i++) {
         g_autofree char *name = name_short(listing_kernel(listing, i)->symbol);
         g_hash_table_add(known, g_strndup(name, strcspn(name, "<")));
@@ -74,9 +74,8 @@ void advice_suggest_folders(Build *build)
         g_autofree char *here = path_resolve(".", NULL);
         g_autofree char *flag =
             g_strconcat("-I", g_str_equal(folder, here) ? "." : path_for_display(folder), NULL);
-        g_autofree char *quoted = words_quote((char *[]){flag, NULL});
-        g_autofree char *message = g_strdup_printf("the flag %s would find %s", quoted, name);
-        diagnostics_add(build->diagnostics, SEVERITY_NOTE, NULL, 0, message);
+        g_autofree char *quoted = word_quote(flag);
+        build_say(build, SEVERITY_NOTE, "the flag %s would find %s", quoted, name);
     }
 }
 

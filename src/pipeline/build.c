@@ -50,13 +50,11 @@ static bool compile_here(const Job *job, Build *build, GError **error)
         return false;
     if (!build->listing && !job->tree)
         advice_suggest_folders(build);
-    if (build->listing && !was_read(build->inputs, build->file)) {
-        g_autofree char *message =
-            g_strdup_printf("with these flags %s does not include %s; --unit names another source, "
-                            "or the header itself",
-                            path_for_display(recipe->unit), path_for_display(build->file));
-        diagnostics_add(build->diagnostics, SEVERITY_WARNING, NULL, 0, message);
-    }
+    if (build->listing && !was_read(build->inputs, build->file))
+        build_say(build, SEVERITY_WARNING,
+                  "with these flags %s does not include %s; --unit names another source, "
+                  "or the header itself",
+                  path_for_display(recipe->unit), path_for_display(build->file));
     return true;
 }
 
@@ -96,9 +94,7 @@ static bool run(const Job *job, Build *build, GError **error)
     if (tree && !build->file)
         return fail(error, "%s does not exist in %s", path_for_display(job->request->file),
                     tree->name);
-    if (!check_readable(build->file, job->request, tree, error))
-        return false;
-    if (!make_recipe(job, build, error))
+    if (!check_readable(build->file, job->request, tree, error) || !make_recipe(job, build, error))
         return false;
     Recipe *recipe = build->recipe;
     if (recipe->front_end->compiles_source) {
@@ -121,11 +117,10 @@ Build *build_run(const Job *job)
     g_autoptr(Build) build = build_new(first_inputs(job));
     g_autoptr(GError) error = NULL;
     if (!run(job, build, &error))
-        diagnostics_add(build->diagnostics, SEVERITY_ERROR, NULL, 0, error->message);
+        build_say(build, SEVERITY_ERROR, "%s", error->message);
     if (!build->listing &&
         (error_is(error, ERROR_NO_ROOM) || build_first_error(build)->code == DIAGNOSTIC_NO_ROOM))
-        diagnostics_add(build->diagnostics, SEVERITY_NOTE, NULL, 0,
-                        "set TMPDIR to a folder with room to write");
+        build_say(build, SEVERITY_NOTE, "set TMPDIR to a folder with room to write");
     if (build->listing) {
         const Recipe *recipe = build->recipe;
         listing_set_unit(build->listing, recipe->unit ? recipe->unit : recipe->artifact);
@@ -143,7 +138,6 @@ Build *build_prepare(const Request *request, GError **error)
 {
     Job job = {.request = request};
     g_autoptr(Build) build = build_new(NULL);
-    build->templates = g_ptr_array_new();
     build->file = g_strdup(request->file);
     if (!check_readable(request->file, request, NULL, error))
         return NULL;

@@ -9,11 +9,9 @@ static const Caveat lto = {"before-lto", "before LTO: not the final code"};
 /* Built code comes without its flags, but only -G records where each variable is. */
 static bool has_debug_code(const Listing *listing)
 {
-    for (unsigned i = 0; listing && i < listing->modules->len; i++) {
-        const Cubin *cubin = ((const Module *)listing->modules->pdata[i])->cubin;
-        if (cubin && cubin_section(cubin, ".nv_debug_info_reg_sass", ""))
+    FOR_EACH(const Module, module, listing->modules)
+        if (module->cubin && cubin_section(module->cubin, ".nv_debug_info_reg_sass", ""))
             return true;
-    }
     return false;
 }
 
@@ -23,7 +21,7 @@ GPtrArray *caveats_of(const Build *build)
     const Recipe *recipe = build->recipe;
     if (!recipe)
         return caveats;
-    if (recipe->flags.debug || has_debug_code(build->listing))
+    if (recipe->flags.debug || (build->listing && has_debug_code(build->listing)))
         g_ptr_array_add(caveats, (void *)&debug);
     if (recipe->flags.lacks_native_gpu)
         g_ptr_array_add(caveats, (void *)&native);
@@ -36,7 +34,7 @@ char *caveats_describe(const Build *build)
 {
     g_autoptr(GPtrArray) caveats = caveats_of(build);
     g_autoptr(GPtrArray) marks = words_new();
-    for (unsigned i = 0; i < caveats->len; i++)
-        words_add(marks, ((const Caveat *)caveats->pdata[i])->mark);
+    FOR_EACH(const Caveat, caveat, caveats)
+        words_add(marks, caveat->mark);
     return words_join(marks, ", ");
 }

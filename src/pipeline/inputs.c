@@ -68,6 +68,14 @@ GBytes *inputs_add(Inputs *inputs, Tree *tree, const char *path, InputKind kind)
     return content;
 }
 
+void inputs_add_copy(Inputs *inputs, const Input *input)
+{
+    Input copy = *input;
+    copy.path = g_strdup(input->path);
+    copy.stamp = g_strdup(input->stamp);
+    g_array_append_val(inputs->all, copy);
+}
+
 bool input_is_current(const Input *input, Tree *tree, char **stamp)
 {
     g_autofree char *now = take_stamp(tree, input->path, input->kind);

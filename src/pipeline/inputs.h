@@ -38,6 +38,8 @@ static inline const Input *inputs_at(const Inputs *inputs, unsigned index)
 
 /* Records a file as it is now. Returns its content, unless it is absent or of a kind not read. */
 GBytes *inputs_add(Inputs *inputs, Tree *tree, const char *path, InputKind kind);
+/* Records a file as another has found it. */
+void inputs_add_copy(Inputs *inputs, const Input *input);
 /* Whether a file is as recorded. If so, `stamp` (optional) receives its present stamp. */
 bool input_is_current(const Input *input, Tree *tree, char **stamp);
 bool input_is_watched(const Input *input);

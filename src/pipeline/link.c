@@ -75,9 +75,8 @@ static bool needs_any(const Cubin *cubin, const char *symbol, GHashTable *missin
     const CubinSection *code = cubin_section(cubin, ".text.", symbol);
     if (!code || !code->relocations || !g_hash_table_add(seen, (char *)symbol))
         return false;
-    for (unsigned i = 0; i < code->relocations->len; i++)
-        if (needs_any(cubin, g_array_index(code->relocations, CubinRelocation, i).symbol->name,
-                      missing, seen))
+    FOR_EACH_VALUE(const CubinRelocation, relocation, code->relocations)
+        if (needs_any(cubin, relocation->symbol->name, missing, seen))
             return true;
     return false;
 }
@@ -101,13 +100,12 @@ static void explain(Build *build, GHashTable *missing, const GError *error)
 {
     g_autoptr(GList) symbols = g_list_sort(g_hash_table_get_keys(missing), (GCompareFunc)strcmp);
     g_autofree char *name = symbols ? name_qualified(symbols->data) : NULL;
-    g_autofree char *message =
-        name ? g_strdup_printf("not linked, so some figures are bounds: %s is defined in no unit "
-                               "that was found and built; name its source after --, or list it in "
-                               "compile_commands.json",
+    g_autofree char *reason =
+        name ? g_strdup_printf("%s is defined in no unit that was found and built; name its source "
+                               "after --, or list it in compile_commands.json",
                                name)
-             : g_strdup_printf("not linked, so some figures are bounds: %.300s", error->message);
-    diagnostics_add(build->diagnostics, SEVERITY_NOTE, NULL, 0, message);
+             : g_strndup(error->message, 300);
+    build_say(build, SEVERITY_NOTE, "not linked, so some figures are bounds: %s", reason);
 }
 
 static void link_module(const Job *job, Build *build, const Module *module, Providers *providers)
@@ -139,8 +137,8 @@ void link_build(const Job *job, Build *build, BuildRunner *run)
 {
     if (job->request->is_unlinked)
         return;
-    g_autoptr(Providers) providers = providers_new(job, build, run);
+    g_auto(Providers) providers = {.job = job, .build = build, .run = run};
     FOR_EACH(const Module, module, build->listing->modules)
         if (module->cubin && module->cubin->is_relocatable)
-            link_module(job, build, module, providers);
+            link_module(job, build, module, &providers);
 }

@@ -19,21 +19,6 @@ typedef struct {
     Build *build;     /* NULL until it is built */
 } Candidate;
 
-struct Providers {
-    const Job *job;
-    Build *build;
-    BuildRunner *run;
-    GArray *candidates; /* Candidate, the closest first; NULL until one is needed */
-    unsigned blind_builds;
-};
-
-Providers *providers_new(const Job *job, Build *build, BuildRunner *run)
-{
-    Providers *providers = g_new(Providers, 1);
-    *providers = (Providers){.job = job, .build = build, .run = run};
-    return providers;
-}
-
 static void candidate_clear(void *pointer)
 {
     Candidate *candidate = pointer;
@@ -42,10 +27,9 @@ static void candidate_clear(void *pointer)
     build_unref(candidate->build);
 }
 
-void providers_free(Providers *providers)
+void providers_clear(Providers *providers)
 {
     g_clear_pointer(&providers->candidates, g_array_unref);
-    g_free(providers);
 }
 
 static size_t common_folder_length(const char *a, const char *b)
@@ -69,8 +53,8 @@ static GArray *list_candidates(const Recipe *recipe, Tree *tree)
     /* A server is sent only what the user opened. */
     if (!recipe->front_end->compiles_source || recipe->front_end->is_remote)
         return candidates;
-    for (unsigned i = 0; i < recipe->flags.inputs->len; i++) {
-        Candidate named = {.file = g_strdup(recipe->flags.inputs->pdata[i]), .closeness = SIZE_MAX};
+    FOR_EACH(const char, input, recipe->flags.inputs) {
+        Candidate named = {.file = g_strdup(input), .closeness = SIZE_MAX};
         g_array_append_val(candidates, named);
     }
     g_autoptr(GPtrArray) entries = recipe_database_entries(recipe, tree);
@@ -92,31 +76,22 @@ static GArray *list_candidates(const Recipe *recipe, Tree *tree)
 
 static void append_inputs(Inputs *all, const Inputs *more, GHashTable *seen, bool are_users)
 {
-    for (unsigned i = 0; i < more->all->len; i++) {
-        Input input = *inputs_at(more, i);
-        if ((input.kind < INPUT_SYSTEM) != are_users || !g_hash_table_add(seen, input.path))
-            continue;
-        input.path = g_strdup(input.path);
-        input.stamp = g_strdup(input.stamp);
-        g_array_append_val(all->all, input);
-    }
+    FOR_EACH_VALUE(const Input, input, more->all)
+        if ((input->kind < INPUT_SYSTEM) == are_users && g_hash_table_add(seen, input->path))
+            inputs_add_copy(all, input);
     all->is_incomplete |= more->is_incomplete;
 }
 
 static void watch_too(Providers *providers, const Inputs *more)
 {
     Build *build = providers->build;
-    Inputs *all = inputs_new();
+    g_autoptr(Inputs) all = inputs_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     append_inputs(all, build->inputs, seen, true);
     append_inputs(all, more, seen, true);
     append_inputs(all, build->inputs, seen, false);
     append_inputs(all, more, seen, false);
-    inputs_unref(build->inputs);
-    build->inputs = all;
-    const Observer *observer = &providers->job->observer;
-    if (observer->inputs)
-        observer->inputs(all, observer->data);
+    build_set_inputs(build, providers->job, all);
 }
 
 static void build_candidate(Providers *providers, Candidate *candidate)
@@ -137,9 +112,8 @@ static void build_candidate(Providers *providers, Candidate *candidate)
     if (candidate->build->listing)
         return;
     g_autofree char *reason = diagnostic_format(build_first_error(candidate->build));
-    g_autofree char *message =
-        g_strdup_printf("cannot link with %s: %s", path_for_display(candidate->file), reason);
-    diagnostics_add(providers->build->diagnostics, SEVERITY_NOTE, NULL, 0, message);
+    build_say(providers->build, SEVERITY_NOTE, "cannot link with %s: %s",
+              path_for_display(candidate->file), reason);
 }
 
 static bool defines(const Module *module, const char *name)
@@ -218,12 +192,10 @@ GPtrArray *providers_gather(Providers *providers, const Module *module, GHashTab
 {
     GPtrArray *modules = g_ptr_array_new();
     g_ptr_array_add(modules, (void *)module);
-    for (unsigned i = 0; i < modules->len; i++) {
-        const GArray *symbols = ((const Module *)modules->pdata[i])->cubin->symbols;
-        FOR_EACH_VALUE(const CubinSymbol, symbol, symbols)
+    FOR_EACH(const Module, needed, modules)
+        FOR_EACH_VALUE(const CubinSymbol, symbol, needed->cubin->symbols)
             if (is_left_to_another_unit(symbol) && !provide(providers, symbol->name, modules))
                 g_hash_table_add(missing, (char *)symbol->name);
-    }
     return modules;
 }
 

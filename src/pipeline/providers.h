@@ -4,13 +4,20 @@
 
 #include "pipeline/result.h"
 
-typedef struct Providers Providers;
 /* build_run, which is above this. */
 typedef Build *BuildRunner(const Job *job);
 
-Providers *providers_new(const Job *job, Build *build, BuildRunner *run);
-void providers_free(Providers *providers);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Providers, providers_free)
+typedef struct {
+    const Job *job;
+    Build *build;
+    BuildRunner *run;
+
+    GArray *candidates; /* the closest first; NULL until one is needed */
+    unsigned blind_builds;
+} Providers;
+
+void providers_clear(Providers *providers);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Providers, providers_clear)
 
 /* The module, then those that it needs, which are built as need be. What none defines is added to
  * `missing`, a set that does not own its strings. */

@@ -59,9 +59,8 @@ bool check_sizes(const Inputs *inputs, Tree *tree, GError **error)
 
 bool check_encodings(const Inputs *inputs, Tree *tree, GError **error)
 {
-    for (unsigned i = 0; i < inputs->all->len; i++)
-        if (inputs_at(inputs, i)->kind < INPUT_SYSTEM &&
-            !check_encoding(inputs_at(inputs, i)->path, tree, error))
+    FOR_EACH_VALUE(const Input, input, inputs->all)
+        if (input->kind < INPUT_SYSTEM && !check_encoding(input->path, tree, error))
             return false;
     return true;
 }

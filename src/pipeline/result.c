@@ -26,20 +26,34 @@ char *build_title(const Build *build)
     return g_strjoin(" ", build->listing->arch, build->variant, NULL);
 }
 
+void build_set_inputs(Build *build, const Job *job, Inputs *inputs)
+{
+    inputs_unref(build->inputs);
+    build->inputs = inputs_ref(inputs);
+    if (job->observer.inputs)
+        job->observer.inputs(inputs, job->observer.data);
+}
+
+Diagnostic *build_say(Build *build, Severity severity, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return diagnostics_add(build->diagnostics, severity, NULL, 0, message);
+}
+
 void build_explain_missing_sass(Build *build, const char *reason)
 {
-    if (!reason)
-        return;
-    g_autofree char *message = g_strconcat("no SASS: ", reason, NULL);
-    diagnostics_add(build->diagnostics, SEVERITY_WARNING, NULL, 0, message)->code =
-        DIAGNOSTIC_NO_SASS;
+    if (reason)
+        build_say(build, SEVERITY_WARNING, "no SASS: %s", reason)->code = DIAGNOSTIC_NO_SASS;
 }
 
 const Diagnostic *build_first_error(const Build *build)
 {
-    for (unsigned i = 0; i < build->diagnostics->len; i++)
-        if (((Diagnostic *)build->diagnostics->pdata[i])->severity == SEVERITY_ERROR)
-            return build->diagnostics->pdata[i];
+    FOR_EACH(const Diagnostic, diagnostic, build->diagnostics)
+        if (diagnostic->severity == SEVERITY_ERROR)
+            return diagnostic;
     return NULL;
 }
 
@@ -47,8 +61,8 @@ const Diagnostic *build_explain_no_sass(const Build *build)
 {
     if (!build->listing)
         return build_first_error(build);
-    for (unsigned i = 0; !build->has_sass && i < build->diagnostics->len; i++)
-        if (((Diagnostic *)build->diagnostics->pdata[i])->code == DIAGNOSTIC_NO_SASS)
-            return build->diagnostics->pdata[i];
+    FOR_EACH(const Diagnostic, diagnostic, build->diagnostics)
+        if (!build->has_sass && diagnostic->code == DIAGNOSTIC_NO_SASS)
+            return diagnostic;
     return NULL;
 }

@@ -32,6 +32,10 @@ DECLARE_SHARED(Build, build)
 
 /* Of one with a listing: its architecture, and its variant if it has one. */
 char *build_title(const Build *build);
+/* Replaces its inputs, and tells the job's observer. */
+void build_set_inputs(Build *build, const Job *job, Inputs *inputs);
+/* Adds a diagnostic that has no place. */
+Diagnostic *build_say(Build *build, Severity severity, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Adds the warning that there is no SASS, unless `reason` is NULL. */
 void build_explain_missing_sass(Build *build, const char *reason);
 /* The first error of a failed build. */

@@ -150,18 +150,20 @@ static void watch_and_check(Watcher *watcher)
     check_files(watcher, NULL);
 }
 
-static void adopt(Watcher *watcher, const Inputs *inputs)
+/* Returns whether watcher_watch had been called since the last time. */
+static bool adopt_next(Watcher *watcher)
 {
+    g_mutex_lock(&watcher->lock);
+    g_autoptr(Inputs) next = g_steal_pointer(&watcher->next);
+    g_mutex_unlock(&watcher->lock);
+    if (!next)
+        return false;
     g_array_set_size(watcher->files->all, 0);
-    for (unsigned i = 0; i < inputs->all->len; i++) {
-        Input copy = *inputs_at(inputs, i);
-        if (!input_is_watched(&copy))
-            continue;
-        copy.path = g_strdup(copy.path);
-        copy.stamp = g_strdup(copy.stamp);
-        g_array_append_val(watcher->files->all, copy);
-    }
+    FOR_EACH_VALUE(const Input, input, next->all)
+        if (input_is_watched(input))
+            inputs_add_copy(watcher->files, input);
     watch_and_check(watcher);
+    return true;
 }
 
 /* A file that has just been made is still empty; its closing follows. */
@@ -209,14 +211,8 @@ static void wait_for_event(Watcher *watcher, const char *doorbell)
 static gboolean poll_without_thread(void *data)
 {
     enum { FRAME_BUDGET_MS = 5 };
-    Watcher *watcher = data;
-    g_mutex_lock(&watcher->lock);
-    g_autoptr(Inputs) next = g_steal_pointer(&watcher->next);
-    g_mutex_unlock(&watcher->lock);
-    if (next)
-        adopt(watcher, next);
-    else
-        poll_files(watcher, FRAME_BUDGET_MS);
+    if (!adopt_next(data))
+        poll_files(data, FRAME_BUDGET_MS);
     return G_SOURCE_CONTINUE;
 }
 
@@ -227,14 +223,12 @@ static void *watch(void *data)
     start_events(watcher, doorbell);
     for (gint64 polled_at = g_get_monotonic_time();; wait_for_event(watcher, doorbell)) {
         g_mutex_lock(&watcher->lock);
-        g_autoptr(Inputs) next = g_steal_pointer(&watcher->next);
         bool is_stopping = watcher->is_stopping;
         watcher->doorbell = is_stopping ? NULL : doorbell;
         g_mutex_unlock(&watcher->lock);
         if (is_stopping)
             break;
-        if (next)
-            adopt(watcher, next);
+        adopt_next(watcher);
         if (g_get_monotonic_time() - polled_at >= POLL_SECONDS * G_TIME_SPAN_SECOND) {
             poll_files(watcher, POLL_BUDGET_MS);
             polled_at = g_get_monotonic_time();

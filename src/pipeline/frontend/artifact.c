@@ -22,8 +22,8 @@ enum { LARGE_CODE_BYTES = 2 * MIB };
 static bool is_large(const Listing *listing)
 {
     size_t size = 0;
-    for (unsigned i = 0; i < listing->kernels->len; i++)
-        size += listing_kernel(listing, i)->code ? listing_kernel(listing, i)->code->size : 0;
+    FOR_EACH(const Kernel, kernel, listing->kernels)
+        size += kernel->code ? kernel->code->size : 0;
     return size > LARGE_CODE_BYTES;
 }
 
@@ -43,9 +43,8 @@ static bool disassemble_modules(const Job *job, Build *build, GPtrArray *modules
         build->has_sass &= products->cubin != NULL;
         if (!products->cubin)
             continue;
-        g_autofree char *functions =
-            wanted ? disassembler_functions(wanted, all->modules->pdata[i]) : NULL;
         const Module *module = all->modules->pdata[i];
+        g_autofree char *functions = wanted ? disassembler_functions(wanted, module) : NULL;
         if ((build->is_partial && !(functions && *functions)) || !cubin_has_code(module->cubin))
             continue;
         if (!disassemble(build->recipe->toolkit->disassemblers, products, functions, job->cancel,
@@ -93,8 +92,8 @@ static bool check_target(Recipe *recipe, GError **error)
         return true;
     }
     g_autoptr(GString) list = g_string_new("");
-    for (unsigned i = 0; i < targets->len; i++)
-        g_string_append_printf(list, " sm_%s", g_array_index(targets, Target, i).sass);
+    FOR_EACH_VALUE(const Target, target, targets)
+        g_string_append_printf(list, " sm_%s", target->sass);
     return fail(error, "%s has no code for sm_%s, only for%s", path_for_display(recipe->artifact),
                 recipe->target.sass, list->str);
 }
@@ -143,6 +142,8 @@ static bool load(const Job *job, Build *build, const char *path, GError **error)
     if (!job->request->is_unlinked)
         build->listing->is_before_lto = holds_lto_input(recipe->toolkit, path, job->cancel);
     triton_read_launch(job, build);
+    if (job->observer.recipe)
+        job->observer.recipe(recipe, job->observer.data);
     return true;
 }
 
@@ -157,12 +158,9 @@ static bool load_committed(const Job *job, Build *build, GError **error)
 
 bool artifact_build(const Job *job, Build *build, GError **error)
 {
-    bool ok = job->tree ? load_committed(job, build, error)
-                        : load(job, build, build->recipe->artifact, error);
-    build->is_hopeless = !ok;
-    if (ok && job->observer.recipe)
-        job->observer.recipe(build->recipe, job->observer.data);
-    return ok;
+    build->is_hopeless = job->tree ? !load_committed(job, build, error)
+                                   : !load(job, build, build->recipe->artifact, error);
+    return !build->is_hopeless;
 }
 
 /* A project's build command is the same whichever of its files is opened. */
@@ -171,14 +169,13 @@ static void warn_of_foreign_code(Build *build)
     const Listing *listing = build->listing;
     if (!listing || build->is_partial || listing->sources->files->len < 2)
         return;
-    for (unsigned i = 0; i < listing->kernels->len; i++)
-        if (kernel_first_line_in(listing_kernel(listing, i), listing->main_file))
+    FOR_EACH(const Kernel, kernel, listing->kernels)
+        if (kernel_first_line_in(kernel, listing->main_file))
             return;
-    g_autofree char *message =
-        g_strdup_printf("no code in %s comes from a line of %s; this is what `%s` makes",
-                        path_for_display(build->recipe->artifact), path_for_display(build->file),
-                        build->recipe->build);
-    diagnostics_add(build->diagnostics, SEVERITY_WARNING, NULL, 0, message);
+    build_say(build, SEVERITY_WARNING,
+              "no code in %s comes from a line of %s; this is what `%s` makes",
+              path_for_display(build->recipe->artifact), path_for_display(build->file),
+              build->recipe->build);
 }
 
 bool artifact_build_by_command(const Job *job, Build *build, GError **error)
@@ -191,7 +188,5 @@ bool artifact_build_by_command(const Job *job, Build *build, GError **error)
         ok = load(job, build, build->recipe->artifact, error);
     own_build_watch(job, build);
     warn_of_foreign_code(build);
-    if (ok && job->observer.recipe)
-        job->observer.recipe(build->recipe, job->observer.data);
     return ok;
 }

@@ -27,8 +27,8 @@ static bool run_assembler(const char *program, const Recipe *recipe, bool is_rel
     if (is_relocatable)
         words_add(words, "--compile-only");
     g_autoptr(GPtrArray) flags = flags_for_ptxas(&recipe->flags);
-    for (unsigned i = 0; i < flags->len; i++)
-        words_add(words, flags->pdata[i]);
+    FOR_EACH(const char, flag, flags)
+        words_add(words, flag);
     words_add_all(words, (char *[]){input, "-o", result, NULL});
     g_auto(Output) output = {0};
     if (!process_run(&(Command){.words = words, .directory = scratch}, cancel, &output, error))
@@ -38,17 +38,6 @@ static bool run_assembler(const char *program, const Recipe *recipe, bool is_rel
     bytes_replace(&products->log, input, path_for_display(recipe->artifact));
     products->cubin = output.succeeded ? file_read(result, PRODUCT_SIZE_LIMIT, NULL) : NULL;
     return true;
-}
-
-/* PTX does not say that it was made with -rdc, other than by calling what it does not define. */
-static bool assemble_with(const char *program, const Recipe *recipe, Products *products,
-                          GCancellable *cancel, GError **error)
-{
-    if (!run_assembler(program, recipe, false, products, cancel, error))
-        return false;
-    if (products->cubin || !strstr(bytes_text(products->log), "Unresolved extern function"))
-        return true;
-    return run_assembler(program, recipe, true, products, cancel, error);
 }
 
 /* ptxas's complaint, if that is about its own age and not about the code; else NULL. */
@@ -61,27 +50,16 @@ static char *find_refusal(GBytes *log)
     return g_regex_match(pattern, bytes_text(log), 0, &match) ? g_match_info_fetch(match, 0) : NULL;
 }
 
-static void explain_refusal(const Recipe *recipe, Products *products, const char *refusal)
-{
-    g_clear_pointer(&products->log, g_bytes_unref);
-    if (!refusal) {
-        products_explain_no_sass(products,
-                                 "ptxas was not found; it comes with nvcc, so see cupane doctor");
-        return;
-    }
-    g_autofree char *reason = g_strdup_printf(
-        "no ptxas here can assemble this PTX for sm_%s (%s); name a toolkit that can with --cuda, "
-        "or for an old .target a newer --arch",
-        recipe->target.sass, refusal);
-    products_explain_no_sass(products, reason);
-}
-
 bool assemble_ptx(const Recipe *recipe, Products *products, GCancellable *cancel, GError **error)
 {
     g_auto(GStrv) programs = toolkit_programs(recipe->toolkit, "ptxas");
     g_autofree char *first_refusal = NULL;
     for (unsigned i = 0; programs[i]; i++) {
-        if (!assemble_with(programs[i], recipe, products, cancel, error))
+        if (!run_assembler(programs[i], recipe, false, products, cancel, error))
+            return false;
+        /* PTX does not say that it was made with -rdc, other than by calling what it lacks. */
+        if (!products->cubin && strstr(bytes_text(products->log), "Unresolved extern function") &&
+            !run_assembler(programs[i], recipe, true, products, cancel, error))
             return false;
         if (products->cubin && first_refusal) {
             g_autofree char *note = g_strdup_printf(
@@ -99,6 +77,13 @@ bool assemble_ptx(const Recipe *recipe, Products *products, GCancellable *cancel
         if (!first_refusal)
             first_refusal = g_steal_pointer(&refusal);
     }
-    explain_refusal(recipe, products, first_refusal);
+    g_clear_pointer(&products->log, g_bytes_unref);
+    g_autofree char *reason =
+        first_refusal ? g_strdup_printf("no ptxas here can assemble this PTX for sm_%s (%s); name "
+                                        "a toolkit that can with --cuda, "
+                                        "or for an old .target a newer --arch",
+                                        recipe->target.sass, first_refusal)
+                      : g_strdup("ptxas was not found; it comes with nvcc, so see cupane doctor");
+    products_explain_no_sass(products, reason);
     return true;
 }

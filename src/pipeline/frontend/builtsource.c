@@ -114,11 +114,10 @@ static void load_source(SourceFile *file, void *data)
     if (file->in_project && error)
         words_add(loader->unread, error->message);
     /* Nothing in the code records what its source was. */
-    if (file->in_project && modified_at(file->path) > loader->built_at) {
-        g_autofree char *message = g_strdup_printf(
-            "%s is newer than the code, so its lines may have moved", path_for_display(file->path));
-        diagnostics_add(loader->build->diagnostics, SEVERITY_WARNING, NULL, 0, message);
-    }
+    if (file->in_project && modified_at(file->path) > loader->built_at)
+        build_say(loader->build, SEVERITY_WARNING,
+                  "%s is newer than the code, so its lines may have moved",
+                  path_for_display(file->path));
 }
 
 void built_source_load(Listing *listing, Build *build)

@@ -31,9 +31,8 @@ static GBytes *without_terminator(GBytes *ptx)
 
 static void add_module(GPtrArray *modules, GBytes *cubin, GBytes *ptx)
 {
-    Products *products = g_new0(Products, 1);
-    products->cubin = cubin;
-    products->ptx = ptx;
+    Products *products = g_new(Products, 1);
+    *products = (Products){.cubin = cubin, .ptx = ptx};
     g_ptr_array_add(modules, products);
 }
 
@@ -108,14 +107,6 @@ static void add_lone_cubin(GPtrArray *modules, const char *path, GBytes *cubin)
     add_module(modules, cubin, ptx_of_cubin(cubin, candidates));
 }
 
-static GPtrArray *contents_of(const GPtrArray *members)
-{
-    GPtrArray *contents = g_ptr_array_new();
-    for (unsigned i = 0; i < members->len; i++)
-        g_ptr_array_add(contents, ((Member *)members->pdata[i])->content);
-    return contents;
-}
-
 /* Without line information nothing can prove that a PTX is a cubin's; their names must do. */
 static GBytes *ptx_by_name(const GPtrArray *texts, const Member *cubin)
 {
@@ -139,13 +130,15 @@ static bool add_members(GPtrArray *modules, const Toolkit *toolkit, const char *
     if (!cubins)
         return false;
     bool has_lines = false;
-    for (unsigned i = 0; i < cubins->len; i++)
-        has_lines |= cubin_has_ptx_lines(((Member *)cubins->pdata[i])->content);
+    FOR_EACH(const Member, cubin, cubins)
+        has_lines |= cubin_has_ptx_lines(cubin->content);
     g_autoptr(GPtrArray) texts =
         fatbin_extract(toolkit, path, has_lines ? NULL : arch, true, cancel, error);
     if (!texts)
         return false;
-    g_autoptr(GPtrArray) candidates = contents_of(texts);
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
+    FOR_EACH(const Member, text, texts)
+        g_ptr_array_add(candidates, text->content);
     FOR_EACH(const Member, cubin, cubins)
         add_module(modules, g_bytes_ref(cubin->content),
                    cubin_has_ptx_lines(cubin->content) ? ptx_of_cubin(cubin->content, candidates)
@@ -177,9 +170,8 @@ GPtrArray *extract_modules(const Toolkit *toolkit, const char *path, const Targe
 Listing *extract_kernels(const GPtrArray *modules, GError **error)
 {
     g_autoptr(Listing) listing = listing_new("", "/");
-    for (unsigned i = 0; i < modules->len; i++)
-        if (!listing_add_module(
-                listing, &(Products){.cubin = ((Products *)modules->pdata[i])->cubin}, error))
+    FOR_EACH(const Products, products, modules)
+        if (!listing_add_module(listing, &(Products){.cubin = products->cubin}, error))
             return NULL;
     listing_finish(listing, "/", NULL, NULL);
     return g_steal_pointer(&listing);

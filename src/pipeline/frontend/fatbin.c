@@ -25,8 +25,7 @@ static GPtrArray *recall(const char *path, const char *question, GPtrArray *answ
             return answer;
         set_string(&remembered_file, file);
         g_clear_pointer(&remembered, g_hash_table_unref);
-        remembered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                           (GDestroyNotify)g_ptr_array_unref);
+        remembered = string_table_new((GDestroyNotify)g_ptr_array_unref);
     }
     if (answer)
         g_hash_table_insert(remembered, g_strdup(question), answer);
@@ -71,14 +70,6 @@ static bool run_dumper(const Toolkit *toolkit, const char *path, const char *con
                      "cuobjdump cannot read %s: %.300s", path_for_display(path), complaint);
 }
 
-static bool may_be_of_family(const GPtrArray *members)
-{
-    FOR_EACH(const Member, member, members)
-        if (!member->is_ptx && g_regex_match_simple("^sm_[0-9]{3}$", member->arch, 0, 0))
-            return true;
-    return false;
-}
-
 /* The list calls a cubin for sm_100f sm_100. The headers, in the same order, have it right. */
 static bool find_families(const Toolkit *toolkit, const char *path, GPtrArray *members,
                           GCancellable *cancel, GError **error)
@@ -105,11 +96,11 @@ static bool find_families(const Toolkit *toolkit, const char *path, GPtrArray *m
 GPtrArray *fatbin_list(const Toolkit *toolkit, const char *path, GCancellable *cancel,
                        GError **error)
 {
-    GPtrArray *members = recall(path, "list", NULL);
+    g_autoptr(GPtrArray) members = recall(path, "list", NULL);
     g_auto(Output) output = {0};
     if (members ||
         !run_dumper(toolkit, path, WORDS("-lelf", "-lptx"), NULL, cancel, &output, error))
-        return members;
+        return g_steal_pointer(&members);
     members = g_ptr_array_new_with_free_func(member_free);
     g_autoptr(GRegex) pattern =
         g_regex_new("^(ELF|PTX) file +[0-9]+: ([^/\n]*\\.(sm_[0-9]+[af]?)\\.(?:cubin|ptx))$",
@@ -120,11 +111,11 @@ GPtrArray *fatbin_list(const Toolkit *toolkit, const char *path, GCancellable *c
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
         add_member(members, parts[2], parts[3], *parts[1] == 'P');
     }
-    if (may_be_of_family(members) && !find_families(toolkit, path, members, cancel, error)) {
-        g_ptr_array_unref(members);
+    bool may_be_of_family =
+        g_regex_match_simple("\\.sm_[0-9]{3}\\.cubin\n", bytes_text(output.out), G_REGEX_RAW, 0);
+    if (may_be_of_family && !find_families(toolkit, path, members, cancel, error))
         return NULL;
-    }
-    return recall(path, "list", members);
+    return recall(path, "list", g_steal_pointer(&members));
 }
 
 /* Where the member that starts at `start` ends. */
@@ -146,12 +137,10 @@ static GHashTable *divert_namesakes(const GPtrArray *members, const char *scratc
 {
     GHashTable *diverted = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned i = 0; i < members->len; i++) {
-        char *name = ((Member *)members->pdata[i])->name;
-        g_autofree char *link = g_build_filename(scratch, name, NULL);
-        if (!g_hash_table_add(seen, name) && g_hash_table_add(diverted, name) &&
-            symlink("/dev/stderr", link) != 0)
-            g_hash_table_remove(diverted, name);
+    FOR_EACH(Member, member, members) {
+        g_autofree char *link = g_build_filename(scratch, member->name, NULL);
+        if (!g_hash_table_add(seen, member->name) && symlink("/dev/stderr", link) == 0)
+            g_hash_table_add(diverted, member->name);
     }
     return diverted;
 }

@@ -12,19 +12,15 @@
 
 enum { OUTPUT_TO_QUOTE = 1500 };
 
-static bool is_known(const Inputs *inputs, const char *path)
-{
-    for (unsigned i = 0; i < inputs->all->len; i++)
-        if (g_str_equal(inputs_at(inputs, i)->path, path))
-            return true;
-    return false;
-}
-
 static void watch(Build *build, const char *path)
 {
     /* The artifact changes with every run, which must not start another. */
-    if (path && !is_known(build->inputs, path) && !g_str_equal(path, build->recipe->artifact))
-        g_bytes_unref(inputs_add(build->inputs, NULL, path, INPUT_PROJECT));
+    if (!path || g_str_equal(path, build->recipe->artifact))
+        return;
+    FOR_EACH_VALUE(const Input, input, build->inputs->all)
+        if (g_str_equal(input->path, path))
+            return;
+    g_bytes_unref(inputs_add(build->inputs, NULL, path, INPUT_PROJECT));
 }
 
 bool own_build_run(const Job *job, Build *build, GError **error)
@@ -49,8 +45,7 @@ bool own_build_run(const Job *job, Build *build, GError **error)
         return false;
     g_autofree char *log = g_strconcat(bytes_text(output.out), bytes_text(output.err), NULL);
     diagnostics_read(build->diagnostics, log, NULL, recipe->directory);
-    for (unsigned i = build->diagnostics->len; i-- > 0;) {
-        Diagnostic *diagnostic = build->diagnostics->pdata[i];
+    FOR_EACH(Diagnostic, diagnostic, build->diagnostics) {
         g_autoptr(GBytes) content =
             diagnostic->path ? file_read(diagnostic->path, SOURCE_SIZE_LIMIT, NULL) : NULL;
         diagnostic->text = content ? text_new(content) : NULL;
@@ -80,8 +75,8 @@ static bool watch_header(const char *path, GArray **includes, void *data)
     g_autoptr(GBytes) content = file_read(path, SOURCE_SIZE_LIMIT, NULL);
     *includes = includes_scan(content);
     /* The file's own folder may be on the search path. */
-    for (unsigned i = 0; i < (*includes)->len; i++)
-        g_array_index(*includes, Include, i).is_quoted = true;
+    FOR_EACH_VALUE(Include, include, *includes)
+        include->is_quoted = true;
     return true;
 }
 
@@ -105,8 +100,8 @@ void own_build_watch(const Job *job, Build *build)
     for (unsigned i = 0; sources && i < sources->files->len; i++)
         if (sources_file(sources, i)->in_project)
             watch(build, sources_file(sources, i)->path);
-    for (unsigned i = 0; i < build->diagnostics->len; i++)
-        watch(build, ((Diagnostic *)build->diagnostics->pdata[i])->path);
+    FOR_EACH(const Diagnostic, diagnostic, build->diagnostics)
+        watch(build, diagnostic->path);
     g_autofree char *makefile = g_build_filename(build->recipe->directory, "Makefile", NULL);
     watch(build, makefile);
 

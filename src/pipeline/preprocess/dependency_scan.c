@@ -128,20 +128,10 @@ static bool reads_the_clock(const char *text)
 /* Whether a word of the command can bring in files that leave no line marker, or hide markers. */
 static bool has_unseen_inputs(const char *word)
 {
-    static const char *const patterns[] = {"@*",         "-P",
-                                           "-B*",        "*-specs*",
-                                           "-wrapper",   "--config*",
-                                           "-Wp,*",      "-Xpreprocessor",
-                                           "-Xclang",    "-fplugin*",
-                                           "-fpch*",     "-include-pch",
-                                           "-fmodule*",  "-ivfsoverlay*",
-                                           "-remap",     "--include*",
-                                           "--imacros*", "-include?*",
-                                           "-imacros?*", "-I-"};
-    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
-        if (g_pattern_match_simple(patterns[i], word))
-            return true;
-    return reads_the_clock(word);
+    static const char pattern[] = "^(-P|-wrapper|-Xpreprocessor|-Xclang|-remap|-I-)$|-specs|"
+                                  "^(@|-B|--config|-Wp,|-fplugin|-fpch|-fmodule|-ivfsoverlay)|"
+                                  "^(--include|--imacros|-include.|-imacros.)";
+    return g_regex_match_simple(pattern, word, G_REGEX_RAW, 0) || reads_the_clock(word);
 }
 
 static void record_entered(DependencyScan *scan)
@@ -156,8 +146,8 @@ static void record_entered(DependencyScan *scan)
                                     entered->is_system ? INPUT_LIBRARY : INPUT_PROJECT, &content);
         scan->inputs->is_incomplete |= !input->stamp || reads_the_clock(bytes_text(content));
     }
-    for (unsigned i = 0; i < all->len; i++) {
-        const Input *input = record(scan, g_array_index(all, Entered, i).path, INPUT_SYSTEM, NULL);
+    FOR_EACH_VALUE(const Entered, entered, all) {
+        const Input *input = record(scan, entered->path, INPUT_SYSTEM, NULL);
         if (input->kind != INPUT_SYSTEM)
             continue;
         /* The stamp may be that of a later version than the run read. */
@@ -216,10 +206,10 @@ Inputs *dependency_scan_finish(DependencyScan *scan, const Recipe *recipe, const
     scan->run = run;
     scan->inputs = inputs_new();
     record_entered(scan);
-    for (unsigned i = 0; i < plan->programs->len; i++)
-        record(scan, plan->programs->pdata[i], INPUT_SYSTEM, NULL);
-    for (unsigned i = 0; i < recipe->settings->len; i++)
-        record(scan, recipe->settings->pdata[i], INPUT_STAMPED, NULL);
+    FOR_EACH(const char, program, plan->programs)
+        record(scan, program, INPUT_SYSTEM, NULL);
+    FOR_EACH(const char, path, recipe->settings)
+        record(scan, path, INPUT_STAMPED, NULL);
     *is_steady = record_command(scan, recipe, plan);
 
     for (unsigned i = 0; i < run->absent_folders->len; i++)

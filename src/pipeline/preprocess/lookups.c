@@ -30,9 +30,9 @@ static void scan_toolchain_file(const Scan *scan, const char *path, const char *
 {
     g_autoptr(GBytes) text = tree_read(NULL, path, NULL);
     g_autoptr(GArray) includes = includes_scan(text);
-    for (unsigned i = 0; i < includes->len; i++)
-        if (g_array_index(includes, Include, i).is_query)
-            scan->look_up(folder, &g_array_index(includes, Include, i), scan->data);
+    FOR_EACH_VALUE(const Include, include, includes)
+        if (include->is_query)
+            scan->look_up(folder, include, scan->data);
 }
 
 static void scan_command(Scan *scan, const Preprocessed *run)
@@ -53,11 +53,9 @@ static void scan_command(Scan *scan, const Preprocessed *run)
 static void look_up_guesses(const Scan *scan, GBytes *text)
 {
     g_autoptr(GPtrArray) names = includes_guess(text);
-    for (unsigned i = 0; i < names->len; i++) {
-        Include include = {names->pdata[i], .is_quoted = true, .is_next = true};
-        for (unsigned j = 0; j < scan->askers->len; j++)
-            scan->look_up(scan->askers->pdata[j], &include, scan->data);
-    }
+    FOR_EACH(char, name, names)
+        FOR_EACH(const char, folder, scan->askers)
+            scan->look_up(folder, &(Include){name, .is_quoted = true, .is_next = true}, scan->data);
 }
 
 bool lookups_each(const Preprocessed *run, Tree *tree, LookUp look_up, void *data)

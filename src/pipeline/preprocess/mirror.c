@@ -38,19 +38,6 @@ static void lend_time(const char *path, const char *copy)
     utimensat(AT_FDCWD, copy, (struct timespec[]){status.st_mtim, status.st_mtim}, 0);
 }
 
-/* The mirror has no links, so there `link/../a.h` and `a.h` are one file. */
-static bool check_same_copy(const Mirror *mirror, const char *path, const char *copy,
-                            GBytes *content, GError **error)
-{
-    g_autoptr(GBytes) copied = tree_read(NULL, copy, NULL);
-    if (!copied || g_bytes_equal(copied, content))
-        return true;
-    return fail(
-        error,
-        "in %s, %s is two files, because a \"..\" leaves a linked folder; name that folder with -I",
-        mirror->tree->name, path_name(path));
-}
-
 static bool copy_file(Mirror *mirror, const char *path, GArray **includes, GError **error)
 {
     g_autoptr(GBytes) content = tree_read(mirror->tree, path, error);
@@ -62,8 +49,16 @@ static bool copy_file(Mirror *mirror, const char *path, GArray **includes, GErro
     }
     char *tidy = path_tidy(path);
     g_autofree char *copy = g_strconcat(mirror->prefix, tidy, NULL);
-    if (!g_hash_table_add(mirror->copied, tidy))
-        return check_same_copy(mirror, path, copy, content, error);
+    if (!g_hash_table_add(mirror->copied, tidy)) {
+        /* The mirror has no links, so there `link/../a.h` and `a.h` are one file. */
+        g_autoptr(GBytes) copied = tree_read(NULL, copy, NULL);
+        if (!copied || g_bytes_equal(copied, content))
+            return true;
+        return fail(error,
+                    "in %s, %s is two files, because a \"..\" leaves a linked folder; name that "
+                    "folder with -I",
+                    mirror->tree->name, path_name(path));
+    }
     if (!file_write(copy, content, error))
         return false;
     lend_time(path, copy);

@@ -33,7 +33,6 @@ void preprocessed_clear(Preprocessed *result)
     g_clear_pointer(&result->toolchain_folders, g_ptr_array_unref);
     g_clear_pointer(&result->command, g_strfreev);
     g_clear_pointer(&result->missing, g_free);
-    result->quote_folders = 0;
 }
 
 static void read_markers(Preprocessed *result, const Recipe *recipe)
@@ -67,15 +66,9 @@ static void read_markers(Preprocessed *result, const Recipe *recipe)
 
 char *missing_header(const char *line)
 {
-    const char *start = strstr(line, "fatal error: ");
-    if (!start)
-        return NULL;
-    start += strlen("fatal error: ");
-    const char *gcc_end = strstr(start, ": No such file");
-    const char *clang_end = *start == '\'' ? strstr(start, "' file not found") : NULL;
-    if (clang_end)
-        return g_strndup(start + 1, clang_end - start - 1);
-    return gcc_end ? g_strndup(start, gcc_end - start) : NULL;
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "fatal error: (?|'(.*?)' file not found|(.*?): No such file)", line, G_REGEX_RAW, 0);
+    return g_strv_length(parts) > 1 ? g_strdup(parts[1]) : NULL;
 }
 
 /* Takes what -v printed out of the messages. */
@@ -153,10 +146,10 @@ static bool run_once(const Recipe *recipe, const Plan *plan, Tree *tree, Mirror 
     bytes_replace(&output.out, wrapper, INSTANTIATION_FILE);
     bytes_replace(&output.err, wrapper, INSTANTIATION_FILE);
     preprocessed_clear(result);
-    result->succeeded = output.succeeded;
-    result->command = g_steal_pointer(&resolved);
-    result->directory = recipe->directory;
-    result->text = g_steal_pointer(&output.out);
+    *result = (Preprocessed){.succeeded = output.succeeded,
+                             .command = g_steal_pointer(&resolved),
+                             .directory = recipe->directory,
+                             .text = g_steal_pointer(&output.out)};
     read_markers(result, recipe);
     read_log(result, bytes_text(output.err), recipe);
     search_path_classify(result, plan, tree);

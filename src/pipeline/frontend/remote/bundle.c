@@ -1,6 +1,5 @@
 #include "pipeline/frontend/remote/bundle.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
@@ -55,12 +54,6 @@ static void choose_base(Bundle *bundle)
     }
 }
 
-static GPtrArray *parse_flags(const Recipe *recipe)
-{
-    g_auto(GStrv) words = words_to_strv(recipe->flags.words);
-    return flags_parse(words, &(FlagFiles){.directory = recipe->directory}, NULL);
-}
-
 Bundle *bundle_new(const Recipe *recipe, Tree *tree, bool is_program, GError **error)
 {
     g_auto(GStrv) words = words_to_strv(recipe->flags.words);
@@ -83,10 +76,9 @@ Bundle *bundle_new(const Recipe *recipe, Tree *tree, bool is_program, GError **e
     }
     for (unsigned i = 0; is_program && i < recipe->flags.inputs->len; i++)
         include_walk_file(&walk, recipe->flags.inputs->pdata[i]);
-    g_autoptr(GPtrArray) flags = parse_flags(recipe);
-    for (unsigned i = 0; flags && i < flags->len; i++)
-        if (g_strcmp0(((Flag *)flags->pdata[i])->name, "-include") == 0)
-            include_walk_header(&walk, ((Flag *)flags->pdata[i])->value, recipe->directory);
+    FOR_EACH(const Flag, flag, recipe->flags.all)
+        if (flag_is(flag, "-include"))
+            include_walk_header(&walk, flag->value, recipe->directory);
     include_walk_follow(&walk);
     if (bundle->size > SIZE_LIMIT) {
         fail(error, "the file and its headers are more than the %d MiB that cupane sends",
@@ -94,6 +86,11 @@ Bundle *bundle_new(const Recipe *recipe, Tree *tree, bool is_program, GError **e
         return NULL;
     }
     choose_base(bundle);
+    g_autofree char *taken = g_build_filename(bundle->base, SERVER_SOURCE, NULL);
+    if (bundle->is_wrapped && words_contain(bundle->paths, taken)) {
+        fail(error, "the server keeps the name " SERVER_SOURCE " for itself; rename that header");
+        return NULL;
+    }
     return g_steal_pointer(&bundle);
 }
 
@@ -109,20 +106,17 @@ void bundle_free(Bundle *bundle)
     g_free(bundle);
 }
 
-static void append_paths(GString *text, const GPtrArray *paths)
+static void append_paths(GString *text, const char *heading, const GPtrArray *paths)
 {
     for (unsigned i = 0; i < paths->len; i++)
-        g_string_append_printf(text, "%s%s", i ? ", " : "", path_for_display(paths->pdata[i]));
+        g_string_append_printf(text, "%s%s", i ? ", " : heading, path_for_display(paths->pdata[i]));
 }
 
 char *bundle_describe(const Bundle *bundle, const Recipe *recipe)
 {
-    GString *text = g_string_new("");
-    g_string_printf(text, "sending to %s: ", recipe->server->host);
-    append_paths(text, bundle->paths);
-    if (bundle->withheld->len)
-        append_paths(g_string_append(text, "; not sent, being outside the project: "),
-                     bundle->withheld);
+    GString *text = g_string_append(g_string_new("sending to "), recipe->server->host);
+    append_paths(text, ": ", bundle->paths);
+    append_paths(text, "; not sent, being outside the project: ", bundle->withheld);
     return g_string_free(text, FALSE);
 }
 
@@ -146,23 +140,20 @@ static void add_forced_header(GPtrArray *words, const Bundle *bundle, const char
 
 static void add_flags(GPtrArray *words, const Bundle *bundle, const Recipe *recipe)
 {
-    for (unsigned i = 0; i < bundle->folders->len; i++)
-        if (server_path(bundle, bundle->folders->pdata[i]))
-            words_add_printf(words, "-I%s", server_path(bundle, bundle->folders->pdata[i]));
-    g_autoptr(GPtrArray) flags = parse_flags(recipe);
-    for (unsigned i = 0; flags && i < flags->len; i++) {
-        const Flag *flag = flags->pdata[i];
-        if (g_strcmp0(flag->name, "-include") == 0)
+    FOR_EACH(const char, folder, bundle->folders)
+        if (server_path(bundle, folder))
+            words_add_printf(words, "-I%s", server_path(bundle, folder));
+    FOR_EACH(const Flag, flag, recipe->flags.all) {
+        if (flag_is(flag, "-include"))
             add_forced_header(words, bundle, flag->value, recipe->directory);
         else if (!flag->name ||
                  !word_in(flag->name, WORDS("-I", "-isystem", "-L", "-ccbin", "--cuda-path")))
-            words_add_all(words, flag->words);
+            flags_add_words(words, flag);
     }
-    for (unsigned i = 0; bundle->is_program && i < recipe->flags.inputs->len; i++) {
-        const char *input = recipe->flags.inputs->pdata[i];
-        if (g_hash_table_contains(bundle->content, input) && !g_str_equal(input, recipe->unit))
+    FOR_EACH(const char, input, recipe->flags.inputs)
+        if (bundle->is_program && g_hash_table_contains(bundle->content, input) &&
+            !g_str_equal(input, recipe->unit))
             words_add_printf(words, "./%s", server_path(bundle, input));
-    }
 }
 
 static char *arguments_of(const Bundle *bundle, const Recipe *recipe)
@@ -197,10 +188,8 @@ json_t *bundle_send(const Bundle *bundle, const Recipe *recipe, json_t *executio
 {
     json_t *files = json_array(),
            *filters = json_pack("{sb sb}", "execute", execution != NULL, "dontMaskFilenames", true);
-    bool collides = false;
     for (unsigned i = !bundle->is_wrapped; i < bundle->paths->len; i++) {
         const char *path = bundle->paths->pdata[i];
-        collides |= g_str_equal(server_path(bundle, path), SERVER_SOURCE);
         json_array_append_new(
             files,
             json_pack("{so so}", "filename", json_text(server_path(bundle, path)), "contents",
@@ -216,9 +205,5 @@ json_t *bundle_send(const Bundle *bundle, const Recipe *recipe, json_t *executio
                   "cuda", "allowStoreCodeDebug", false, "files", files, "options", "userArguments",
                   json_text(arguments), "filters", filters, "compilerOptions", "executorRequest",
                   execution != NULL, "executeParameters", execution ? execution : json_object());
-    if (collides) {
-        fail(error, "the server keeps the name " SERVER_SOURCE " for itself; rename that header");
-        return NULL;
-    }
     return server_compile(recipe->server, request, cancel, error);
 }

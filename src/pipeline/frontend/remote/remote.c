@@ -1,6 +1,5 @@
 #include "pipeline/frontend/remote/remote.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "pipeline/frontend/remote/reply.h"
 
@@ -37,9 +36,8 @@ static bool make_listing(Build *build, Bundle *bundle, const Products *products,
     if (!products->sass)
         build_explain_missing_sass(build, "the server sent none");
     if (!is_whole)
-        diagnostics_add(
-            build->diagnostics, SEVERITY_WARNING, NULL, 0,
-            "the server cut the SASS short, so a kernel may have part of its code or none");
+        build_say(build, SEVERITY_WARNING,
+                  "the server cut the SASS short, so a kernel may have part of its code or none");
     return true;
 }
 
@@ -50,12 +48,9 @@ bool remote_build(const Job *job, Build *build, GError **error)
     if (!bundle)
         return false;
     g_ptr_array_insert(recipe->notes, 0, bundle_describe(bundle, recipe));
-    inputs_unref(build->inputs);
-    build->inputs = inputs_ref(bundle->inputs);
     if (job->observer.recipe)
         job->observer.recipe(recipe, job->observer.data);
-    if (job->observer.inputs)
-        job->observer.inputs(build->inputs, job->observer.data);
+    build_set_inputs(build, job, bundle->inputs);
 
     job_enter(job, STAGE_COMPILING);
     g_autoptr(json_t) reply = bundle_send(bundle, recipe, NULL, job->cancel, error);

@@ -152,15 +152,13 @@ static bool write_sass(Writer *writer, const json_t *lines)
 }
 
 /* The server drops empty pairs of braces, after which the cubin's line numbers would be off. */
-static void settle_ptx(Products *products)
+static GBytes *settle_ptx(GBytes *cubin, const char *text)
 {
+    g_autoptr(GBytes) sent = bytes_from_text(text);
     g_autoptr(GPtrArray) candidates = g_ptr_array_new();
-    g_ptr_array_add(candidates, products->ptx);
-    GBytes *certain = products->cubin ? ptx_of_cubin(products->cubin, candidates) : NULL;
-    if (certain) {
-        g_bytes_unref(products->ptx);
-        products->ptx = certain;
-    }
+    g_ptr_array_add(candidates, sent);
+    GBytes *certain = cubin ? ptx_of_cubin(cubin, candidates) : NULL;
+    return certain ? certain : g_steal_pointer(&sent);
 }
 
 bool reply_read(const Bundle *bundle, const json_t *reply, Products *products)
@@ -173,9 +171,8 @@ bool reply_read(const Bundle *bundle, const json_t *reply, Products *products)
     if (!ptx)
         return true;
     g_autofree char *text = join_lines(ptx), *local = localise(bundle, text, true);
-    products->ptx = bytes_from_text(local);
     products->cubin = find_cubin(json_object_get(reply, "asm"));
-    settle_ptx(products);
+    products->ptx = settle_ptx(products->cubin, local);
     /* Without nvdisasm, the server sends one line that says so. */
     if (!sass || *json_member_text(json_array_get(sass, 0), "text") == '<')
         return true;
