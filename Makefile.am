@@ -286,7 +286,6 @@ libui_a_SOURCES = \
 	ui/model/view.c ui/model/view.h \
 	ui/run/commands.c ui/run/commands.h \
 	ui/run/console.c ui/run/console.h \
-	ui/run/heating.c ui/run/heating.h \
 	ui/run/hotspots.c ui/run/hotspots.h \
 	ui/run/transcript.c ui/run/transcript.h \
 	ui/setup/choosers.c ui/setup/choosers.h \

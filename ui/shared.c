@@ -9,28 +9,6 @@
 #include "ui/widget/pager.h"
 #include "ui/widget/prompt.h"
 
-static bool can_scroll(const Layer *layer)
-{
-    return layer->type->scroll && layer->type->scroll((Layer *)layer);
-}
-
-static const Handler scroll_handlers[] = {
-    {ACTION_DOWN, .run_with = viewer_scroll, .argument = ACTION_DOWN},
-    {ACTION_UP, .run_with = viewer_scroll, .argument = ACTION_UP},
-    {ACTION_HALF_DOWN, .run_with = viewer_scroll, .argument = ACTION_HALF_DOWN},
-    {ACTION_HALF_UP, .run_with = viewer_scroll, .argument = ACTION_HALF_UP},
-    {ACTION_PAGE_DOWN, .run_with = viewer_scroll, .argument = ACTION_PAGE_DOWN},
-    {ACTION_PAGE_UP, .run_with = viewer_scroll, .argument = ACTION_PAGE_UP},
-    {ACTION_SCROLL_DOWN, .run_with = viewer_scroll, .argument = ACTION_SCROLL_DOWN},
-    {ACTION_SCROLL_UP, .run_with = viewer_scroll, .argument = ACTION_SCROLL_UP},
-    {ACTION_FIRST, .run_with = viewer_scroll, .argument = ACTION_FIRST},
-    {ACTION_LAST, .run_with = viewer_scroll, .argument = ACTION_LAST},
-    {ACTION_LEFT, .run_with = viewer_scroll, .argument = ACTION_LEFT},
-    {ACTION_RIGHT, .run_with = viewer_scroll, .argument = ACTION_RIGHT},
-    {ACTION_LEFTMOST, .run_with = viewer_scroll, .argument = ACTION_LEFTMOST},
-    {0},
-};
-
 static bool can_search(const Layer *layer)
 {
     return layer->type->search;
@@ -124,7 +102,6 @@ static const Handler global_handlers[] = {
 };
 
 const HandlerTable shared_tables[] = {
-    {scroll_handlers, can_scroll},
     {search_handlers, can_search},
     {build_handlers, offers_build},
     {global_handlers},

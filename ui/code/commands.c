@@ -10,8 +10,6 @@
 #include "ui/viewer/editor.h"
 #include "ui/widget/prompt.h"
 
-enum { REPEAT_LIMIT = 100 };
-
 static void on_go_to(Layer *layer, const char *text)
 {
     g_autofree char *place = g_strstrip(g_strdup(text));
@@ -55,15 +53,6 @@ void search_pane(Layer *layer, int direction)
     viewer_explain(viewer, refusal);
 }
 
-/* Takes a step as often as the typed count says, or until it returns why it cannot. */
-static void repeat(Viewer *viewer, const char *(*step)(View *view, int direction), int direction)
-{
-    const char *refusal = NULL;
-    for (int i = 0; !refusal && i < CLAMP(viewer->count, 1, REPEAT_LIMIT); i++)
-        refusal = step(viewer->view, direction);
-    viewer_explain(viewer, refusal);
-}
-
 static const char *to_callee_or_caller(View *view, int direction)
 {
     return direction > 0 ? view_to_callee(view) : view_to_caller(view);
@@ -74,31 +63,6 @@ static const char *follow_or_go_back(View *view, int direction)
     if (direction > 0)
         return view_follow(view);
     return jumps_go_back(view) ? NULL : "there is no jump to go back from";
-}
-
-static void step_match(Viewer *viewer, int direction)
-{
-    repeat(viewer, view_step_match, direction);
-}
-
-static void step_change(Viewer *viewer, int direction)
-{
-    repeat(viewer, view_step_change, direction);
-}
-
-static void step_kernel(Viewer *viewer, int direction)
-{
-    repeat(viewer, view_step_kernel, direction);
-}
-
-static void step_inlining(Viewer *viewer, int direction)
-{
-    repeat(viewer, to_callee_or_caller, direction);
-}
-
-static void step_jump(Viewer *viewer, int direction)
-{
-    repeat(viewer, follow_or_go_back, direction);
 }
 
 /* The PTX pane hides lines, so a count there is a line's number and not its row. */
@@ -156,16 +120,16 @@ static void cancel(Viewer *viewer)
 
 const Handler view_handlers[] = {
     {ACTION_GO_TO, ask_place},
-    {ACTION_NEXT_MATCH, .run_with = step_match, .argument = 1},
-    {ACTION_PREVIOUS_MATCH, .run_with = step_match, .argument = -1},
-    {ACTION_NEXT_CHANGE, .run_with = step_change, .argument = 1},
-    {ACTION_PREVIOUS_CHANGE, .run_with = step_change, .argument = -1},
-    {ACTION_NEXT_KERNEL, .run_with = step_kernel, .argument = 1},
-    {ACTION_PREVIOUS_KERNEL, .run_with = step_kernel, .argument = -1},
-    {ACTION_CALLEE, .run_with = step_inlining, .argument = 1},
-    {ACTION_CALLER, .run_with = step_inlining, .argument = -1},
-    {ACTION_FOLLOW, .run_with = step_jump, .argument = 1},
-    {ACTION_BACK, .run_with = step_jump, .argument = -1},
+    {ACTION_NEXT_MATCH, .move = view_step_match, .argument = 1},
+    {ACTION_PREVIOUS_MATCH, .move = view_step_match, .argument = -1},
+    {ACTION_NEXT_CHANGE, .move = view_step_change, .argument = 1},
+    {ACTION_PREVIOUS_CHANGE, .move = view_step_change, .argument = -1},
+    {ACTION_NEXT_KERNEL, .move = view_step_kernel, .argument = 1},
+    {ACTION_PREVIOUS_KERNEL, .move = view_step_kernel, .argument = -1},
+    {ACTION_CALLEE, .move = to_callee_or_caller, .argument = 1},
+    {ACTION_CALLER, .move = to_callee_or_caller, .argument = -1},
+    {ACTION_FOLLOW, .move = follow_or_go_back, .argument = 1},
+    {ACTION_BACK, .move = follow_or_go_back, .argument = -1},
     {ACTION_DIRECTIVES, .run_with = toggle, .argument = SHOW_DIRECTIVES},
     {ACTION_LOCATIONS, .run_with = toggle, .argument = SHOW_LOCATIONS},
     {ACTION_DEBUG_SECTIONS, .run_with = toggle, .argument = SHOW_DEBUG_SECTIONS},

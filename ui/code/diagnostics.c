@@ -9,8 +9,6 @@
 #include "ui/widget/bars.h"
 #include "ui/widget/pager.h"
 
-enum { ROW_LIMIT = 8 };
-
 static const Diagnostic *diagnostic_at(const Viewer *viewer, int row)
 {
     return live_state(viewer->live)->latest->diagnostics->pdata[row];
@@ -41,11 +39,6 @@ void diagnostic_list_toggle(Viewer *viewer)
     list->is_open = list->has_focus = list->is_wanted;
 }
 
-int diagnostic_list_rows(const Panel *list)
-{
-    return MIN(list->scroll.count, ROW_LIMIT) + 1;
-}
-
 void diagnostic_list_paint(const Layer *layer, Rect rect)
 {
     static const Style styles[] = {[SEVERITY_NOTE] = STYLE_DIM,
@@ -58,7 +51,7 @@ void diagnostic_list_paint(const Layer *layer, Rect rect)
     pen_printf(&title, STYLE_TITLE, "%d/%d  ", scroll->cursor + 1, scroll->count);
     if (list->has_focus)
         hints_paint(&title, layer, diagnostic_list_handlers);
-    for (int row = scroll->top; row < MIN(scroll->count, scroll->top + rect.height); row++) {
+    for (int row = scroll->top; row < scroll_end(scroll); row++) {
         const Diagnostic *diagnostic = diagnostic_at(viewer, row);
         bool is_cursor = row == scroll->cursor;
         Pen pen = pen_begin(rect, row - scroll->top,
@@ -84,7 +77,7 @@ static void show_in_full(Viewer *viewer)
 }
 
 /* Its line counts in the text that was compiled, which after a failure is not the listing's. */
-void diagnostic_list_follow(Viewer *viewer)
+static void follow(Viewer *viewer)
 {
     const Diagnostic *diagnostic = selected(viewer);
     if (!diagnostic->text) {
@@ -115,17 +108,12 @@ static void yank(Viewer *viewer)
     clipboard_copy(viewer, text);
 }
 
-static void close_list(Viewer *viewer)
-{
-    panel_close(viewer->diagnostics);
-}
-
 const Handler diagnostic_list_handlers[] = {
-    {ACTION_FOLLOW, diagnostic_list_follow, .hint = "go there"},
+    {ACTION_FOLLOW, follow, .hint = "go there"},
     {ACTION_EDIT, edit, .is_enabled = has_file},
     {ACTION_EDIT, .hint = "edit"},
     {ACTION_ZOOM, show_in_full, .hint = "in full"},
-    {ACTION_CANCEL, close_list, .hint = "close"},
+    {ACTION_CANCEL, .hint = "close"},
     {ACTION_YANK, yank},
     {0},
 };

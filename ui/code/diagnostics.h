@@ -9,7 +9,4 @@ extern const Handler diagnostic_list_handlers[];
 /* Opens on a failure, at the first error. It stays for mere warnings only if the user opened it. */
 void diagnostic_list_take_build(Panel *list, const Build *build);
 void diagnostic_list_toggle(Viewer *viewer);
-int diagnostic_list_rows(const Panel *list);
 void diagnostic_list_paint(const Layer *layer, Rect rect);
-/* Goes to the place of the one under the cursor. */
-void diagnostic_list_follow(Viewer *viewer);

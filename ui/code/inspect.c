@@ -6,7 +6,7 @@
 #include "report/analysis.h"
 #include "ui/model/links.h"
 #include "ui/model/rows.h"
-#include "ui/run/heating.h"
+#include "ui/run/hotspots.h"
 #include "ui/widget/pager.h"
 #include "ui/widget/places.h"
 #include "ui/widget/prompt.h"
@@ -157,10 +157,9 @@ static int innermost_first(const void *a, const void *b)
 static void choose_loop(Viewer *viewer)
 {
     const View *view = viewer->view;
-    const GPtrArray *all = analysis_loops(view->insight->analysis)->all;
     g_autoptr(GPtrArray) loops = g_ptr_array_new();
-    for (unsigned i = 0; i < all->len; i++)
-        g_ptr_array_add(loops, all->pdata[i]);
+    FOR_EACH(CodeLoop, loop, analysis_loops(view->insight->analysis)->all)
+        g_ptr_array_add(loops, loop);
     g_ptr_array_sort(loops, innermost_first);
     GPtrArray *items = items_new();
     FOR_EACH(const CodeLoop, loop, loops) {
@@ -195,8 +194,7 @@ static void show_occupancy(Viewer *viewer)
     if (!view->kernel || !heating_is_done(viewer, show_occupancy))
         return;
     GPtrArray *lines = words_new();
-    report_occupancy(lines, view->kernel,
-                     insight_launch(view->insight, view->launch, view->profile));
+    report_occupancy(lines, view->kernel, insight_launch(view->insight, view->launch));
     pager_open(viewer, "Occupancy", lines, NULL);
 }
 

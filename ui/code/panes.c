@@ -11,13 +11,14 @@
 #include "ui/term/syntax.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { ENCODING_DIGITS = 32 };
 
 typedef struct {
-    const Viewer *viewer;
     const View *view;
+    const char *needle;
     bool has_focus;
     const Sheet *changes;
     GString *buffer;
@@ -60,24 +61,20 @@ static Style ground_of_row(const Painter *painter, Form form, int row)
                                                                         : STYLE_LINKED;
 }
 
-static int digits(unsigned number, unsigned base)
+static int digits(unsigned number)
 {
-    int count = 1;
-    for (; number >= base; number /= base)
-        count++;
-    return count;
+    return snprintf(NULL, 0, "%u", number);
 }
 
-static void paint_source_gutters(const Painter *painter, Pen *pen, int row, Style tint)
+static void paint_source_gutters(const View *view, Pen *pen, int row, Style tint)
 {
-    const View *view = painter->view;
     uint32_t line = (uint32_t)row + 1;
-    pen_printf(pen, tint, "%*u", MAX(digits(text_line_count(view->text), 10), 3), line);
+    pen_printf(pen, tint, "%*u", MAX(digits(text_line_count(view->text)), 3), line);
     pen_text(pen, STYLE_BAD, breakpoints_mark(view, line) ? "●" : " ");
     const Kernel *kernel = view->kernel;
     const LineCost *cost = kernel ? kernel_line_cost(kernel, (uint32_t)view->file, line) : NULL;
     if (cost && cost->instructions) {
-        Pen right = pen_split_right(pen, digits(cost->instructions, 10) + 2);
+        Pen right = pen_split_right(pen, digits(cost->instructions) + 2);
         pen_printf(&right, tint, " %u", cost->instructions);
     }
 }
@@ -96,8 +93,8 @@ static void paint_sass_gutters(const Painter *painter, Pen *pen, int row, Style 
     const View *view = painter->view;
     const Instruction *instruction = row_instruction(view, row);
     const Kernel *kernel = view->kernel;
-    int width =
-        MAX(digits(kernel_instruction(kernel, kernel->instructions->len - 1)->address, 16), 4);
+    int width = snprintf(NULL, 0, "%04x",
+                         kernel_instruction(kernel, kernel->instructions->len - 1)->address);
     if (!instruction) {
         /* A label stands flush left, unless arrows have to pass it. */
         if (view->shown & SHOW_BRANCHES) {
@@ -134,7 +131,7 @@ static void paint_row(Painter *painter, Form form, Rect body, int row)
     g_autofree uint8_t *styles = NULL;
     paint_heat(view, &pen, form, row);
     if (form == FORM_SOURCE) {
-        paint_source_gutters(painter, &pen, row, tint);
+        paint_source_gutters(view, &pen, row, tint);
         styles = syntax_of_source(view->path, text, &painter->in_comment);
     } else {
         FormLine line = row_line(view, form, row);
@@ -143,30 +140,25 @@ static void paint_row(Painter *painter, Form form, Rect body, int row)
         if (form == FORM_SASS)
             paint_sass_gutters(painter, &pen, row, tint);
         else
-            pen_printf(&pen, tint, "%*u ", MAX(digits(last, 10), 3), line.number);
+            pen_printf(&pen, tint, "%*u ", MAX(digits(last), 3), line.number);
         styles = syntax_of_assembly(text, line.continues);
     }
     paint_row_notes(view, &pen, form, row, text);
     style_traced(view, form, row, text, styles);
-    g_autofree bool *found = search_marks(text, painter->viewer->needle);
+    g_autofree bool *found = search_marks(text, painter->needle);
     pen_code(&pen, text, styles, found, STYLE_FOUND, scroll->left);
-}
-
-static char *why_no_source(const View *view)
-{
-    if (view->text)
-        return g_strdup("The file is empty.");
-    if (is_artifact(view->path))
-        return g_strdup("Built code shows its source where it has line information (-lineinfo).");
-    return g_strdup_printf("This file cannot be read: %s", view->path);
 }
 
 static char *why_empty(const Viewer *viewer, Form form)
 {
     const View *view = viewer->view;
     const LiveState *state = live_state(viewer->live);
+    if (form == FORM_SOURCE && view->text)
+        return g_strdup("The file is empty.");
+    if (form == FORM_SOURCE && is_artifact(view->path))
+        return g_strdup("Built code shows its source where it has line information (-lineinfo).");
     if (form == FORM_SOURCE)
-        return why_no_source(view);
+        return g_strdup_printf("This file cannot be read: %s", view->path);
     if (!view->listing)
         return g_strdup(state->is_building ? "Building…" : "The build failed.");
     if (!view->kernel)
@@ -194,12 +186,6 @@ int pane_with_tab_at(const View *view, const Arrangement *arrangement, int x)
         if (!arrangement->hidden[pane] && (x -= (int)strlen(pane_name(view, pane)) + 2) < 0)
             return pane;
     return PANE_COUNT;
-}
-
-Form pane_tab_at(const Arrangement *arrangement, int x)
-{
-    return (Form)pane_with_tab_at(&(View){.held = {FORM_SOURCE, FORM_PTX, FORM_SASS}}, arrangement,
-                                  x);
 }
 
 static void paint_title(const Painter *painter, Form form, Rect rect, const Arrangement *tabs)
@@ -242,8 +228,8 @@ void paint_panes(const Viewer *viewer, const Layout *layout, const Arrangement *
     const View *view = viewer->view;
     g_autoptr(GString) buffer = g_string_new("");
     unsigned top_line = (unsigned)view->panes[FORM_SOURCE].scroll.top + 1;
-    Painter painter = {.viewer = viewer,
-                       .view = view,
+    Painter painter = {.view = view,
+                       .needle = viewer->needle,
                        .has_focus = has_focus,
                        .changes = rows_change_marks(view),
                        .buffer = buffer,

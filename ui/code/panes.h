@@ -8,4 +8,3 @@ void paint_panes(const Viewer *viewer, const Layout *layout, const Arrangement *
                  bool has_focus);
 /* The pane whose tab is at a column of the title row, or PANE_COUNT. */
 int pane_with_tab_at(const View *view, const Arrangement *arrangement, int x);
-Form pane_tab_at(const Arrangement *arrangement, int x);

@@ -17,10 +17,11 @@
 #include "ui/model/rows.h"
 #include "ui/run/commands.h"
 #include "ui/run/console.h"
-#include "ui/run/heating.h"
 #include "ui/run/hotspots.h"
 #include "ui/setup/choosers.h"
 #include "ui/widget/bars.h"
+
+enum { MOST_DIAGNOSTIC_ROWS = 8, LEAST_CONSOLE_ROWS = 3, MOST_CONSOLE_ROWS = 10 };
 
 typedef struct {
     Layer layer;
@@ -51,22 +52,29 @@ static bool diagnostics_have_focus(const Layer *layer)
     return layer->viewer->diagnostics->has_focus;
 }
 
+static bool console_has_focus(const Layer *layer)
+{
+    return layer->viewer->console->panel.has_focus;
+}
+
 static Layout arrange(CodeScreen *code, Rect screen)
 {
-    View *view = code->layer.viewer->view;
+    const Viewer *viewer = code->layer.viewer;
+    View *view = viewer->view;
     Arrangement *arrangement = &code->arrangement;
-    arrangement->focus = view->focus;
-    arrangement->hidden[view->focus] = false;
-    if (view->focus != FORM_SOURCE)
-        arrangement->companion = view->focus;
+    int pane = arrangement->focus = view_pane_of(view, view->focus);
+    arrangement->hidden[pane] = false;
+    if (pane)
+        arrangement->companion = pane;
     arrangement->has_explanation = view->shown & SHOW_EXPLANATION;
-    Console *console = code->layer.viewer->console;
-    const Panel *diagnostics = code->layer.viewer->diagnostics;
-    console->panel.has_focus &= !diagnostics->is_open;
-    arrangement->panel_rows =
-        diagnostics->is_open ? diagnostic_list_rows(diagnostics) : console_rows(console);
+    viewer->console->panel.has_focus &= !viewer->diagnostics->is_open;
+    const Panel *panel = panel_in_view(viewer);
+    int rows = panel == viewer->diagnostics
+                   ? MIN(panel->scroll.count, MOST_DIAGNOSTIC_ROWS)
+                   : CLAMP(panel->scroll.count, LEAST_CONSOLE_ROWS, MOST_CONSOLE_ROWS);
+    arrangement->panel_rows = panel->is_open ? rows + 1 : 0;
     Layout layout = layout_compute(screen, arrangement);
-    view_set_height(view, layout.panes[view->focus].height - 1);
+    view_set_height(view, layout.panes[pane].height - 1);
     return layout;
 }
 
@@ -115,29 +123,36 @@ static void leave_panel(Viewer *viewer)
     panel_in_view(viewer)->has_focus = false;
 }
 
+static void close_panel(Viewer *viewer)
+{
+    panel_close(panel_in_view(viewer));
+}
+
 /* A click does what Enter would there. */
 static void use_mouse_in_panel(Viewer *viewer, Rect rect, const Event *event)
 {
     Panel *panel = panel_in_view(viewer);
-    if (!panel_take_mouse(panel, rect, event))
+    if (event->kind == EVENT_WHEEL) {
+        scroll_window(&panel->scroll, event->rows);
         return;
-    if (panel == viewer->diagnostics)
-        diagnostic_list_follow(viewer);
-    else
-        console_follow(viewer);
+    }
+    scroll_to(&panel->scroll, panel->scroll.top + MAX(event->y - rect.y - 1, 0));
+    panel->has_focus = true;
+    viewer_act(viewer, ACTION_FOLLOW);
 }
 
 static void use_mouse(CodeScreen *code, const Layout *layout, const Event *event)
 {
     Viewer *viewer = code->layer.viewer;
     View *view = viewer->view;
-    Form form = 0;
-    while (form < FORM_COUNT && !rect_contains(layout->panes[form], event->x, event->y))
-        form++;
-    if (form == FORM_COUNT)
+    int pane = 0;
+    while (pane < PANE_COUNT && !rect_contains(layout->panes[pane], event->x, event->y))
+        pane++;
+    if (pane == PANE_COUNT)
         return;
+    Form form = view->held[pane];
     Scroll *scroll = &view->panes[form].scroll;
-    int row = event->y - layout->panes[form].y - 1;
+    int row = event->y - layout->panes[pane].y - 1;
     if (event->kind == EVENT_WHEEL) {
         scroll_window(scroll, event->rows);
         if (form == view->focus)
@@ -145,9 +160,9 @@ static void use_mouse(CodeScreen *code, const Layout *layout, const Event *event
         return;
     }
     leave_panel(viewer);
-    Form tab = layout->has_tabs ? pane_tab_at(&code->arrangement, event->x) : form;
+    int tab = layout->has_tabs ? pane_with_tab_at(view, &code->arrangement, event->x) : pane;
     if (row < 0)
-        view_focus(view, tab == FORM_COUNT ? form : tab);
+        view_focus(view, tab == PANE_COUNT ? form : view->held[tab]);
     else if (event->kind == EVENT_DOUBLE_CLICK)
         viewer_explain(viewer, view_follow(view));
     else
@@ -158,11 +173,11 @@ static void step_focus(Viewer *viewer, int direction)
 {
     const CodeScreen *code = viewer_top(viewer);
     View *view = viewer->view;
-    Form form = view->focus;
+    int pane = view_pane_of(view, view->focus);
     do
-        form = (Form)(((int)form + FORM_COUNT + direction) % FORM_COUNT);
-    while (code->arrangement.hidden[form]);
-    view_focus(view, form);
+        pane = (pane + PANE_COUNT + direction) % PANE_COUNT;
+    while (code->arrangement.hidden[pane]);
+    view_focus(view, view->held[pane]);
 }
 
 static void toggle_zoom(Viewer *viewer)
@@ -176,7 +191,7 @@ static void hide_pane(Viewer *viewer)
     CodeScreen *code = viewer_top(viewer);
     Form form = viewer->view->focus;
     step_focus(viewer, 1);
-    code->arrangement.hidden[form] = viewer->view->focus != form;
+    code->arrangement.hidden[view_pane_of(viewer->view, form)] = viewer->view->focus != form;
     viewer_say(viewer, "%s shows all panes again", keymap_hint(viewer->keymap, ACTION_SHOW_PANES));
 }
 
@@ -187,6 +202,8 @@ static void show_panes(Viewer *viewer)
 }
 
 static const Handler layout_handlers[] = {
+    {ACTION_CANCEL, close_panel, .is_enabled = panel_has_focus},
+    {ACTION_CLOSE, close_panel, .is_enabled = console_has_focus},
     {ACTION_NEXT_PANE, leave_panel, .is_enabled = panel_has_focus},
     {ACTION_PREVIOUS_PANE, leave_panel, .is_enabled = panel_has_focus},
     {ACTION_NEXT_PANE, .run_with = step_focus, .argument = 1},
@@ -272,9 +289,10 @@ static void go_to_built_line(Viewer *viewer, unsigned line)
         viewer_say(viewer, "line %u is in no kernel's code", line);
 }
 
-static void place_cursor(CodeScreen *code)
+static void place_cursor(Layer *layer)
 {
-    Viewer *viewer = code->layer.viewer;
+    CodeScreen *code = (CodeScreen *)layer;
+    Viewer *viewer = layer->viewer;
     const Listing *listing = viewer->view->listing;
     const char *pattern = viewer->options->request->kernel;
     unsigned line = (unsigned)viewer->view->panes[FORM_SOURCE].scroll.cursor + 1;
@@ -297,11 +315,6 @@ static void place_cursor(CodeScreen *code)
     }
     if (code->built_line)
         go_to_built_line(viewer, code->built_line);
-}
-
-static void previewed(Layer *layer)
-{
-    place_cursor((CodeScreen *)layer);
 }
 
 static void say_advice(Viewer *viewer, const Build *build)
@@ -345,7 +358,7 @@ static void built(Layer *layer)
     bool is_first = !live_state(viewer->live)->previous;
     if (is_first || sends_other_files(build, live_state(viewer->live)->previous))
         say_advice(viewer, build);
-    place_cursor(code);
+    place_cursor(layer);
     if (build->listing->kernels->len && viewer->wanted_kernel)
         view_open_kernel(viewer->view,
                          pattern_first_kernel(build->listing, viewer->wanted_kernel, 0));
@@ -365,12 +378,12 @@ void code_screen_open(Viewer *viewer, unsigned line)
                                    .scroll = scroll_with_focus,
                                    .scrolled = scrolled,
                                    .search = search_pane,
-                                   .previewed = previewed,
+                                   .previewed = place_cursor,
                                    .built = built,
                                    .is_opaque = true,
                                    .offers_build = true};
     CodeScreen *code = viewer_push(viewer, &type, sizeof *code);
-    code->arrangement.companion = FORM_SASS;
+    code->arrangement.companion = PANE_COUNT - 1;
     const char *path = viewer->request->file;
     code->built_line = is_artifact(path) ? line : 0;
     code->has_been_placed = line && !code->built_line;

@@ -24,7 +24,7 @@ static void add_resources(Strip *strip, const Viewer *viewer, bool is_brief)
     const View *view = viewer->view;
     const Kernel *kernel = view->kernel;
     const KernelDiff *pair = diff_find(view->changes, kernel);
-    Launch launch = insight_launch(view->insight, view->launch, view->profile);
+    Launch launch = insight_launch(view->insight, view->launch);
     Metrics sides[SIDE_COUNT] = {metrics_at_launch(pair ? pair->kernels[OLD] : NULL, launch),
                                  metrics_at_launch(kernel, launch)};
     for (Metric metric = is_brief ? METRIC_REGISTERS : 0; metric < METRIC_COUNT; metric++) {

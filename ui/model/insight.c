@@ -20,9 +20,9 @@ void insight_free(Insight *insight)
     g_free(insight);
 }
 
-Launch insight_launch(Insight *insight, Launch given, const Profile *profile)
+Launch insight_launch(const Insight *insight, Launch given)
 {
-    return profile && insight->heat ? launch_complete(given, insight->heat->launch) : given;
+    return insight->heat ? launch_complete(given, insight->heat->launch) : given;
 }
 
 /* The files of the source are numbered after the other forms. */
@@ -37,19 +37,15 @@ static void raise_to(GHashTable *table, void *key, unsigned value)
         g_hash_table_insert(table, key, GUINT_TO_POINTER(value));
 }
 
-static void raise_chain_to(GHashTable *table, const Sources *sources, FrameId id, unsigned value)
-{
-    for (; id; id = sources_frame(sources, id)->caller) {
-        const Frame *frame = sources_frame(sources, id);
-        raise_to(table, key_of(FORM_SOURCE, frame->file, frame->line), value);
-    }
-}
-
 static void raise_in_all_forms(GHashTable *table, const Analysis *analysis, uint32_t index,
                                unsigned value)
 {
     const Instruction *instruction = kernel_instruction(analysis->kernel, index);
-    raise_chain_to(table, analysis->listing->sources, instruction->frame, value);
+    const Sources *sources = analysis->listing->sources;
+    for (FrameId id = instruction->frame; id; id = sources_frame(sources, id)->caller) {
+        const Frame *frame = sources_frame(sources, id);
+        raise_to(table, key_of(FORM_SOURCE, frame->file, frame->line), value);
+    }
     raise_to(table, key_of(FORM_PTX, 0, instruction->ptx_line), value);
     raise_to(table, key_of(FORM_SASS, 0, index), value);
 }
@@ -73,12 +69,10 @@ bool insight_has_fault(Insight *insight, const GPtrArray *faults, Form form, uin
     const Kernel *kernel = insight->analysis->kernel;
     if (!insight->faults) {
         insight->faults = g_hash_table_new(NULL, NULL);
-        for (unsigned i = 0; faults && i < faults->len; i++) {
-            const Fault *fault = faults->pdata[i];
+        FOR_EACH(const Fault, fault, faults)
             if (fault->kernel && fault->instruction < kernel->length &&
                 kernels_have_same_bits(fault->kernel, kernel))
                 raise_in_all_forms(insight->faults, insight->analysis, fault->instruction, 1);
-        }
     }
     return GPOINTER_TO_INT(g_hash_table_lookup(insight->faults, key_of(form, file, index)));
 }
@@ -98,8 +92,7 @@ unsigned insight_line_peak(Insight *insight, uint32_t file, uint32_t line)
     if (!insight->peaks) {
         insight->peaks = g_hash_table_new(NULL, NULL);
         for (uint32_t i = 0; i < analysis->kernel->length; i++)
-            raise_chain_to(insight->peaks, analysis->listing->sources,
-                           kernel_instruction(analysis->kernel, i)->frame, analysis->live[i]);
+            raise_in_all_forms(insight->peaks, analysis, i, analysis->live[i]);
     }
     return GPOINTER_TO_UINT(g_hash_table_lookup(insight->peaks, key_of(FORM_SOURCE, file, line)));
 }

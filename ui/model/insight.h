@@ -30,8 +30,8 @@ typedef struct {
 Insight *insight_new(const Listing *listing, const Kernel *kernel);
 void insight_free(Insight *insight);
 
-/* The launch that the user gave, completed by the profile, which may be NULL. */
-Launch insight_launch(Insight *insight, Launch given, const Profile *profile);
+/* The launch that the user gave, completed by the profile. */
+Launch insight_launch(const Insight *insight, Launch given);
 /* For a source line, a PTX line or an instruction: -1 if it has no spill, else the depth of the
  * deepest loop with one. `file` counts only for the source. */
 int insight_spill_depth(Insight *insight, Form form, uint32_t file, uint32_t index);

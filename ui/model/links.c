@@ -65,11 +65,11 @@ static bool has_line(const Kernel *kernel, uint32_t file, uint32_t line)
 static const Kernel *first_that(const View *view, uint32_t line,
                                 bool (*holds)(const Kernel *, uint32_t, uint32_t))
 {
-    if (view->kernel && holds(view->kernel, (uint32_t)view->file, line))
+    if (holds(view->kernel, (uint32_t)view->file, line))
         return view->kernel;
-    for (unsigned i = 0; i < view->listing->kernels->len; i++)
-        if (holds(listing_kernel(view->listing, i), (uint32_t)view->file, line))
-            return listing_kernel(view->listing, i);
+    FOR_EACH(const Kernel, kernel, view->listing->kernels)
+        if (holds(kernel, (uint32_t)view->file, line))
+            return kernel;
     return NULL;
 }
 
@@ -80,13 +80,6 @@ static bool is_sibling(const View *view, const Kernel *other)
         return true;
     FrameId ours = kernel_first_frame(view->kernel, view->listing->sources);
     return ours && ours == kernel_first_frame(other, view->listing->sources);
-}
-
-/* The kernel that the cursor selects on a line with code, or NULL. */
-static const Kernel *kernel_at(const View *view, uint32_t line)
-{
-    const Kernel *kernel = first_that(view, line, has_line);
-    return kernel && view->kernel && is_sibling(view, kernel) ? view->kernel : kernel;
 }
 
 bool *frames_through(const Sources *sources, uint32_t file, uint32_t first, uint32_t last)
@@ -134,7 +127,9 @@ static void link_rows(Pane *pane, const bool *wanted, bool by_statement)
 static void sync_from_source(View *view, int first, int last)
 {
     uint32_t line = row_index(view, FORM_SOURCE, view_scroll(view)->cursor);
-    const Kernel *kernel = kernel_at(view, line);
+    const Kernel *kernel = first_that(view, line, has_line);
+    if (kernel && is_sibling(view, kernel))
+        kernel = view->kernel;
     kernel = kernel ? kernel : first_that(view, line, kernel_spans_line);
     if (kernel && kernel != view->kernel && view->anchor == NO_ROW)
         view_set_kernel(view, kernel);

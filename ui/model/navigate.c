@@ -196,34 +196,30 @@ static int find_ptx_target(const View *view, const char *name)
     const Ptx *ptx = view->kernel->module->ptx;
     const PtxFunction *callee = ptx_function(ptx, name);
     if (callee && g_ptr_array_find(view->kernel->ptx_functions, callee, NULL))
-        return row_of_index(view, FORM_PTX, callee->first);
+        return (int)callee->first;
     const PtxFunction *own =
         ptx_function_at(ptx, row_index(view, FORM_PTX, view->panes[FORM_PTX].scroll.cursor));
     for (uint32_t number = own ? own->first : 1; own && number <= own->last; number++) {
         const char *text = ptx_line(ptx, number)->text;
         const char *rest = after_prefix(text + strspn(text, " \t{"), name);
         if (rest && *rest == ':')
-            return row_of_index(view, FORM_PTX, number);
+            return (int)number;
     }
-    return NO_ROW;
-}
-
-static int find_sass_target(const View *view, Token name)
-{
-    int index = kernel_find_label(view->kernel, name.start, name.length);
-    return index == NO_INSTRUCTION ? NO_ROW : row_of_index(view, FORM_SASS, (uint32_t)index);
+    return NO_INSTRUCTION;
 }
 
 static bool follow_name(View *view, Token token)
 {
     g_autofree char *name = g_strndup(token.start, token.length);
-    int row = view->focus == FORM_PTX ? find_ptx_target(view, name) : find_sass_target(view, token);
+    int index = view->focus == FORM_PTX
+                    ? find_ptx_target(view, name)
+                    : kernel_find_label(view->kernel, token.start, token.length);
     const Kernel *callee = listing_find_symbol(view->listing, name);
-    if (row == NO_ROW && !callee)
+    if (index == NO_INSTRUCTION && !callee)
         return false;
     jumps_remember(view);
-    if (row != NO_ROW)
-        view_go_to_row(view, view->focus, row);
+    if (index != NO_INSTRUCTION)
+        view_go_to_row(view, view->focus, row_of_index(view, view->focus, (uint32_t)index));
     else
         view_open_kernel(view, callee);
     return true;

@@ -32,15 +32,14 @@ static void fill_ptx(View *view)
     const Ptx *ptx = view->kernel->module->ptx;
     FOR_EACH(const PtxFunction, function, view->kernel->ptx_functions)
         add_ptx_lines(view, function->first, function->last + 1);
+    if (!(view->shown & (SHOW_DIRECTIVES | SHOW_LOCATIONS | SHOW_DEBUG_SECTIONS)))
+        return;
     uint32_t gap = 1;
-    bool shows_more = view->shown & (SHOW_DIRECTIVES | SHOW_LOCATIONS | SHOW_DEBUG_SECTIONS);
-    for (unsigned i = 0; shows_more && i < ptx->functions->len; i++) {
-        const PtxFunction *function = ptx->functions->pdata[i];
+    FOR_EACH(const PtxFunction, function, ptx->functions) {
         add_ptx_lines(view, gap, function->first);
         gap = function->last + 1;
     }
-    if (shows_more)
-        add_ptx_lines(view, gap, ptx->lines->len);
+    add_ptx_lines(view, gap, ptx->lines->len);
 }
 
 static void fill_sass(View *view)
@@ -61,26 +60,20 @@ static void fill_sass(View *view)
     }
 }
 
-/* Only the PTX and the SASS have toggles. */
-static void fill_form(View *view, Form form)
-{
-    if (form == FORM_PTX) {
-        fill_ptx(view);
-    } else if (form == FORM_SASS) {
-        fill_sass(view);
-    } else {
-        g_autoptr(GArray) indices = view->listing->forms[form].indices(view->kernel, form);
-        for (unsigned i = 0; i < indices->len; i++)
-            add_row(view, form, g_array_index(indices, uint32_t, i));
-    }
-}
-
 void rows_fill(View *view, Form form)
 {
     Pane *pane = &view->panes[form];
     g_array_set_size(pane->rows, 0);
-    if (view->kernel && form < view->listing->form_count)
-        fill_form(view, form);
+    /* Only the PTX and the SASS have toggles. */
+    if (view->kernel && form == FORM_PTX) {
+        fill_ptx(view);
+    } else if (view->kernel && form == FORM_SASS) {
+        fill_sass(view);
+    } else if (view->kernel && form < view->listing->form_count) {
+        g_autoptr(GArray) indices = view->listing->forms[form].indices(view->kernel, form);
+        FOR_EACH_VALUE(const uint32_t, index, indices)
+            add_row(view, form, *index);
+    }
     pane->scroll.count = (int)pane->rows->len;
 }
 

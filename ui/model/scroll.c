@@ -19,6 +19,11 @@ bool scroll_shows(const Scroll *scroll, int row)
     return row >= scroll->top && row < scroll->top + height_of(scroll);
 }
 
+int scroll_end(const Scroll *scroll)
+{
+    return MIN(scroll->count, scroll->top + scroll->height);
+}
+
 void scroll_to(Scroll *scroll, int row)
 {
     int cursor = scroll->cursor = MAX(MIN(row, scroll->count - 1), 0);

@@ -20,3 +20,5 @@ void scroll_window(Scroll *scroll, int rows);
 bool scroll_act(Scroll *scroll, Action action, int count);
 
 bool scroll_shows(const Scroll *scroll, int row);
+/* The row after the last in view. */
+int scroll_end(const Scroll *scroll);

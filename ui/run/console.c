@@ -7,8 +7,6 @@
 #include "ui/widget/pager.h"
 #include "ui/widget/places.h"
 
-enum { LEAST_ROWS = 3, ROW_LIMIT = 10 };
-
 void console_begin(Viewer *viewer, const char *title)
 {
     Console *console = viewer->console;
@@ -37,44 +35,21 @@ void console_toggle(Viewer *viewer)
     console->panel.is_open = console->panel.has_focus = console->title && !console->panel.has_focus;
 }
 
-int console_rows(const Console *console)
-{
-    return console->panel.is_open ? CLAMP(console->panel.scroll.count, LEAST_ROWS, ROW_LIMIT) + 1
-                                  : 0;
-}
-
-bool console_has_focus(const Layer *layer)
-{
-    return layer->viewer->console->panel.has_focus;
-}
-
-static bool lacks_focus(const Layer *layer)
-{
-    return !console_has_focus(layer);
-}
-
-static bool is_running(const Layer *layer)
-{
-    return layer->viewer->console->task;
-}
-
 void console_paint(const Layer *layer, Rect rect)
 {
-    static const Handler hints[] = {
-        {ACTION_STOP, .is_enabled = is_running, .hint = "stop"},
-        {ACTION_OUTPUT, .is_enabled = lacks_focus, .hint = "come here"},
-        {0},
-    };
     Console *console = layer->viewer->console;
     const Scroll *scroll = &console->panel.scroll;
     Pen title = panel_begin(&console->panel, &rect, console->title);
-    if (console->task)
+    if (console->task) {
         pen_printf(&title, STYLE_WARNING, "%s… %d s  ", phase_name(console->phase),
                    (int)((g_get_monotonic_time() - console->phase_began_at) / G_USEC_PER_SEC));
-    hints_paint(&title, layer, hints);
+        hint_paint(&title, layer->viewer, ACTION_STOP, "stop");
+    }
     if (console->panel.has_focus)
         hints_paint(&title, layer, console_handlers);
-    for (int row = scroll->top; row < MIN(scroll->count, scroll->top + rect.height); row++) {
+    else
+        hint_paint(&title, layer->viewer, ACTION_OUTPUT, "come here");
+    for (int row = scroll->top; row < scroll_end(scroll); row++) {
         const TranscriptLine *line = transcript_line(&console->transcript, row);
         bool is_cursor = row == scroll->cursor && console->panel.has_focus;
         Pen pen = pen_begin(rect, row - scroll->top, is_cursor ? STYLE_CURSOR : line->style);
@@ -123,7 +98,7 @@ static const TranscriptLine *selected(const Console *console)
     return scroll->count ? transcript_line(&console->transcript, scroll->cursor) : NULL;
 }
 
-void console_follow(Viewer *viewer)
+static void follow(Viewer *viewer)
 {
     const TranscriptLine *line = selected(viewer->console);
     const Fault *fault = line ? line->fault : NULL;
@@ -151,18 +126,12 @@ static void yank(Viewer *viewer, int everything)
     clipboard_copy(viewer, line && !everything ? line->text : all);
 }
 
-static void close_console(Viewer *viewer)
-{
-    panel_close(&viewer->console->panel);
-}
-
 const Handler console_handlers[] = {
-    {ACTION_FOLLOW, console_follow},
+    {ACTION_FOLLOW, follow},
     {ACTION_FOLLOW, .is_enabled = has_faults, .hint = "go there"},
     {ACTION_ZOOM, show_in_full, .hint = "in full"},
     {ACTION_NEXT_PANE, .hint = "to the code"},
-    {ACTION_CANCEL, close_console, .hint = "close"},
-    {ACTION_CLOSE, close_console},
+    {ACTION_CANCEL, .hint = "close"},
     {ACTION_YANK, .run_with = yank, .argument = false},
     {ACTION_YANK_ALL, .run_with = yank, .argument = true},
     {0},

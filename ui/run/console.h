@@ -16,16 +16,12 @@ typedef struct Console {
 
 /* For while it has the focus. */
 extern const Handler console_handlers[];
-bool console_has_focus(const Layer *layer);
 
 /* Empties and opens it. `title` must be a constant. */
 void console_begin(Viewer *viewer, const char *title);
 /* After lines were added: keeps the newest in view, unless the user has moved away from it. */
 void console_keep_up(Console *console);
 void console_toggle(Viewer *viewer);
-int console_rows(const Console *console);
 void console_paint(const Layer *layer, Rect rect);
-/* Goes to the fault under the cursor; without one, takes the focus. */
-void console_follow(Viewer *viewer);
 /* To the fault's instruction; or its line, where that is all that is known. */
 void console_go_to_fault(Viewer *viewer, const Fault *fault);

@@ -65,16 +65,15 @@ static void list_kernels(GPtrArray *items, const Viewer *viewer)
             kernel == viewer->view->kernel;
     }
     const Build *build = live_state(viewer->live)->good;
-    for (unsigned i = 0; build && i < build->templates->len; i++) {
-        const Template *template = build->templates->pdata[i];
-        items_add(items, template->name, NULL, "a template, not instantiated");
-    }
+    if (build)
+        FOR_EACH(const Template, template, build->templates)
+            items_add(items, template->name, NULL, "a template, not instantiated");
 }
 
 void choose_kernel(Viewer *viewer)
 {
     static const PickerType type = {.title = "Kernels",
-                                    .if_empty = "there is none yet",
+
                                     .choose = open_kernel,
                                     .list = list_kernels};
     picker_open(viewer, &type, NULL);
@@ -105,7 +104,7 @@ static void list_sources(GPtrArray *items, const Viewer *viewer)
 void choose_source(Viewer *viewer)
 {
     static const PickerType type = {.title = "Source files",
-                                    .if_empty = "there is none yet",
+
                                     .choose = open_source,
                                     .list = list_sources};
     picker_open(viewer, &type, NULL);
@@ -197,7 +196,6 @@ static void use_theme(Viewer *viewer, const char *name)
 
 void choose_theme(Viewer *viewer)
 {
-    static const PickerType type = {
-        .title = "Theme", .if_empty = "", .choose = use_theme, .find = find_themes};
+    static const PickerType type = {.title = "Theme", .choose = use_theme, .find = find_themes};
     picker_open(viewer, &type, NULL);
 }

@@ -57,8 +57,8 @@ void choose_unit(Viewer *viewer)
 
 typedef struct {
     Layer layer;
-    Question question;
-    char *text;
+    char *source;
+    GPtrArray *items;
 } TrustQuestion;
 
 static void paint_trust(Layer *layer, Rect screen)
@@ -67,7 +67,12 @@ static void paint_trust(Layer *layer, Rect screen)
     pen_text(&header, STYLE_ALERT, " Do you trust this file? ");
     Pen status = pen_begin(rect_take_rows(&screen, -1), 0, STYLE_BAR);
     pen_text(&status, STYLE_STRONG, " y: yes, and do not ask again for these   n: no");
-    draw_paragraph(screen, STYLE_TEXT, ((TrustQuestion *)layer)->text);
+    const TrustQuestion *trust = (TrustQuestion *)layer;
+    g_autofree char *list = words_join(trust->items, "  ·  ");
+    g_autofree char *text = g_strdup_printf(
+        "%s may have come from someone else, and can run programs or write files with:  %s",
+        trust->source, list);
+    draw_paragraph(screen, STYLE_TEXT, text);
 }
 
 /* Only the letter agrees: Enter may have been typed ahead. */
@@ -78,8 +83,8 @@ static bool handle_trust(Layer *layer, const Event *event)
         return event->action == ACTION_NONE || event->action == ACTION_HELP;
     viewer_close(layer);
     if (event->key == 'y') {
-        const Question *question = &((TrustQuestion *)layer)->question;
-        trust_is_agreed(question->source, question->items, true);
+        const TrustQuestion *trust = (TrustQuestion *)layer;
+        trust_is_agreed(trust->source, trust->items, true);
         viewer_rebuild(viewer);
     }
     return true;
@@ -88,15 +93,14 @@ static bool handle_trust(Layer *layer, const Event *event)
 static void clear_trust(Layer *layer)
 {
     TrustQuestion *trust = (TrustQuestion *)layer;
-    question_clear(&trust->question);
-    g_free(trust->text);
+    g_free(trust->source);
+    g_ptr_array_unref(trust->items);
 }
 
 void setup_ask(Viewer *viewer, const Question *question)
 {
     static const PickerType units = {.title =
                                          "Several sources include this header; compile it through",
-                                     .if_empty = "",
                                      .choose = on_unit,
                                      .is_question = true};
     static const LayerType trust = {.paint = paint_trust,
@@ -111,21 +115,15 @@ void setup_ask(Viewer *viewer, const Question *question)
         picker_open(viewer, &units, items);
     } else if (question->kind == ASK_TRUST && !viewer_find(viewer, &trust)) {
         TrustQuestion *layer = viewer_push(viewer, &trust, sizeof *layer);
-        layer->question = (Question){.kind = ASK_TRUST,
-                                     .source = g_strdup(question->source),
-                                     .items = g_ptr_array_ref(question->items)};
-        g_autofree char *list = words_join(question->items, "  ·  ");
-        layer->text = g_strdup_printf(
-            "%s may have come from someone else, and can run programs or write files with:  %s",
-            question->source, list);
+        layer->source = g_strdup(question->source);
+        layer->items = g_ptr_array_ref(question->items);
     }
 }
 
 static void on_flags(Layer *layer, const char *text)
 {
     Viewer *viewer = layer->viewer;
-    g_autoptr(GError) error = NULL;
-    g_auto(GStrv) flags = words_parse(text, &error);
+    g_auto(GStrv) flags = words_parse(text, NULL);
     if (!flags) {
         prompt_open(layer, "a quote is not closed; flags: ", text, on_flags);
         return;
@@ -156,8 +154,7 @@ static void on_preset(Viewer *viewer, const char *flag)
 
 void choose_preset(Viewer *viewer)
 {
-    static const PickerType type = {
-        .title = "Turn a flag on or off", .if_empty = "", .choose = on_preset};
+    static const PickerType type = {.title = "Turn a flag on or off", .choose = on_preset};
     static const char *const presets[][2] = {
         {"--use_fast_math", "approximate division and functions"},
         {"-G", "debug code, not optimised"},

@@ -1,6 +1,6 @@
 /* Keeps frames from piling up in the buffers of a slow link. While they follow each other closely,
  * each ends in a status request, and no more than two may be unanswered; one, where answers are
- * slow. The keys that arrive meanwhile are all handled, and shown by one frame. For terminal.c. */
+ * slow. The keys that arrive meanwhile are all handled, and shown by one frame. */
 #pragma once
 
 #include <stdbool.h>

@@ -22,14 +22,6 @@ uint8_t *syntax_of_assembly(const char *line, bool continues_statement)
     return result;
 }
 
-static bool is_listed(const char *list, const char *word, size_t length)
-{
-    for (const char *at = list; (at = memmem(at, strlen(at), word, length)); at++)
-        if (at[-1] == ' ' && at[length] == ' ')
-            return true;
-    return false;
-}
-
 /* Lists have a space on both sides of every word. */
 typedef struct {
     const char *keywords, *types;
@@ -41,46 +33,42 @@ static const Language cuda = {
     .keywords =
         " alignas asm break case catch class const constexpr const_cast continue decltype default "
         "delete do else enum explicit extern false for friend goto if inline namespace new "
-        "noexcept "
-        "nullptr operator private protected public reinterpret_cast return sizeof static "
+        "noexcept nullptr operator private protected public reinterpret_cast return sizeof static "
         "static_assert static_cast struct switch template this throw true try typedef typename "
-        "union "
-        "using virtual volatile while ",
+        "union using virtual volatile while ",
     .types = " auto bool char dim3 double double2 float float2 float3 float4 half half2 int int2 "
-             "int3 int4 "
-             "long short signed uint uint2 uint4 unsigned void __half __half2 __nv_bfloat16 ",
+             "int3 int4 long short signed uint uint2 uint4 unsigned void __half __half2 "
+             "__nv_bfloat16 ",
     .line_comment = "//",
     .has_block_comments = true};
 
 static const Language fortran = {
-    .keywords = " allocatable allocate attributes call case constant contains cycle device do else "
-                "elseif end "
-                "enddo "
-                "endif exit function global host if implicit intent interface managed module none "
-                "parameter "
-                "program return select shared subroutine syncthreads then use value while ",
+    .keywords =
+        " allocatable allocate attributes call case constant contains cycle device do else elseif "
+        "end enddo endif exit function global host if implicit intent interface managed module "
+        "none parameter program return select shared subroutine syncthreads then use value while ",
     .types = " character complex dim3 double integer logical precision real type ",
     .line_comment = "!",
     .ignores_case = true};
 
-static const Language python = {.keywords = " and as assert break class continue def elif else "
-                                            "False for from if import in is lambda None "
-                                            "not or pass return True while with ",
-                                .types = " bool float int constexpr ",
-                                .line_comment = "#"};
+static const Language python = {
+    .keywords =
+        " and as assert break class continue def elif else False for from if import in is lambda "
+        "None not or pass return True while with ",
+    .types = " bool float int constexpr ",
+    .line_comment = "#"};
 
 static Style style_of_word(const Language *language, const char *start, size_t length)
 {
-    g_autofree char *word =
-        language->ignores_case ? g_ascii_strdown(start, (gssize)length) : g_strndup(start, length);
-    if (is_listed(language->types, word, length) || g_str_has_suffix(word, "_t"))
+    g_autofree char *spelt = g_strdup_printf(" %.*s ", (int)length, start);
+    g_autofree char *word = language->ignores_case ? g_ascii_strdown(spelt, -1) : g_strdup(spelt);
+    if (strstr(language->types, word) || g_str_has_suffix(word, "_t "))
         return STYLE_TYPE;
-    if (is_listed(
-            " threadIdx blockIdx blockDim gridDim warpSize threadidx blockidx blockdim griddim ",
-            word, length))
+    if (strstr(" threadIdx blockIdx blockDim gridDim warpSize threadidx blockidx blockdim griddim ",
+               word))
         return STYLE_REGISTER;
-    return after_prefix(word, "__") || is_listed(language->keywords, word, length) ? STYLE_KEYWORD
-                                                                                   : STYLE_TEXT;
+    return after_prefix(word, " __") || strstr(language->keywords, word) ? STYLE_KEYWORD
+                                                                         : STYLE_TEXT;
 }
 
 static size_t word_length(const char *text, const char *also)

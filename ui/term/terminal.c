@@ -139,11 +139,8 @@ void terminal_stop(void)
     if (!screen)
         return;
     restore_handlers();
-    mouse_use_long_reports(false);
-    if (!isendwin()) {
-        pacing_drain();
-        endwin();
-    }
+    if (!isendwin())
+        terminal_leave();
 }
 
 static Key special_key(wint_t code)
@@ -202,11 +199,6 @@ void terminal_place_cursor(int x, int y)
 {
     cursor_x = x;
     cursor_y = y;
-}
-
-bool terminal_is_ready(void)
-{
-    return pacing_allows_frame();
 }
 
 void terminal_flush(void)

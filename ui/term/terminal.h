@@ -28,8 +28,6 @@ Rect terminal_screen(void);
 /* 0 under NO_COLOR. */
 int terminal_colours(void);
 
-/* False while a slow link has yet to deliver the last frames. */
-bool terminal_is_ready(void);
 /* Sends what was drawn, with the cursor hidden unless it was placed since the last time. */
 void terminal_flush(void);
 void terminal_place_cursor(int x, int y);

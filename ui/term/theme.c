@@ -74,11 +74,6 @@ static KeyFile *find_built_in(const char *name, GError **error)
     return NULL;
 }
 
-static bool read_theme(const KeyFile *file, Loader *loader, GError **error)
-{
-    return file && keyfile_read(file, NULL, read_style, loader, error);
-}
-
 bool theme_load(Theme *theme, const char *name, int colours, GError **error)
 {
     g_autofree char *relative = g_strconcat("themes/", name, EXTENSION, NULL);
@@ -94,7 +89,8 @@ bool theme_load(Theme *theme, const char *name, int colours, GError **error)
     g_autoptr(KeyFile) built_in = find_built_in(base ? g_strstrip(base) : "dark", error);
     Theme loaded = {0};
     Loader loader = {&loaded, colours};
-    if (!read_theme(built_in, &loader, error) || (own && !read_theme(own, &loader, error)))
+    if (!built_in || !keyfile_read(built_in, NULL, read_style, &loader, error) ||
+        (own && !keyfile_read(own, NULL, read_style, &loader, error)))
         return false;
     *theme = loaded;
     return true;

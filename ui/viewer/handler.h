@@ -1,9 +1,9 @@
 /* What actions do. Each screen has tables of handlers, from which its hints are made too. */
 #pragma once
 
-#include "ui/model/actions.h"
+#include "ui/model/view.h"
 
-#include <stdbool.h>
+enum { REPEAT_LIMIT = 100 };
 
 typedef struct Viewer Viewer;
 typedef struct Layer Layer;
@@ -15,6 +15,8 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): ordered fo
     /* In place of `run`, for a function that serves several actions. */
     void (*run_with)(Viewer *viewer, int argument);
     int argument;
+    /* Or a move, made as often as the typed count says or until it returns why it cannot be. */
+    const char *(*move)(View *view, int argument);
     bool (*is_enabled)(const Layer *layer); /* NULL for always */
     const char *hint;                       /* a word or two for the foot; NULL for none */
 } Handler;
@@ -25,7 +27,5 @@ typedef struct {
     bool (*is_enabled)(const Layer *layer); /* NULL for always */
 } HandlerTable;
 
-/* Looks in the layer's tables, then in those that all share. NULL if it does nothing here, now. */
-const Handler *handler_find(const Layer *layer, Action action);
-/* Does what the action means in the top layer, if anything. */
+/* Does what the action means in the top layer's tables, else in those that all share. */
 void viewer_act(Viewer *viewer, Action action);

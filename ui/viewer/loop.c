@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "base/task.h"
 #include "base/words.h"
+#include "ui/term/pacing.h"
 
 #include <glib-unix.h>
 #include <signal.h>
@@ -22,9 +23,9 @@ struct Loop {
     Viewer *viewer;
     GMainLoop *main;
     GPtrArray *closed; /* layers to free */
-    unsigned input, painter;
+    unsigned input;    /* 0 while another program has the terminal */
+    unsigned painter;
     int count;
-    bool is_away; /* another program has the terminal */
     HandOver hand_over;
     int signal_number;
     char *failure;
@@ -66,15 +67,6 @@ static unsigned first_visible(const GPtrArray *layers)
     return first;
 }
 
-static void start_work(const GPtrArray *layers)
-{
-    for (unsigned i = first_visible(layers); i < layers->len; i++) {
-        Layer *layer = layers->pdata[i];
-        if (layer->type->start_work)
-            layer->type->start_work(layer);
-    }
-}
-
 static void paint(const GPtrArray *layers)
 {
     Rect screen = terminal_screen();
@@ -91,14 +83,17 @@ static gboolean on_idle(void *data)
 {
     Loop *loop = data;
     const GPtrArray *layers = loop->viewer->layers;
-    bool is_shown = layers->len && !loop->is_away;
+    bool is_shown = layers->len && loop->input;
     g_ptr_array_set_size(loop->closed, 0);
     if (layers->len && loop->viewer->view)
         live_follow_focus(loop->viewer->live);
-    if (is_shown)
-        start_work(layers);
+    for (unsigned i = is_shown ? first_visible(layers) : layers->len; i < layers->len; i++) {
+        Layer *layer = layers->pdata[i];
+        if (layer->type->start_work)
+            layer->type->start_work(layer);
+    }
     loop->painter = 0;
-    if (is_shown && terminal_is_ready())
+    if (is_shown && pacing_allows_frame())
         paint(layers);
     else if (is_shown)
         loop->painter = g_timeout_add(RETRY_MS, on_idle, loop);
@@ -146,7 +141,7 @@ static gboolean on_input(int descriptor G_GNUC_UNUSED, GIOCondition condition, v
         loop->signal_number = SIGHUP;
         g_main_loop_quit(loop->main);
     }
-    for (Event event; loop->viewer->layers->len && !loop->is_away && terminal_read(&event);)
+    for (Event event; loop->viewer->layers->len && loop->input && terminal_read(&event);)
         dispatch(loop, &event);
     if (!loop->viewer->layers->len)
         g_main_loop_quit(loop->main);
@@ -168,7 +163,6 @@ static void end_absence(Loop *loop)
 static void take_terminal_back(GPid pid G_GNUC_UNUSED, int status G_GNUC_UNUSED, void *data)
 {
     Loop *loop = data;
-    loop->is_away = false;
     terminal_return();
     listen_to_keys(loop);
     if (loop->hand_over.ended)
@@ -180,7 +174,7 @@ static void take_terminal_back(GPid pid G_GNUC_UNUSED, int status G_GNUC_UNUSED,
 void viewer_hand_over(Viewer *viewer, char **argv, HandOver hand_over)
 {
     Loop *loop = viewer->loop;
-    if (loop->is_away) {
+    if (!loop->input) {
         viewer_say(viewer, "another program had the terminal; try again");
         end_absence(&(Loop){.hand_over = hand_over});
         return;
@@ -198,7 +192,6 @@ void viewer_hand_over(Viewer *viewer, char **argv, HandOver hand_over)
         viewer_say(viewer, "%s", error->message);
         return;
     }
-    loop->is_away = true;
     g_clear_handle_id(&loop->input, g_source_remove);
     g_child_watch_add(pid, take_terminal_back, loop);
 }
@@ -208,10 +201,10 @@ static gboolean on_signal(void *data)
     const Signal *signal = data;
     Loop *loop = signal->loop;
     /* While we are away, an interrupt is meant for the other program. */
-    if (signal->number == SIGWINCH && !loop->is_away) {
+    if (signal->number == SIGWINCH && loop->input) {
         terminal_resize();
         viewer_repaint(loop->viewer);
-    } else if (signal->number != SIGWINCH && !(signal->number == SIGINT && loop->is_away)) {
+    } else if (signal->number != SIGWINCH && (signal->number != SIGINT || loop->input)) {
         loop->signal_number = signal->number;
         g_main_loop_quit(loop->main);
     }

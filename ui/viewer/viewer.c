@@ -45,7 +45,9 @@ void viewer_explain(Viewer *viewer, const char *reason)
 void viewer_scroll(Viewer *viewer, int action)
 {
     Layer *top = viewer_top(viewer);
-    Scroll *scroll = top->type->scroll(top);
+    Scroll *scroll = top->type->scroll ? top->type->scroll(top) : NULL;
+    if (!scroll)
+        return;
     int cursor = scroll->cursor;
     scroll_act(scroll, (Action)action, viewer->count);
     if (scroll->cursor != cursor && top->type->scrolled)

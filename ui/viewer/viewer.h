@@ -87,7 +87,7 @@ void *viewer_top(const Viewer *viewer);
 /* The topmost layer of a type, or NULL. */
 void *viewer_find(const Viewer *viewer, const LayerType *type);
 
-/* A handler: moves in the top layer as `action` would. */
+/* A handler: moves in the top layer as `action` would. It gets the actions that no table has. */
 void viewer_scroll(Viewer *viewer, int action);
 
 /* After a change to the request. */

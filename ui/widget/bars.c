@@ -26,10 +26,9 @@ void strip_add(Strip *strip, Style style, const char *format, ...)
 
 void strip_paint(const Strip *strip, Pen *pen)
 {
-    for (unsigned i = 0; strip->pieces && i < strip->pieces->len; i++) {
-        const StripPiece *piece = &g_array_index(strip->pieces, StripPiece, i);
-        pen_text(pen, piece->style, piece->text);
-    }
+    if (strip->pieces)
+        FOR_EACH_VALUE(const StripPiece, piece, strip->pieces)
+            pen_text(pen, piece->style, piece->text);
 }
 
 void strip_clear(Strip *strip)
@@ -100,12 +99,15 @@ Pen status_begin(const Viewer *viewer, Rect rect)
     return pen;
 }
 
+void hint_paint(Pen *pen, const Viewer *viewer, Action action, const char *hint)
+{
+    pen_text(pen, STYLE_STRONG, keymap_hint(viewer->keymap, action));
+    pen_printf(pen, STYLE_TEXT, " %s  ", hint);
+}
+
 void hints_paint(Pen *pen, const Layer *layer, const Handler *handlers)
 {
-    for (const Handler *handler = handlers; handler->action; handler++) {
-        if (!handler->hint || (handler->is_enabled && !handler->is_enabled(layer)))
-            continue;
-        pen_text(pen, STYLE_STRONG, keymap_hint(layer->viewer->keymap, handler->action));
-        pen_printf(pen, STYLE_TEXT, " %s  ", handler->hint);
-    }
+    for (const Handler *handler = handlers; handler->action; handler++)
+        if (handler->hint && (!handler->is_enabled || handler->is_enabled(layer)))
+            hint_paint(pen, layer->viewer, handler->action, handler->hint);
 }

@@ -8,6 +8,7 @@
  * is left, which is none while there is a message. */
 Pen status_begin(const Viewer *viewer, Rect rect);
 
+void hint_paint(Pen *pen, const Viewer *viewer, Action action, const char *hint);
 /* The key and the hint of each enabled handler that has one. */
 void hints_paint(Pen *pen, const Layer *layer, const Handler *handlers);
 

@@ -18,8 +18,8 @@ static void wrap(Pager *pager, int width)
 {
     pager->width = width;
     g_ptr_array_set_size(pager->wrapped, 0);
-    for (unsigned i = 0; i < pager->lines->len; i++)
-        wrap_text(pager->wrapped, pager->lines->pdata[i], width - 2, "      ");
+    FOR_EACH(const char, line, pager->lines)
+        wrap_text(pager->wrapped, line, width - 2, "      ");
     pager->scroll.count = (int)pager->wrapped->len;
 }
 

@@ -14,14 +14,3 @@ Pen panel_begin(Panel *panel, Rect *rect, const char *title)
     scroll_to(&panel->scroll, panel->scroll.cursor);
     return pen;
 }
-
-bool panel_take_mouse(Panel *panel, Rect rect, const Event *event)
-{
-    Scroll *scroll = &panel->scroll;
-    if (event->kind == EVENT_WHEEL) {
-        scroll_window(scroll, event->rows);
-        return false;
-    }
-    scroll_to(scroll, scroll->top + MAX(event->y - rect.y - 1, 0));
-    return true;
-}

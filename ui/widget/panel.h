@@ -12,5 +12,3 @@ typedef struct Panel {
 void panel_close(Panel *panel);
 /* Takes the first row of `rect` for the title, and returns a pen for the rest of that row. */
 Pen panel_begin(Panel *panel, Rect *rect, const char *title);
-/* Scrolls for the wheel, and moves the cursor to a click. Returns whether it was a click. */
-bool panel_take_mouse(Panel *panel, Rect rect, const Event *event);

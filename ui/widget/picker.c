@@ -7,16 +7,11 @@
 enum { LEAST_WIDTH = 56, LEAST_ROWS = 6, FRAME_AND_QUERY_ROWS = 3 };
 
 typedef struct {
-    const Item *item;
-    int score;
-} Candidate;
-
-typedef struct {
     Layer layer;
     const PickerType *type;
     GPtrArray *items;
     Item typed;
-    GArray *matches; /* Candidate, best first */
+    GPtrArray *matches; /* the best first */
     int label_width, detail_width;
     EditLine query;
     Scroll scroll;
@@ -27,8 +22,6 @@ typedef struct {
 static void item_free(void *pointer)
 {
     Item *item = pointer;
-    if (!item)
-        return;
     g_free(item->value);
     g_free(item->label);
     g_free(item->detail);
@@ -52,7 +45,7 @@ Item *items_add(GPtrArray *items, const char *value, const char *label, const ch
 
 static int best_first(const void *left, const void *right)
 {
-    int a = ((const Candidate *)left)->score, b = ((const Candidate *)right)->score;
+    int a = (*(Item *const *)left)->score, b = (*(Item *const *)right)->score;
     return (a < b) - (a > b);
 }
 
@@ -61,23 +54,22 @@ static void filter(Picker *picker)
     char *query = picker->query.text->str;
     int current = 0;
     bool has_query_itself = false;
-    g_array_set_size(picker->matches, 0);
-    FOR_EACH(const Item, item, picker->items) {
+    g_ptr_array_set_size(picker->matches, 0);
+    FOR_EACH(Item, item, picker->items) {
         /* With free text on offer, a loose match would take the place of what was meant. */
-        Candidate candidate = {item, fuzzy_score(item->label, query)};
-        if (candidate.score == FUZZY_NO_MATCH ||
+        item->score = fuzzy_score(item->label, query);
+        if (item->score == FUZZY_NO_MATCH ||
             (picker->type->typed_label && *query && !search_text(item->label, query)))
             continue;
         has_query_itself |= g_str_equal(item->value, query);
         current = item->is_current && !*query ? (int)picker->matches->len : current;
-        g_array_append_val(picker->matches, candidate);
+        g_ptr_array_add(picker->matches, item);
     }
-    g_array_sort(picker->matches, best_first);
+    g_ptr_array_sort(picker->matches, best_first);
     if (picker->type->typed_label && *query && !has_query_itself) {
         picker->typed =
             (Item){.value = query, .label = query, .detail = (char *)picker->type->typed_label};
-        Candidate typed = {&picker->typed, 0};
-        g_array_append_val(picker->matches, typed);
+        g_ptr_array_add(picker->matches, &picker->typed);
     }
     picker->scroll.count = (int)picker->matches->len;
     picker->scroll.top = 0;
@@ -86,8 +78,8 @@ static void filter(Picker *picker)
 
 static void take_items(Picker *picker, GPtrArray *items)
 {
-    for (unsigned i = 0; items && i < items->len; i++) {
-        Item *item = g_steal_pointer(&items->pdata[i]);
+    g_ptr_array_set_free_func(items, NULL);
+    FOR_EACH(Item, item, items) {
         g_ptr_array_add(picker->items, item);
         picker->label_width = MAX(picker->label_width, text_columns(item->label));
         picker->detail_width = MAX(picker->detail_width, text_columns(item->detail));
@@ -98,7 +90,7 @@ static void take_items(Picker *picker, GPtrArray *items)
 static void paint_item(const Picker *picker, int row)
 {
     int index = picker->scroll.top + row;
-    const Item *item = g_array_index(picker->matches, Candidate, index).item;
+    const Item *item = picker->matches->pdata[index];
     Pen pen =
         pen_begin(picker->list, row, index == picker->scroll.cursor ? STYLE_CURSOR : STYLE_TEXT);
     pen_text(&pen, STYLE_STRONG, index == picker->scroll.cursor ? "▌" : " ");
@@ -125,12 +117,12 @@ static void paint(Layer *layer, Rect screen)
 
     picker->scroll.height = picker->list.height;
     scroll_to(&picker->scroll, picker->scroll.cursor);
-    for (int row = 0; row < picker->list.height && picker->scroll.top + row < picker->scroll.count;
-         row++)
+    for (int row = 0; picker->scroll.top + row < scroll_end(&picker->scroll); row++)
         paint_item(picker, row);
     if (!picker->matches->len) {
         pen = pen_begin(picker->list, 0, STYLE_TEXT);
         const char *reason = picker->items->len ? "no match" : picker->type->if_empty;
+        reason = reason ? reason : "there is none yet";
         pen_printf(&pen, STYLE_DIM, " %s", picker->is_finding ? "looking…" : reason);
     }
 }
@@ -140,9 +132,8 @@ static void choose(Picker *picker)
     if (!picker->matches->len)
         return;
     viewer_close(&picker->layer);
-    picker->type->choose(
-        picker->layer.viewer,
-        g_array_index(picker->matches, Candidate, picker->scroll.cursor).item->value);
+    const Item *item = picker->matches->pdata[picker->scroll.cursor];
+    picker->type->choose(picker->layer.viewer, item->value);
 }
 
 static Action movement(Key key)
@@ -160,7 +151,7 @@ static bool handle(Layer *layer, const Event *event)
 {
     Picker *picker = (Picker *)layer;
     int clicked = picker->scroll.top + event->y - picker->list.y;
-    bool is_alone = layer->viewer->layers->len == 1;
+    bool is_alone = layer->viewer->layers->len == 1; /* Esc never quits */
     if (event->kind == EVENT_WHEEL) {
         scroll_window(&picker->scroll, event->rows);
     } else if (event->kind != EVENT_KEY) {
@@ -170,9 +161,7 @@ static bool handle(Layer *layer, const Event *event)
         }
     } else if (event->key == PRESS_ENTER) {
         choose(picker);
-    } else if (event->key == PRESS_ESCAPE && is_alone) {
-        viewer_repaint(layer->viewer); /* Esc never quits */
-    } else if (event->key == PRESS_ESCAPE || event->key == PRESS_CONTROL('C')) {
+    } else if ((event->key == PRESS_ESCAPE && !is_alone) || event->key == PRESS_CONTROL('C')) {
         viewer_close(layer);
     } else if (!scroll_act(&picker->scroll, movement(event->key), 0)) {
         if (!editline_press(&picker->query, event->key))
@@ -186,7 +175,7 @@ static void clear(Layer *layer)
 {
     Picker *picker = (Picker *)layer;
     g_ptr_array_unref(picker->items);
-    g_array_unref(picker->matches);
+    g_ptr_array_unref(picker->matches);
     editline_clear(&picker->query);
 }
 
@@ -245,11 +234,11 @@ void picker_open(Viewer *viewer, const PickerType *type, GPtrArray *items)
     static const LayerType layer_type = {
         .paint = paint, .handle = handle, .built = built, .clear = clear, .takes_text = true};
     static const TaskSteps steps = {find, found, search_free};
-    g_autoptr(GPtrArray) given = items;
+    g_autoptr(GPtrArray) given = items ? items : items_new();
     Picker *picker = viewer_push(viewer, &layer_type, sizeof *picker);
     picker->type = type;
     picker->items = items_new();
-    picker->matches = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    picker->matches = g_ptr_array_new();
     editline_init(&picker->query, "");
     take_items(picker, given);
     list_if_empty(&picker->layer);

@@ -8,6 +8,7 @@ typedef struct {
     char *label;
     char *detail;
     bool is_current;
+    int score; /* against the query */
 } Item;
 
 GPtrArray *items_new(void);
@@ -16,7 +17,7 @@ Item *items_add(GPtrArray *items, const char *value, const char *label, const ch
 
 typedef struct {
     const char *title;
-    const char *if_empty;
+    const char *if_empty; /* NULL for "there is none yet" */
     void (*choose)(Viewer *viewer, const char *value);
     /* Optional: finds more items, on another thread, given a copy of the viewer's request. */
     void (*find)(GPtrArray *items, const Request *request, GCancellable *cancel);
