@@ -222,10 +222,9 @@ libcore_a_SOURCES = \
 	src/toolchain/flags/flags.c src/toolchain/flags/flags.h \
 	src/toolchain/flags/flagtable.c src/toolchain/flags/flagtable.h \
 	src/toolchain/flags/forward.c src/toolchain/flags/forward.h \
-	src/toolchain/flags/harmless.c src/toolchain/flags/harmless.h \
 	src/toolchain/flags/risks.c src/toolchain/flags/risks.h \
 	src/toolchain/flags/role.h \
-	src/toolchain/flags/stray.c src/toolchain/flags/stray.h \
+	src/toolchain/flags/stray.c \
 	src/toolchain/flags/tooltable.c src/toolchain/flags/tooltable.h \
 	src/toolchain/frontend/built.c \
 	src/toolchain/frontend/clang.c \

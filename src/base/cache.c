@@ -136,8 +136,7 @@ char **cache_list(const char *folder)
     g_autofree char *path = entry_path(folder);
     g_autoptr(GArray) entries = entries_below(path);
     g_autoptr(GPtrArray) keys = words_new();
-    for (unsigned i = 0; i < entries->len; i++)
-        words_add_printf(keys, "%s%s", folder,
-                         g_array_index(entries, Entry, i).path + strlen(path));
+    FOR_EACH_VALUE(const Entry, entry, entries)
+        words_add_printf(keys, "%s%s", folder, entry->path + strlen(path));
     return words_to_strv(keys);
 }

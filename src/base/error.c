@@ -1,22 +1,19 @@
 #include "base/error.h"
 
-static GQuark domain(void)
-{
-    return g_quark_from_static_string("cupane");
-}
+#define DOMAIN g_quark_from_static_string("cupane")
 
 bool fail_with(GError **error, ErrorCode code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(domain(), (int)code, format, arguments));
+    g_propagate_error(error, g_error_new_valist(DOMAIN, (int)code, format, arguments));
     va_end(arguments);
     return false;
 }
 
 bool error_is(const GError *error, ErrorCode code)
 {
-    return g_error_matches(error, domain(), (int)code);
+    return g_error_matches(error, DOMAIN, (int)code);
 }
 
 bool error_is_cancellation(const GError *error)

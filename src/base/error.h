@@ -7,9 +7,7 @@
 
 typedef enum {
     ERROR_OTHER,
-    ERROR_NOT_FOUND,
-    ERROR_NO_ROOM,     /* a disk or a quota is full */
-    ERROR_UNSUPPORTED, /* a tool is missing, or cannot do what was asked */
+    ERROR_NO_ROOM, /* a disk or a quota is full */
     ERROR_NO_REPOSITORY,
     ERROR_UNSAFE_REPOSITORY, /* git refuses it, as it belongs to another user */
     ERROR_UNKNOWN_REVISION,

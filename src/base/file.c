@@ -16,11 +16,7 @@
 static bool fail_with_errno(GError **error, const char *verb, const char *path)
 {
     int number = errno;
-    ErrorCode code = ERROR_OTHER;
-    if (number == ENOENT)
-        code = ERROR_NOT_FOUND;
-    else if (number == ENOSPC || number == EDQUOT)
-        code = ERROR_NO_ROOM;
+    ErrorCode code = number == ENOSPC || number == EDQUOT ? ERROR_NO_ROOM : ERROR_OTHER;
     return fail_with(error, code, "cannot %s %s: %s", verb, path_for_display(path),
                      g_strerror(number));
 }
@@ -140,13 +136,11 @@ char *file_stamp(const char *path, gint64 *changed_at)
     close(descriptor);
     if (!known)
         return NULL;
-    if (S_ISDIR(status.st_mode)) {
-        if (changed_at)
-            *changed_at = 0;
-        return g_strdup(FOLDER_STAMP);
-    }
+    gint64 time = status.st_ctim.tv_sec * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000;
     if (changed_at)
-        *changed_at = status.st_ctim.tv_sec * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000;
+        *changed_at = S_ISDIR(status.st_mode) ? 0 : time;
+    if (S_ISDIR(status.st_mode))
+        return g_strdup(FOLDER_STAMP);
     return g_strdup_printf("%jx:%jx:%jx.%lx:%jx.%lx", (uintmax_t)status.st_ino,
                            (uintmax_t)status.st_size, (uintmax_t)status.st_mtim.tv_sec,
                            status.st_mtim.tv_nsec, (uintmax_t)status.st_ctim.tv_sec,

@@ -5,16 +5,9 @@
 #include "base/words.h"
 
 typedef struct {
-    char *group, *key;
+    const char *group, *key; /* interned */
     unsigned line;
 } Entry;
-
-static void entry_clear(void *pointer)
-{
-    Entry *entry = pointer;
-    g_free(entry->group);
-    g_free(entry->key);
-}
 
 static void add_entry(KeyFile *file, const char *group, const char *key, const char *value,
                       unsigned line)
@@ -33,7 +26,7 @@ static void add_entry(KeyFile *file, const char *group, const char *key, const c
     /* A newline ends any comment among the earlier flags. */
     g_autofree char *whole = adds_up ? g_strjoin("\n", earlier, value, NULL) : g_strdup(value);
     g_key_file_set_value(file->values, group, key, whole);
-    Entry entry = {.group = g_strdup(group), .key = g_strdup(key), .line = line};
+    Entry entry = {.group = g_intern_string(group), .key = g_intern_string(key), .line = line};
     g_array_append_val(file->entries, entry);
 }
 
@@ -69,7 +62,6 @@ KeyFile *keyfile_parse(const char *name, GBytes *content, GError **error)
                       .values = g_key_file_new(),
                       .entries = g_array_new(FALSE, FALSE, sizeof(Entry)),
                       .notes = words_new()};
-    g_array_set_clear_func(file->entries, entry_clear);
     g_autoptr(Text) text = text_new(content);
     g_autofree char *group = NULL;
     for (unsigned line = 1; line <= text_line_count(text); line++) {

@@ -97,6 +97,16 @@ char *path_pattern_stamp(const char *pattern)
     return words_join(paths, "\n");
 }
 
+GPtrArray *path_list_split(const char *list)
+{
+    GPtrArray *folders = words_new();
+    g_auto(GStrv) items = g_strsplit(list ? list : "", ":", -1);
+    for (char **item = items; *item; item++)
+        if (g_path_is_absolute(*item))
+            words_add(folders, *item);
+    return folders;
+}
+
 const char *path_below(const char *path, const char *directory)
 {
     size_t length = strlen(directory);

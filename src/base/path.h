@@ -24,6 +24,10 @@ char *path_pattern(const char *folder, const char *pattern);
 /* A string that changes whenever a shell pattern's matches do. */
 char *path_pattern_stamp(const char *pattern);
 
+/* The absolute folders in a list like PATH's, which may be NULL. A relative one would lead to a
+ * cloned repository's programs. */
+GPtrArray *path_list_split(const char *list);
+
 /* The part of `path` below `directory` ("" for the directory itself), or NULL. */
 const char *path_below(const char *path, const char *directory);
 const char *path_name(const char *path);

@@ -36,9 +36,8 @@ static void *run_rest(void *batch)
 static bool add_thread(Batch *batch, GPtrArray *threads)
 {
     int limit = CLAMP((int)processor_count(), LEAST_THREADS, MOST_THREADS) - 1;
-    GThread *thread = NULL;
-    if (g_atomic_int_add(&extra_threads, 1) < limit)
-        thread = thread_start("pool", run_rest, batch);
+    bool has_room = g_atomic_int_add(&extra_threads, 1) < limit;
+    GThread *thread = has_room ? thread_start("pool", run_rest, batch) : NULL;
     if (thread)
         g_ptr_array_add(threads, thread);
     else

@@ -38,17 +38,21 @@ static gboolean is_closing;
 
 typedef struct {
     pid_t parent;
-    int death_signal;
-    int niceness;
+    const Command *command;
 } Birth;
+
+static int ending_signal(const Command *command)
+{
+    return command->is_ended_gently ? SIGTERM : SIGKILL;
+}
 
 static void prepare_child(void *data)
 {
     const Birth *birth = data;
     setsid();
-    if (birth->niceness && birth->niceness > getpriority(PRIO_PROCESS, 0))
-        setpriority(PRIO_PROCESS, 0, birth->niceness);
-    prctl(PR_SET_PDEATHSIG, birth->death_signal);
+    if (birth->command->niceness && birth->command->niceness > getpriority(PRIO_PROCESS, 0))
+        setpriority(PRIO_PROCESS, 0, birth->command->niceness);
+    prctl(PR_SET_PDEATHSIG, ending_signal(birth->command));
     if (getppid() != birth->parent)
         _exit(1);
 }
@@ -63,20 +67,14 @@ static const char *program_name(const Command *command)
     return path_name(command->words ? command->words->pdata[0] : command->argv[0]);
 }
 
-static int ending_signal(const Command *command)
+static bool start(Process *process, GError **error)
 {
-    return command->is_ended_gently ? SIGTERM : SIGKILL;
-}
-
-static bool start(Process *process, const Command *command, GError **error)
-{
-    Birth birth = {
-        .parent = getpid(), .death_signal = ending_signal(command), .niceness = command->niceness};
+    const Command *command = process->command;
+    Birth birth = {.parent = getpid(), .command = command};
     g_auto(GStrv) argv =
         command->words ? words_to_strv(command->words) : g_strdupv((char **)command->argv);
     GSpawnFlags search = command->environment ? G_SPAWN_SEARCH_PATH_FROM_ENVP : G_SPAWN_SEARCH_PATH;
     GSpawnFlags input = command->inherits_input ? G_SPAWN_CHILD_INHERITS_STDIN : 0;
-    process->pipes[OUT] = -1;
     if (!g_spawn_async_with_pipes(
             command->directory, argv, command->environment,
             G_SPAWN_DO_NOT_REAP_CHILD | search | input, prepare_child, &birth, &process->pid, NULL,
@@ -85,8 +83,6 @@ static bool start(Process *process, const Command *command, GError **error)
             error_add_remedy(error, HOW_TO_GET_RESOURCES);
         return false;
     }
-    process->command = command;
-    process->name = program_name(command);
     for (int i = 0; i < STREAM_COUNT; i++)
         process->streams[i] = g_string_new(NULL);
 
@@ -199,8 +195,8 @@ static int time_limit_of(const Command *command)
 
 bool process_run(const Command *command, GCancellable *cancel, Output *output, GError **error)
 {
-    Process process = {0};
-    if (g_cancellable_set_error_if_cancelled(cancel, error) || !start(&process, command, error))
+    Process process = {.command = command, .name = program_name(command), .pipes = {-1, -1}};
+    if (g_cancellable_set_error_if_cancelled(cancel, error) || !start(&process, error))
         return false;
     bool complete = false;
     if (command->supervise && !command->supervise(process.pid, command->supervisor))
@@ -268,11 +264,11 @@ void process_kill_all(void)
         const Process *process = item->data;
         kill(-process->pid, ending_signal(process->command));
     }
-    gint64 deadline = g_get_monotonic_time() + TIDYING_TIME_MS * G_TIME_SPAN_MILLISECOND;
+    gint64 deadline = now_ms() + TIDYING_TIME_MS;
     for (GSList *item = running; item; item = item->next) {
         const Process *process = item->data;
         while (process->command->is_ended_gently && process_is_running(process->pid) &&
-               g_get_monotonic_time() < deadline)
+               now_ms() < deadline)
             g_usleep(10 * G_TIME_SPAN_MILLISECOND);
         kill(-process->pid, SIGKILL);
         janitor_forget_group(process->pid);

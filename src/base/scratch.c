@@ -1,9 +1,9 @@
 #include "base/scratch.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "base/janitor.h"
 #include "base/path.h"
+#include "base/words.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -78,7 +78,7 @@ Scratch *scratch_new_in(const char *parent, GError **error)
         fail(error, "shutting down");
         return NULL;
     }
-    roots = roots ? roots : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    roots = roots ? roots : string_table_new(g_free);
     char *root = g_hash_table_lookup(roots, parent);
     /* A cleaner of old temporary files may have taken it from a long-running viewer. */
     if (!root || access(root, W_OK) != 0) {

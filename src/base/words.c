@@ -26,6 +26,12 @@ void words_add_all(GPtrArray *words, char *const *more)
         words_add(words, *more);
 }
 
+void words_extend(GPtrArray *words, const GPtrArray *more)
+{
+    FOR_EACH(const char, word, more)
+        words_add(words, word);
+}
+
 bool words_contain(const GPtrArray *words, const char *word)
 {
     return g_ptr_array_find_with_equal_func((GPtrArray *)words, word, g_str_equal, NULL);
@@ -54,6 +60,11 @@ char *words_join(const GPtrArray *words, const char *separator)
 int words_compare(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+int words_compare_versions(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
 char **words_parse(const char *text, GError **error)

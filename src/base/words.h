@@ -9,6 +9,7 @@ void words_add(GPtrArray *words, const char *word);
 void words_add_printf(GPtrArray *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* `more` ends with NULL, or is NULL. */
 void words_add_all(GPtrArray *words, char *const *more);
+void words_extend(GPtrArray *words, const GPtrArray *more);
 bool words_contain(const GPtrArray *words, const char *word);
 void words_add_once(GPtrArray *words, const char *word);
 /* Copies into a NULL-terminated vector. */
@@ -16,6 +17,7 @@ char **words_to_strv(const GPtrArray *words);
 char *words_join(const GPtrArray *words, const char *separator);
 /* For g_ptr_array_sort. */
 int words_compare(const void *a, const void *b);
+int words_compare_versions(const void *a, const void *b);
 
 /* Splits as a shell would, expanding nothing. Blank text has no words. */
 char **words_parse(const char *text, GError **error);

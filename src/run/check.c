@@ -1,12 +1,12 @@
 #include "run/check.h"
 
-#include "base/error.h"
 #include "base/words.h"
 #include "run/match.h"
 
 #include <string.h>
 
 #define ALL_TOOLS "memcheck,racecheck,initcheck,synccheck"
+#define TOOL_LIST "^(?:(mem|race|init|sync)check(?!.*\\1check)(?:,(?!$)|$))+$"
 /* Ahead of each tool's output. */
 #define TOOL_MARK SANITIZER_PREFIX "cupane: "
 
@@ -82,9 +82,9 @@ static void filter_output(const char *bytes, size_t size, bool is_error, void *d
 
 /* Every tool gets the same input. tee stays behind, lest it wait for input that nobody reads.
  * After a bad access the kernel is dead, and what the other tools say is noise. */
-static char *commands_for(const RunOptions *options, const Program *program, GError **error)
+static char *commands_for(const RunOptions *options, char **tools, const Program *program,
+                          GError **error)
 {
-    g_auto(GStrv) tools = g_strsplit(options->tools ? options->tools : ALL_TOOLS, ",", -1);
     g_autoptr(GPtrArray) words = words_new();
     run_options_add_default(words, options, "--show-backtrace", "device");
     run_options_add_default(words, options, "--demangle", "no");
@@ -119,14 +119,6 @@ static char *commands_for(const RunOptions *options, const Program *program, GEr
     return g_string_free(script, FALSE);
 }
 
-static bool check_tool_names(const char *list, GError **error)
-{
-    const char *pattern = "^(?:(mem|race|init|sync)check(?!.*\\1check)(?:,(?!$)|$))+$";
-    if (list && !g_regex_match_simple(pattern, list, G_REGEX_RAW, 0))
-        return fail(error, "--tool takes some of " ALL_TOOLS ", not '%s'", list);
-    return true;
-}
-
 /* Returns whether every tool that began gave its summary. */
 static bool read_log(SanitizerLog *log, const char *text)
 {
@@ -140,10 +132,8 @@ static bool read_log(SanitizerLog *log, const char *text)
     return is_complete;
 }
 
-static void note_skipped(const GpuRun *gpu_run, const char *text)
+static void note_skipped(const GpuRun *gpu_run, char **tools, const char *text)
 {
-    g_auto(GStrv) tools =
-        g_strsplit(gpu_run->options->tools ? gpu_run->options->tools : ALL_TOOLS, ",", -1);
     g_autoptr(GPtrArray) skipped = words_new();
     for (char **tool = tools; *tool; tool++) {
         g_autofree char *mark = g_strconcat(TOOL_MARK, *tool, NULL);
@@ -178,11 +168,16 @@ static void pass_phase(Phase phase, void *filter)
 GPtrArray *check_run(const GpuRun *gpu_run, GError **error)
 {
     g_auto(Program) program = {0};
-    if (!check_tool_names(gpu_run->options->tools, error) ||
-        !launcher_check_tool(gpu_run, "compute-sanitizer", error) ||
+    const char *list = gpu_run->options->tools ? gpu_run->options->tools : ALL_TOOLS;
+    if (!g_regex_match_simple(TOOL_LIST, list, G_REGEX_RAW, 0)) {
+        fail(error, "--tool takes some of " ALL_TOOLS ", not '%s'", list);
+        return NULL;
+    }
+    if (!launcher_check_tool(gpu_run, "compute-sanitizer", error) ||
         !program_prepare(gpu_run, FOR_MEASURING, &program, error))
         return NULL;
-    g_autofree char *commands = commands_for(gpu_run->options, &program, error);
+    g_auto(GStrv) tools = g_strsplit(list, ",", -1);
+    g_autofree char *commands = commands_for(gpu_run->options, tools, &program, error);
     g_autoptr(GString) line = g_string_new("");
     g_autoptr(GString) text = g_string_new("");
     OutputFilter filter = {gpu_run, line, text};
@@ -219,7 +214,7 @@ GPtrArray *check_run(const GpuRun *gpu_run, GError **error)
             fail(error, "compute-sanitizer did not see the program through, so nothing is known");
         return NULL;
     }
-    note_skipped(gpu_run, text->str);
+    note_skipped(gpu_run, tools, text->str);
     gpu_run_enter(gpu_run, PHASE_READING);
     place_all(gpu_run, &program, &result, log.faults);
     return g_steal_pointer(&log.faults);

@@ -1,6 +1,5 @@
 #include "run/debugger.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
@@ -8,32 +7,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void place_clear(void *place)
-{
-    g_free(((SourcePlace *)place)->path);
-}
-
 GArray *source_places_new(void)
 {
-    GArray *places = g_array_new(FALSE, FALSE, sizeof(SourcePlace));
-    g_array_set_clear_func(places, place_clear);
-    return places;
+    return g_array_new(FALSE, FALSE, sizeof(SourcePlace));
 }
 
 void source_places_add(GArray *places, const char *path, unsigned line)
 {
-    g_array_append_vals(places, &(SourcePlace){g_strdup(path), line}, 1);
+    g_array_append_vals(places, &(SourcePlace){g_intern_string(path), line}, 1);
 }
 
 /* Each stop overwrites a file with its backtrace. */
 static char *gdb_script(const GpuRun *gpu_run, const Program *program, const GArray *breakpoints,
                         GError **error)
 {
+    const RunOptions *options = gpu_run->options;
     g_autofree char *input =
-        gpu_run->options->input
-            ? launcher_share(gpu_run->options, program->folder, gpu_run->options->input, error)
-            : NULL;
-    if (gpu_run->options->input && !input)
+        options->input ? launcher_share(options, program->folder, options->input, error) : NULL;
+    if (options->input && !input)
         return NULL;
     GString *script = g_string_new("set breakpoint pending on\n"
                                    "define hook-stop\n"
@@ -95,11 +86,9 @@ void debugger_free(Debugger *debugger)
 GArray *debugger_last_stop(const Debugger *debugger, const GpuRun *gpu_run, GError **error)
 {
     const char *folder = debugger->program.folder;
-    g_autofree char *path = g_build_filename(folder, "stop", NULL);
-    g_autoptr(GBytes) backtrace = file_read(path, SOURCE_SIZE_LIMIT, NULL);
-    g_autoptr(GRegex) pattern =
-        g_regex_new(" at (/.*):(\\d+)$", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    g_auto(GStrv) parts = g_regex_split(pattern, bytes_text(backtrace), 0);
+    g_autofree char *backtrace = launcher_read_file(folder, "stop");
+    g_auto(GStrv) parts =
+        g_regex_split_simple(" at (/.*):(\\d+)$", backtrace, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
     g_autoptr(GArray) frames = source_places_new();
     for (char **part = parts; *part && part[1] && part[2]; part += 3) {
         g_autofree char *normal = path_normalise(part[1], NULL);

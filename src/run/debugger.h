@@ -4,11 +4,11 @@
 #include "run/program.h"
 
 typedef struct {
-    char *path;
+    const char *path; /* interned */
     unsigned line;
 } SourcePlace;
 
-/* An array of SourcePlace that owns the paths. */
+/* An array of SourcePlace . */
 GArray *source_places_new(void);
 void source_places_add(GArray *places, const char *path, unsigned line);
 

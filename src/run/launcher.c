@@ -1,7 +1,6 @@
 #include "run/launcher.h"
 
 #include "base/cache.h"
-#include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
@@ -68,16 +67,6 @@ bool launcher_check_tool(const GpuRun *gpu_run, const char *tool, GError **error
     return path || run_options_has_launcher(gpu_run->options) || tool_fail_missing(tool, "", error);
 }
 
-static void add_tool(GString *script, const GpuRun *gpu_run, const char *tool)
-{
-    g_autofree char *path = tool_find(gpu_run->build->recipe->toolkit, tool);
-    g_autofree char *quoted = g_shell_quote(path ? path : tool);
-    g_string_append_printf(script,
-                           "tool=$(command -v %s || command -v %s) || "
-                           "{ echo " NO_TOOL " >\"$job/status\"; exit; }\n",
-                           quoted, tool);
-}
-
 static GPtrArray *write_script(const GpuRun *gpu_run, const char *folder, const char *tool,
                                const char *greeting, const char *commands, GError **error)
 {
@@ -89,8 +78,14 @@ static GPtrArray *write_script(const GpuRun *gpu_run, const char *folder, const 
                     "cd %s 2>/dev/null || { cd \"$job\"; echo 'cupane: this node cannot see your "
                     "folder, so the job runs in an empty one' >&2; }\n",
                     job, greeting, directory);
-    if (tool)
-        add_tool(script, gpu_run, tool);
+    if (tool) {
+        g_autofree char *found = tool_find(gpu_run->build->recipe->toolkit, tool);
+        g_autofree char *quoted = g_shell_quote(found ? found : tool);
+        g_string_append_printf(script,
+                               "tool=$(command -v %s || command -v %s) || "
+                               "{ echo " NO_TOOL " >\"$job/status\"; exit; }\n",
+                               quoted, tool);
+    }
     bool needs_watchdog = run_options_has_launcher(gpu_run->options);
     if (needs_watchdog)
         g_string_append(script, watchdog);
@@ -107,16 +102,17 @@ static GPtrArray *write_script(const GpuRun *gpu_run, const char *folder, const 
     return g_steal_pointer(&words);
 }
 
-static char *read_job_file(const char *folder, const char *name)
+char *launcher_read_file(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GBytes) content = file_read(path, MIB, NULL);
+    g_autoptr(GBytes) content = file_read(path, PRODUCT_SIZE_LIMIT, NULL);
     return g_strstrip(g_strdup(bytes_text(content)));
 }
 
 bool launcher_read_result(const char *folder, const char *tool, JobResult *result, GError **error)
 {
-    g_autofree char *status = read_job_file(folder, "status"), *gpus = read_job_file(folder, "gpu");
+    g_autofree char *status = launcher_read_file(folder, "status"),
+                    *gpus = launcher_read_file(folder, "gpu");
     if (g_str_equal(status, NO_TOOL))
         return tool_fail_missing(tool, " on the node", error);
     if (!*status)
@@ -165,19 +161,6 @@ static void hear(const char *bytes, size_t size, bool is_error, void *data)
     }
 }
 
-static bool fail_to_start(const char *launcher, const char *folder, const GString *said,
-                          GError **error)
-{
-    if (strstr(said->str, folder))
-        return fail(error,
-                    "the node cannot see %s; name a folder that it shares with this host, as "
-                    "folder under [run] in your settings",
-                    folder);
-    return fail(error,
-                "%s did not start the job; check the launcher's partition, resources and account",
-                path_name(launcher));
-}
-
 bool launcher_run(const GpuRun *gpu_run, const char *folder, const char *tool, const char *commands,
                   JobResult *result, GError **error)
 {
@@ -208,9 +191,17 @@ bool launcher_run(const GpuRun *gpu_run, const char *folder, const char *tool, c
         return false;
     }
     /* A launcher that gives the job a terminal merges the two streams, and so hides the start. */
-    g_autofree char *status = read_job_file(folder, "status");
-    return listener.has_started || *status ? launcher_read_result(folder, tool, result, error)
-                                           : fail_to_start(words->pdata[0], folder, waiting, error);
+    g_autofree char *status = launcher_read_file(folder, "status");
+    if (listener.has_started || *status)
+        return launcher_read_result(folder, tool, result, error);
+    if (strstr(waiting->str, folder))
+        return fail(error,
+                    "the node cannot see %s; name a folder that it shares with this host, as "
+                    "folder under [run] in your settings",
+                    folder);
+    return fail(error,
+                "%s did not start the job; check the launcher's partition, resources and account",
+                path_name(words->pdata[0]));
 }
 
 char **launcher_on_terminal(const GpuRun *gpu_run, const char *folder, const char *tool,

@@ -31,6 +31,9 @@ char **launcher_on_terminal(const GpuRun *gpu_run, const char *folder, const cha
 /* Afterwards, in either case. */
 bool launcher_read_result(const char *folder, const char *tool, JobResult *result, GError **error);
 
+/* What the job wrote in its folder under that name, without space around it; or "". */
+char *launcher_read_file(const char *folder, const char *name);
+
 /* A path of the user's as the job can reach it, quoted: a copy, if it lies on this host alone. */
 char *launcher_share(const RunOptions *options, const char *folder, const char *path,
                      GError **error);

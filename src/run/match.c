@@ -1,6 +1,5 @@
 #include "run/match.h"
 
-#include "base/error.h"
 #include "base/path.h"
 #include "listing/names.h"
 #include "pipeline/frontend/extract.h"

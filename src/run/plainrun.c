@@ -1,6 +1,5 @@
 #include "run/plainrun.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "base/words.h"
 #include "pipeline/frontend/remote/bundle.h"

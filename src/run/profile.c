@@ -219,7 +219,7 @@ Profile *profile_read(const char *csv, GError **error)
                          .stall_names = words_new(),
                          .strings = g_string_chunk_new(65536)};
     g_autoptr(GArray) roles = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autoptr(GHashTable) by_content = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) by_content = string_table_new(NULL);
     g_autoptr(GString) content = g_string_new("");
     Reader reader = {
         .profile = profile, .roles = roles, .by_content = by_content, .content = content};

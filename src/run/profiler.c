@@ -1,6 +1,5 @@
 #include "run/profiler.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
@@ -120,17 +119,16 @@ static char *commands_for(const GpuRun *gpu_run, const Program *program, GError 
 static bool explain_no_report(const GpuRun *gpu_run, const Program *program,
                               const JobResult *result, GError **error)
 {
-    g_autofree char *path = g_build_filename(program->folder, "said", NULL);
-    g_autoptr(GBytes) said = file_read(path, PRODUCT_SIZE_LIMIT, NULL);
-    if (strstr(bytes_text(said), "ERR_NVGPUCTRPERM"))
+    g_autofree char *said = launcher_read_file(program->folder, "said");
+    if (strstr(said, "ERR_NVGPUCTRPERM"))
         return fail(
             error,
             "you may not read this GPU's counters; ask an administrator to load the driver "
             "with NVreg_RestrictProfilingToAdminUsers=0, or for a partition that allows profiling");
-    if (strstr(bytes_text(said), "resource was unavailable"))
+    if (strstr(said, "resource was unavailable"))
         return fail(error, "another profiler or a monitor such as DCGM holds the GPU's counters; "
                            "ask an administrator to pause it");
-    if (strstr(bytes_text(said), "==ERROR== Failed to profile"))
+    if (strstr(said, "==ERROR== Failed to profile"))
         return fail(error,
                     "ncu failed on a kernel; if it is older than the GPU or its driver, put a "
                     "newer one first on PATH");

@@ -1,6 +1,5 @@
 #include "run/program.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
@@ -59,21 +58,9 @@ static GPtrArray *build_command(const Recipe *recipe, Purpose purpose, const cha
     for (unsigned i = 0; i < recipe->flags.inputs->len; i++)
         if (!g_str_equal(recipe->flags.inputs->pdata[i], unit))
             words_add(words, recipe->flags.inputs->pdata[i]);
-    for (unsigned i = 0; i < recipe->flags.words->len; i++)
-        words_add(words, recipe->flags.words->pdata[i]);
+    words_extend(words, recipe->flags.words);
     add_libraries(words, recipe);
     return words;
-}
-
-static bool explain_failure(const char *log, GError **error)
-{
-    if (strstr(log, "reference to `main'"))
-        return fail(error, "this file has no main(); name the program's other sources after --, or "
-                           "your own executable with --program");
-    if (strstr(log, "undefined reference") || strstr(log, "Undefined reference"))
-        return fail(error, "the program does not link; name its other sources and its libraries "
-                           "after --, as in -- util.cu -lcublas, or use --program");
-    return fail(error, "the program does not build");
 }
 
 static bool build(const GpuRun *gpu_run, Purpose purpose, const char *result, GError **error)
@@ -102,7 +89,13 @@ static bool build(const GpuRun *gpu_run, Purpose purpose, const char *result, GE
     g_autofree char *raw = g_strconcat(bytes_text(output.out), bytes_text(output.err), NULL);
     g_autofree char *log = printable(raw);
     gpu_run->print(log, strlen(log), true, gpu_run->data);
-    return explain_failure(log, error);
+    if (strstr(log, "reference to `main'"))
+        return fail(error, "this file has no main(); name the program's other sources after --, or "
+                           "your own executable with --program");
+    if (strstr(log, "undefined reference") || strstr(log, "Undefined reference"))
+        return fail(error, "the program does not link; name its other sources and its libraries "
+                           "after --, as in -- util.cu -lcublas, or use --program");
+    return fail(error, "the program does not build");
 }
 
 /* A command that needs a shell gets one; else the tools are better off without. */

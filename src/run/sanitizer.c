@@ -15,16 +15,9 @@ typedef struct {
     unsigned first;  /* of this tool's faults */
 } Reader;
 
-static void frame_clear(void *frame)
-{
-    g_free(((FaultFrame *)frame)->function);
-    g_free(((FaultFrame *)frame)->file);
-}
-
 static void fault_free(void *pointer)
 {
     Fault *fault = pointer;
-    g_free(fault->tool);
     g_free(fault->message);
     g_free(fault->detail);
     g_array_unref(fault->frames);
@@ -63,17 +56,17 @@ static void close_fault(Reader *reader)
         fault_free(fault);
         return;
     }
-    GString *key = g_string_new(fault->message);
+    g_autoptr(GString) key = g_string_new(fault->message);
     FOR_EACH_VALUE(const FaultFrame, frame, fault->frames)
         g_string_append_printf(key, "\n%s+%x", frame->function, frame->offset);
     Fault *same = g_hash_table_lookup(reader->seen, key->str);
-    if (same)
+    if (same) {
         same->count++;
-    else
-        g_ptr_array_add(reader->log->faults, fault);
-    g_hash_table_insert(reader->seen, g_string_free(key, FALSE), same ? same : fault);
-    if (same)
         fault_free(fault);
+    } else {
+        g_ptr_array_add(reader->log->faults, fault);
+        g_hash_table_insert(reader->seen, g_strdup(key->str), fault);
+    }
 }
 
 static void open_fault(Reader *reader, const char *message)
@@ -81,13 +74,12 @@ static void open_fault(Reader *reader, const char *message)
     close_fault(reader);
     reader->open = g_new(Fault, 1);
     *reader->open =
-        (Fault){.tool = g_strdup(reader->tool),
+        (Fault){.tool = reader->tool,
                 .message = g_strdup(message),
                 .detail = g_strdup(""),
                 .frames = g_array_new(FALSE, FALSE, sizeof(FaultFrame)),
                 .count = 1,
                 .is_echo = after_prefix(message, "Program hit") && strstr(message, "(error 7")};
-    g_array_set_clear_func(reader->open->frames, frame_clear);
     reader->is_set_off = false;
 }
 
@@ -100,11 +92,12 @@ static void add_frame(Reader *reader, const char *text)
         return;
     g_autofree char *offset = g_match_info_fetch_named(match, "offset"),
                     *file = g_match_info_fetch_named(match, "file"),
-                    *line = g_match_info_fetch_named(match, "line");
-    FaultFrame frame = {.function = g_match_info_fetch_named(match, "name"),
+                    *line = g_match_info_fetch_named(match, "line"),
+                    *name = g_match_info_fetch_named(match, "name");
+    FaultFrame frame = {.function = g_intern_string(name),
                         .offset = (uint32_t)strtoul(offset, NULL, 16)};
     if (file && *file) {
-        frame.file = g_strdup(file);
+        frame.file = g_intern_string(file);
         frame.line = (unsigned)strtoul(line, NULL, 10);
     }
     g_array_append_val(reader->open->frames, frame);
@@ -217,9 +210,9 @@ void sanitizer_read(SanitizerLog *log, const char *tool, const char *text)
         G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) hazard =
         g_regex_new("^(Read|Write) Thread (.*?) at (.*)$", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = string_table_new(NULL);
     Reader reader = {.log = log,
-                     .tool = tool,
+                     .tool = g_intern_string(tool),
                      .place = place,
                      .access = access,
                      .hazard = hazard,

@@ -6,15 +6,16 @@
 #define SANITIZER_PREFIX "========= "
 
 typedef struct {
-    char *function;
+    const char *function; /* interned, like the file */
     uint32_t offset;
-    char *file; /* NULL without line information */
+    const char *file; /* NULL without line information */
     unsigned line;
 } FaultFrame;
 
 /* All reports of one kind at one place. */
 typedef struct {
-    char *tool, *message;
+    const char *tool;
+    char *message;
     char *detail;   /* of the first report: its thread, address and the like */
     GArray *frames; /* FaultFrame, the innermost first; none for a call that failed on the host */
     unsigned count;

@@ -1,6 +1,5 @@
 #include "run/tools.h"
 
-#include "base/error.h"
 #include "toolchain/locate.h"
 
 char *tool_find(const Toolkit *toolkit, const char *name)

@@ -10,28 +10,13 @@ char *settings_path(const char *name)
     return g_build_filename(g_get_user_config_dir(), "cupane", name, NULL);
 }
 
-static bool read_switch(const char *value, bool *is_on, GError **error)
+static bool read_switch(const char *value, bool when_on, bool *field, GError **error)
 {
-    *is_on = word_in(value, WORDS("true", "yes", "on"));
-    if (!*is_on && !word_in(value, WORDS("false", "no", "off")))
+    bool is_on = word_in(value, WORDS("true", "yes", "on"));
+    if (!is_on && !word_in(value, WORDS("false", "no", "off")))
         return fail(error, "'%s' is neither true nor false", value);
+    *field = is_on == when_on;
     return true;
-}
-
-static bool read_view(Settings *settings, const char *key, const char *value, GError **error)
-{
-    bool has_mouse;
-    if (g_str_equal(key, "theme")) {
-        settings->theme = g_strdup(value);
-        return true;
-    }
-    if (g_str_equal(key, "ascii"))
-        return read_switch(value, &settings->ascii, error);
-    if (!g_str_equal(key, "mouse"))
-        return fail(error, "[view] has theme, ascii and mouse, but no '%s'", key);
-    bool ok = read_switch(value, &has_mouse, error);
-    settings->no_mouse = !has_mouse;
-    return ok;
 }
 
 static char *path_from_home(const char *value)
@@ -40,42 +25,42 @@ static char *path_from_home(const char *value)
     return path_normalise(below_home ? below_home : value, g_get_home_dir());
 }
 
-static bool read_run(Settings *settings, const char *key, const char *value, GError **error)
-{
-    if (g_str_equal(key, "launcher"))
-        return (settings->launcher = g_strdup(value));
-    if (g_str_equal(key, "folder"))
-        return (settings->job_folder = path_from_home(value));
-    return fail(error, "[run] has launcher and folder, but no '%s'", key);
-}
-
-static bool read_build(Settings *settings, const char *key, const char *value, GError **error)
-{
-    Target target;
-    guint64 number;
-    if (g_str_equal(key, "flags"))
-        return (settings->flags = words_parse(value, error)) != NULL;
-    if (g_str_equal(key, "arch"))
-        return target_parse(settings->arch = g_strdup(value), &target, error);
-    if (g_str_equal(key, "cuda"))
-        return (settings->cuda = path_from_home(value));
-    if (!g_str_equal(key, "cache-size"))
-        return fail(error, "[build] has flags, arch, cuda and cache-size, but no '%s'", key);
-    if (!g_ascii_string_to_unsigned(value, 10, 1, 1 << 20, &number, error))
-        return false;
-    settings->cache_mebibytes = (unsigned)number;
-    return true;
-}
-
-static bool read_entry(const char *group, const char *key, const char *value, void *settings,
+static bool read_entry(const char *group, const char *key, const char *value, void *data,
                        GError **error)
 {
+    Settings *settings = data;
+    g_autofree char *name = g_strjoin(" ", group, key, NULL);
+    Target target;
+    guint64 number = 0;
+    if (g_str_equal(name, "view theme"))
+        return (settings->theme = g_strdup(value));
+    if (g_str_equal(name, "view ascii"))
+        return read_switch(value, true, &settings->ascii, error);
+    if (g_str_equal(name, "view mouse"))
+        return read_switch(value, false, &settings->no_mouse, error);
     if (g_str_equal(group, "view"))
-        return read_view(settings, key, value, error);
+        return fail(error, "[view] has theme, ascii and mouse, but no '%s'", key);
+
+    if (g_str_equal(name, "build flags"))
+        return (settings->flags = words_parse(value, error));
+    if (g_str_equal(name, "build arch"))
+        return target_parse(settings->arch = g_strdup(value), &target, error);
+    if (g_str_equal(name, "build cuda"))
+        return (settings->cuda = path_from_home(value));
+    if (g_str_equal(name, "build cache-size")) {
+        bool ok = g_ascii_string_to_unsigned(value, 10, 1, 1 << 20, &number, error);
+        settings->cache_mebibytes = (unsigned)number;
+        return ok;
+    }
     if (g_str_equal(group, "build"))
-        return read_build(settings, key, value, error);
+        return fail(error, "[build] has flags, arch, cuda and cache-size, but no '%s'", key);
+
+    if (g_str_equal(name, "run launcher"))
+        return (settings->launcher = g_strdup(value));
+    if (g_str_equal(name, "run folder"))
+        return (settings->job_folder = path_from_home(value));
     if (g_str_equal(group, "run"))
-        return read_run(settings, key, value, error);
+        return fail(error, "[run] has launcher and folder, but no '%s'", key);
     if (g_str_equal(group, "keys"))
         return true;
     return fail(error, "the groups are [view], [build], [run] and [keys], not [%s]", group);

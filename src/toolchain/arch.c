@@ -46,6 +46,12 @@ const Target *target_find(const GArray *targets, const Target *wanted)
     return NULL;
 }
 
+void targets_add(GArray *targets, const Target *target)
+{
+    if (!target_find(targets, target))
+        g_array_append_val(targets, *target);
+}
+
 static void *ask_capability(const void *subject G_GNUC_UNUSED, GCancellable *cancel, GError **error)
 {
     Command query = {WORDS("nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"),

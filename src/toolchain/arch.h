@@ -20,6 +20,8 @@ char *target_gencode(const Target *target);
 unsigned target_number(const Target *target);
 /* The first in an array of Target with the same SASS architecture, or NULL. */
 const Target *target_find(const GArray *targets, const Target *wanted);
+/* Unless it has one with that SASS architecture. */
+void targets_add(GArray *targets, const Target *target);
 
 /* The architecture of this machine's first GPU. False if it has none. */
 bool local_gpu_target(Target *target);

@@ -5,12 +5,6 @@
 
 #include <string.h>
 
-static void add_target(GArray *targets, const Target *target)
-{
-    if (!target_find(targets, target))
-        g_array_append_val(targets, *target);
-}
-
 static void expand_arch_word(Recipe *recipe)
 {
     Flags *flags = &recipe->flags;
@@ -21,7 +15,7 @@ static void expand_arch_word(Recipe *recipe)
     if (g_str_equal(word, "native")) {
         flags->lacks_native_gpu = !local_gpu_target(&native);
         if (!flags->lacks_native_gpu && flags->targets->len)
-            add_target(flags->targets, &native);
+            targets_add(flags->targets, &native);
         return;
     }
     g_auto(GStrv) names = toolkit_architectures(recipe->toolkit);
@@ -31,7 +25,7 @@ static void expand_arch_word(Recipe *recipe)
         bool wanted =
             g_str_equal(word, "all") ? g_ascii_isdigit(last) : last == '0' || name == names;
         if (wanted && target_parse(*name, &target, NULL))
-            add_target(flags->targets, &target);
+            targets_add(flags->targets, &target);
     }
 }
 

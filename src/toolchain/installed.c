@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/words.h"
 #include "toolchain/locate.h"
 
 #include <string.h>
@@ -14,22 +13,11 @@
     "^([\\w.]+-)*(nvcc|gcc|g\\+\\+|cc|c\\+\\+|CC|clang|clang\\+\\+|nvc\\+\\+|icpx|icpc|mpicc|"     \
     "mpicxx)(-[0-9.]+)?\\z"
 
-static GPtrArray *path_folders(void)
-{
-    GPtrArray *folders = words_new();
-    const char *path = g_getenv("PATH");
-    g_auto(GStrv) items = g_strsplit(path ? path : "", ":", -1);
-    for (char **item = items; *item; item++)
-        if (g_path_is_absolute(*item))
-            words_add(folders, *item);
-    return folders;
-}
-
 char *find_installed_program(const char *name)
 {
     if (strchr(name, '/'))
         return g_find_program_in_path(name);
-    g_autoptr(GPtrArray) folders = path_folders();
+    g_autoptr(GPtrArray) folders = path_list_split(g_getenv("PATH"));
     for (unsigned i = 0; i < folders->len; i++) {
         g_autofree char *program = g_build_filename(folders->pdata[i], name, NULL);
         if (file_is_program(program))
@@ -41,7 +29,7 @@ char *find_installed_program(const char *name)
 /* Whether a folder is on PATH, or has an nvcc which cupane would find by itself. */
 static bool is_chosen_by_user(const char *folder)
 {
-    g_autoptr(GPtrArray) folders = path_folders();
+    g_autoptr(GPtrArray) folders = path_list_split(g_getenv("PATH"));
     g_autoptr(GPtrArray) compilers = find_cuda_programs("nvcc");
     for (unsigned i = 0; i < compilers->len; i++) {
         g_autofree char *real = path_resolve(compilers->pdata[i], NULL);
@@ -61,9 +49,8 @@ static bool is_chosen_by_user(const char *folder)
 static bool is_administrators(const char *path)
 {
     struct stat status;
-    if (geteuid() == 0 || stat(path, &status) != 0)
-        return false;
-    if (status.st_uid != 0 || status.st_mode & S_IWOTH)
+    if (geteuid() == 0 || stat(path, &status) != 0 || status.st_uid != 0 ||
+        status.st_mode & S_IWOTH)
         return false;
     g_autofree char *parent = g_path_get_dirname(path);
     return g_str_equal(parent, path) || is_administrators(parent);
@@ -89,14 +76,6 @@ static bool is_system_path(const char *real)
            is_administrators(real);
 }
 
-static char *program_named(const char *path, const char *usual)
-{
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
-        return g_strdup(path);
-    char *program = find_program_in(path, usual);
-    return program ? program : g_build_filename(path, usual, NULL);
-}
-
 bool is_installed_compiler(const char *named, const char *usual, const char *source)
 {
     if (!strchr(named, '/'))
@@ -104,7 +83,10 @@ bool is_installed_compiler(const char *named, const char *usual, const char *sou
     /* Paths such as /proc/self/cwd lead elsewhere for the compiler than they do here. */
     if (!g_path_is_absolute(named) || strstr(named, "/proc/") || strstr(named, "/dev/"))
         return false;
-    g_autofree char *program = program_named(named, usual);
+    bool is_folder = g_file_test(named, G_FILE_TEST_IS_DIR);
+    g_autofree char *program = is_folder ? find_program_in(named, usual) : g_strdup(named);
+    if (!program)
+        program = g_build_filename(named, usual, NULL);
     if (!g_regex_match_simple(COMPILER_NAME, path_name(program), G_REGEX_RAW, 0))
         return false;
 

@@ -8,19 +8,15 @@
 
 static void add_list(GPtrArray *folders, const char *variable)
 {
-    const char *list = g_getenv(variable);
-    g_auto(GStrv) items = g_strsplit(list ? list : "", ":", -1);
-    for (char **item = items; *item; item++)
-        if (g_path_is_absolute(*item)) /* a relative one would run a cloned repository's nvcc */
-            words_add(folders, *item);
+    g_autoptr(GPtrArray) listed = path_list_split(g_getenv(variable));
+    words_extend(folders, listed);
 }
 
 static void add_matches(GPtrArray *folders, const char *root, const char *pattern)
 {
     g_autoptr(GPtrArray) matches =
         root && g_path_is_absolute(root) ? path_glob(root, pattern) : words_new();
-    for (unsigned i = 0; i < matches->len; i++)
-        words_add(folders, matches->pdata[i]);
+    words_extend(folders, matches);
 }
 
 /* NVIDIA's wheels, and the tools that Triton's wheel brings. */
@@ -55,10 +51,10 @@ static void add_usual_places(GPtrArray *folders)
     g_autofree char *python = g_find_program_in_path("python3");
     g_autofree char *python_bin = python ? g_path_get_dirname(python) : NULL;
     g_autofree char *python_prefix = python ? g_path_get_dirname(python_bin) : NULL;
-    const char *const prefixes[] = {g_getenv("VIRTUAL_ENV"), g_getenv("CONDA_PREFIX"),
-                                    python_prefix, user_prefix};
-    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
-        add_wheels(folders, prefixes[i]);
+    add_wheels(folders, g_getenv("VIRTUAL_ENV"));
+    add_wheels(folders, g_getenv("CONDA_PREFIX"));
+    add_wheels(folders, python_prefix);
+    add_wheels(folders, user_prefix);
     if (*CONFIGURED_CUDA)
         words_add(folders, CONFIGURED_CUDA);
     add_matches(folders, g_get_user_data_dir(), "cupane/cuda");
@@ -66,8 +62,7 @@ static void add_usual_places(GPtrArray *folders)
 
 GPtrArray *find_cuda_modules(void)
 {
-    g_autoptr(GPtrArray) roots = words_new();
-    add_list(roots, "MODULEPATH");
+    g_autoptr(GPtrArray) roots = path_list_split(g_getenv("MODULEPATH"));
     GPtrArray *modules = words_new();
     for (const char *const *name =
              WORDS("[cC][uU][dD][aA]*", "*/[cC][uU][dD][aA]", "[nN][vV][hH][pP][cC]*");
@@ -105,7 +100,7 @@ GPtrArray *find_cuda_programs(const char *name)
         add_usual_places(folders);
 
     GPtrArray *programs = words_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = string_table_new(NULL);
     for (unsigned i = 0; i < folders->len; i++) {
         g_autofree char *program = find_program_in(folders->pdata[i], name);
         if (!program)

@@ -10,11 +10,8 @@ void question_clear(Question *question)
 
 GPtrArray *recipe_database_entries(const Recipe *recipe, Tree *tree)
 {
-    if (!recipe->database)
-        return NULL;
     g_autoptr(Snapshot) snapshot = snapshot_new(tree);
-    g_autoptr(Database) database = database_open(recipe->database, snapshot, NULL);
-    return database ? database_entries(database, NULL, NULL) : NULL;
+    return recipe->database ? database_entries(recipe->database, snapshot, NULL, NULL) : NULL;
 }
 
 static void recipe_clear(Recipe *recipe)

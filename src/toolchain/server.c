@@ -1,6 +1,5 @@
 #include "toolchain/server.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "base/process.h"
 #include "base/scratch.h"
@@ -98,17 +97,6 @@ static int newest_first(const void *a, const void *b)
                : strverscmp(right, left);
 }
 
-static void server_compiler_free(void *pointer)
-{
-    ServerCompiler *compiler = pointer;
-    g_free(compiler->url);
-    g_free(compiler->host);
-    g_free(compiler->id);
-    g_free(compiler->name);
-    g_free(compiler->version);
-    g_free(compiler);
-}
-
 static void *ask_compilers(const void *url, GCancellable *cancel, GError **error)
 {
     g_autoptr(json_t) list =
@@ -116,7 +104,7 @@ static void *ask_compilers(const void *url, GCancellable *cancel, GError **error
             cancel, error);
     if (!list)
         return NULL;
-    g_autoptr(GPtrArray) compilers = g_ptr_array_new_with_free_func(server_compiler_free);
+    g_autoptr(GPtrArray) compilers = g_ptr_array_new();
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *each = json_array_get(list, i);
         if (!word_in(json_member_text(each, "compilerType"), WORDS("nvcc", "")))

@@ -37,6 +37,7 @@ static const struct {
 #define MODEL_SUFFIX "(?:[sgdxlm]|ti|super|sxm.*|pcie?.*|nvl.*|gpu|(?:16|32|40|80)gb?)?(?![0-9a-z])"
 
 typedef struct {
+    GRegex *model;
     Target target;
     unsigned nodes;
 } Tally;
@@ -54,19 +55,19 @@ static GRegex *model_regex(const char *pattern)
 }
 
 /* Adds nodes to the tally of the model that `text` names. False if it names none. */
-static bool count_model(GArray *tallies, const GPtrArray *regexes, const char *text, unsigned nodes)
+static bool count_model(GArray *tallies, const char *text, unsigned nodes)
 {
-    unsigned model = 0;
-    while (model < regexes->len && !g_regex_match(regexes->pdata[model], text, 0, NULL))
-        model++;
-    if (model == regexes->len)
-        return false;
-    g_array_index(tallies, Tally, model).nodes += nodes;
-    return true;
+    FOR_EACH_VALUE(Tally, tally, tallies) {
+        if (g_regex_match(tally->model, text, 0, NULL)) {
+            tally->nodes += nodes;
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A line is a count of nodes, their resources and their features. */
-static void count_line(GArray *tallies, const GPtrArray *regexes, const char *line)
+static void count_line(GArray *tallies, const char *line)
 {
     g_auto(GStrv) fields = g_strsplit(line, " ", 3);
     if (g_strv_length(fields) < 2 || !strstr(fields[1], "gpu"))
@@ -76,29 +77,30 @@ static void count_line(GArray *tallies, const GPtrArray *regexes, const char *li
     g_auto(GStrv) resources = g_strsplit(fields[1], ",", -1);
     for (char **resource = resources; *resource; resource++)
         if (after_prefix(*resource, "gpu"))
-            has_type |= count_model(tallies, regexes, *resource, nodes);
+            has_type |= count_model(tallies, *resource, nodes);
     /* Features name racks and processors too, so they only stand in for a missing type. */
     if (!has_type && fields[2])
-        count_model(tallies, regexes, fields[2], nodes);
+        count_model(tallies, fields[2], nodes);
 }
 
 GArray *slurm_targets_in(const char *report)
 {
     g_autoptr(GArray) tallies = g_array_new(FALSE, TRUE, sizeof(Tally));
-    g_autoptr(GPtrArray) regexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
     for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
-        Tally tally = {0};
+        Tally tally = {.model = model_regex(models[i].pattern)};
         target_parse(models[i].arch, &tally.target, NULL);
         g_array_append_val(tallies, tally);
-        g_ptr_array_add(regexes, model_regex(models[i].pattern));
     }
     g_auto(GStrv) lines = g_strsplit(report, "\n", -1);
     for (char **line = lines; *line; line++)
-        count_line(tallies, regexes, g_strstrip(*line));
+        count_line(tallies, g_strstrip(*line));
     g_array_sort(tallies, commonest_first);
     GArray *targets = g_array_new(FALSE, FALSE, sizeof(Target));
-    for (unsigned i = 0; i < tallies->len && g_array_index(tallies, Tally, i).nodes; i++)
-        g_array_append_val(targets, g_array_index(tallies, Tally, i).target);
+    FOR_EACH_VALUE(const Tally, tally, tallies) {
+        if (tally->nodes)
+            g_array_append_val(targets, tally->target);
+        g_regex_unref(tally->model);
+    }
     return targets;
 }
 

@@ -136,26 +136,18 @@ char *toolkit_root(const Toolkit *toolkit)
                                                                              : top);
 }
 
-static int oldest_first(const void *a, const void *b)
-{
-    return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 char **toolkit_architectures(const Toolkit *toolkit)
 {
     /* --list-gpu-code leaves out the forms like sm_90a. */
     g_autoptr(GBytes) help = toolkit->compiler ? ask(toolkit->compiler, "--help", NULL) : NULL;
-    g_autoptr(GRegex) pattern = g_regex_new("'(sm_[0-9]+[af]?)'", 0, 0, NULL);
     const char *allowed = g_strrstr(bytes_text(help), "--gpu-code <");
     g_autoptr(GPtrArray) names = words_new();
-    g_autoptr(GMatchInfo) match = NULL;
     allowed = allowed ? strstr(allowed, "Allowed values") : NULL;
     g_autofree char *list = allowed ? g_strndup(allowed, strcspn(allowed, ".")) : g_strdup("");
-    for (g_regex_match(pattern, list, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        words_add_once(names, name);
-    }
-    g_ptr_array_sort(names, oldest_first);
+    g_auto(GStrv) words = g_strsplit(list, "'", -1);
+    for (char **word = words; *word; word++)
+        if (after_prefix(*word, "sm_"))
+            words_add_once(names, *word);
+    g_ptr_array_sort(names, words_compare_versions);
     return words_to_strv(names);
 }

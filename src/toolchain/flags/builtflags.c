@@ -21,14 +21,11 @@ static bool add_for_ptxas(GPtrArray *words, const Flag *flag)
 GPtrArray *flags_for_ptxas(const Flags *flags)
 {
     GPtrArray *words = words_new();
-    bool is_optimised = !flags->debug;
-    for (unsigned i = 0; i < flags->all->len; i++) {
-        add_for_ptxas(words, flags->all->pdata[i]);
-        is_optimised |= flag_is(flags->all->pdata[i], "-dopt");
-    }
+    FOR_EACH(const Flag, flag, flags->all)
+        add_for_ptxas(words, flag);
     if (flags->relocatable)
         words_add(words, "--compile-only");
-    if (!is_optimised)
+    if (flags->is_unoptimised)
         words_add_all(words, (char *[]){"-g", "--dont-merge-basicblocks", "--return-at-end", NULL});
     return words;
 }

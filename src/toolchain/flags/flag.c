@@ -32,12 +32,6 @@ bool flag_is(const Flag *flag, const char *name)
     return g_strcmp0(flag->name, name) == 0;
 }
 
-bool flag_is_known(const char *word)
-{
-    const char *rest;
-    return flag_look_up(word, &rest) != NULL;
-}
-
 bool flag_matches(const Flag *flag, const char *pattern)
 {
     const char *rest;
@@ -104,20 +98,6 @@ static Flag *add_flag(const Parser *parser, Role role, char **words)
     return flag;
 }
 
-/* `name` is the forwarding flag, or NULL for a word that the driver itself takes. */
-static void add_forwarded_word(const Parser *parser, const char *name, char *word)
-{
-    if (!name) {
-        add_flag(parser, ROLE_OTHER, (char *[]){word, NULL});
-        return;
-    }
-    char *value = forward_quote(name, word);
-    Flag *flag = add_flag(parser, ROLE_FORWARD, (char *[]){(char *)name, value, NULL});
-    flag->name = name;
-    flag->value = value;
-    flag->arguments = g_strdupv((char *[]){word, NULL});
-}
-
 /* Adds the flag as it is, unless it names flag files or files to write. */
 static bool add_forward(const Parser *parser, Flag **taken, GError **error)
 {
@@ -126,10 +106,14 @@ static bool add_forward(const Parser *parser, Flag **taken, GError **error)
     flag->arguments = flag->name ? forward_split(tool, flag->value, error) : g_strdupv(flag->words);
     if (!flag->arguments)
         return false;
-    g_auto(Forwarded) sorted = forwarded_begin(tool, parser->files);
-    sorted.unfinished = g_strdup(g_hash_table_lookup(parser->unfinished, tool));
+    g_auto(Forwarded) sorted = {.tool = tool_named(tool),
+                                .files = parser->files,
+                                .kept = words_new(),
+                                .writers = words_new(),
+                                .unfinished =
+                                    g_strdup(g_hash_table_lookup(parser->unfinished, tool))};
     g_hash_table_remove(parser->unfinished, tool);
-    if (!forwarded_add(&sorted, flag->arguments, error))
+    if (!forwarded_add(flag->arguments, 0, &sorted, error))
         return false;
     if (sorted.unfinished)
         g_hash_table_insert(parser->unfinished, (char *)tool, g_strdup(sorted.unfinished));
@@ -143,8 +127,18 @@ static bool add_forward(const Parser *parser, Flag **taken, GError **error)
         g_ptr_array_add(parser->flags, g_steal_pointer(taken));
         return true;
     }
-    for (unsigned i = 0; i < sorted.kept->len; i++)
-        add_forwarded_word(parser, flag->name, sorted.kept->pdata[i]);
+    FOR_EACH(char, word, sorted.kept) {
+        /* The driver itself takes a word like -Wl,A. */
+        if (!flag->name) {
+            add_flag(parser, ROLE_OTHER, (char *[]){word, NULL});
+            continue;
+        }
+        char *value = forward_quote(tool, word);
+        Flag *single = add_flag(parser, ROLE_FORWARD, (char *[]){(char *)tool, value, NULL});
+        single->name = tool;
+        single->value = value;
+        single->arguments = g_strdupv((char *[]){word, NULL});
+    }
     return true;
 }
 
@@ -226,8 +220,7 @@ GPtrArray *flags_folders(char **words, const FlagFiles *files)
         if (!(flag->traits & TRAIT_HEADER_FOLDER))
             continue;
         g_autoptr(GPtrArray) paths = paths_of(flag, files->directory);
-        for (unsigned j = 0; j < paths->len; j++)
-            words_add(folders, paths->pdata[j]);
+        words_extend(folders, paths);
     }
     return folders;
 }

@@ -20,10 +20,13 @@ GPtrArray *flags_parse(char **words, const FlagFiles *files, GError **error);
 bool flag_is(const Flag *flag, const char *name);
 /* Whether `pattern`, a flag with or without its value, names the flag. */
 bool flag_matches(const Flag *flag, const char *pattern);
-bool flag_is_known(const char *word);
 /* Whether a compiler takes a file of this name as a source, an object or a library. */
 bool is_input_name(const char *word);
 /* If the flag names paths, makes them absolute. */
 void flag_anchor(Flag *flag, const char *directory);
 /* The absolute folders that -I and -isystem name. */
 GPtrArray *flags_folders(char **words, const FlagFiles *files);
+
+/* Fails, with the likely spelling, for a pasted dash or quote and for a word that is neither a flag
+ * nor a file to compile or link. */
+bool check_typed_flag(const Flag *flag, GError **error);

@@ -2,16 +2,8 @@
 
 #include "base/path.h"
 #include "base/words.h"
-#include "toolchain/flags/stray.h"
 
 #include <string.h>
-
-/* What one group of flags says about architectures. */
-typedef struct {
-    const char *arch;
-    GString *codes;
-    GArray *targets;
-} Architectures;
 
 void flags_init(Flags *flags)
 {
@@ -49,8 +41,7 @@ static bool add_targets(GArray *targets, const char *arch, const char *codes, GE
         if (!target_parse(*name, &target, error))
             return false;
         memcpy(target.ptx, base.ptx, sizeof target.ptx);
-        if (!target_find(targets, &target))
-            g_array_append_val(targets, target);
+        targets_add(targets, &target);
     }
     return true;
 }
@@ -66,37 +57,18 @@ static bool add_gencode(GArray *targets, const char *value, GError **error)
     return add_targets(targets, name, codes + strlen("code="), error);
 }
 
-static bool add_offload_targets(Architectures *named, const char *list, GError **error)
+/* "native" is left in `arch`. */
+static bool add_offload_targets(GArray *targets, const char *list, const char **arch,
+                                GError **error)
 {
     g_auto(GStrv) names = g_strsplit(list, ",", -1);
     for (char **name = names; *name; name++) {
         if (g_str_equal(*name, "native"))
-            named->arch = "native";
-        else if (!add_targets(named->targets, *name, *name, error))
+            *arch = "native";
+        else if (!add_targets(targets, *name, *name, error))
             return false;
     }
     return true;
-}
-
-static bool take_architecture(Flags *flags, Architectures *named, const Flag *flag, GError **error)
-{
-    switch (flag->role) {
-    case ROLE_ARCH:
-        if (named->arch && !g_str_equal(named->arch, flag->value))
-            words_add_printf(flags->notes, "-arch=%s replaces -arch=%s; -gencode names several",
-                             flag->value, named->arch);
-        named->arch = flag->value;
-        return true;
-    case ROLE_OFFLOAD_ARCH:
-        return add_offload_targets(named, flag->value, error);
-    case ROLE_CODE:
-        g_string_append_printf(named->codes, "%s%s", named->codes->len ? "," : "", flag->value);
-        return true;
-    case ROLE_GENCODE:
-        return add_gencode(named->targets, flag->value, error);
-    default:
-        return true;
-    }
 }
 
 /* A group that names architectures replaces those of the groups before it. */
@@ -104,21 +76,32 @@ static bool take_architectures(Flags *flags, const GPtrArray *parsed, GError **e
 {
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
     g_autoptr(GString) codes = g_string_new("");
-    Architectures named = {.codes = codes, .targets = targets};
-    for (unsigned i = 0; i < parsed->len; i++)
-        if (!take_architecture(flags, &named, parsed->pdata[i], error))
+    const char *arch = NULL;
+    FOR_EACH(const Flag, flag, parsed) {
+        if (flag_is(flag, "-arch") && arch && !g_str_equal(arch, flag->value))
+            words_add_printf(flags->notes, "-arch=%s replaces -arch=%s; -gencode names several",
+                             flag->value, arch);
+        if (flag_is(flag, "-arch"))
+            arch = flag->value;
+        if (flag_is(flag, "-code"))
+            g_string_append_printf(codes, "%s%s", codes->len ? "," : "", flag->value);
+        if (flag_is(flag, "-gencode") && !add_gencode(targets, flag->value, error))
             return false;
+        if (flag_is(flag, "--cuda-gpu-arch") &&
+            !add_offload_targets(targets, flag->value, &arch, error))
+            return false;
+    }
 
-    bool is_word = named.arch && word_in(named.arch, WORDS("native", "all", "all-major"));
-    if (codes->len && (is_word || !named.arch)) {
-        if (!add_offload_targets(&named, codes->str, error))
+    bool is_word = arch && word_in(arch, WORDS("native", "all", "all-major"));
+    if (codes->len && (is_word || !arch)) {
+        if (!add_offload_targets(targets, codes->str, &arch, error))
             return false;
-    } else if (named.arch && !is_word) {
-        if (!add_targets(targets, named.arch, codes->len ? codes->str : named.arch, error))
+    } else if (arch && !is_word) {
+        if (!add_targets(targets, arch, codes->len ? codes->str : arch, error))
             return false;
     }
     if (targets->len || is_word) {
-        set_string(&flags->arch_word, is_word ? named.arch : NULL);
+        set_string(&flags->arch_word, is_word ? arch : NULL);
         g_array_unref(flags->targets);
         flags->targets = g_steal_pointer(&targets);
     }
@@ -135,7 +118,7 @@ static bool take_away(Flags *flags, const char *pattern, GError **error)
         const Flag *flag = flags->all->pdata[i];
         if (!is_all && !flag_matches(flag, pattern))
             continue;
-        if (!(flag->traits & TRAIT_ARCHITECTURE))
+        if (flag->role != ROLE_ARCHITECTURE)
             g_ptr_array_remove_index(flags->all, i);
         else if (!is_all)
             return fail(error, "--without cannot take an architecture away; name another one");
@@ -149,8 +132,8 @@ static void note_effects(Flags *flags, const Flag *flag)
 {
     const char *word = flag->words[0];
     flags->debug |= flag->role == ROLE_DEBUG;
-    flags->link_time_optimised |= flag->role == ROLE_LTO || (flag->traits & TRAIT_ARCHITECTURE &&
-                                                             strstr(flag->value, "lto_"));
+    flags->link_time_optimised |=
+        flag->role == ROLE_LTO || (flag->role == ROLE_ARCHITECTURE && strstr(flag->value, "lto_"));
     if (flag_is(flag, "-rdc"))
         flags->relocatable = g_str_equal(flag->value, "true");
     else if (flag_is(flag, "-dc") || word_in(word, WORDS("-fgpu-rdc", "-fcuda-rdc")))
@@ -164,7 +147,7 @@ void flags_add_words(GPtrArray *words, const Flag *flag)
     if (flag->role == ROLE_RELOCATABLE_OBJECT)
         words_add(words, "-rdc=true");
     else if (flag->role != ROLE_OUTPUT && flag->role != ROLE_INPUT && flag->role != ROLE_LTO &&
-             !(flag->traits & TRAIT_ARCHITECTURE))
+             flag->role != ROLE_ARCHITECTURE)
         words_add_all(words, flag->words);
 }
 
@@ -173,12 +156,15 @@ static void summarise(Flags *flags)
     g_ptr_array_set_size(flags->words, 0);
     g_ptr_array_set_size(flags->inputs, 0);
     flags->debug = flags->link_time_optimised = flags->relocatable = false;
+    bool optimises = false;
     FOR_EACH(const Flag, flag, flags->all) {
         note_effects(flags, flag);
+        optimises |= flag_is(flag, "-dopt") && g_str_equal(flag->value, "on");
         if (flag->role == ROLE_INPUT)
             words_add(flags->inputs, flag->value);
         flags_add_words(flags->words, flag);
     }
+    flags->is_unoptimised = flags->debug && !optimises;
 }
 
 static bool take_flag(Flags *flags, Flag **taken, const FlagSource *source, GError **error)

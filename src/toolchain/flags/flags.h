@@ -6,11 +6,12 @@
 #include "toolchain/flags/flag.h"
 
 typedef struct {
-    GPtrArray *words;  /* for nvcc, without architectures and outputs */
-    GPtrArray *inputs; /* other sources, objects and libraries: only a whole program needs them */
-    GArray *targets;   /* Target; those of the last group that named any */
-    char *arch_word;   /* "native", "all" or "all-major" in place of targets */
-    bool debug;        /* -G */
+    GPtrArray *words;    /* for nvcc, without architectures and outputs */
+    GPtrArray *inputs;   /* other sources, objects and libraries: only a whole program needs them */
+    GArray *targets;     /* Target; those of the last group that named any */
+    char *arch_word;     /* "native", "all" or "all-major" in place of targets */
+    bool debug;          /* -G */
+    bool is_unoptimised; /* -G without -dopt=on */
     bool link_time_optimised;
     bool relocatable;      /* -rdc=true */
     bool lacks_native_gpu; /* -arch=native with no GPU here, so the architecture is a guess */

@@ -3,10 +3,10 @@
 #include "base/words.h"
 
 static const KnownFlag known_flags[] = {
-    {"-arch", "--gpu-architecture", VALUE, ROLE_ARCH, TRAIT_ARCHITECTURE | TRAIT_APPLIES_TO_PTX},
-    {"--cuda-gpu-arch", "--offload-arch", VALUE, ROLE_OFFLOAD_ARCH, TRAIT_ARCHITECTURE},
-    {"-code", "--gpu-code", VALUE, ROLE_CODE, TRAIT_ARCHITECTURE | TRAIT_APPLIES_TO_PTX},
-    {"-gencode", "--generate-code", VALUE, ROLE_GENCODE, TRAIT_ARCHITECTURE | TRAIT_APPLIES_TO_PTX},
+    {"-arch", "--gpu-architecture", VALUE, ROLE_ARCHITECTURE, TRAIT_APPLIES_TO_PTX},
+    {"--cuda-gpu-arch", "--offload-arch", VALUE, ROLE_ARCHITECTURE},
+    {"-code", "--gpu-code", VALUE, ROLE_ARCHITECTURE, TRAIT_APPLIES_TO_PTX},
+    {"-gencode", "--generate-code", VALUE, ROLE_ARCHITECTURE, TRAIT_APPLIES_TO_PTX},
     {"-G", "--device-debug", SWITCH, ROLE_DEBUG, TRAIT_APPLIES_TO_PTX},
     {"-dlto", "--dlink-time-opt", SWITCH, ROLE_LTO},
     {"-lto", "--lto", SWITCH, ROLE_LTO},

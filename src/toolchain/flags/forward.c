@@ -4,12 +4,6 @@
 
 #include <string.h>
 
-Forwarded forwarded_begin(const char *name, const FlagFiles *files)
-{
-    return (Forwarded){
-        .tool = tool_named(name), .files = files, .kept = words_new(), .writers = words_new()};
-}
-
 void forwarded_clear(Forwarded *forwarded)
 {
     g_clear_pointer(&forwarded->kept, g_ptr_array_unref);
@@ -26,7 +20,7 @@ char **forward_split(const char *name, const char *value, GError **error)
         return NULL;
     g_autofree char *line = g_strjoinv(" ", items);
     /* The plan lets no "#" begin a comment, so none may hide a word here. */
-    g_autofree char *hidden = *line ? replace_all(line, "#", "\x01") : g_strdup("");
+    g_autofree char *hidden = replace_all(line, "#", "\x01");
     char **words = words_parse(hidden, error);
     for (char **word = words; word && *word; word++)
         g_strdelimit(*word, "\x01", '#');
@@ -47,12 +41,10 @@ char *forward_quote(const char *name, const char *word)
     return g_string_free(value, FALSE);
 }
 
-static bool sort_words(char **words, unsigned depth, void *forwarded, GError **error);
-
 static bool sort_files(Forwarded *forwarded, const char *list, unsigned depth, GError **error)
 {
     Syntax syntax = forwarded->tool->reads_at ? SYNTAX_GNU : SYNTAX_NVIDIA;
-    return flag_files_visit(forwarded->files, list, syntax, depth, sort_words, forwarded, error);
+    return flag_files_visit(forwarded->files, list, syntax, depth, forwarded_add, forwarded, error);
 }
 
 /* Words that the host compiler hands on to yet another tool. */
@@ -63,7 +55,7 @@ static bool sort_inner(Forwarded *outer, const Tool *tool, char **words, unsigne
                                .files = outer->files,
                                .kept = words_new(),
                                .writers = g_ptr_array_ref(outer->writers)};
-    if (!sort_words(words, depth, &inner, error))
+    if (!forwarded_add(words, depth, &inner, error))
         return false;
     if (inner.unfinished)
         return fail(error, "write %s%s and its value as one word", tool->prefix, inner.unfinished);
@@ -112,15 +104,10 @@ static bool sort_word(Forwarded *forwarded, char *word, unsigned depth, GError *
     return true;
 }
 
-static bool sort_words(char **words, unsigned depth, void *forwarded, GError **error)
+bool forwarded_add(char **words, unsigned depth, void *forwarded, GError **error)
 {
     for (; *words; words++)
         if (!sort_word(forwarded, *words, depth, error))
             return false;
     return true;
-}
-
-bool forwarded_add(Forwarded *forwarded, char **words, GError **error)
-{
-    return sort_words(words, 0, forwarded, error);
 }

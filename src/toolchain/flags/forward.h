@@ -13,12 +13,11 @@ typedef struct {
     char *unfinished;   /* a last word whose value is yet to come */
 } Forwarded;
 
-/* `name` is the driver's flag, like "-Xptxas". */
-Forwarded forwarded_begin(const char *name, const FlagFiles *files);
-bool forwarded_add(Forwarded *forwarded, char **words, GError **error);
+/* A FlagFileVisitor that sorts the words into a Forwarded. */
+bool forwarded_add(char **words, unsigned depth, void *forwarded, GError **error);
 void forwarded_clear(Forwarded *forwarded);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Forwarded, forwarded_clear)
 
-/* These two convert between that flag's value and the tool's words. */
+/* These two convert between the value of a flag like -Xptxas and the tool's words. */
 char **forward_split(const char *name, const char *value, GError **error);
 char *forward_quote(const char *name, const char *word);

@@ -2,14 +2,82 @@
 
 #include "base/path.h"
 #include "base/words.h"
-#include "toolchain/flags/harmless.h"
+#include "toolchain/flags/flag.h"
+#include "toolchain/flags/tooltable.h"
 #include "toolchain/installed.h"
 
 #include <string.h>
 
-void risks_clear(Risks *risks)
+static bool is_harmless_word(const char *word, const Tool *tool)
 {
-    g_clear_pointer(&risks->items, g_ptr_array_unref);
+    const ToolFlag *flag = tool_look_up(tool, word);
+    return flag && flag->effect == HARMLESS;
+}
+
+/* nvcc and a shell both take quotes away, and they split at commas and spaces or not at all. So
+ * every piece that could come of it must be harmless. */
+static bool is_harmless_list(const char *list, const Tool *tool)
+{
+    if (!tool->harmless)
+        return false;
+    g_auto(GStrv) unquoted = g_strsplit_set(list, "\"'\\", -1);
+    g_autofree char *plain = g_strjoinv("", unquoted);
+    g_auto(GStrv) words = g_strsplit(plain, " ", -1);
+    for (char **word = words; *word; word++) {
+        const Tool *reader = tool;
+        for (const char *at = *word; *at; at += *at == ',') {
+            const Tool *inner = tool_behind_prefix(reader, at);
+            reader = inner ? inner : reader;
+            g_autofree char *piece = g_strndup(at, strcspn(at, ","));
+            if (*piece && !is_harmless_word(piece, reader))
+                return false;
+            at += strlen(piece);
+        }
+    }
+    return true;
+}
+
+/* nvcc puts a path or a macro in quotes. A doubled or a last backslash undoes them, and an item
+ * that begins with - or @ could be taken for a flag. */
+static bool stays_quoted(const char *value)
+{
+    return !g_regex_match_simple("\\\\(\\\\|\\z)|(^|(?<!\\\\),)[\\\\\\s]*[-@]", value, G_REGEX_RAW,
+                                 0);
+}
+
+/* Whether it can neither run a program nor write a file. Only what is listed counts: gcc alone has
+ * a dozen ways to load or run one. */
+static bool is_harmless(const Flag *flag)
+{
+    switch (flag->role) {
+    case ROLE_FORWARD:
+        return is_harmless_list(flag->value, tool_named(flag->name));
+    case ROLE_PLAIN:
+        if (!flag->value)
+            return true;
+        if (flag->traits & (TRAIT_PATH | TRAIT_MACRO))
+            return stays_quoted(flag->value);
+        return is_harmless_list(flag->value, tool_named(PLAIN_VALUE));
+    case ROLE_WRITER:
+        /* Build systems ask for lists of dependencies as a matter of course. None is written. */
+        return after_prefix(flag->words[0], "-M") != NULL;
+    /* These never reach the compiler as they were written. */
+    case ROLE_ARCHITECTURE:
+    case ROLE_OUTPUT:
+    case ROLE_WITHOUT:
+    case ROLE_INPUT:
+    case ROLE_DEBUG:
+    case ROLE_LTO:
+    case ROLE_RELOCATABLE_OBJECT:
+        return true;
+    default:
+        if (flag->name)
+            return flag_is(flag, "-target") &&
+                   g_regex_match_simple("^\\w[\\w.-]*\\z", flag->value, G_REGEX_RAW, 0);
+        /* One that the table of flags does not know may still reach the host compiler. */
+        return is_harmless_word(flag->words[0], tool_named(DRIVER_ITSELF)) ||
+               is_harmless_list(flag->words[0], tool_named(HOST_COMPILER));
+    }
 }
 
 void risks_add_compiler(Risks *risks, const char *compiler)
@@ -51,7 +119,7 @@ static void add_configuration(Risks *risks, const char *name, const FlagFiles *f
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *content = words_quote(words);
     g_autofree char *item = g_strdup_printf("%s, which has: %s", name, content);
-    if (!words || g_ptr_array_find_with_equal_func(risks->items, item, g_str_equal, NULL))
+    if (!words || words_contain(risks->items, item))
         return;
     words_add(risks->items, item);
     for (char **word = words; *word; word++)
@@ -64,7 +132,7 @@ static bool is_risky(const Risks *risks, const Flag *flag, const char *directory
 {
     if (flag_is(flag, "-ccbin"))
         return !is_installed_host(risks, flag->value, directory);
-    return !flag_is_harmless(flag) || (risks->items->len && may_be_a_value(flag));
+    return !is_harmless(flag) || (risks->items->len && may_be_a_value(flag));
 }
 
 bool risks_add_flags(Risks *risks, char **flags, bool are_typed, const FlagFiles *files,
@@ -75,12 +143,11 @@ bool risks_add_flags(Risks *risks, char **flags, bool are_typed, const FlagFiles
         const Flag *flag = parsed->pdata[i];
         if (are_typed && was_typed(flag, flags))
             continue;
-        if (flag_is(flag, "--cuda-path")) {
-            /* Without a slash it is a folder here, not a name to look for. */
-            if (strchr(flag->value, '/'))
-                risks_add_compiler(risks, flag->value);
-            else
-                words_add_once(risks->items, flag->value);
+        /* Without a slash it is a folder here, not a name to look for. */
+        if (flag_is(flag, "--cuda-path") && !strchr(flag->value, '/')) {
+            words_add_once(risks->items, flag->value);
+        } else if (flag_is(flag, "--cuda-path")) {
+            risks_add_compiler(risks, flag->value);
         } else if (is_risky(risks, flag, files->directory)) {
             g_ptr_array_add(risks->items, words_quote(flag->words));
         }

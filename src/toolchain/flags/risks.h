@@ -8,9 +8,6 @@ typedef struct {
     const char *source; /* the file in view: programs around it are not installed ones */
 } Risks;
 
-void risks_clear(Risks *risks);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Risks, risks_clear)
-
 /* Adds a compiler or a toolkit's folder, unless it is NULL or installed. */
 void risks_add_compiler(Risks *risks, const char *compiler);
 /* Adds each flag that is not known to be harmless. Of flags that the user typed, only those count

@@ -10,10 +10,7 @@ typedef enum {
     ROLE_INPUT,   /* a file to compile or link */
     ROLE_FORWARD,
     ROLE_FLAG_FILE,
-    ROLE_ARCH,
-    ROLE_OFFLOAD_ARCH,
-    ROLE_CODE,
-    ROLE_GENCODE,
+    ROLE_ARCHITECTURE,
     ROLE_DEBUG,
     ROLE_LTO,
     ROLE_RELOCATABLE_OBJECT,
@@ -27,5 +24,4 @@ typedef enum {
     TRAIT_WRITES = 1 << 4,         /* a file that a user would miss, unlike that of a pasted -o */
     TRAIT_PTXAS_SPELLING = 1 << 5, /* ptxas takes it as nvcc does */
     TRAIT_APPLIES_TO_PTX = 1 << 6, /* in some other way */
-    TRAIT_ARCHITECTURE = 1 << 7,
 } Trait;

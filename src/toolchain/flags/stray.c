@@ -1,6 +1,7 @@
-#include "toolchain/flags/stray.h"
-
+/* Mistakes in typed compiler flags that would otherwise pass unseen. */
 #include "toolchain/arch.h"
+#include "toolchain/flags/flag.h"
+#include "toolchain/flags/flagtable.h"
 
 #include <string.h>
 
@@ -24,9 +25,10 @@ static char *likely_flag(const char *bare)
         return g_strconcat("-D", bare, NULL);
     g_autofree char *with_two = g_strconcat("--", bare, NULL);
     g_autofree char *with_one = g_strconcat("-", bare, NULL);
-    if (flag_is_known(with_two) && !has(bare, "^(std|x)\\b"))
+    const char *rest;
+    if (flag_look_up(with_two, &rest) && !has(bare, "^(std|x)\\b"))
         return g_steal_pointer(&with_two);
-    bool is_flag = flag_is_known(with_one) && !has(bare, "^[lx]");
+    bool is_flag = flag_look_up(with_one, &rest) && !has(bare, "^[lx]");
     return is_flag ? g_steal_pointer(&with_one) : NULL;
 }
 

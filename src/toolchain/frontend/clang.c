@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "toolchain/command.h"
-#include "toolchain/flags/flagfile.h"
 #include "toolchain/planner/planner.h"
 
 #include <string.h>
@@ -26,8 +25,7 @@ static char **arguments(const Recipe *recipe, const char *mode, const GPtrArray 
                                     "-Wno-unknown-cuda-version",
                                     "-Wno-unused-command-line-argument", NULL});
     add_target_flags(words, recipe);
-    for (unsigned i = 0; i < flags->len; i++)
-        words_add(words, flags->pdata[i]);
+    words_extend(words, flags);
     words_add_all(words, (char *[]){"-x", "cuda", NULL});
     words_add_all(words, (char *const *)more);
     return words_to_strv(words);
@@ -70,7 +68,7 @@ static bool check_flags(const Recipe *recipe, GError **error)
 /* clang reads these flags by itself, so they are in no command of the plan. */
 static void add_configuration(Plan *plan, const char *path, unsigned depth)
 {
-    if (g_ptr_array_find_with_equal_func(plan->programs, path, g_str_equal, NULL))
+    if (words_contain(plan->programs, path))
         return;
     words_add(plan->programs, path);
     g_autofree char *folder = g_path_get_dirname(path);

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define ARMOUR "@cupane"
+#define STEP_MARK "#$ "
 
 /* The compiler and its flags, without input and output. */
 static GPtrArray *arguments(const Recipe *recipe)
@@ -24,8 +25,7 @@ static GPtrArray *arguments(const Recipe *recipe)
     if (!recipe->flags.debug)
         words_add(words, "-lineinfo");
     words_add(words, "-Xptxas=-v");
-    for (unsigned i = 0; i < recipe->flags.words->len; i++)
-        words_add(words, recipe->flags.words->pdata[i]);
+    words_extend(words, recipe->flags.words);
     words_add_all(words, (char *[]){"-x", "cu", NULL});
     return words;
 }
@@ -38,7 +38,7 @@ static char *armour(const char *word, const char *previous)
     GString *result = g_string_new("");
     for (const char *at = word; *at; at++) {
         if (strchr("$`;&|<>()*?#~\n", *at) || (!keeps_quotes && strchr("\"\\'", *at)))
-            g_string_append_printf(result, ARMOUR "%02x", *at);
+            g_string_append_printf(result, ARMOUR "%03o", *at);
         else
             g_string_append_c(result, *at);
     }
@@ -47,18 +47,9 @@ static char *armour(const char *word, const char *previous)
 
 static char *unarmour(const char *word)
 {
-    GString *result = g_string_new("");
-    while (*word) {
-        const char *code = after_prefix(word, ARMOUR);
-        if (code && g_ascii_isxdigit(code[0]) && g_ascii_isxdigit(code[1])) {
-            g_string_append_c(
-                result, (char)(g_ascii_xdigit_value(code[0]) * 16 + g_ascii_xdigit_value(code[1])));
-            word = code + 2;
-        } else {
-            g_string_append_c(result, *word++);
-        }
-    }
-    return g_string_free(result, FALSE);
+    g_autofree char *literal = replace_all(word, "\\", "\\\\");
+    g_autofree char *escaped = replace_all(literal, ARMOUR, "\\");
+    return g_strcompress(escaped);
 }
 
 static void add_toolkit_includes(Plan *plan, const char *flags)
@@ -77,12 +68,9 @@ static char *find_program(const Plan *plan, const char *word, const char *direct
         return g_strconcat(g_environ_getenv(plan->environment, "CICC_PATH"), after_variable, NULL);
     if (strchr(word, '/'))
         return path_normalise(word, directory);
-    const char *path = g_environ_getenv(plan->environment, "PATH");
-    g_auto(GStrv) folders = g_strsplit(path ? path : "", ":", -1);
-    for (char **folder = folders; *folder; folder++) {
-        g_autofree char *program = g_build_filename(*folder, word, NULL);
-        if (!g_path_is_absolute(program))
-            continue;
+    g_autoptr(GPtrArray) folders = path_list_split(g_environ_getenv(plan->environment, "PATH"));
+    FOR_EACH(const char, folder, folders) {
+        g_autofree char *program = g_build_filename(folder, word, NULL);
         /* One that appears earlier on the path later on is another compiler. */
         words_add_once(plan->programs, program);
         if (file_is_program(program))
@@ -127,17 +115,25 @@ static bool add_step(Plan *plan, const Recipe *recipe, const char *line, GError 
     return true;
 }
 
+static char *messages_in(const char *dry_run)
+{
+    g_autoptr(GString) said = g_string_new("");
+    g_auto(GStrv) lines = g_strsplit(dry_run, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (**line && !after_prefix(*line, STEP_MARK))
+            g_string_append_printf(said, "%s\n", *line);
+    return unarmour(said->str);
+}
+
 static bool read_dry_run(Plan *plan, const Recipe *recipe, const char *text, GError **error)
 {
-    g_autoptr(GString) warnings = g_string_new("");
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **each = lines; *each; each++) {
-        const char *line = after_prefix(*each, "#$ ");
-        size_t name_length = line ? strspn(line, G_CSET_A_2_Z "_") : 0;
-        if (!line) {
-            if (**each)
-                g_string_append_printf(warnings, "%s\n", *each);
-        } else if (name_length && line[name_length] == '=') {
+        const char *line = after_prefix(*each, STEP_MARK);
+        if (!line)
+            continue;
+        size_t name_length = strspn(line, G_CSET_A_2_Z "_");
+        if (name_length && line[name_length] == '=') {
             g_autofree char *name = g_strndup(line, name_length);
             const char *value = line + name_length + 1;
             plan_set_variable(plan, name, value);
@@ -149,7 +145,7 @@ static bool read_dry_run(Plan *plan, const Recipe *recipe, const char *text, GEr
             return false;
         }
     }
-    plan->warnings = unarmour(warnings->str);
+    plan->warnings = messages_in(text);
     if (!plan->preprocess || !plan->compile || !plan->assemble)
         return fail(error, "with these flags nvcc makes no GPU code");
     return true;
@@ -168,12 +164,7 @@ static char *find_toolkit_with(const char *arch)
 
 static bool explain_refusal(const Recipe *recipe, const Output *output, GError **error)
 {
-    g_autoptr(GString) said = g_string_new("");
-    g_auto(GStrv) lines = g_strsplit(bytes_text(output->err), "\n", -1);
-    for (char **line = lines; *line; line++)
-        if (**line && !after_prefix(*line, "#$ "))
-            g_string_append_printf(said, "%s%s", said->len ? "\n" : "", *line);
-    g_autofree char *complaint = unarmour(said->str);
+    g_autofree char *complaint = g_strchomp(messages_in(bytes_text(output->err)));
 
     g_auto(GStrv) names = toolkit_architectures(recipe->toolkit);
     g_autofree char *name = target_name(&recipe->target);

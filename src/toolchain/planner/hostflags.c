@@ -30,19 +30,14 @@ char **split_joined_folders(char **words)
 /* Libraries such as CUB name their namespaces after the whole list. */
 static void add_architecture_list(GPtrArray *words, const GArray *targets)
 {
-    g_autoptr(GString) list = g_string_new("");
-    for (unsigned previous = 0, next = 0;; previous = next) {
-        next = G_MAXUINT;
-        for (unsigned i = 0; i < targets->len; i++) {
-            unsigned number = (unsigned)strtoul(g_array_index(targets, Target, i).ptx, NULL, 10);
-            if (number > previous)
-                next = MIN(next, number);
-        }
-        if (next == G_MAXUINT)
-            break;
-        g_string_append_printf(list, "%s%u0", previous ? "," : "", next);
+    g_autoptr(GPtrArray) numbers = words_new();
+    FOR_EACH_VALUE(const Target, target, targets) {
+        g_autofree char *number = g_strdup_printf("%lu0", strtoul(target->ptx, NULL, 10));
+        words_add_once(numbers, number);
     }
-    words_add_printf(words, "-D__CUDA_ARCH_LIST__=%s", list->str);
+    g_ptr_array_sort(numbers, words_compare_versions);
+    g_autofree char *list = words_join(numbers, ",");
+    words_add_printf(words, "-D__CUDA_ARCH_LIST__=%s", list);
 }
 
 char **adapt_preprocess(char **command, const Recipe *recipe)
@@ -60,12 +55,10 @@ char **adapt_preprocess(char **command, const Recipe *recipe)
                 words_add(words, value);
         } else if (g_str_equal(*word, "-o") && word[1]) {
             word++;
-        } else if (g_str_equal(*word, PLAN_STAND_IN)) {
-            continue;
         } else if (after_prefix(*word, "-D__CUDA_ARCH_LIST__=") &&
                    target_find(recipe->flags.targets, &recipe->target)) {
             add_architecture_list(words, recipe->flags.targets);
-        } else {
+        } else if (!g_str_equal(*word, PLAN_STAND_IN)) {
             words_add(words, *word);
         }
     }

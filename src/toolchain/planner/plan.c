@@ -11,14 +11,11 @@
  * compiler runs in, and that may be a stranger's. */
 void plan_set_variable(Plan *plan, const char *name, const char *value)
 {
-    g_autoptr(GPtrArray) kept = words_new();
-    g_auto(GStrv) items = g_strsplit(value ? value : "", ":", -1);
-    for (char **item = items; *item; item++)
-        if (g_path_is_absolute(*item) || !word_in(name, WORDS("PATH", "LD_LIBRARY_PATH")))
-            words_add(kept, *item);
-    g_autofree char *joined = words_join(kept, ":");
+    g_autoptr(GPtrArray) folders = path_list_split(value);
+    g_autofree char *list = words_join(folders, ":");
+    bool is_list = word_in(name, WORDS("PATH", "LD_LIBRARY_PATH"));
     if (value)
-        plan->environment = g_environ_setenv(plan->environment, name, joined, TRUE);
+        plan->environment = g_environ_setenv(plan->environment, name, is_list ? list : value, TRUE);
 }
 
 void plan_add_libdevice(Plan *plan, const char *folder)
@@ -26,14 +23,6 @@ void plan_add_libdevice(Plan *plan, const char *folder)
     g_autoptr(GPtrArray) files = path_glob(folder, "*.bc");
     for (unsigned i = 0; i < files->len; i++)
         words_add_once(plan->programs, files->pdata[i]);
-}
-
-/* On a full disk nvcc may blame the host compiler instead. */
-static bool check_room(const char *scratch, GError **error)
-{
-    g_autofree char *path = g_build_filename(scratch, "probe", NULL);
-    g_autoptr(GBytes) filler = g_bytes_new_take(g_malloc0(MIB), MIB);
-    return file_write(path, filler, error);
 }
 
 /* In an empty folder, because the compiler's driver starts programs of its own. */
@@ -48,7 +37,12 @@ bool plan_ask_driver(const Plan *plan, char **words, GCancellable *cancel, Outpu
         .argv = (const char *const *)words, .directory = scratch, .environment = environment};
     if (!process_run(&command, cancel, output, error))
         return false;
-    return output->succeeded || check_room(scratch, error);
+    if (output->succeeded)
+        return true;
+    /* On a full disk nvcc may blame the host compiler instead. */
+    g_autoptr(GBytes) filler = g_bytes_new_take(g_malloc0(MIB), MIB);
+    g_autofree char *probe = file_write_in(scratch, "probe", filler, error);
+    return probe != NULL;
 }
 
 Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel, GError **error)
@@ -57,8 +51,7 @@ Plan *plan_new(const Recipe *recipe, bool keeps_functions, GCancellable *cancel,
     plan->toolkit_includes = words_new();
     plan->programs = words_new();
     plan->environment = recipe_environment(recipe);
-    g_autofree char *path = g_strdup(g_environ_getenv(plan->environment, "PATH"));
-    plan_set_variable(plan, "PATH", path);
+    plan_set_variable(plan, "PATH", g_environ_getenv(plan->environment, "PATH"));
     plan_set_variable(plan, "LD_LIBRARY_PATH", g_getenv("LD_LIBRARY_PATH"));
     words_add(plan->programs, recipe->toolkit->compiler);
     if (!recipe->front_end->plan(plan, recipe, keeps_functions, cancel, error))
@@ -90,8 +83,7 @@ GPtrArray *plan_command(char **command, const char *scratch)
 {
     GPtrArray *words = words_new();
     for (; *command; command++)
-        g_ptr_array_add(words,
-                        **command ? replace_all(*command, PLAN_SCRATCH, scratch) : g_strdup(""));
+        g_ptr_array_add(words, replace_all(*command, PLAN_SCRATCH, scratch));
     return words;
 }
 

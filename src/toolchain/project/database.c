@@ -1,18 +1,16 @@
 #include "toolchain/project/database.h"
 
 #include "base/file.h"
+#include "base/jsontext.h"
 #include "base/path.h"
 #include "base/words.h"
 #include "toolchain/project/project.h"
 #include "toolchain/project/relocate.h"
 
-#include <jansson.h>
 #include <string.h>
 
 #define DATABASE_NAME "compile_commands.json"
 #define SPACE " \t\r\n"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 static GPtrArray *find_named(const char *named, Snapshot *snapshot, GError **error)
 {
@@ -31,17 +29,6 @@ static GPtrArray *find_named(const char *named, Snapshot *snapshot, GError **err
     return paths;
 }
 
-/* The paths that a place, which may be a pattern, stands for. They need not exist. */
-static GPtrArray *paths_at(const char *folder, const char *place, Snapshot *snapshot)
-{
-    g_autofree char *relative = g_build_filename(place, DATABASE_NAME, NULL);
-    if (strchr(place, '*'))
-        return snapshot_glob(snapshot, folder, relative);
-    GPtrArray *paths = words_new();
-    g_ptr_array_add(paths, path_normalise(relative, folder));
-    return paths;
-}
-
 GPtrArray *database_find(const char *file, const char *named, Snapshot *snapshot, GError **error)
 {
     if (named)
@@ -52,31 +39,18 @@ GPtrArray *database_find(const char *file, const char *named, Snapshot *snapshot
         for (const char *const *place = WORDS(".", "build", "build[-_.]*", "builddir", "_build",
                                               "cmake-build-*", "build/*", "out", "out/build/*");
              *place; place++) {
-            g_autoptr(GPtrArray) found = paths_at(folders->pdata[i], *place, snapshot);
-            for (unsigned j = 0; j < found->len; j++)
-                if (tree_has_file(&snapshot->tree, found->pdata[j]))
-                    words_add(paths, found->pdata[j]);
+            g_autofree char *relative = g_build_filename(*place, DATABASE_NAME, NULL);
+            bool is_pattern = strchr(*place, '*');
+            g_autoptr(GPtrArray) found =
+                is_pattern ? snapshot_glob(snapshot, folders->pdata[i], relative) : words_new();
+            if (!is_pattern)
+                g_ptr_array_add(found, path_normalise(relative, folders->pdata[i]));
+            FOR_EACH(const char, path, found)
+                if (tree_has_file(&snapshot->tree, path))
+                    words_add(paths, path);
         }
     }
     return paths;
-}
-
-Database *database_open(const char *path, Snapshot *snapshot, GError **error)
-{
-    GBytes *content = tree_read(&snapshot->tree, path, error);
-    if (!content)
-        return NULL;
-    Database *database = g_new(Database, 1);
-    *database =
-        (Database){.path = path_resolve(path, NULL), .content = content, .snapshot = snapshot};
-    return database;
-}
-
-void database_free(Database *database)
-{
-    g_free(database->path);
-    g_bytes_unref(database->content);
-    g_free(database);
 }
 
 static void entry_free(void *pointer)
@@ -92,17 +66,11 @@ static void entry_free(void *pointer)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entry, entry_free)
 
-G_GNUC_PRINTF(4, 5)
-static bool fail_at(const Database *database, const char *at, GError **error, const char *format,
-                    ...)
+static bool fail_at(const Database *database, const char *at, GError **error, const char *message)
 {
     unsigned line = 1;
     for (const char *each = bytes_text(database->content); each < at && *each; each++)
         line += *each == '\n';
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
     return fail(error, "%s:%u: %s", path_for_display(database->path), line, message);
 }
 
@@ -136,9 +104,9 @@ static void split_command(Entry *entry, char **words)
     else
         entry->compiler = g_strdup(*compiler);
     entry->flags = driver_translate(entry->driver, flags);
-    for (; *flags && !entry->output; flags++)
-        entry->output = g_str_equal(*flags, "-o") ? g_strdup(flags[1]) : NULL;
-    entry->output = entry->output ? entry->output : g_strdup("");
+    while (*flags && !g_str_equal(*flags, "-o"))
+        flags++;
+    entry->output = g_strdup(*flags && flags[1] ? flags[1] : "");
 }
 
 static bool is_for(const Entry *entry, const char *real_file)
@@ -156,7 +124,7 @@ static bool add_entry(GPtrArray *entries, const Database *database, const char *
     g_autoptr(json_t) object = json_loads(valid, 0, &problem);
     if (!object)
         return fail_at(database, start + MIN((size_t)MAX(problem.position - 1, 0), length), error,
-                       "%s", problem.text);
+                       problem.text);
     const char *file = json_string_value(json_object_get(object, "file"));
     const char *directory = json_string_value(json_object_get(object, "directory"));
     if (!file || !directory)
@@ -173,7 +141,7 @@ static bool add_entry(GPtrArray *entries, const Database *database, const char *
     g_autoptr(GError) refusal = NULL;
     g_auto(GStrv) words = words_of(object, &refusal);
     if (refusal)
-        return fail_at(database, start, error, "%s", refusal->message);
+        return fail_at(database, start, error, refusal->message);
     split_command(entry, words);
     if (!g_str_has_suffix(file, ".cu") && !driver_compiles_cuda(entry->driver, words))
         return true;
@@ -229,14 +197,19 @@ static bool mentions(const char *start, const char *end, const char *const *hint
 
 /* Parsing all of a large database takes several times as long as the first frame may. So the text
  * is only cut into objects, and those that mention the file are parsed. */
-GPtrArray *database_entries(const Database *database, const char *file, GError **error)
+GPtrArray *database_entries(const char *path, Snapshot *snapshot, const char *file, GError **error)
 {
+    g_autoptr(GBytes) content = tree_read(&snapshot->tree, path, error);
+    if (!content)
+        return NULL;
+    g_autofree char *real_path = path_resolve(path, NULL);
+    const Database *database =
+        &(Database){.path = real_path, .content = content, .snapshot = snapshot};
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
     g_autofree char *real = file ? path_resolve(file, NULL) : NULL;
     const char *const *hints = file ? WORDS(plain_name(file), plain_name(real))
                                     : WORDS(".cu\"", "-x", "nvcc_wrapper", "nvc++");
-    const char *text = bytes_text(database->content);
-    text = after_byte_order_mark(text);
+    const char *text = after_byte_order_mark(bytes_text(content));
     const char *at = text + strspn(text, SPACE);
     bool is_array = *at == '[';
     for (char separator = '['; is_array && *at == separator; separator = ',') {

@@ -22,9 +22,6 @@ typedef struct {
 /* The databases beside a file and above it, nearest first; or the one that `named` (a file or its
  * folder) stands for. */
 GPtrArray *database_find(const char *file, const char *named, Snapshot *snapshot, GError **error);
-Database *database_open(const char *path, Snapshot *snapshot, GError **error);
-void database_free(Database *database);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Database, database_free)
 
 /* An array of Entry: those that compile CUDA, for one file or, with NULL, for all. */
-GPtrArray *database_entries(const Database *database, const char *file, GError **error);
+GPtrArray *database_entries(const char *path, Snapshot *snapshot, const char *file, GError **error);

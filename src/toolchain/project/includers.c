@@ -3,15 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "toolchain/flags/flag.h"
 #include "toolchain/project/includes.h"
-
-struct Includers {
-    char *header;         /* with links resolved */
-    GHashTable *includes; /* path -> what it includes; NULL where there is no such file */
-    /* Search path -> the files known not to reach the header with it. Sources share both. */
-    GHashTable *barren;
-};
 
 static void unref_array(void *array)
 {
@@ -19,21 +11,18 @@ static void unref_array(void *array)
         g_array_unref(array);
 }
 
-Includers *includers_new(const char *header)
+Includers includers_begin(const char *header)
 {
-    Includers *includers = g_new(Includers, 1);
-    *includers = (Includers){.header = path_resolve(header, NULL),
-                             .includes = string_table_new(unref_array),
-                             .barren = string_table_new((GDestroyNotify)g_hash_table_unref)};
-    return includers;
+    return (Includers){.header = path_resolve(header, NULL),
+                       .includes = string_table_new(unref_array),
+                       .barren = string_table_new((GDestroyNotify)g_hash_table_unref)};
 }
 
-void includers_free(Includers *includers)
+void includers_clear(Includers *includers)
 {
     g_free(includers->header);
     g_hash_table_unref(includers->includes);
     g_hash_table_unref(includers->barren);
-    g_free(includers);
 }
 
 static bool is_the_header(const Includers *includers, const char *path)
@@ -70,9 +59,8 @@ static bool visit(const char *path, GArray **includes, void *data)
     return found != NULL;
 }
 
-bool includers_reach(Includers *includers, const char *source, char **flags, const FlagFiles *files)
+bool includers_reach(Includers *includers, const char *source, const GPtrArray *folders)
 {
-    g_autoptr(GPtrArray) folders = flags_folders(flags, files);
     g_autofree char *key = words_join(folders, "\n");
     if (!g_hash_table_contains(includers->barren, key))
         g_hash_table_insert(includers->barren, g_strdup(key), g_hash_table_new(NULL, NULL));

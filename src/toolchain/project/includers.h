@@ -1,14 +1,18 @@
 /* Which sources include a header, judged by their #include lines without preprocessing. */
 #pragma once
 
-#include "toolchain/flags/flagfile.h"
+#include "base/idioms.h"
 
-typedef struct Includers Includers;
+typedef struct {
+    char *header;         /* with links resolved */
+    GHashTable *includes; /* path -> what it includes; NULL where there is no such file */
+    /* Search path -> the files known not to reach the header with it. Sources share both. */
+    GHashTable *barren;
+} Includers;
 
-Includers *includers_new(const char *header);
-void includers_free(Includers *includers);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Includers, includers_free)
+Includers includers_begin(const char *header);
+void includers_clear(Includers *includers);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Includers, includers_clear)
 
-/* Whether a source reaches the header when compiled with these flags. */
-bool includers_reach(Includers *includers, const char *source, char **flags,
-                     const FlagFiles *files);
+/* Whether a source reaches the header along this search path. */
+bool includers_reach(Includers *includers, const char *source, const GPtrArray *folders);

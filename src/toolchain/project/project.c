@@ -74,18 +74,15 @@ static bool read_entry(const char *group, const char *key, const char *value, vo
                        GError **error)
 {
     Project *project = data;
-    const struct {
-        const char *key;
-        char **field;
-    } paths[] = {{"cuda", &project->cuda},
-                 {"database", &project->database},
-                 {"artifact", &project->artifact}};
     Target target;
     if (!g_str_equal(group, "build"))
         return fail(error, "a project's settings have only the group [build]");
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
-        if (g_str_equal(key, paths[i].key))
-            return (*paths[i].field = path_normalise(value, project->folder));
+    if (g_str_equal(key, "cuda"))
+        return (project->cuda = path_normalise(value, project->folder));
+    if (g_str_equal(key, "database"))
+        return (project->database = path_normalise(value, project->folder));
+    if (g_str_equal(key, "artifact"))
+        return (project->artifact = path_normalise(value, project->folder));
     if (g_str_equal(key, "flags"))
         return (project->flags = words_parse(value, error));
     if (g_str_equal(key, "arch"))
@@ -134,6 +131,8 @@ static bool read_settings(Project *project, Snapshot *snapshot, GError **error)
     if (!values || !keyfile_read(values, NULL, read_entry, project, error))
         return false;
     project->notes = words_to_strv(values->notes);
+    if (!project->build != !project->artifact)
+        return fail(error, "%s: command and artifact go together", shown);
     return true;
 }
 
@@ -144,13 +143,7 @@ Project *project_load(const char *file, Snapshot *snapshot, GError **error)
     if (!project->path)
         return g_steal_pointer(&project);
     project->folder = g_path_get_dirname(project->path);
-    if (!read_settings(project, snapshot, error))
-        return NULL;
-    if (!project->build != !project->artifact) {
-        fail(error, "%s: command and artifact go together", path_for_display(project->path));
-        return NULL;
-    }
-    return g_steal_pointer(&project);
+    return read_settings(project, snapshot, error) ? g_steal_pointer(&project) : NULL;
 }
 
 void project_free(Project *project)

@@ -8,11 +8,6 @@
 
 #include <string.h>
 
-static bool has_file(const Database *database, const char *path)
-{
-    return tree_has_file(database->snapshot->source, path);
-}
-
 static bool is_in(const char *path, const char *real_folder)
 {
     g_autofree char *real = path_resolve(path, NULL);
@@ -29,7 +24,8 @@ static bool move_source(Entry *entry, const char *from, const char *to, const ch
     g_autofree char *directory = g_build_filename(to, below, NULL);
     g_autofree char *file = g_build_filename(to, path_below(entry->file, from), NULL);
     /* A source that was deleted here, or has a namesake, is no sign of a move. */
-    if ((home && !path_below(directory, home)) || !has_file(database, file) || is_in(from, to))
+    if ((home && !path_below(directory, home)) ||
+        !tree_has_file(database->snapshot->source, file) || is_in(from, to))
         return false;
     set_string(&entry->directory, directory);
     set_string(&entry->file, file);
@@ -41,8 +37,8 @@ char *relocate_source(Entry *entry, const Database *database)
 {
     /* A project that was copied with its build folder leaves the original in place. */
     g_autofree char *home = g_path_get_dirname(database->path);
-    bool has_original =
-        g_file_test(entry->file, G_FILE_TEST_EXISTS) || has_file(database, entry->file);
+    bool has_original = g_file_test(entry->file, G_FILE_TEST_EXISTS) ||
+                        tree_has_file(database->snapshot->source, entry->file);
     if (has_original && (path_below(entry->directory, home) || is_in(entry->directory, home)))
         return NULL;
     g_autoptr(GPtrArray) folders = project_folders_above(database->path);
@@ -56,18 +52,15 @@ char *relocate_source(Entry *entry, const Database *database)
     return NULL;
 }
 
-static char *move_paths(const char *word, const GRegex *old_path, const char *project)
-{
-    return g_regex_replace_literal(old_path, word, -1, 0, project, 0, NULL);
-}
-
 static char **move_words(char **words, const GRegex *old_path, const char *project)
 {
     g_autoptr(GPtrArray) moved = words_new();
     for (char **word = words; *word; word++) {
         /* A macro's value is part of the code. */
         bool is_macro = after_prefix(*word, "-D") || (word > words && g_str_equal(word[-1], "-D"));
-        g_ptr_array_add(moved, is_macro ? g_strdup(*word) : move_paths(*word, old_path, project));
+        g_ptr_array_add(
+            moved, is_macro ? g_strdup(*word)
+                            : g_regex_replace_literal(old_path, *word, -1, 0, project, 0, NULL));
     }
     return words_to_strv(moved);
 }
@@ -79,10 +72,9 @@ void relocate_command(Entry *entry, const char *project, const Database *databas
     g_autofree char *pattern =
         g_strdup_printf("(?:^|(?<=[=,@ \"']|%s))%s(?![^/, \"'])", path_flags, escaped);
     g_autoptr(GRegex) old_path = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    if (entry->compiler) {
-        g_autofree char *compiler = move_paths(entry->compiler, old_path, project);
-        set_string(&entry->compiler, compiler);
-    }
+    g_autofree char *compiler = entry->compiler;
+    if (compiler)
+        entry->compiler = g_regex_replace_literal(old_path, compiler, -1, 0, project, 0, NULL);
     g_auto(GStrv) flags = move_words(entry->flags, old_path, project);
     /* What cannot be read is reported when the flags are used. */
     FlagFiles files = {.directory = entry->directory, .tree = &database->snapshot->tree};

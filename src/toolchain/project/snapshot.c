@@ -50,22 +50,12 @@ static GBytes *read_once(Tree *tree, const char *path, GError **error)
     return place->content ? g_bytes_ref(place->content) : NULL;
 }
 
-static char *locate(Tree *tree, const char *path)
-{
-    Tree *source = ((Snapshot *)tree)->source;
-    return source ? source->locate(source, path) : g_strdup(path);
-}
-
 Snapshot *snapshot_new(Tree *source)
 {
     Snapshot *snapshot = g_new(Snapshot, 1);
-    *snapshot = (Snapshot){.tree = {.stamp = stamp, .read = read_once, .locate = locate},
+    *snapshot = (Snapshot){.tree = {.stamp = stamp, .read = read_once},
                            .source = source,
                            .places = g_ptr_array_new_with_free_func(place_free)};
-    if (source) {
-        snapshot->tree.root = source->root;
-        snapshot->tree.name = source->name;
-    }
     return snapshot;
 }
 
@@ -84,6 +74,7 @@ GPtrArray *snapshot_glob(Snapshot *snapshot, const char *folder, const char *pat
 
 char *snapshot_former_name(Snapshot *snapshot, const char *path)
 {
-    g_autofree char *located = locate(&snapshot->tree, path);
+    Tree *source = snapshot->source;
+    g_autofree char *located = source ? source->locate(source, path) : NULL;
     return g_strcmp0(located, path) == 0 ? NULL : g_steal_pointer(&located);
 }

@@ -7,11 +7,6 @@
 #include <string.h>
 
 /* Each record has the file's path on a line, and then a line for each risk. */
-static char *records_folder(void)
-{
-    return g_build_filename(g_get_user_config_dir(), "cupane", "trusted", NULL);
-}
-
 static bool covers(const char *record, const char *path, const GPtrArray *risks)
 {
     const char *list = after_prefix(record, path);
@@ -25,34 +20,22 @@ static bool covers(const char *record, const char *path, const GPtrArray *risks)
     return true;
 }
 
-static bool is_recorded(const char *path, const GPtrArray *risks)
+bool trust_is_agreed(const char *path, const GPtrArray *risks, bool agrees)
 {
-    g_autofree char *folder = records_folder();
+    g_autofree char *folder = g_build_filename(g_get_user_config_dir(), "cupane", "trusted", NULL);
     g_autoptr(GPtrArray) records = path_glob(folder, "*");
-    for (unsigned i = 0; i < records->len; i++) {
-        g_autoptr(GBytes) record = file_read(records->pdata[i], SOURCE_SIZE_LIMIT, NULL);
+    FOR_EACH(const char, name, records) {
+        g_autoptr(GBytes) record = file_read(name, SOURCE_SIZE_LIMIT, NULL);
         if (record && covers(bytes_text(record), path, risks))
             return true;
     }
-    return false;
-}
-
-static void record_agreement(const char *path, const GPtrArray *risks)
-{
+    if (!agrees)
+        return false;
     g_autofree char *list = words_join(risks, "\n");
     g_autofree char *text = g_strconcat(path, "\n", list, "\n", NULL);
     g_autoptr(GBytes) content = bytes_from_text(text);
     g_autofree char *name = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, content);
-    g_autofree char *folder = records_folder();
     g_autofree char *record = g_build_filename(folder, name, NULL);
     file_replace(record, content, NULL);
-}
-
-bool trust_is_agreed(const char *path, const GPtrArray *risks, bool agrees)
-{
-    if (is_recorded(path, risks))
-        return true;
-    if (agrees)
-        record_agreement(path, risks);
-    return agrees;
+    return true;
 }

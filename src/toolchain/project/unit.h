@@ -8,9 +8,11 @@
 typedef struct {
     char *path;         /* NULL if there are several to choose from */
     GPtrArray *choices; /* the sources that include a header, where they were looked for */
-    char *database;     /* as it was found; NULL if none has anything to say */
-    GPtrArray *entries; /* Entry: the unit's own, or else a neighbour's */
-    bool is_borrowed;   /* they are a neighbour's */
+    Snapshot *snapshot;
+    GPtrArray *databases; /* the nearest first */
+    const char *database; /* as it was found; NULL if none has anything to say */
+    GPtrArray *entries;   /* Entry: the unit's own, or else a neighbour's */
+    bool is_borrowed;     /* they are a neighbour's */
 } Unit;
 
 void unit_clear(Unit *unit);

@@ -18,18 +18,6 @@ char *entry_compiler(const Entry *entry)
     return entry->driver == DRIVER_CLANG ? g_strdup("clang++") : NULL;
 }
 
-/* nvc++ has a front end of its own, so nvcc would make other code. */
-static void refuse_nvhpc(const Unit *unit, const Entry *entry, GError **error)
-{
-    g_autofree char *output =
-        path_normalise(*entry->output ? entry->output : "OBJECT", entry->directory);
-    fail(error,
-         "%s compiles %s with nvc++, which cupane cannot drive\n"
-         "Let your build make the code, with -gpu=lineinfo: --build 'COMMAND' --artifact %s\n"
-         "Or see what nvcc makes of the file: --no-database",
-         path_for_display(unit->database), path_for_display(entry->file), path_for_display(output));
-}
-
 static void note_entry(Recipe *recipe, const Unit *unit, const Entry *entry)
 {
     const char *database = path_for_display(unit->database);
@@ -78,9 +66,15 @@ const Entry *choose_entry(const Resolver *resolver, const Unit *unit, GError **e
                          "using the first of %u database entries (%s); --entry chooses",
                          unit->entries->len, list);
     recipe->database = g_strdup(unit->database);
-    if (entry->driver == DRIVER_NVHPC) {
-        refuse_nvhpc(unit, entry, error);
-        return NULL;
-    }
-    return check_entry(resolver, unit, entry, error) ? entry : NULL;
+    if (entry->driver != DRIVER_NVHPC)
+        return check_entry(resolver, unit, entry, error) ? entry : NULL;
+    /* nvc++ has a front end of its own, so nvcc would make other code. */
+    g_autofree char *output =
+        path_normalise(*entry->output ? entry->output : "OBJECT", entry->directory);
+    fail(error,
+         "%s compiles %s with nvc++, which cupane cannot drive\n"
+         "Let your build make the code, with -gpu=lineinfo: --build 'COMMAND' --artifact %s\n"
+         "Or see what nvcc makes of the file: --no-database",
+         path_for_display(unit->database), path_for_display(entry->file), path_for_display(output));
+    return NULL;
 }

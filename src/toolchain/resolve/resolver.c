@@ -6,7 +6,6 @@
 #include "toolchain/choice.h"
 #include "toolchain/filetype.h"
 #include "toolchain/flags/builtflags.h"
-#include "toolchain/flags/flagfile.h"
 #include "toolchain/installed.h"
 
 #include <string.h>
@@ -73,17 +72,6 @@ static bool ask_unit(const Resolver *resolver, GPtrArray *choices, GError **erro
                 choices->len > CHOICES_TO_NAME ? "\n  ..." : "");
 }
 
-static bool use_server(const Resolver *resolver, GError **error)
-{
-    Recipe *recipe = resolver->recipe;
-    const Request *request = resolver->request;
-    recipe->front_end = &front_end_server;
-    recipe->server =
-        server_choose_compiler(request->remote, request->compiler, resolver->cancel, error);
-    recipe->toolkit = recipe->server ? toolkit_find(NULL, false, error) : NULL;
-    return recipe->toolkit != NULL;
-}
-
 /* `built_with` is the database's compiler, or NULL. Built code needs the toolkit too. */
 static bool find_tools(const Resolver *resolver, const char *built_with, GError **error)
 {
@@ -109,8 +97,14 @@ static bool find_tools(const Resolver *resolver, const char *built_with, GError 
 static bool choose_compiler(const Resolver *resolver, const Entry *entry, GError **error)
 {
     Recipe *recipe = resolver->recipe;
-    if (resolver->request->remote)
-        return use_server(resolver, error);
+    const Request *request = resolver->request;
+    if (request->remote) {
+        recipe->front_end = &front_end_server;
+        recipe->server = server_choose_compiler(request->remote, request->compiler,
+                                                g_cancellable_get_current(), error);
+        recipe->toolkit = recipe->server ? toolkit_find(NULL, false, error) : NULL;
+        return recipe->toolkit != NULL;
+    }
     g_autofree char *built_with = entry_compiler(entry);
     if (entry && !built_with && !driver_is_wrapper(entry->driver))
         words_add(
@@ -223,7 +217,6 @@ Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable 
                          .request = request,
                          .project = project,
                          .snapshot = snapshot,
-                         .cancel = cancel,
                          .question = question};
     if (cancel)
         g_cancellable_push_current(cancel);
@@ -234,8 +227,7 @@ Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable 
     if (!ok || g_cancellable_set_error_if_cancelled(cancel, error))
         return NULL;
     words_add_all(recipe->notes, project->notes);
-    for (unsigned i = 0; i < recipe->flags.notes->len; i++)
-        words_add(recipe->notes, recipe->flags.notes->pdata[i]);
+    words_extend(recipe->notes, recipe->flags.notes);
     FOR_EACH(const Place, place, snapshot->places)
         if (!place->is_pattern && g_strcmp0(place->stamp, FOLDER_STAMP) != 0)
             words_add(recipe->settings, place->path);

@@ -9,7 +9,6 @@ typedef struct {
     const Request *request;
     const Project *project;
     Snapshot *snapshot;
-    GCancellable *cancel;
     Question *question;
 } Resolver;
 
