@@ -352,6 +352,7 @@ dist_man_MANS = man/cupane.1 man/cupane.5 man/cupane-internals.7
 check_PROGRAMS = tests/unit/unit
 tests_unit_unit_SOURCES = \
 	tests/fuzz/targets.c tests/fuzz/targets.h \
+	tests/unit/alone.c \
 	tests/unit/analysis.c \
 	tests/unit/base.c \
 	tests/unit/diff.c \

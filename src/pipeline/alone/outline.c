@@ -217,6 +217,7 @@ static bool read_declaration(Reader *reader)
     Span token = read_token(reader);
     Head head = {.first = token,
                  .declaration = {.start = token.start,
+                                 .name.start = "",
                                  .scope = reader->scope,
                                  .marker = reader->tokens.marker,
                                  .first_line = reader->tokens.line,

@@ -1,9 +1,9 @@
 #include "pipeline/shortcut/forecast.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/words.h"
 #include "pipeline/preprocess/marker.h"
-#include "pipeline/preprocess/preprocess.h"
 #include "pipeline/preprocess/searchpath.h"
 #include "pipeline/shortcut/standby.h"
 
@@ -18,56 +18,62 @@
 #define TAIL "cupane-tail"
 #define TEXT "cupane-text"
 
+/* One of the user's files, and the last stretch of it in the text. */
+typedef struct {
+    char *path, *stamp;
+    Marker resume, included; /* the second is of the header that it follows */
+    const char *end;
+    unsigned entries;
+} Stretch;
+
 struct Forecast {
     Standby *standby;
-    char *unit, *head, *gate_path;
-    GBytes *last;  /* the text of the last build */
-    Marker resume; /* in that: where the unit goes on after the head */
-    size_t offset;
-    int nesting; /* of the #if lines that are open there */
+    GBytes *last;          /* the text of the last build */
+    GHashTable *stretches; /* by the file's name in that */
+    char *gate_path;
     int gate;
 };
 
-static int nesting_change(const char *line)
+static void stretch_free(void *pointer)
 {
-    line += strspn(line, " \t");
-    if (*line++ != '#')
-        return 0;
-    line += strspn(line, " \t");
-    if (after_prefix(line, "endif"))
-        return -1;
-    return after_prefix(line, "if") != NULL;
+    Stretch *stretch = pointer;
+    g_free(stretch->path);
+    g_free(stretch->stamp);
+    g_free(stretch);
 }
 
-/* Finds the last return to the unit before `offset`. */
-static bool split(Forecast *forecast, const char *source, size_t offset)
+static Stretch *stretch_of(Forecast *forecast, const Marker *marker, const char *directory)
 {
-    const char *text = bytes_text(forecast->last), *at = source, *head_end = source;
-    Marker unit, marker;
-    if (!marker_read(text, &unit))
-        return false;
-    unsigned line = 1;
-    int nesting = 0;
-    bool was_elsewhere = false;
-    for (const char *from = text; marker_find(from, &marker); from = marker.end) {
-        bool is_unit = marker.name_length == unit.name_length &&
-                       memcmp(marker.name, unit.name, unit.name_length) == 0;
-        bool returns = is_unit && was_elsewhere;
-        was_elsewhere = !is_unit;
-        if (forecast->resume.start && marker.start > text + offset + 1)
-            break;
-        for (; returns && line < marker.line && strchr(at, '\n'); line++) {
-            nesting += nesting_change(at);
-            at = strchr(at, '\n') + 1;
-        }
-        if (returns && line == marker.line) {
-            forecast->nesting = nesting;
-            head_end = at;
-            forecast->resume = marker;
-        }
+    g_autofree char *name = marker_file(marker);
+    Stretch *stretch = g_hash_table_lookup(forecast->stretches, name);
+    if (stretch)
+        return stretch;
+    stretch = g_new0(Stretch, 1);
+    stretch->path = path_absolute(name, directory);
+    stretch->stamp = file_stamp(stretch->path, NULL);
+    g_hash_table_insert(forecast->stretches, g_steal_pointer(&name), stretch);
+    return stretch;
+}
+
+static void find_stretches(Forecast *forecast, const char *directory)
+{
+    const char *text = bytes_text(forecast->last);
+    Stretch *current = NULL;
+    Marker marker, previous = {.name = ""};
+    for (const char *at = text; marker_find(at, &marker); at = marker.end, previous = marker) {
+        if (marker.name_length == previous.name_length &&
+            memcmp(marker.name, previous.name, marker.name_length) == 0)
+            continue;
+        if (current)
+            current->end = marker.start;
+        current = marker.is_system ? NULL : stretch_of(forecast, &marker, directory);
+        if (!current)
+            continue;
+        current->resume = marker;
+        current->included = previous;
+        current->end = text + g_bytes_get_size(forecast->last);
+        current->entries += marker.enters;
     }
-    forecast->head = g_strndup(source, head_end - source);
-    return forecast->resume.start != NULL;
 }
 
 /* A pipe can be opened for writing only once its reader has come. */
@@ -90,50 +96,25 @@ static void open_gate(Forecast *forecast)
     forecast->gate = -1;
 }
 
-static bool write_part(const char *folder, const char *name, const char *start, const char *end)
+Forecast *(forecast_start)(const Compilation *compilation)
 {
-    g_autofree char *text = g_strconcat(start, end, NULL);
-    g_autofree char *path = file_write_text_in(folder, name, text, NULL);
-    return path != NULL;
-}
-
-/* An #if must end in its own file: the head closes those that are open, the tail opens them. */
-static char *for_each_open_if(const Forecast *forecast, const char *line, const char *rest)
-{
-    GString *text = g_string_new(rest);
-    for (int i = 0; i < forecast->nesting; i++)
-        g_string_prepend(text, line);
-    return g_string_free(text, FALSE);
-}
-
-Forecast *forecast_start(const Compilation *compilation, size_t offset)
-{
-    g_autoptr(Forecast) forecast = g_new(Forecast, 1);
-    *forecast = (Forecast){.unit = g_strdup(compilation->recipe->unit),
-                           .last = g_bytes_ref(compilation->text),
-                           .offset = offset,
-                           .gate = -1};
-    g_autoptr(GBytes) source = file_read(forecast->unit, SOURCE_SIZE_LIMIT, NULL);
-    if (!source || preprocess_wraps(compilation->recipe))
-        return NULL;
-    if (!split(forecast, bytes_text(source), offset))
-        return NULL;
+    const Recipe *recipe = compilation->recipe;
     g_autoptr(Scratch) folder = scratch_new(NULL);
     if (!folder)
         return NULL;
-    forecast->gate_path = g_build_filename(folder, GATE, NULL);
-    g_autofree char *ending =
-        for_each_open_if(forecast, "#endif\n", "#include \"" GATE "\"\n#include \"" TAIL "\"\n");
-    if (mkfifo(forecast->gate_path, S_IRUSR | S_IWUSR) != 0 ||
-        !write_part(folder, HEAD, forecast->head, ending))
+    g_autoptr(Forecast) forecast = g_new(Forecast, 1);
+    *forecast = (Forecast){.last = g_bytes_ref(compilation->text),
+                           .stretches = string_table_new(stretch_free),
+                           .gate_path = g_build_filename(folder, GATE, NULL),
+                           .gate = -1};
+    find_stretches(forecast, recipe->directory);
+    g_autofree char *head =
+        file_write_text_in(folder, HEAD, "#include \"" GATE "\"\n#include \"" TAIL "\"\n", NULL);
+    if (!head || mkfifo(forecast->gate_path, S_IRUSR | S_IWUSR) != 0)
         return NULL;
 
-    g_autoptr(GPtrArray) words =
-        search_path_command(compilation->recipe, compilation->plan, NULL, folder);
-    words_add(words, "-iquote");
-    g_ptr_array_add(words, g_path_get_dirname(forecast->unit));
-    g_ptr_array_add(words, g_build_filename(folder, HEAD, NULL));
-    words_add(words, "-o");
+    g_autoptr(GPtrArray) words = search_path_command(recipe, compilation->plan, NULL, folder);
+    words_add_all(words, (char *[]){"-include", recipe->unit, head, "-o", NULL});
     g_ptr_array_add(words, g_build_filename(folder, TEXT, NULL));
     forecast->standby =
         standby_start_step(compilation, words, g_steal_pointer(&folder), park, forecast);
@@ -147,42 +128,129 @@ void forecast_free(Forecast *forecast)
     standby_free(forecast->standby);
     open_gate(forecast);
     g_bytes_unref(forecast->last);
+    g_hash_table_unref(forecast->stretches);
     g_free(forecast->gate_path);
-    g_free(forecast->head);
-    g_free(forecast->unit);
     g_free(forecast);
 }
 
-bool forecast_waits_at(const Forecast *forecast, const Compilation *compilation, size_t offset)
+bool forecast_waits_on(const Forecast *forecast, const Compilation *compilation)
 {
-    return forecast && forecast->offset == offset && standby_is_alive(forecast->standby) &&
+    return forecast && standby_is_alive(forecast->standby) &&
            g_bytes_equal(forecast->last, compilation->text);
 }
 
-static GBytes *preprocess_tail(Forecast *forecast, GCancellable *cancel)
+bool forecast_is_ready(const Forecast *forecast)
 {
-    if (!standby_claim(forecast->standby, cancel))
+    return standby_is_parked(forecast->standby);
+}
+
+/* NULL unless just one file has changed, and it is read just once. */
+static const Stretch *find_saved(const Forecast *forecast)
+{
+    const Stretch *saved = NULL;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, forecast->stretches);
+    for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
+        const Stretch *stretch = value;
+        g_autofree char *stamp = file_stamp(stretch->path, NULL);
+        if (g_strcmp0(stamp, stretch->stamp) == 0)
+            continue;
+        if (saved || stretch->entries > 1)
+            return NULL;
+        saved = stretch;
+    }
+    return saved;
+}
+
+/* What follows the name of that directive, if the line is one. */
+static const char *after_directive(const char *line, const char *name)
+{
+    line += strspn(line, " \t");
+    const char *rest = *line == '#' ? after_prefix(line + 1 + strspn(line + 1, " \t"), name) : NULL;
+    return rest ? rest + strspn(rest, " \t") : NULL;
+}
+
+static bool includes(const char *line, const Marker *header)
+{
+    g_autofree char *path = marker_file(header);
+    return after_directive(line, "include") && strstr(line, path_name(path));
+}
+
+static gboolean has_name(void *path, void *stretch G_GNUC_UNUSED, void *header)
+{
+    return g_str_equal(path_name(path), path_name(header));
+}
+
+/* The tail is in another folder than the file. A header that was read already gave nothing here
+ * before; a new one beside the file is named in full. */
+static void append_line(GString *tail, const Forecast *forecast, const char *line,
+                        const char *folder)
+{
+    const char *quote = after_directive(line, "include");
+    g_autofree char *name =
+        quote && *quote == '"' ? g_strndup(quote + 1, strcspn(quote + 1, "\"")) : NULL;
+    g_autofree char *path = name ? g_build_filename(folder, name, NULL) : NULL;
+    if (name && g_hash_table_find(forecast->stretches, has_name, name))
+        g_string_append_c(tail, '\n');
+    else if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        g_string_append_printf(tail, "#include \"%s\"\n", path);
+    else
+        g_string_append_printf(tail, "%s\n", line);
+}
+
+/* NULL if the file's stretch no longer begins behind an #include. */
+static char *write_tail(const Forecast *forecast, const Stretch *saved, const char *source)
+{
+    g_auto(GStrv) lines = g_strsplit(after_byte_order_mark(source), "\n", -1);
+    unsigned first = saved->resume.line - 1, count = g_strv_length(lines);
+    if (first >= count || (first && !includes(lines[first - 1], &saved->included)))
+        return NULL;
+
+    /* An #if must end in its own file, so those that are open there are opened again. */
+    int nesting = 0;
+    for (unsigned i = 0; i < first; i++)
+        nesting += (after_directive(lines[i], "if") != NULL) -
+                   (after_directive(lines[i], "endif") != NULL);
+    GString *tail = g_string_new("");
+    for (; nesting > 0; nesting--)
+        g_string_append(tail, "#if 1\n");
+    /* What an #ifndef and a #define protect, as a guard does, was not defined the first time. */
+    for (unsigned i = first; i + 1 < count; i++) {
+        const char *tested = after_directive(lines[i], "ifndef");
+        const char *defined = after_directive(lines[i + 1], "define");
+        if (tested && g_strcmp0(tested, defined) == 0)
+            g_string_append_printf(tail, "#undef %s\n", tested);
+    }
+    g_string_append_printf(tail, "#line %u \"%.*s\"\n", saved->resume.line,
+                           (int)saved->resume.name_length, saved->resume.name);
+    g_autofree char *folder = g_path_get_dirname(saved->path);
+    for (unsigned i = first; i < count && (*lines[i] || i + 1 < count); i++)
+        append_line(tail, forecast, lines[i], folder);
+    return g_string_free(tail, FALSE);
+}
+
+static GBytes *preprocess_tail(Forecast *forecast, const Stretch *saved, GCancellable *cancel)
+{
+    g_autoptr(GBytes) source = file_read(saved->path, SOURCE_SIZE_LIMIT, NULL);
+    g_autofree char *tail = source ? write_tail(forecast, saved, bytes_text(source)) : NULL;
+    if (!tail || !standby_claim(forecast->standby, cancel))
         return NULL;
     const char *folder = standby_folder(forecast->standby);
-    const Marker *resume = &forecast->resume;
-    g_autoptr(GBytes) source = file_read(forecast->unit, SOURCE_SIZE_LIMIT, NULL);
-    const char *tail = source ? after_prefix(bytes_text(source), forecast->head) : NULL;
-    g_autofree char *directive = g_strdup_printf("#line %u \"%.*s\"\n", resume->line,
-                                                 (int)resume->name_length, resume->name);
-    g_autofree char *opening = for_each_open_if(forecast, "#if 1\n", directive);
-    if (!tail || !write_part(folder, TAIL, opening, after_byte_order_mark(tail)))
+    g_autofree char *tail_path = file_write_text_in(folder, TAIL, tail, NULL);
+    if (!tail_path)
         return NULL;
     open_gate(forecast);
     g_auto(Output) output = {0};
+    if (!standby_finish(forecast->standby, cancel, &output) || !output.succeeded)
+        return NULL;
     g_autofree char *path = g_build_filename(folder, TEXT, NULL);
-    return standby_finish(forecast->standby, cancel, &output) && output.succeeded
-               ? file_read(path, PRODUCT_SIZE_LIMIT, NULL)
-               : NULL;
+    return file_read(path, PRODUCT_SIZE_LIMIT, NULL);
 }
 
 GBytes *forecast_finish(Forecast *forecast, GCancellable *cancel)
 {
-    g_autoptr(GBytes) output = preprocess_tail(forecast, cancel);
+    const Stretch *saved = forecast_is_ready(forecast) ? find_saved(forecast) : NULL;
+    g_autoptr(GBytes) output = saved ? preprocess_tail(forecast, saved, cancel) : NULL;
     const char *entry = output ? strstr(bytes_text(output), "/" TAIL "\" 1\n") : NULL;
     const char *end = entry ? strstr(entry, "/" HEAD "\" 2\n") : NULL;
     Marker directive;
@@ -191,7 +259,8 @@ GBytes *forecast_finish(Forecast *forecast, GCancellable *cancel)
     end = memrchr(entry, '\n', end - entry);
 
     const char *last = bytes_text(forecast->last);
-    g_autoptr(GString) text = g_string_new_len(last, forecast->resume.end - last);
+    g_autoptr(GString) text = g_string_new_len(last, saved->resume.end - last);
     g_string_append_len(text, directive.end, end + 1 - directive.end);
+    g_string_append(text, saved->end);
     return g_str_equal(text->str, last) ? NULL : g_string_free_to_bytes(g_steal_pointer(&text));
 }

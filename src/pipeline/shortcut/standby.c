@@ -195,6 +195,12 @@ bool standby_is_alive(Standby *standby)
     return standby->phase < CLAIMED;
 }
 
+bool standby_is_parked(Standby *standby)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&standby->lock);
+    return standby->phase == PARKED;
+}
+
 static void wait_while(Standby *standby, Phase phase, GCancellable *cancel)
 {
     while (standby->phase == phase && !g_cancellable_is_cancelled(cancel))

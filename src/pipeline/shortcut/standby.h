@@ -23,6 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Standby, standby_free)
 const char *standby_folder(const Standby *standby);
 /* False once it has failed or been dropped. */
 bool standby_is_alive(Standby *standby);
+bool standby_is_parked(Standby *standby);
 /* Waits until it is parked, and keeps it from being dropped. Its input may then be put in place. */
 bool standby_claim(Standby *standby, GCancellable *cancel);
 /* After a claim: lets it run on. */

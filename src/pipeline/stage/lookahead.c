@@ -46,8 +46,7 @@ void look_ahead(const LookAhead *ahead)
     if (symbols && ahead->symbol && alone_applies(compilation) &&
         alone_pays(shortcuts, symbols, ahead->symbol))
         alone_prepare(shortcuts, compilation, ahead->outline, ahead->symbol, edit);
-    size_t cut = cut_before(compilation->text, edit);
-    shortcuts_warm_forecast(shortcuts, compilation, cut);
+    shortcuts_warm_forecast(shortcuts, compilation, 0);
     if (ahead->is_unit_built)
-        shortcuts_warm_compiler(shortcuts, compilation, cut, NULL);
+        shortcuts_warm_compiler(shortcuts, compilation, cut_before(compilation->text, edit), NULL);
 }
