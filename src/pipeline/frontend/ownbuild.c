@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { OUTPUT_TO_QUOTE = 1500 };
+enum { OUTPUT_TO_QUOTE = 1500, TURN_CHECK_US = 10000 };
 
 static void watch(Build *build, const char *path)
 {
@@ -23,6 +23,21 @@ static void watch(Build *build, const char *path)
     g_bytes_unref(inputs_add(build->inputs, NULL, path, INPUT_PROJECT));
 }
 
+/* A cancelled make must have cleared away its half-made files before the next one starts. */
+static bool run_in_turn(const Command *command, GCancellable *cancel, Output *output,
+                        GError **error)
+{
+    static gint is_running;
+    while (!g_atomic_int_compare_and_exchange(&is_running, false, true)) {
+        if (g_cancellable_set_error_if_cancelled(cancel, error))
+            return false;
+        g_usleep(TURN_CHECK_US);
+    }
+    bool ok = process_run(command, cancel, output, error);
+    g_atomic_int_set(&is_running, false);
+    return ok;
+}
+
 bool own_build_run(const Job *job, Build *build, GError **error)
 {
     /* As they are before the command reads them, so that a save during the run is noticed. */
@@ -32,16 +47,13 @@ bool own_build_run(const Job *job, Build *build, GError **error)
     for (unsigned i = 0; job->earlier && i < job->earlier->all->len; i++)
         watch(build, inputs_at(job->earlier, i)->path);
 
-    /* A cancelled make must have cleared away its half-made files before the next one starts. */
-    static GMutex one_at_a_time;
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&one_at_a_time);
     job_enter(job, STAGE_COMPILING);
     const Recipe *recipe = build->recipe;
     Command command = {.argv = WORDS("/bin/sh", "-c", recipe->build),
                        .directory = recipe->directory,
                        .is_ended_gently = true};
     g_auto(Output) output = {0};
-    if (!process_run(&command, job->cancel, &output, error))
+    if (!run_in_turn(&command, job->cancel, &output, error))
         return false;
     g_autofree char *log = g_strconcat(bytes_text(output.out), bytes_text(output.err), NULL);
     diagnostics_read(build->diagnostics, log, NULL, recipe->directory);
