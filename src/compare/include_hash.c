@@ -19,7 +19,7 @@ struct IncludeHash {
     GPtrArray *forced;   /* headers that a flag includes, and the files of linked units */
     GHashTable *planned; /* the hashes of the settings whose flags are in those */
 
-    GHashTable *includes; /* blob id -> what it includes */
+    GHashTable *includes; /* blob id, or path if untracked -> what it includes */
     Revision *revision;   /* that is being walked */
     GPtrArray *files;     /* of the last version; most commits leave them all alone */
     uint64_t files_hash;
@@ -121,13 +121,15 @@ static bool visit(const char *path, GArray **includes, void *data)
 {
     IncludeHash *hasher = data;
     const char *id = revision_file_id(hasher->revision, path);
-    if (!id)
+    if (!id && !tree_has_file(&hasher->revision->tree, path))
         return false;
-    if (!g_hash_table_contains(hasher->includes, id)) {
+    /* A file lent by the working tree has no history, but what it includes may. */
+    const char *key = id ? id : path;
+    if (!g_hash_table_contains(hasher->includes, key)) {
         g_autoptr(GBytes) content = tree_read(&hasher->revision->tree, path, NULL);
-        g_hash_table_insert(hasher->includes, g_strdup(id), includes_scan(content));
+        g_hash_table_insert(hasher->includes, g_strdup(key), includes_scan(content));
     }
-    *includes = g_array_ref(g_hash_table_lookup(hasher->includes, id));
+    *includes = g_array_ref(g_hash_table_lookup(hasher->includes, key));
     words_add(hasher->files, path);
     return true;
 }

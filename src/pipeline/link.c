@@ -96,14 +96,22 @@ static char *list_complete_kernels(GHashTable *kernels, GHashTable *missing)
     return words_join(symbols, ",");
 }
 
+static const char *how_to_link(const FrontEnd *front_end)
+{
+    if (front_end->is_remote)
+        return "a server is sent one unit only, so build it here";
+    if (!front_end->compiles_source)
+        return "open the linked program, or a library that holds both objects";
+    return "name its source after --, or list it in compile_commands.json";
+}
+
 static void explain(Build *build, GHashTable *missing, const GError *error)
 {
     g_autoptr(GList) symbols = g_list_sort(g_hash_table_get_keys(missing), (GCompareFunc)strcmp);
     g_autofree char *name = symbols ? name_qualified(symbols->data) : NULL;
     g_autofree char *reason =
-        name ? g_strdup_printf("%s is defined in no unit that was found and built; name its source "
-                               "after --, or list it in compile_commands.json",
-                               name)
+        name ? g_strdup_printf("%s is defined in no unit that was found and built; %s", name,
+                               how_to_link(build->recipe->front_end))
              : g_strndup(error->message, 300);
     build_say(build, SEVERITY_NOTE, "not linked, so some figures are bounds: %s", reason);
 }

@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "listing/names.h"
 #include "listing/resources/calls.h"
+#include "toolchain/filetype.h"
 #include "toolchain/project/database.h"
 
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct {
     char *file;
     char *output;     /* of its database entry, or NULL */
     size_t closeness; /* units of one program have their outputs in one folder */
+    bool is_library;  /* of -l: it may be huge, so it is not read on a guess */
     Build *build;     /* NULL until it is built */
 } Candidate;
 
@@ -46,6 +48,30 @@ static int closest_first(const void *left, const void *right)
     return (a->closeness < b->closeness) - (a->closeness > b->closeness);
 }
 
+static GPtrArray *list_values(const Recipe *recipe, const char *name)
+{
+    GPtrArray *values = words_new();
+    FOR_EACH(const Flag, flag, recipe->flags.all) {
+        g_auto(GStrv) items = flag_is(flag, name) ? split_nvcc_list(flag->value, NULL) : NULL;
+        words_add_all(values, items);
+    }
+    return values;
+}
+
+/* Where the linker would find -lNAME among the -L folders, or NULL. */
+static char *find_library(const Recipe *recipe, const char *name)
+{
+    g_autofree char *file = g_strconcat("lib", name, ".a", NULL);
+    g_autoptr(GPtrArray) folders = list_values(recipe, "-L");
+    FOR_EACH(const char, folder, folders) {
+        g_autofree char *full = path_absolute(folder, recipe->directory);
+        g_autofree char *path = path_resolve(file, full);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
 static GArray *list_candidates(const Recipe *recipe, Tree *tree)
 {
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
@@ -56,6 +82,13 @@ static GArray *list_candidates(const Recipe *recipe, Tree *tree)
     FOR_EACH(const char, input, recipe->flags.inputs) {
         Candidate named = {.file = g_strdup(input), .closeness = SIZE_MAX};
         g_array_append_val(candidates, named);
+    }
+    g_autoptr(GPtrArray) libraries = list_values(recipe, "-l");
+    FOR_EACH(const char, name, libraries) {
+        Candidate library = {
+            .file = find_library(recipe, name), .closeness = SIZE_MAX, .is_library = true};
+        if (library.file)
+            g_array_append_val(candidates, library);
     }
     g_autoptr(GPtrArray) entries = recipe_database_entries(recipe, tree);
     const char *own =
@@ -102,6 +135,8 @@ static void build_candidate(Providers *providers, Candidate *candidate)
     set_string(&request->entry, candidate->output);
     set_string(&request->arch, providers->build->listing->arch);
     g_clear_pointer(&request->kernel, g_free);
+    if (is_artifact(candidate->file))
+        g_clear_pointer(&request->flags, g_strfreev);
     request->is_unlinked = true;
     request->is_lazy = false;
     candidate->build =
@@ -142,7 +177,7 @@ static bool take_definitions(const Build *build, const char *name, GPtrArray *mo
 static bool mentions(Tree *tree, const char *file, const char *identifier)
 {
     g_autoptr(GBytes) text = tree_read(tree, file, NULL);
-    return text && strstr(bytes_text(text), identifier);
+    return text && memmem(bytes_text(text), g_bytes_get_size(text), identifier, strlen(identifier));
 }
 
 static bool search(Providers *providers, const char *name, bool is_blind, GPtrArray *modules)
@@ -152,6 +187,8 @@ static bool search(Providers *providers, const char *name, bool is_blind, GPtrAr
     FOR_EACH_VALUE(Candidate, candidate, providers->candidates) {
         if (found && (is_blind || candidate->closeness < found->closeness))
             break;
+        if (is_blind && candidate->is_library)
+            continue;
         if (!candidate->build && is_blind && providers->blind_builds++ >= BLIND_BUILD_LIMIT)
             break;
         if (!candidate->build &&

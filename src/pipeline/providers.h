@@ -1,5 +1,5 @@
 /* Finds the other units that define what relocatable code leaves undefined: among the modules of
- * the same file, the sources on the command line, and the entries of the database. */
+ * the same file, the sources, objects and libraries on the command line, and the database. */
 #pragma once
 
 #include "pipeline/result.h"
