@@ -3,11 +3,14 @@
 #include "base/pool.h"
 #include "base/words.h"
 #include "pipeline/frontend/artifact.h"
+#include "toolchain/command.h"
+
+#include <string.h>
 
 typedef struct {
     const Job *job;
-    const Recipe *recipe;
-    const GPtrArray *others;
+    GPtrArray *requests; /* these three have an element for each build */
+    GPtrArray *variants;
     GPtrArray *builds;
 } Spread;
 
@@ -32,45 +35,105 @@ GPtrArray *architectures_others(const Recipe *recipe)
     return names;
 }
 
-static Build *build_other(const Spread *spread, const char *arch)
+static bool shares_sass(const Recipe *recipe, const Target *target)
 {
-    g_autoptr(Request) request = request_copy(spread->job->request);
-    set_string(&request->arch, arch);
-    /* The user's own command has run already, and made the code for every architecture. */
-    if (spread->recipe->front_end->runs_own_command) {
-        set_string(&request->build, "true");
-        set_string(&request->artifact, spread->recipe->artifact);
+    FOR_EACH_VALUE(const Target, other, recipe->flags.targets)
+        if (g_str_equal(other->sass, target->sass) && !g_str_equal(other->ptx, target->ptx))
+            return true;
+    return false;
+}
+
+/* `entry` is like "entry 2", or NULL. Returns the copy of the request that will be built. */
+static Request *add_build(Spread *spread, const Request *request, const char *entry,
+                          const char *ptx)
+{
+    g_autoptr(GPtrArray) parts = words_new();
+    if (entry)
+        words_add(parts, entry);
+    if (ptx)
+        words_add_printf(parts, "from compute_%s", ptx);
+    g_ptr_array_add(spread->variants, parts->len ? words_join(parts, " ") : NULL);
+    Request *copy = request_copy(request);
+    g_ptr_array_add(spread->requests, copy);
+    return copy;
+}
+
+/* The request itself, then one for each target that it leaves out. The recipe may be NULL. */
+static void add_targets(Spread *spread, const Request *request, const Recipe *recipe,
+                        const char *entry)
+{
+    const Target *own = recipe ? &recipe->target : NULL;
+    add_build(spread, request, entry, own && shares_sass(recipe, own) ? own->ptx : NULL);
+    if (!recipe || (request->arch && strchr(request->arch, ',')))
+        return;
+    FOR_EACH_VALUE(const Target, target, recipe->flags.targets) {
+        bool is_left_out = g_str_equal(target->sass, own->sass)
+                               ? !g_str_equal(target->ptx, own->ptx)
+                               : !request->arch;
+        if (!is_left_out)
+            continue;
+        const char *ptx = shares_sass(recipe, target) ? target->ptx : NULL;
+        Request *other = add_build(spread, request, entry, ptx);
+        g_free(other->arch);
+        other->arch =
+            ptx ? g_strdup_printf("compute_%s,sm_%s", ptx, target->sass) : target_name(target);
+        /* The user's own command has run already, and made the code for every architecture. */
+        if (recipe->front_end->runs_own_command) {
+            set_string(&other->build, "true");
+            set_string(&other->artifact, recipe->artifact);
+        }
     }
-    return build_run(
-        &(Job){.request = request, .tree = spread->job->tree, .cancel = spread->job->cancel});
+}
+
+/* Leaves out an entry that would be built just as an earlier one. */
+static void add_entries(Spread *spread, unsigned count)
+{
+    const Job *job = spread->job;
+    g_autoptr(GHashTable) seen = string_table_new(NULL);
+    for (unsigned i = 1; i <= count; i++) {
+        g_autoptr(Request) request = request_copy(job->request);
+        request->entry = g_strdup_printf("%u", i);
+        g_autoptr(Recipe) recipe = recipe_new(request, job->tree, job->cancel, NULL);
+        g_autoptr(Digest) digest = digest_new();
+        if (recipe)
+            recipe_digest(recipe, digest);
+        g_autofree char *entry = g_strconcat("entry ", request->entry, NULL);
+        if (g_hash_table_add(seen, digest_hex(digest)))
+            add_targets(spread, request, recipe, entry);
+    }
 }
 
 static void build_one(unsigned index, void *data)
 {
     const Spread *spread = data;
-    if (index > 0)
-        spread->builds->pdata[index] = build_other(spread, spread->others->pdata[index - 1]);
-    else if (!spread->builds->pdata[0])
-        spread->builds->pdata[0] = build_run(spread->job);
+    Job job =
+        index ? (Job){.tree = spread->job->tree, .cancel = spread->job->cancel} : *spread->job;
+    job.request = spread->requests->pdata[index];
+    Build **build = (Build **)&spread->builds->pdata[index];
+    if (!*build)
+        *build = build_run(&job);
+    if (*build && spread->builds->len > 1)
+        set_string(&(*build)->variant, spread->variants->pdata[index]);
 }
 
 GPtrArray *architectures_build(const Job *job)
 {
     g_autoptr(GPtrArray) builds = g_ptr_array_new_with_free_func((GDestroyNotify)build_unref);
-    g_autoptr(Recipe) planned = NULL;
-    if (!job->request->arch)
-        planned = recipe_new(job->request, job->tree, job->cancel, NULL);
-
-    /* What built code holds is known only once it has been read. */
-    const Recipe *recipe = planned;
+    g_autoptr(GPtrArray) requests = g_ptr_array_new_with_free_func((GDestroyNotify)request_free);
+    g_autoptr(GPtrArray) variants = words_new();
+    Spread spread = {.job = job, .requests = requests, .variants = variants, .builds = builds};
+    g_autoptr(Recipe) planned = recipe_new(job->request, job->tree, job->cancel, NULL);
     if (!planned || !planned->front_end->compiles_source) {
+        /* What built code holds is known only once it has been read. */
         Build *first = build_run(job);
         g_ptr_array_add(builds, first);
-        recipe = first && first->listing ? first->recipe : NULL;
+        add_targets(&spread, job->request, first && first->listing ? first->recipe : NULL, NULL);
+    } else if (planned->entries->len > 1 && !job->request->entry) {
+        add_entries(&spread, planned->entries->len);
+    } else {
+        add_targets(&spread, job->request, planned, NULL);
     }
-    g_autoptr(GPtrArray) others = architectures_others(recipe);
-    g_ptr_array_set_size(builds, (int)others->len + 1);
-    Spread spread = {.job = job, .recipe = recipe, .others = others, .builds = builds};
+    g_ptr_array_set_size(builds, (int)requests->len);
     pool_run(builds->len, build_one, &spread, job->cancel);
     return g_cancellable_is_cancelled(job->cancel) ? NULL : g_steal_pointer(&builds);
 }

@@ -8,7 +8,8 @@ Recipe *architectures_recipe(const Request *request, GCancellable *cancel);
 /* The names of those that the recipe leaves out, like "sm_90". Empty if --arch chose. */
 GPtrArray *architectures_others(const Recipe *recipe);
 
-/* An array with a Build for each, made in parallel. The first is what build_run would give, and
- * only it is observed. Any may have failed. Returns NULL only if cancelled.
+/* An array with a Build for each, made in parallel; and that for each distinct database entry,
+ * unless --entry picks one. The first is what build_run would give, and only it is observed. Any
+ * may have failed. Returns NULL only if cancelled.
  * The job has no shortcuts, and its tree is read from several threads. */
 GPtrArray *architectures_build(const Job *job);

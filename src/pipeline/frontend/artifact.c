@@ -142,8 +142,6 @@ static bool load(const Job *job, Build *build, const char *path, GError **error)
     if (!job->request->is_unlinked)
         build->listing->is_before_lto = holds_lto_input(recipe->toolkit, path, job->cancel);
     triton_read_launch(job, build);
-    if (job->observer.recipe)
-        job->observer.recipe(recipe, job->observer.data);
     return true;
 }
 
@@ -160,6 +158,8 @@ bool artifact_build(const Job *job, Build *build, GError **error)
 {
     build->is_hopeless = job->tree ? !load_committed(job, build, error)
                                    : !load(job, build, build->recipe->artifact, error);
+    if (!build->is_hopeless && job->observer.recipe)
+        job->observer.recipe(build->recipe, job->observer.data);
     return !build->is_hopeless;
 }
 
@@ -188,5 +188,7 @@ bool artifact_build_by_command(const Job *job, Build *build, GError **error)
         ok = load(job, build, build->recipe->artifact, error);
     own_build_watch(job, build);
     warn_of_foreign_code(build);
+    if (ok && job->observer.recipe)
+        job->observer.recipe(build->recipe, job->observer.data);
     return ok;
 }

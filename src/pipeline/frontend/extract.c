@@ -76,10 +76,11 @@ bool extract_targets(const Toolkit *toolkit, const char *path, GArray *targets,
         g_autoptr(GPtrArray) members = fatbin_list(toolkit, path, cancel, error);
         if (!members)
             return false;
-        for (int pass = 0; pass < 2 && !targets->len; pass++)
-            for (unsigned i = 0; i < members->len; i++)
-                if (((Member *)members->pdata[i])->is_ptx == pass)
-                    add_target(targets, ((Member *)members->pdata[i])->arch);
+        /* Those with a cubin come first, as the first is the one shown. */
+        for (int pass = 0; pass < 2; pass++)
+            FOR_EACH(const Member, member, members)
+                if (member->is_ptx == pass)
+                    add_target(targets, member->arch);
         if (targets->len)
             return true;
         return fail(error, "%s has no GPU code, or only for link-time optimisation",
@@ -123,6 +124,32 @@ static GBytes *ptx_by_name(const GPtrArray *texts, const Member *cubin)
     return found ? g_bytes_ref(found) : NULL;
 }
 
+/* Whether a cubin has its first kernel. One without kernels counts as assembled. */
+static bool is_assembled(const Member *text, const GPtrArray *cubins)
+{
+    g_autoptr(GPtrArray) symbols = ptx_entry_symbols(text->content);
+    if (!symbols->len)
+        return cubins->len > 0;
+    FOR_EACH(const Cubin, cubin, cubins)
+        if (cubin_symbol(cubin, symbols->pdata[0]))
+            return true;
+    return false;
+}
+
+/* In a library, one source may have a cubin for an architecture and another only PTX. */
+static void add_lone_texts(GPtrArray *modules, const GPtrArray *texts, const char *arch)
+{
+    g_autoptr(GPtrArray) cubins = g_ptr_array_new_with_free_func((GDestroyNotify)cubin_free);
+    for (unsigned i = 0; texts->len && i < modules->len; i++) {
+        Cubin *cubin = cubin_new(((Products *)modules->pdata[i])->cubin, NULL);
+        if (cubin)
+            g_ptr_array_add(cubins, cubin);
+    }
+    FOR_EACH(const Member, text, texts)
+        if (g_str_equal(text->arch, arch) && !is_assembled(text, cubins))
+            add_module(modules, NULL, g_bytes_ref(text->content));
+}
+
 static bool add_members(GPtrArray *modules, const Toolkit *toolkit, const char *path,
                         const char *arch, GCancellable *cancel, GError **error)
 {
@@ -143,8 +170,7 @@ static bool add_members(GPtrArray *modules, const Toolkit *toolkit, const char *
         add_module(modules, g_bytes_ref(cubin->content),
                    cubin_has_ptx_lines(cubin->content) ? ptx_of_cubin(cubin->content, candidates)
                                                        : ptx_by_name(texts, cubin));
-    for (unsigned i = 0; !cubins->len && i < candidates->len; i++)
-        add_module(modules, NULL, g_bytes_ref(candidates->pdata[i]));
+    add_lone_texts(modules, texts, arch);
     return true;
 }
 
