@@ -10,7 +10,6 @@
 #include <string.h>
 
 #define DATABASE_NAME "compile_commands.json"
-#define SPACE " \t\r\n"
 
 static GPtrArray *find_named(const char *named, Snapshot *snapshot, GError **error)
 {
@@ -69,7 +68,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entry, entry_free)
 static bool fail_at(const Database *database, const char *at, GError **error, const char *message)
 {
     unsigned line = 1;
-    for (const char *each = bytes_text(database->content); each < at && *each; each++)
+    for (const char *each = bytes_text(database->index->content); each < at && *each; each++)
         line += *each == '\n';
     return fail(error, "%s:%u: %s", path_for_display(database->path), line, message);
 }
@@ -151,26 +150,9 @@ static bool add_entry(GPtrArray *entries, const Database *database, const char *
     return true;
 }
 
-/* The end of the object that starts at `at`, or NULL. */
-static const char *object_end(const char *at)
+static bool report_syntax(const Database *database, GError **error)
 {
-    for (int depth = 0; *(at += strcspn(at, "{}\""));) {
-        if (*at++ != '"') {
-            depth += at[-1] == '{' ? 1 : -1;
-            if (depth == 0)
-                return at;
-            continue;
-        }
-        while (*(at += strcspn(at, "\"\\\n")) == '\\' && at[1])
-            at += 2;
-        if (*at++ != '"')
-            return NULL;
-    }
-    return NULL;
-}
-
-static bool report_syntax(const Database *database, const char *text, GError **error)
-{
+    const char *text = after_byte_order_mark(bytes_text(database->index->content));
     json_error_t problem;
     g_autoptr(json_t) whole = json_loads(text, JSON_DECODE_ANY, &problem);
     if (whole)
@@ -195,37 +177,37 @@ static bool mentions(const char *start, const char *end, const char *const *hint
     return false;
 }
 
-/* Parsing all of a large database takes several times as long as the first frame may. So the text
- * is only cut into objects, and those that mention the file are parsed. */
-GPtrArray *database_entries(const char *path, Snapshot *snapshot, const char *file, GError **error)
+/* Parsing all of a large database takes several times as long as the first frame may. So only the
+ * objects are parsed that are for a file of this name or, without `by_name`, that mention it. */
+static bool add_entries(GPtrArray *entries, const Database *database, const char *file,
+                        bool by_name, GError **error)
 {
-    g_autoptr(GBytes) content = tree_read(&snapshot->tree, path, error);
-    if (!content)
-        return NULL;
-    g_autofree char *real_path = path_resolve(path, NULL);
-    const Database *database =
-        &(Database){.path = real_path, .content = content, .snapshot = snapshot};
-    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
     g_autofree char *real = file ? path_resolve(file, NULL) : NULL;
     const char *const *hints = file ? WORDS(plain_name(file), plain_name(real))
                                     : WORDS(".cu\"", "-x", "nvcc_wrapper", "nvc++");
-    const char *text = after_byte_order_mark(bytes_text(content));
-    const char *at = text + strspn(text, SPACE);
-    bool is_array = *at == '[';
-    for (char separator = '['; is_array && *at == separator; separator = ',') {
-        const char *start = at + 1 + strspn(at + 1, SPACE),
-                   *end = *start == '{' ? object_end(start) : NULL;
-        at = end ? end + strspn(end, SPACE) : start;
-        if (!end) {
-            is_array = separator == '[';
-            break;
-        }
-        bool is_mentioned = mentions(start, end, hints);
-        if (is_mentioned && !add_entry(entries, database, start, end - start, real, error))
-            return NULL;
+    by_name &= !word_in("", hints);
+    FOR_EACH_VALUE(const IndexSpan, span, database->index->spans) {
+        bool may_fit = by_name && span->name ? word_in(span->name, hints)
+                                             : mentions(span->start, span->end, hints);
+        if (may_fit &&
+            !add_entry(entries, database, span->start, span->end - span->start, real, error))
+            return false;
     }
-    if (is_array && *at == ']' && !at[1 + strspn(at + 1, SPACE)])
-        return g_steal_pointer(&entries);
-    report_syntax(database, text, error);
-    return NULL;
+    return database->index->is_whole || report_syntax(database, error);
+}
+
+GPtrArray *database_entries(const char *path, Snapshot *snapshot, const char *file, GError **error)
+{
+    g_autoptr(DatabaseIndex) index = database_index_get(path, snapshot, error);
+    if (!index)
+        return NULL;
+    g_autofree char *real_path = path_resolve(path, NULL);
+    Database database = {.path = real_path, .index = index, .snapshot = snapshot};
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
+    if (file && !add_entries(entries, &database, file, true, error))
+        return NULL;
+    /* An entry's file may be a link of another name. */
+    if (!entries->len && !add_entries(entries, &database, file, false, error))
+        return NULL;
+    return g_steal_pointer(&entries);
 }

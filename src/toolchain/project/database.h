@@ -2,7 +2,7 @@
 #pragma once
 
 #include "toolchain/project/driver.h"
-#include "toolchain/project/snapshot.h"
+#include "toolchain/project/index.h"
 
 typedef struct {
     char *file, *directory; /* absolute */
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     char *path; /* with links resolved */
-    GBytes *content;
+    const DatabaseIndex *index;
     Snapshot *snapshot;
 } Database;
 
