@@ -12,13 +12,15 @@ enum { QUERY_TIME_LIMIT_MS = 5000 };
 
 bool target_parse(const char *name, Target *target, GError **error)
 {
-    g_autoptr(GRegex) pattern =
-        g_regex_new("^(?:sm_?|compute_|lto_)?([0-9]{1,2})\\.?([0-9][af]?)$", 0, 0, NULL);
+    g_autoptr(GRegex) pattern = g_regex_new(
+        "^(?:compute_([0-9]{2,3}[af]?),)?(?:sm_?|compute_|lto_)?([0-9]{1,2})\\.?([0-9][af]?)$", 0,
+        0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(pattern, name, 0, &match))
         return fail(error, "'%s' is not an architecture; write one like sm_80 or sm_90a", name);
-    g_autofree char *number = g_match_info_expand_references(match, "\\1\\2", NULL);
-    g_strlcpy(target->ptx, number, sizeof target->ptx);
+    g_autofree char *ptx = g_match_info_fetch(match, 1);
+    g_autofree char *number = g_match_info_expand_references(match, "\\2\\3", NULL);
+    g_strlcpy(target->ptx, *ptx ? ptx : number, sizeof target->ptx);
     g_strlcpy(target->sass, number, sizeof target->sass);
     return true;
 }
@@ -48,8 +50,10 @@ const Target *target_find(const GArray *targets, const Target *wanted)
 
 void targets_add(GArray *targets, const Target *target)
 {
-    if (!target_find(targets, target))
-        g_array_append_val(targets, *target);
+    FOR_EACH_VALUE(const Target, other, targets)
+        if (g_str_equal(other->sass, target->sass) && g_str_equal(other->ptx, target->ptx))
+            return;
+    g_array_append_val(targets, *target);
 }
 
 static void *ask_capability(const void *subject G_GNUC_UNUSED, GCancellable *cancel, GError **error)

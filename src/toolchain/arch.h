@@ -11,7 +11,8 @@ typedef struct {
     char sass[8];
 } Target;
 
-/* Accepts sm_90a, compute_90a, sm90a, 90a and 9.0a. */
+/* Accepts sm_90a, compute_90a, sm90a, 90a and 9.0a; and compute_75,sm_80 for SASS from older PTX.
+ */
 bool target_parse(const char *name, Target *target, GError **error);
 /* "sm_90a" */
 char *target_name(const Target *target);
@@ -20,7 +21,7 @@ char *target_gencode(const Target *target);
 unsigned target_number(const Target *target);
 /* The first in an array of Target with the same SASS architecture, or NULL. */
 const Target *target_find(const GArray *targets, const Target *wanted);
-/* Unless it has one with that SASS architecture. */
+/* Unless it has the very same. */
 void targets_add(GArray *targets, const Target *target);
 
 /* The architecture of this machine's first GPU. False if it has none. */

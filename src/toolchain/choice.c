@@ -66,7 +66,8 @@ bool choose_target(Recipe *recipe, const char *chosen, const char *from_settings
         recipe->flags.lacks_native_gpu = false;
         if (!target_parse(chosen, target, error))
             return false;
-        *target = target_find(named, target) ? *target_find(named, target) : *target;
+        if (target_find(named, target) && !strchr(chosen, ','))
+            *target = *target_find(named, target);
         return true;
     }
     recipe->arch_origin =
