@@ -48,7 +48,7 @@ static void scan_for(GArray *includes, const char *text, const char *keyword, bo
             continue;
         at += strspn(at, " \t");
         /* Such as `#ifdef __has_include`. */
-        if (asks && *at != '(' && *at != '\\' && !is_in_definition(text, word))
+        if (asks && *at != '(' && !is_in_definition(text, word))
             continue;
         at += strspn(at, " \t(");
         include.is_quoted = *at == '"';
@@ -59,12 +59,26 @@ static void scan_for(GArray *includes, const char *text, const char *keyword, bo
     }
 }
 
+char *without_splices(GBytes *content)
+{
+    GString *joined = g_string_sized_new(g_bytes_get_size(content));
+    const char *text = bytes_text(content);
+    for (const char *slash; (slash = strchr(text, '\\'));) {
+        const char *end = slash + 1 + strspn(slash + 1, " \t\r");
+        bool is_splice = *end == '\n';
+        g_string_append_len(joined, text, (is_splice ? slash : end) - text);
+        text = end + is_splice;
+    }
+    return g_string_free(g_string_append(joined, text), FALSE);
+}
+
 static GArray *scan(GBytes *content, bool keeps_computed)
 {
     GArray *includes = g_array_new(FALSE, FALSE, sizeof(Include));
     g_array_set_clear_func(includes, include_clear);
+    g_autofree char *text = without_splices(content);
     for (const char *const *word = WORDS("include", "INCLUDE", "embed", "import"); *word; word++)
-        scan_for(includes, bytes_text(content), *word, keeps_computed);
+        scan_for(includes, text, *word, keeps_computed);
     return includes;
 }
 
@@ -82,7 +96,7 @@ GPtrArray *includes_guess(GBytes *content)
 {
     static const char letters[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_./+-";
     GPtrArray *names = words_new();
-    const char *text = bytes_text(content);
+    g_autofree char *text = without_splices(content);
     for (const char *at = text; *(at += strcspn(at, letters));) {
         size_t length = strspn(at, letters);
         g_autofree char *word = g_strndup(at, length);

@@ -10,6 +10,8 @@ typedef struct {
     bool is_query;  /* __has_include or #embed, which leave no trace of the name in the output */
 } Include;
 
+/* The text with each line that ends in a backslash joined to the next. */
+char *without_splices(GBytes *content);
 /* An array of Include: every literal name in an #include, #embed or __has_include, even where it is
  * commented out or skipped by a condition. */
 GArray *includes_scan(GBytes *content);
