@@ -240,6 +240,7 @@ libcore_a_SOURCES = \
 	src/toolchain/project/driver.c src/toolchain/project/driver.h \
 	src/toolchain/project/includers.c src/toolchain/project/includers.h \
 	src/toolchain/project/includes.c src/toolchain/project/includes.h \
+	src/toolchain/project/index.c src/toolchain/project/index.h \
 	src/toolchain/project/project.c src/toolchain/project/project.h \
 	src/toolchain/project/relocate.c src/toolchain/project/relocate.h \
 	src/toolchain/project/snapshot.c src/toolchain/project/snapshot.h \

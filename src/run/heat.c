@@ -196,11 +196,15 @@ GArray *heat_rank_lines(const Heat *heat, Measure measure)
         void *key = place_key(frame->file, frame->line);
         if (!g_hash_table_contains(positions, key)) {
             g_hash_table_insert(positions, key, GUINT_TO_POINTER(lines->len));
-            g_array_append_vals(lines, &(LineHeat){frame->file, frame->line}, 1);
+            g_array_append_vals(
+                lines, &(LineHeat){.file = frame->file, .line = frame->line, .hottest = i}, 1);
         }
         unsigned position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, key));
-        counters_add(&g_array_index(lines, LineHeat, position).counters,
-                     heat_of_instruction(heat, i));
+        LineHeat *line = &g_array_index(lines, LineHeat, position);
+        const Counters *counters = heat_of_instruction(heat, i);
+        counters_add(&line->counters, counters);
+        if (counters->counts[measure] > heat_of_instruction(heat, line->hottest)->counts[measure])
+            line->hottest = i;
     }
     g_array_sort_with_data(lines, compare_lines, &measure);
     return lines;

@@ -9,6 +9,7 @@ typedef enum { HEAT_ABSENT, HEAT_STALE, HEAT_FITS } HeatState;
 typedef struct {
     uint32_t file, line; /* the line is 0 for code that has none */
     Counters counters;
+    uint32_t hottest; /* of its instructions, by the measure that it was ranked by */
 } LineHeat;
 
 /* It must not outlive the listing or the profile. Its counters are sums; see heat_count. */

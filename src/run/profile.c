@@ -251,6 +251,8 @@ DEFINE_SHARED(Profile, profile)
 
 const char *counters_main_stall(const Counters *counters, const Profile *profile)
 {
+    if (!profile->stall_names->len)
+        return NULL;
     unsigned most = 0;
     uint64_t explained = 0;
     for (unsigned i = 0; i < profile->stall_names->len; i++) {
