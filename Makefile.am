@@ -365,6 +365,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/main.c \
 	tests/unit/names.c \
 	tests/unit/once.c \
+	tests/unit/ownbuild.c \
 	tests/unit/parts.c \
 	tests/unit/pool.c \
 	tests/unit/run.c \
@@ -383,6 +384,7 @@ script_tests = \
 	tests/cli/callees.test \
 	tests/cli/changes.test \
 	tests/cli/commands.test \
+	tests/cli/coverage.test \
 	tests/cli/diagnostics.test \
 	tests/cli/diff.test \
 	tests/cli/faults.test \

@@ -58,8 +58,7 @@ static bool walk_with_program(GPtrArray *commits, const Repository *repository,
     g_autoptr(GPtrArray) words = words_new();
     words_add_all(words, (char *[]){"-c", "log.showSignature=false", "log", "-z", "--date-order",
                                     "--format=%H%x00%P%x00%at%x00%an%x00%s", NULL});
-    FOR_EACH(const char, tip, tips)
-        words_add(words, tip);
+    words_extend(words, tips);
     words_add(words, "--");
     g_ptr_array_add(words, NULL);
     g_autoptr(GPtrArray) fields =

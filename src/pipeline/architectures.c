@@ -22,25 +22,36 @@ Recipe *architectures_recipe(const Request *request, GCancellable *cancel)
     return recipe;
 }
 
-GPtrArray *architectures_others(const Recipe *recipe)
-{
-    GPtrArray *names = words_new();
-    if (!recipe || recipe->arch_origin == ARCH_CHOSEN)
-        return names;
-    FOR_EACH_VALUE(const Target, target, recipe->flags.targets) {
-        g_autofree char *name = target_name(target);
-        if (!g_str_equal(target->sass, recipe->target.sass))
-            words_add_once(names, name);
-    }
-    return names;
-}
-
 static bool shares_sass(const Recipe *recipe, const Target *target)
 {
     FOR_EACH_VALUE(const Target, other, recipe->flags.targets)
         if (g_str_equal(other->sass, target->sass) && !g_str_equal(other->ptx, target->ptx))
             return true;
     return false;
+}
+
+/* As --arch takes it. */
+static char *choice_of(const Recipe *recipe, const Target *target)
+{
+    if (shares_sass(recipe, target))
+        return g_strdup_printf("compute_%s,sm_%s", target->ptx, target->sass);
+    return target_name(target);
+}
+
+static bool is_same(const Target *a, const Target *b)
+{
+    return g_str_equal(a->sass, b->sass) && g_str_equal(a->ptx, b->ptx);
+}
+
+GPtrArray *architectures_others(const Recipe *recipe)
+{
+    GPtrArray *names = words_new();
+    if (!recipe || recipe->arch_origin == ARCH_CHOSEN)
+        return names;
+    FOR_EACH_VALUE(const Target, target, recipe->flags.targets)
+        if (!is_same(target, &recipe->target))
+            g_ptr_array_add(names, choice_of(recipe, target));
+    return names;
 }
 
 /* `entry` is like "entry 2", or NULL. Returns the copy of the request that will be built. */
@@ -67,16 +78,12 @@ static void add_targets(Spread *spread, const Request *request, const Recipe *re
     if (!recipe || (request->arch && strchr(request->arch, ',')))
         return;
     FOR_EACH_VALUE(const Target, target, recipe->flags.targets) {
-        bool is_left_out = g_str_equal(target->sass, own->sass)
-                               ? !g_str_equal(target->ptx, own->ptx)
-                               : !request->arch;
-        if (!is_left_out)
+        if (is_same(target, own) || (request->arch && !g_str_equal(target->sass, own->sass)))
             continue;
-        const char *ptx = shares_sass(recipe, target) ? target->ptx : NULL;
-        Request *other = add_build(spread, request, entry, ptx);
+        Request *other =
+            add_build(spread, request, entry, shares_sass(recipe, target) ? target->ptx : NULL);
         g_free(other->arch);
-        other->arch =
-            ptx ? g_strdup_printf("compute_%s,sm_%s", ptx, target->sass) : target_name(target);
+        other->arch = choice_of(recipe, target);
         /* The user's own command has run already, and made the code for every architecture. */
         if (recipe->front_end->runs_own_command) {
             set_string(&other->build, "true");

@@ -21,7 +21,8 @@ GPtrArray *caveats_of(const Build *build)
     const Recipe *recipe = build->recipe;
     if (!recipe)
         return caveats;
-    if (recipe->flags.is_unoptimised || (build->listing && has_debug_code(build->listing)))
+    if (recipe->flags.debug ? recipe->flags.is_unoptimised
+                            : build->listing && has_debug_code(build->listing))
         g_ptr_array_add(caveats, (void *)&debug);
     if (recipe->flags.lacks_native_gpu)
         g_ptr_array_add(caveats, (void *)&native);

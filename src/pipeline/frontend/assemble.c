@@ -27,8 +27,7 @@ static bool run_assembler(const char *program, const Recipe *recipe, bool is_rel
     if (is_relocatable)
         words_add(words, "--compile-only");
     g_autoptr(GPtrArray) flags = flags_for_ptxas(&recipe->flags);
-    FOR_EACH(const char, flag, flags)
-        words_add(words, flag);
+    words_extend(words, flags);
     words_add_all(words, (char *[]){input, "-o", result, NULL});
     g_auto(Output) output = {0};
     if (!process_run(&(Command){.words = words, .directory = scratch}, cancel, &output, error))
