@@ -393,6 +393,7 @@ script_tests = \
 	tests/cli/frontends.test \
 	tests/cli/git.test \
 	tests/cli/mapping.test \
+	tests/cli/newest.test \
 	tests/cli/oldfigures.test \
 	tests/cli/package.test \
 	tests/cli/pascal.test \

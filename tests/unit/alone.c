@@ -121,12 +121,13 @@ static char *places_of(const Listing *listing, const Kernel *kernel)
     return g_string_free(places, FALSE);
 }
 
-TOOLKIT_TEST(a_kernel_alone_has_the_code_and_the_lines_of_its_whole_unit)
+static void compare_with_whole_unit(const char *cuda)
 {
     g_autofree char *path = g_build_filename(g_getenv("TESTS_DIR"), "data", "alone.cu", NULL);
     g_autofree char *file = path_resolve(path, NULL);
     Request request = {.file = file,
                        .flags = (char *[]){"--extended-lambda", "-Werror=all-warnings", NULL},
+                       .cuda = (char *)cuda,
                        .arch = "sm_86",
                        .no_cache = true};
     g_autoptr(Build) whole = build_run(&(Job){.request = &request});
@@ -143,5 +144,14 @@ TOOLKIT_TEST(a_kernel_alone_has_the_code_and_the_lines_of_its_whole_unit)
             fail_msg("%s is %s", kernel->name, verdict_name(pair->verdict));
         g_autofree char *expected = places_of(whole->listing, kernel);
         assert_owned_string(places_of(alone->listing, pair->kernels[NEW]), expected);
+    }
+}
+
+TOOLKIT_TEST(a_kernel_alone_has_the_code_and_the_lines_of_its_whole_unit)
+{
+    compare_with_whole_unit(NULL);
+    if (g_strcmp0(g_getenv("CI"), "true") == 0) {
+        compare_with_whole_unit(g_getenv("CUPANE_TEST_CUDA_12"));
+        compare_with_whole_unit(g_getenv("CUPANE_TEST_CUDA_NEWEST"));
     }
 }
