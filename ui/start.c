@@ -5,6 +5,7 @@
 #include "pipeline/readable.h"
 #include "ui/code/screen.h"
 #include "ui/diff/choose.h"
+#include "ui/diff/screen.h"
 #include "ui/run/commands.h"
 #include "ui/run/console.h"
 #include "ui/setup/choosers.h"
@@ -35,9 +36,9 @@ static void on_preview(Listing *listing, Diff *changes, void *data)
 {
     Viewer *viewer = data;
     view_set_preview(viewer->view, listing, changes);
-    Layer *bottom = viewer->layers->len ? viewer->layers->pdata[0] : NULL;
-    if (bottom && bottom->type->previewed)
-        bottom->type->previewed(bottom);
+    FOR_EACH(Layer, layer, viewer->layers)
+        if (layer->type->previewed)
+            layer->type->previewed(layer);
     viewer_repaint(viewer);
 }
 
@@ -50,7 +51,8 @@ static const char *find_focus(unsigned *line, void *data)
     *line = is_placed && !view->listing ? row + 1 : 0;
     if (viewer->wanted_kernel)
         return viewer->wanted_kernel;
-    return view->kernel ? view->kernel->symbol : viewer->options->request->kernel;
+    const Kernel *kernel = diff_kernel_in_view(viewer);
+    return kernel ? kernel->symbol : viewer->options->request->kernel;
 }
 
 static void on_built(Build *build, Diff *changes, void *data)

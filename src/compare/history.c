@@ -64,20 +64,26 @@ static HistoryRow *row_for(CommitSearch *search, const Commit *commit)
     return kept;
 }
 
+static void result_free(CommitResult *result)
+{
+    if (!result)
+        return;
+    g_free(result->failure);
+    g_ptr_array_unref(result->kernels);
+    g_free(result->arch);
+    g_clear_pointer(&result->unseen, g_ptr_array_unref);
+    g_clear_pointer(&result->caveats, g_ptr_array_unref);
+    g_free(result->caveat_text);
+    g_free(result);
+}
+
 static void row_free(void *pointer)
 {
     HistoryRow *row = pointer;
     g_free(row->paths[OLD]);
     g_free(row->paths[NEW]);
-    if (row->result) {
-        g_free(row->result->failure);
-        g_ptr_array_unref(row->result->kernels);
-        g_free(row->result->arch);
-        g_clear_pointer(&row->result->unseen, g_ptr_array_unref);
-        g_clear_pointer(&row->result->caveats, g_ptr_array_unref);
-        g_free(row->result->caveat_text);
-        g_free(row->result);
-    }
+    result_free(row->result);
+    result_free(row->glimpse);
     g_free(row);
 }
 
@@ -138,14 +144,16 @@ void history_free(History *history)
 
 const CommitResult *history_result(const History *history, unsigned row)
 {
-    return g_atomic_pointer_get(&((HistoryRow *)history->rows->pdata[row])->result);
+    HistoryRow *at = history->rows->pdata[row];
+    const CommitResult *whole = g_atomic_pointer_get(&at->result);
+    return whole ? whole : g_atomic_pointer_get(&at->glimpse);
 }
 
 unsigned history_count_built(const History *history)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < history->rows->len; i++)
-        count += history_result(history, i) != NULL;
+    FOR_EACH(HistoryRow, row, history->rows)
+        count += g_atomic_pointer_get(&row->result) != NULL;
     return count;
 }
 

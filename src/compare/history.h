@@ -21,9 +21,10 @@ typedef struct {
 const char *kernel_step_name(const KernelStep *step);
 
 typedef struct {
-    char *failure;      /* why the commit does not build, or NULL */
-    GPtrArray *kernels; /* KernelStep */
-    bool needs_trust;   /* the commit or its parent; `failure` then says for what */
+    char *failure;       /* why the commit does not build, or NULL */
+    GPtrArray *kernels;  /* KernelStep */
+    bool is_provisional; /* it has one kernel, built alone */
+    bool needs_trust;    /* the commit or its parent; `failure` then says for what */
 
     /* NULL if the commit does not build. */
     char *arch;
@@ -35,8 +36,8 @@ typedef struct {
 typedef struct {
     const Commit *commit;
     char *paths[SIDE_COUNT]; /* of the file in the parent (NULL if it is new) and the commit */
-    uint64_t versions[SIDE_COUNT]; /* the same for two commits with the same sources */
-    CommitResult *result;          /* read it with history_result */
+    uint64_t versions[SIDE_COUNT];  /* the same for two commits with the same sources */
+    CommitResult *result, *glimpse; /* read them with history_result */
 } HistoryRow;
 
 typedef struct {
@@ -51,8 +52,9 @@ History *history_new(const Request *request, const char *range, unsigned limit,
 void history_free(History *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
 
-/* NULL until that commit has been built. Any thread may ask. */
+/* NULL until that commit has been built, or glimpsed. Any thread may ask. */
 const CommitResult *history_result(const History *history, unsigned row);
+/* In whole. */
 unsigned history_count_built(const History *history);
 
 /* One kernel through the rows, across renames: an array with a KernelStep or NULL for each. */

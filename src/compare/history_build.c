@@ -3,21 +3,27 @@
 #include "base/pool.h"
 #include "base/resources.h"
 #include "base/words.h"
+#include "compare/glimpse.h"
 #include "diff/verdict.h"
 #include "pipeline/caveats.h"
 
 enum { WORKER_LIMIT = 4 };
+/* After so many versions that did not give the kernel, the older ones hardly will. */
+enum { DECLINE_LIMIT = 3 };
 
 typedef struct {
     History *history;
     GCancellable *cancel;
     void (*progress)(void *data);
     void *data;
+    const Kernel *kernel; /* the one to glimpse, or NULL for whole builds */
 
     GMutex lock; /* never held through a build */
     GCond is_released;
-    GHashTable *busy; /* versions being built */
+    GHashTable *busy;  /* versions being built */
+    GHashTable *alone; /* Build by version, since no cache has those; NULL where it declined */
     unsigned next_row;
+    int declines;
 } HistoryBuild;
 
 DiffTarget *history_target(const History *history, unsigned row, int side, const Request *request)
@@ -28,9 +34,37 @@ DiffTarget *history_target(const History *history, unsigned row, int side, const
     return diff_target_new(request, side == NEW ? at->commit->id : at->commit->parents[0], NULL);
 }
 
+/* Called with the lock, which it gives up meanwhile. */
+static void build_version(HistoryBuild *work, void *version, DiffTarget **side,
+                          Repository *repository)
+{
+    void *known;
+    if (g_hash_table_lookup_extended(work->alone, version, NULL, &known)) {
+        if (known) {
+            diff_target_free(*side);
+            *side = diff_target_of_build(known, NULL);
+        }
+        return;
+    }
+    DiffTarget *target = *side;
+    target->only_kernel = work->kernel ? work->kernel->symbol : NULL;
+    g_hash_table_add(work->busy, version);
+    g_mutex_unlock(&work->lock);
+    diff_target_build(target, repository, work->cancel);
+    g_mutex_lock(&work->lock);
+    g_hash_table_remove(work->busy, version);
+    g_cond_broadcast(&work->is_released);
+    if (work->kernel && target->error) {
+        g_hash_table_insert(work->alone, version, NULL);
+        g_atomic_int_inc(&work->declines);
+    } else if (work->kernel && target->build->is_provisional) {
+        g_hash_table_insert(work->alone, version, build_ref(target->build));
+    }
+}
+
 /* A commit's parent is as a rule the next row's commit. So each worker takes first the side that
  * no other is building; by then the other is in the cache. */
-static void build_sides(HistoryBuild *work, const HistoryRow *row, DiffTarget *sides[SIDE_COUNT],
+static void build_sides(HistoryBuild *work, HistoryRow *row, DiffTarget *sides[SIDE_COUNT],
                         Repository *repository)
 {
     bool is_wanted[SIDE_COUNT] = {sides[OLD] != NULL, true};
@@ -42,12 +76,7 @@ static void build_sides(HistoryBuild *work, const HistoryRow *row, DiffTarget *s
             g_cond_wait(&work->is_released, &work->lock);
             continue;
         }
-        g_hash_table_add(work->busy, (void *)&row->versions[side]);
-        g_mutex_unlock(&work->lock);
-        diff_target_build(sides[side], repository, work->cancel);
-        g_mutex_lock(&work->lock);
-        g_hash_table_remove(work->busy, &row->versions[side]);
-        g_cond_broadcast(&work->is_released);
+        build_version(work, &row->versions[side], &sides[side], repository);
         is_wanted[side] = false;
     }
     g_mutex_unlock(&work->lock);
@@ -89,11 +118,61 @@ static CommitResult *commit_result_new(DiffTarget *const sides[SIDE_COUNT])
     result->caveats = caveats_of(sides[NEW]->build);
     result->caveat_text = caveats_describe(sides[NEW]->build);
     result->unseen = diff_targets_unseen(sides);
-    g_autoptr(Diff) diff = diff_targets_compare(sides);
-    bool has_verdicts = !sides[OLD] || !sides[OLD]->error;
-    for (unsigned i = 0; i < diff->kernels->len; i++)
-        g_ptr_array_add(result->kernels, step_new(diff->kernels->pdata[i], has_verdicts));
     return result;
+}
+
+static void judge_row(HistoryRow *row, DiffTarget *const sides[SIDE_COUNT])
+{
+    CommitResult *result = commit_result_new(sides);
+    if (!sides[NEW]->error) {
+        g_autoptr(Diff) diff = diff_targets_compare(sides);
+        FOR_EACH(KernelDiff, pair, diff->kernels)
+            g_ptr_array_add(result->kernels, step_new(pair, !sides[OLD] || !sides[OLD]->error));
+    }
+    g_atomic_pointer_set(&row->result, result);
+}
+
+static void glimpse_row(HistoryRow *row, DiffTarget *const sides[SIDE_COUNT], const Kernel *kernel)
+{
+    g_autoptr(Diff) diff = diff_targets_compare(sides);
+    KernelDiff *pair = glimpse_find(diff, sides, kernel->symbol);
+    if (!pair)
+        return;
+    KernelStep *step = step_new(pair, true);
+    /* Alone, it has no others to be told apart from. */
+    step->label = g_intern_string(kernel->label);
+    CommitResult *result = commit_result_new(sides);
+    result->is_provisional = true;
+    g_ptr_array_add(result->kernels, step);
+    g_atomic_pointer_set(&row->glimpse, result);
+}
+
+static bool is_built(const DiffTarget *side)
+{
+    return !side || (side->build && !side->error);
+}
+
+static void build_row(HistoryBuild *work, unsigned index, Repository *repository)
+{
+    const History *history = work->history;
+    HistoryRow *row = history->rows->pdata[index];
+    if (row->result)
+        return;
+    DiffTarget *sides[SIDE_COUNT];
+    for (int side = OLD; side <= NEW; side++)
+        sides[side] = history_target(history, index, side, history->request);
+    build_sides(work, row, sides, repository);
+    if (!g_cancellable_is_cancelled(work->cancel)) {
+        if (glimpse_is_provisional(sides))
+            glimpse_row(row, sides, work->kernel);
+        else if (!work->kernel || (is_built(sides[OLD]) && is_built(sides[NEW])))
+            judge_row(row, sides);
+        g_mutex_lock(&work->lock);
+        work->progress(work->data);
+        g_mutex_unlock(&work->lock);
+    }
+    diff_target_free(sides[OLD]);
+    diff_target_free(sides[NEW]);
 }
 
 static void build_rows(unsigned worker G_GNUC_UNUSED, void *data)
@@ -102,34 +181,38 @@ static void build_rows(unsigned worker G_GNUC_UNUSED, void *data)
     const History *history = work->history;
     priority_lower();
     g_autoptr(Repository) repository = repository_open(history->request->file, work->cancel, NULL);
-    while (!g_cancellable_is_cancelled(work->cancel)) {
+    while (!g_cancellable_is_cancelled(work->cancel) &&
+           g_atomic_int_get(&work->declines) < DECLINE_LIMIT) {
         unsigned index = (unsigned)g_atomic_int_add(&work->next_row, 1);
         if (index >= history->rows->len)
             return;
-        HistoryRow *row = history->rows->pdata[index];
-        g_autoptr(DiffTarget) before = history_target(history, index, OLD, history->request);
-        g_autoptr(DiffTarget) after = history_target(history, index, NEW, history->request);
-        DiffTarget *sides[SIDE_COUNT] = {before, after};
-        build_sides(work, row, sides, repository);
-        if (g_cancellable_is_cancelled(work->cancel))
-            return;
-        g_atomic_pointer_set(&row->result, commit_result_new(sides));
-        g_mutex_lock(&work->lock);
-        work->progress(work->data);
-        g_mutex_unlock(&work->lock);
+        build_row(work, index, repository);
     }
 }
 
-void history_build(History *history, GCancellable *cancel, void (*progress)(void *data), void *data)
+void history_glimpse(History *history, const Kernel *kernel, GCancellable *cancel,
+                     void (*progress)(void *data), void *data)
 {
+    g_autoptr(GHashTable) alone =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)build_unref);
     g_autoptr(GHashTable) busy = g_hash_table_new(g_int64_hash, g_int64_equal);
-    HistoryBuild work = {
-        .history = history, .cancel = cancel, .progress = progress, .data = data, .busy = busy};
+    HistoryBuild work = {.history = history,
+                         .cancel = cancel,
+                         .progress = progress,
+                         .data = data,
+                         .kernel = kernel,
+                         .busy = busy,
+                         .alone = alone};
     g_mutex_init(&work.lock);
     g_cond_init(&work.is_released);
     pool_run(MIN(processor_count(), WORKER_LIMIT), build_rows, &work, cancel);
     g_cond_clear(&work.is_released);
     g_mutex_clear(&work.lock);
+}
+
+void history_build(History *history, GCancellable *cancel, void (*progress)(void *data), void *data)
+{
+    history_glimpse(history, NULL, cancel, progress, data);
 }
 
 KernelName history_find_kernel(const History *history, Listing *listing, const char *symbol,

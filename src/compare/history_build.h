@@ -9,6 +9,11 @@
 void history_build(History *history, GCancellable *cancel, void (*progress)(void *data),
                    void *data);
 
+/* The same ahead of that, for one kernel: rows get provisional results, as far as it can be built
+ * alone. */
+void history_glimpse(History *history, const Kernel *kernel, GCancellable *cancel,
+                     void (*progress)(void *data), void *data);
+
 /* A row's commit or its parent, to be built. NULL for a parent that lacks the file. */
 DiffTarget *history_target(const History *history, unsigned row, int side, const Request *request);
 

@@ -75,6 +75,37 @@ static void take_build(DiffTarget *target, Build *build)
         g_prefix_error(&target->error, "for sm_%s, ", recipe->target.sass);
 }
 
+static void pass_on(GCancellable *outer G_GNUC_UNUSED, void *inner)
+{
+    g_cancellable_cancel(inner);
+}
+
+/* Returns a link for g_cancellable_disconnect. */
+static gulong cancel_with(GCancellable *outer, GCancellable *inner)
+{
+    return outer ? g_cancellable_connect(outer, G_CALLBACK(pass_on), inner, NULL) : 0;
+}
+
+/* A kernel built alone enters no stage after preprocessing. */
+static void refuse_whole_build(Stage stage, void *cancel)
+{
+    if (stage > STAGE_PREPROCESSING)
+        g_cancellable_cancel(cancel);
+}
+
+static Build *build_alone(Job job, const char *symbol)
+{
+    GCancellable *outer = job.cancel;
+    g_autoptr(GCancellable) inner = g_cancellable_new();
+    gulong link = cancel_with(outer, inner);
+    job.only_kernel = symbol;
+    job.cancel = inner;
+    job.observer = (Observer){.stage = refuse_whole_build, .data = inner};
+    Build *build = build_run(&job);
+    g_cancellable_disconnect(outer, link);
+    return build;
+}
+
 static void build_from(DiffTarget *target, Tree *tree, GCancellable *cancel)
 {
     Job job = {.request = target->request, .tree = tree, .cancel = cancel};
@@ -83,7 +114,8 @@ static void build_from(DiffTarget *target, Tree *tree, GCancellable *cancel)
         for (unsigned i = 0; builds && i < builds->len; i++)
             take_build(target, builds->pdata[i]);
     } else {
-        g_autoptr(Build) build = build_run(&job);
+        g_autoptr(Build) build =
+            target->only_kernel ? build_alone(job, target->only_kernel) : build_run(&job);
         if (build)
             take_build(target, build);
     }
@@ -226,11 +258,6 @@ static void build_side(unsigned side, void *data)
         g_cancellable_cancel(both->cancels[NEW]);
 }
 
-static void pass_on(GCancellable *outer G_GNUC_UNUSED, void *inner)
-{
-    g_cancellable_cancel(inner);
-}
-
 static void drop_shared_notes(GPtrArray *notes, GPtrArray *others)
 {
     for (unsigned i = notes->len; i-- > 0;)
@@ -241,7 +268,7 @@ static void drop_shared_notes(GPtrArray *notes, GPtrArray *others)
 void diff_targets_build(DiffTarget *const sides[SIDE_COUNT], GCancellable *cancel)
 {
     g_autoptr(GCancellable) second = g_cancellable_new();
-    gulong link = cancel ? g_cancellable_connect(cancel, G_CALLBACK(pass_on), second, NULL) : 0;
+    gulong link = cancel_with(cancel, second);
     BothSides both = {.sides = sides, .cancels = {[OLD] = cancel, [NEW] = second}};
     pool_run(SIDE_COUNT, build_side, &both, NULL);
     g_cancellable_disconnect(cancel, link);

@@ -13,6 +13,9 @@ typedef struct {
     char *overlay_file; /* in place of a revision: it holds the text for the request's file */
     char *title;        /* for people */
     bool takes_every_arch;
+    /* Optional, borrowed: a symbol. The build is the cached one or that kernel alone, or else it is
+     * cancelled. See glimpse.h. */
+    const char *only_kernel;
 
     /* The result: a build that has SASS, or else an error. */
     Build *build;

@@ -23,7 +23,9 @@ static void open_spec(Viewer *viewer, DiffSpec spec)
 static void make_from_previous(const Viewer *viewer, void *unused G_GNUC_UNUSED,
                                DiffTarget *sides[SIDE_COUNT])
 {
-    sides[OLD] = diff_target_of_build(live_state(viewer->live)->previous, "the previous build");
+    const LiveState *state = live_state(viewer->live);
+    Build *previous = state->preview && state->good ? state->good : state->previous;
+    sides[OLD] = diff_target_of_build(previous, "the previous build");
 }
 
 static void make_from_pinned(const Viewer *viewer, void *unused G_GNUC_UNUSED,

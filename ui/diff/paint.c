@@ -215,16 +215,22 @@ static void paint_header(const DiffScreen *screen, Rect rect)
     const DiffSession *session = &screen->session;
     Pen pen = pen_begin(rect, 0, STYLE_BAR);
     pen_printf(&pen, STYLE_STRONG, " %s → %s", session->titles[OLD], session->titles[NEW]);
-    if (session->is_busy)
+    bool is_building = session->is_busy || session->result->is_provisional;
+    if (is_building)
         pen_text(&pen, STYLE_WARNING, "  building…");
     if (screen->caption)
         pen_printf(&pen, STYLE_TEXT, "  %s", screen->caption);
-    if (!session->is_busy && session->result->built_with)
+    if (!is_building && session->result->built_with)
         pen_printf(&pen, STYLE_TEXT, "  (%s)", session->result->built_with);
 }
 
 static void paint_notes(const DiffResult *result, Rect *rect)
 {
+    if (result->is_provisional) {
+        Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TEXT);
+        pen_text(&pen, STYLE_WARNING,
+                 " provisional: built alone; any other kernels are not judged yet");
+    }
     if (result->scope) {
         Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TEXT);
         pen_printf(&pen, STYLE_WARNING, " Verdicts %s", result->scope);
@@ -243,7 +249,7 @@ static void paint_code(DiffScreen *screen, Rect rect)
     const char *remarks =
         g_hash_table_lookup(screen->session.result->remarks, diff_screen_selected(screen));
     pen_printf(&pen, screen->is_in_code ? STYLE_TITLE_FOCUSED : STYLE_TITLE, " %s ",
-               form_name(screen->form));
+               listing_form(diff_screen_selected(screen)->listings[NEW], screen->form)->name);
     pen_printf(&pen, STYLE_STRONG, " %s", remarks ? remarks : "");
     bool has_origins =
         screen->form != FORM_SOURCE && rect.height >= LEAST_HEIGHT_FOR_ORIGINS - ORIGIN_ROWS;

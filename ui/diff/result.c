@@ -2,6 +2,7 @@
 
 #include "compare/arch_diff.h"
 #include "compare/effects.h"
+#include "compare/glimpse.h"
 #include "report/diffwords.h"
 
 DiffResult *diff_result_new(void)
@@ -12,9 +13,8 @@ DiffResult *diff_result_new(void)
     return result;
 }
 
-static void clear(void *data)
+static void diff_result_clear(DiffResult *result)
 {
-    DiffResult *result = data;
     g_mutex_clear(&result->lock);
     g_hash_table_unref(result->remarks);
     g_clear_pointer(&result->kernels, g_ptr_array_unref);
@@ -25,14 +25,9 @@ static void clear(void *data)
     g_free(result->scope);
     g_free(result->built_with);
 }
+DEFINE_SHARED(DiffResult, diff_result)
 
-void diff_result_unref(DiffResult *result)
-{
-    if (result)
-        g_atomic_rc_box_release_full(result, clear);
-}
-
-void diff_result_compare(DiffResult *result, Launch launch)
+void diff_result_compare(DiffResult *result, Launch launch, const char *symbol)
 {
     DiffTarget **sides = result->sides;
     g_autofree char *after = heading_describe(sides[NEW], sides[OLD]);
@@ -45,13 +40,17 @@ void diff_result_compare(DiffResult *result, Launch launch)
     result->scope = heading_scope(sides[NEW]->build->listing->arch, unseen);
     result->diff = diff_targets_compare(sides);
     effects_set_launch(result->diff, launch);
-    result->kernels = diff_select_kernels(result->diff, NULL);
+    result->is_provisional = symbol != NULL;
+    result->kernels = symbol ? g_ptr_array_new() : diff_select_kernels(result->diff, NULL);
+    KernelDiff *pair = symbol ? glimpse_find(result->diff, sides, symbol) : NULL;
+    if (pair)
+        g_ptr_array_add(result->kernels, pair);
 }
 
 char *diff_result_prepare(DiffResult *result, KernelDiff *pair)
 {
     g_mutex_lock(&result->lock);
-    for (Form form = 0; form < FORM_COUNT; form++)
+    for (Form form = 0; form < pair->listings[NEW]->form_count; form++)
         kernel_diff_sheet(pair, form);
     char *remarks = kernel_diff_remarks(pair);
     g_mutex_unlock(&result->lock);

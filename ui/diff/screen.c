@@ -97,7 +97,8 @@ static void step_kernel(Viewer *viewer, int direction)
 static void step_form(Viewer *viewer, int direction)
 {
     DiffScreen *screen = viewer_top(viewer);
-    screen->form = (Form)(((int)screen->form + direction + FORM_COUNT) % FORM_COUNT);
+    int count = (int)diff_screen_selected(screen)->listings[NEW]->form_count;
+    screen->form = (Form)(((int)screen->form + direction + count) % count);
     diff_screen_show_selected(&screen->layer);
 }
 
@@ -125,7 +126,10 @@ static void toggle_folds(Viewer *viewer)
 static void explain(Viewer *viewer)
 {
     DiffScreen *screen = viewer_top(viewer);
-    diff_session_explain(&screen->session, diff_screen_selected(screen));
+    if (screen->session.result->is_provisional)
+        viewer_say(viewer, "this needs the whole builds, which are under way");
+    else
+        diff_session_explain(&screen->session, diff_screen_selected(screen));
 }
 
 static void yank(Viewer *viewer, int everything)
@@ -248,6 +252,11 @@ static void scrolled(Layer *layer)
         diff_screen_show_selected(layer);
 }
 
+static void previewed(Layer *layer)
+{
+    diff_session_glimpse(&((DiffScreen *)layer)->session);
+}
+
 static void built(Layer *layer)
 {
     diff_session_refresh(&((DiffScreen *)layer)->session);
@@ -261,18 +270,27 @@ static void clear(Layer *layer)
     g_free(screen->caption);
 }
 
+static const LayerType type = {.paint = diff_screen_paint,
+                               .handle = use_mouse,
+                               .tables = tables,
+                               .scroll = focused_scroll,
+                               .scrolled = scrolled,
+                               .search = search,
+                               .previewed = previewed,
+                               .built = built,
+                               .clear = clear,
+                               .is_opaque = true,
+                               .offers_build = true};
+
+const Kernel *diff_kernel_in_view(const Viewer *viewer)
+{
+    const DiffScreen *screen = viewer_find((Viewer *)viewer, &type);
+    const Kernel *kernel = screen ? diff_session_kernel(&screen->session) : NULL;
+    return kernel ? kernel : viewer->view->kernel;
+}
+
 void diff_open(Viewer *viewer, const DiffSource *source, const char *caption, const char *kernel)
 {
-    static const LayerType type = {.paint = diff_screen_paint,
-                                   .handle = use_mouse,
-                                   .tables = tables,
-                                   .scroll = focused_scroll,
-                                   .scrolled = scrolled,
-                                   .search = search,
-                                   .built = built,
-                                   .clear = clear,
-                                   .is_opaque = true,
-                                   .offers_build = true};
     DiffScreen *screen = viewer_top(viewer);
     if (screen->layer.type != &type) {
         screen = viewer_push(viewer, &type, sizeof *screen);

@@ -1,8 +1,10 @@
 #include "ui/diff/session.h"
 
+#include "base/resources.h"
 #include "base/task.h"
 #include "base/words.h"
 #include "compare/effects.h"
+#include "compare/glimpse.h"
 #include "report/diffwords.h"
 #include "ui/setup/setup.h"
 #include "ui/widget/pager.h"
@@ -14,21 +16,26 @@ typedef struct {
     DiffResult *result;
     Launch launch;
     char *kernel;
-    bool is_turning, awaits_working_tree;
+    char *symbol; /* of the kernel to glimpse, or NULL for the whole */
+    bool is_turning, awaits_working_tree, is_niced;
 } CompareTask;
 
 static void compare(void *data, GCancellable *cancel)
 {
     CompareTask *task = data;
     DiffResult *result = task->result;
+    if (task->is_niced)
+        priority_lower();
     diff_targets_build(result->sides, cancel);
     for (int side = OLD; side <= NEW && !result->error; side++)
         if (result->sides[side] && result->sides[side]->error)
             result->error = g_strdup(result->sides[side]->error->message);
     if (result->error || task->awaits_working_tree || g_cancellable_is_cancelled(cancel))
         return;
+    if (task->symbol && !glimpse_is_provisional(result->sides))
+        return;
 
-    diff_result_compare(result, task->launch);
+    diff_result_compare(result, task->launch, task->symbol);
     if (!result->kernels->len)
         return;
     KernelDiff *pair =
@@ -52,7 +59,7 @@ static void result_task_start(DiffSession *session, const TaskSteps *steps, Kern
 {
     ResultTask *task = g_new(ResultTask, 1);
     *task = (ResultTask){.session = session,
-                         .result = g_atomic_rc_box_acquire(session->result),
+                         .result = diff_result_ref(session->result),
                          .pair = pair,
                          .launch = session->owner->viewer->view->launch};
     task_start(steps, task, task_renew(cancel));
@@ -145,6 +152,26 @@ static void ask_for_trust(DiffSession *session)
     }
 }
 
+static void show_result(CompareTask *task)
+{
+    DiffSession *session = task->session;
+    /* The screen points into the result before until it has been told of this one. */
+    g_autoptr(DiffResult) before G_GNUC_UNUSED = session->result;
+    session->result = g_steal_pointer(&task->result);
+    task_cancel(&session->preparing);
+    session->updated(session->owner);
+    session->is_turning = false;
+    viewer_repaint(session->owner->viewer);
+}
+
+static void glimpsed(void *data)
+{
+    CompareTask *task = data;
+    const GPtrArray *kernels = task->result->kernels;
+    if (kernels && kernels->len && !g_cancellable_is_cancelled(task->session->owner->cancel))
+        show_result(task);
+}
+
 static void compared(void *data)
 {
     CompareTask *task = data;
@@ -157,16 +184,14 @@ static void compared(void *data)
             diff_session_refresh(session);
         return;
     }
-    /* The screen points into the result before until it has been told of this one. */
-    DiffResult *before = session->result;
-    session->result = g_steal_pointer(&task->result);
-    task_cancel(&session->preparing);
-    session->updated(session->owner);
-    diff_result_unref(before);
-    session->is_busy = session->is_turning = false;
+    show_result(task);
+    session->is_busy = false;
     follow_revisions(session);
+    /* A later save may have been previewed meanwhile. */
+    task_cancel(&session->glimpsing);
+    session->glimpsed_at = 0;
+    diff_session_glimpse(session);
     ask_for_trust(session);
-    viewer_repaint(session->owner->viewer);
 }
 
 static void compare_task_free(void *data)
@@ -174,31 +199,88 @@ static void compare_task_free(void *data)
     CompareTask *task = data;
     diff_result_unref(task->result);
     g_free(task->kernel);
+    g_free(task->symbol);
     g_free(task);
 }
 
-/* An old side that was built before comes from the cache, and so keeps up with a moved HEAD. */
-void diff_session_refresh(DiffSession *session)
+/* Its new side is NULL for the working tree. */
+static CompareTask *compare_task_new(DiffSession *session)
 {
-    static const TaskSteps steps = {compare, compared, compare_task_free};
-    /* The old side is being built beside the working tree; `compared` will come back here. */
-    if (session->is_ahead)
-        return;
-    stop_following(session);
     const Viewer *viewer = session->owner->viewer;
-    const LiveState *state = live_state(viewer->live);
     CompareTask *task = g_new(CompareTask, 1);
     *task = (CompareTask){.session = session,
                           .result = diff_result_new(),
                           .launch = viewer->view->launch,
                           .kernel = g_strdup(session->kernel),
                           .is_turning = session->is_turning};
-    DiffTarget **sides = task->result->sides;
     if (session->source.make)
-        session->source.make(viewer, session->source.data, sides);
+        session->source.make(viewer, session->source.data, task->result->sides);
     else
-        diff_spec_make_sides(&session->source.spec, viewer->request, sides);
+        diff_spec_make_sides(&session->source.spec, viewer->request, task->result->sides);
+    return task;
+}
+
+const Kernel *diff_session_kernel(const DiffSession *session)
+{
+    const View *view = session->owner->viewer->view;
+    if (!view->listing)
+        return NULL;
+    FOR_EACH(const Kernel, kernel, view->listing->kernels)
+        if (g_strcmp0(kernel->name, session->kernel) == 0)
+            return kernel;
+    return session->result || session->source.step ? NULL : view->kernel;
+}
+
+/* NULL while a build under way has no code of that kernel. */
+static DiffTarget *glimpse_working_tree(const LiveState *state, const char *symbol)
+{
+    if (!state->is_building)
+        return state->latest ? diff_target_of_build(state->latest, NULL) : NULL;
+    const Kernel *kernel = state->preview ? listing_find_symbol(state->preview, symbol) : NULL;
+    return kernel && kernel->length ? glimpse_target(state->preview, state->recipe) : NULL;
+}
+
+void diff_session_glimpse(DiffSession *session)
+{
+    static const TaskSteps steps = {compare, glimpsed, compare_task_free};
+    const Viewer *viewer = session->owner->viewer;
+    const LiveState *state = live_state(viewer->live);
+    const Kernel *kernel = diff_session_kernel(session);
+    if (!kernel || session->glimpsed_at == state->began_at ||
+        !glimpse_pays(viewer->view->listing, state->good))
+        return;
+    CompareTask *task = compare_task_new(session);
+    DiffTarget **sides = task->result->sides;
+    bool is_awaited = session->is_turning || (!sides[NEW] && state->preview);
+    if (!sides[NEW])
+        sides[NEW] = glimpse_working_tree(state, kernel->symbol);
+    if (!is_awaited || !sides[NEW]) {
+        compare_task_free(task);
+        return;
+    }
+    task->symbol = g_strdup(kernel->symbol);
+    for (int side = OLD; side <= NEW; side++)
+        if (sides[side])
+            sides[side]->only_kernel = task->symbol;
+    session->glimpsed_at = state->began_at;
+    task_start(&steps, task, task_renew(&session->glimpsing));
+}
+
+/* An old side that was built before comes from the cache, and so keeps up with a moved HEAD. */
+void diff_session_refresh(DiffSession *session)
+{
+    static const TaskSteps steps = {compare, compared, compare_task_free};
+    diff_session_glimpse(session);
+    /* The old side is being built beside the working tree; `compared` will come back here. */
+    if (session->is_ahead)
+        return;
+    stop_following(session);
+    const Viewer *viewer = session->owner->viewer;
+    const LiveState *state = live_state(viewer->live);
+    CompareTask *task = compare_task_new(session);
+    DiffTarget **sides = task->result->sides;
     task->awaits_working_tree = !sides[NEW] && (state->is_building || !state->latest);
+    task->is_niced = task->awaits_working_tree || session->glimpsing;
     if (!sides[NEW] && !task->awaits_working_tree)
         sides[NEW] = state->latest->is_partial ? diff_target_new(viewer->request, NULL, NULL)
                                                : diff_target_of_build(state->latest, NULL);
@@ -216,6 +298,8 @@ void diff_session_start(DiffSession *session, const DiffSource *source)
     session->source.spec = diff_spec_copy(&source->spec);
     session->is_turning = true;
     session->is_ahead = false;
+    session->glimpsed_at = 0;
+    task_cancel(&session->glimpsing);
     g_clear_pointer(&session->asked, g_free);
     diff_session_refresh(session);
 }
@@ -270,6 +354,7 @@ void diff_session_explain(DiffSession *session, KernelDiff *pair)
 void diff_session_clear(DiffSession *session)
 {
     task_cancel(&session->building);
+    task_cancel(&session->glimpsing);
     task_cancel(&session->preparing);
     task_cancel(&session->explaining);
     stop_following(session);

@@ -29,8 +29,9 @@ typedef struct {
     bool is_busy;
     bool is_turning; /* to another source: the result is not of these sides */
     bool is_ahead;   /* building the old side while the working tree is not built yet */
-    GCancellable *building, *preparing, *explaining;
+    GCancellable *building, *glimpsing, *preparing, *explaining;
     GCancellable *following; /* the look at whether a revision has moved */
+    gint64 glimpsed_at;      /* when the working tree's build began that was last glimpsed, or 0 */
     unsigned follow_timer;
     char *asked; /* a revision's last question of trust: it is not put again after every save */
 } DiffSession;
@@ -38,6 +39,10 @@ typedef struct {
 void diff_session_start(DiffSession *session, const DiffSource *source);
 /* After the working tree has been built. */
 void diff_session_refresh(DiffSession *session);
+/* Shows the kernel in view ahead of the whole builds, if that pays and can be done now. */
+void diff_session_glimpse(DiffSession *session);
+/* That kernel in the view's listing, or NULL. */
+const Kernel *diff_session_kernel(const DiffSession *session);
 void diff_session_prepare(DiffSession *session, KernelDiff *pair);
 /* Opens a page with what the change did to one kernel's costs, once those are measured. */
 void diff_session_explain(DiffSession *session, KernelDiff *pair);

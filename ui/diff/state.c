@@ -2,6 +2,8 @@
 
 #include "base/words.h"
 
+#include <string.h>
+
 KernelDiff *diff_screen_selected(const DiffScreen *screen)
 {
     return screen->list.count ? screen->session.result->kernels->pdata[screen->list.cursor] : NULL;
@@ -12,6 +14,8 @@ void diff_screen_show_selected(Layer *layer)
     DiffScreen *screen = (DiffScreen *)layer;
     KernelDiff *pair = diff_screen_selected(screen);
     set_string(&screen->session.kernel, pair ? kernel_diff_subject(pair)->name : NULL);
+    if (pair && screen->form >= pair->listings[NEW]->form_count)
+        screen->form = FORM_SASS;
     /* Judging has lined up the SASS of every kernel. */
     bool has_rows = pair && (screen->form == FORM_SASS ||
                              g_hash_table_contains(screen->session.result->remarks, pair));
@@ -43,6 +47,12 @@ static void on_prepared(Layer *layer)
         diff_screen_show_selected(layer);
 }
 
+static bool has_same_rows(const Sheet *a, const Sheet *b)
+{
+    return a && b && a->rows->len == b->rows->len && a->rows->len &&
+           memcmp(a->rows->data, b->rows->data, a->rows->len * sizeof(DiffRow)) == 0;
+}
+
 /* After a save, the same kernel stays selected and the cursor stays as far down. */
 static void on_updated(Layer *layer)
 {
@@ -50,17 +60,30 @@ static void on_updated(Layer *layer)
     const DiffSession *session = &screen->session;
     const GPtrArray *kernels = session->result->kernels;
     bool keeps_place = screen->list.count && !session->is_turning && screen->is_in_code;
-    Scroll code = screen->folds.scroll;
+    bool confirms = screen->is_provisional && !session->is_turning;
+    screen->is_provisional = session->result->is_provisional;
+    Folds before = screen->folds;
+    screen->folds = (Folds){.is_unified = before.is_unified,
+                            .scroll.height = before.scroll.height,
+                            .scroll.left = before.scroll.left};
     screen->list.count = kernels ? (int)kernels->len : 0;
     scroll_to(&screen->list, 0);
     if (kernels)
         scroll_to(&screen->list,
                   diff_result_find(session->result, session->kernel, session->is_turning));
     diff_screen_show_selected(layer);
-    if (keeps_place && code.cursor > screen->folds.scroll.cursor) {
-        screen->folds.scroll.top = code.top;
-        scroll_to(&screen->folds.scroll, code.cursor);
+    if (confirms && has_same_rows(before.sheet, screen->folds.sheet)) {
+        /* What the user has unfolded stays so. */
+        before.sheet = screen->folds.sheet;
+        folds_clear(&screen->folds);
+        screen->folds = before;
+        return;
     }
+    if (keeps_place && before.scroll.cursor > screen->folds.scroll.cursor) {
+        screen->folds.scroll.top = before.scroll.top;
+        scroll_to(&screen->folds.scroll, before.scroll.cursor);
+    }
+    folds_clear(&before);
 }
 
 void diff_screen_init(DiffScreen *screen)

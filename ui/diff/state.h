@@ -9,7 +9,8 @@ typedef struct {
     DiffSession session;
     char *caption;
     Scroll list;
-    bool is_in_code; /* the focus; otherwise it is in the list */
+    bool is_in_code;     /* the focus; otherwise it is in the list */
+    bool is_provisional; /* what `folds` shows */
     Form form;
     Folds folds; /* empty while the selected kernel's rows in that form are being made */
     Rect list_rect, code_rect;

@@ -1,6 +1,7 @@
 #include "ui/log/paint.h"
 
 #include "base/path.h"
+#include "base/words.h"
 #include "diff/verdict.h"
 #include "report/diffwords.h"
 #include "ui/diff/paint.h"
@@ -23,7 +24,7 @@ static unsigned count_other_changes(const CommitResult *result, const KernelStep
 
 static const char *why_no_step(const CommitResult *result)
 {
-    if (!result)
+    if (!result || result->is_provisional)
         return " …";
     if (result->needs_trust)
         return " needs your trust";
@@ -52,7 +53,11 @@ static void paint_row(const LogScreen *log, int row, const KernelStep *step, Pen
     unsigned others = result ? count_other_changes(result, step) : 0;
     g_autofree char *aside =
         others ? g_strdup_printf(" %u other kernel%s ", others, plural(others)) : g_strdup(" ");
-    Pen note = pen_split_right(pen, log->rect.width >= THREE_PANE_WIDTH ? text_columns(aside) : 1);
+    bool is_provisional = result && result->is_provisional;
+    if (is_provisional)
+        set_string(&aside, " provisional ");
+    bool has_aside = is_provisional || log->rect.width >= THREE_PANE_WIDTH;
+    Pen note = pen_split_right(pen, has_aside ? text_columns(aside) : 1);
     pen_code(pen, commit->subject, NULL, NULL, STYLE_TEXT, log->scroll.left);
     pen_text(&note, STYLE_DIM, aside);
     if (!result || !step) {

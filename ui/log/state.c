@@ -1,6 +1,7 @@
 #include "ui/log/state.h"
 
 #include "base/task.h"
+#include "compare/glimpse.h"
 
 /* Shared with the thread that builds, which may outlive the screen. */
 typedef struct LogTask {
@@ -12,24 +13,22 @@ typedef struct LogTask {
 
     /* The kernel in view, and what the newest commit calls it. */
     Listing *listing;
-    const char *symbol;
+    const Kernel *kernel;
+    bool wants_glimpse;
     KernelName committed;
 } LogTask;
 
-static void task_clear(void *data)
+DECLARE_SHARED(LogTask, log_task)
+
+static void log_task_clear(LogTask *task)
 {
-    LogTask *task = data;
     request_free(task->request);
     history_free(task->history);
     g_clear_error(&task->error);
     g_object_unref(task->cancel);
     listing_unref(task->listing);
 }
-
-static void task_unref(void *task)
-{
-    g_atomic_rc_box_release_full(task, task_clear);
-}
+DEFINE_SHARED(LogTask, log_task)
 
 static void take_news(void *data)
 {
@@ -38,8 +37,8 @@ static void take_news(void *data)
     /* A diff may be open on a row, so a second listing that fails leaves the first. */
     if (log->history && !task->history)
         return;
-    g_clear_pointer(&log->shown, task_unref);
-    log->shown = g_atomic_rc_box_acquire(task);
+    g_clear_pointer(&log->shown, log_task_unref);
+    log->shown = log_task_ref(task);
     log->history = task->history;
     log->error = task->error ? task->error->message : NULL;
     log->scroll.count = log->history ? (int)log->history->rows->len : 0;
@@ -54,8 +53,8 @@ static void take_news(void *data)
 
 static void post_news(void *data)
 {
-    static const TaskSteps steps = {.done = take_news, .destroy = task_unref};
-    task_post(&steps, g_atomic_rc_box_acquire(data), ((LogTask *)data)->cancel);
+    static const TaskSteps steps = {.done = take_news, .destroy = (GDestroyNotify)log_task_unref};
+    task_post(&steps, log_task_ref(data), ((LogTask *)data)->cancel);
 }
 
 static void take_committed_name(void *data)
@@ -67,32 +66,35 @@ static void take_committed_name(void *data)
 
 static void work(void *data, GCancellable *cancel)
 {
-    static const TaskSteps named = {.done = take_committed_name, .destroy = task_unref};
+    static const TaskSteps named = {.done = take_committed_name,
+                                    .destroy = (GDestroyNotify)log_task_unref};
     LogTask *task = data;
     task->history = history_new(task->request, "HEAD", HISTORY_DEFAULT_LIMIT, cancel, &task->error);
     post_news(task);
     if (!task->history)
         return;
-    if (task->listing) {
-        task->committed = history_find_kernel(task->history, task->listing, task->symbol, cancel);
-        task_post(&named, g_atomic_rc_box_acquire(task), cancel);
+    if (task->wants_glimpse)
+        history_glimpse(task->history, task->kernel, cancel, post_news, task);
+    if (task->kernel) {
+        task->committed =
+            history_find_kernel(task->history, task->listing, task->kernel->symbol, cancel);
+        task_post(&named, log_task_ref(task), cancel);
     }
     history_build(task->history, cancel, post_news, task);
 }
 
 void log_screen_load(LogScreen *log)
 {
-    static const TaskSteps steps = {.work = work, .destroy = task_unref};
+    static const TaskSteps steps = {.work = work, .destroy = (GDestroyNotify)log_task_unref};
     const Viewer *viewer = log->layer.viewer;
     LogTask *task = g_atomic_rc_box_new(LogTask);
     *task = (LogTask){.log = log,
                       .cancel = g_object_ref(task_renew(&log->building)),
                       .request = request_copy(viewer->request)};
-    const Build *good = live_state(viewer->live)->good;
-    if (good && viewer->view->kernel) {
-        task->listing = listing_ref(good->listing);
-        task->symbol = g_intern_string(viewer->view->kernel->symbol);
-    }
+    task->listing = listing_ref(viewer->view->listing);
+    task->kernel = viewer->view->kernel;
+    task->wants_glimpse =
+        task->kernel && glimpse_pays(task->listing, live_state(viewer->live)->good);
     task_start(&steps, task, task->cancel);
 }
 
@@ -100,7 +102,7 @@ void log_screen_clear(Layer *layer)
 {
     LogScreen *log = (LogScreen *)layer;
     task_cancel(&log->building);
-    g_clear_pointer(&log->shown, task_unref);
+    g_clear_pointer(&log->shown, log_task_unref);
 }
 
 void log_screen_follow(LogScreen *log, const KernelStep *step)

@@ -69,6 +69,7 @@ static void take_build(BuildTask *task)
     Live *live = task->live;
     LiveState *state = &live->state;
     state->is_building = false;
+    g_clear_pointer(&state->preview, listing_unref);
     build_unref(state->latest);
     state->latest = build_ref(task->build);
     if (task->build->listing) {
@@ -90,8 +91,11 @@ static void take_news(void *data)
         live->state.recipe = recipe_ref(news->recipe);
     }
     live->state.stage = MAX(live->state.stage, news->stage);
-    if (news->preview)
+    if (news->preview) {
+        listing_unref(live->state.preview);
+        live->state.preview = listing_ref(news->preview);
         live->listener.preview(news->preview, g_steal_pointer(&news->changes), live->listener.data);
+    }
     if (news->build)
         take_build(news);
     live->listener.progress(live->listener.data);
@@ -156,7 +160,6 @@ static void run_build(void *data, GCancellable *cancel)
                             .preview = on_preview,
                             .data = task},
                .focus = task->focus,
-
                .shortcuts = task->shortcuts};
     g_autoptr(Build) build = build_run(&job);
     if (!build)
@@ -189,6 +192,7 @@ static void rebuild(void *data)
     task->focus = focus_ref(live->focus);
     live_follow_focus(live);
     state->is_building = true;
+    g_clear_pointer(&state->preview, listing_unref);
     state->stage = STAGE_STARTING;
     state->began_at = g_get_monotonic_time();
     task_start(&steps, task, task->cancel);
@@ -208,6 +212,7 @@ Live *live_new(LiveListener listener)
 void live_forget(Live *live)
 {
     g_clear_pointer(&live->state.recipe, recipe_unref);
+    g_clear_pointer(&live->state.preview, listing_unref);
     g_clear_pointer(&live->state.latest, build_unref);
     g_clear_pointer(&live->state.good, build_unref);
     g_clear_pointer(&live->state.previous, build_unref);

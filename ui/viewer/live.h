@@ -19,7 +19,8 @@ typedef struct {
     bool is_building;
     Stage stage;
     gint64 began_at;
-    Recipe *recipe; /* of the running or latest build, once known */
+    Recipe *recipe;   /* of the running or latest build, once known */
+    Listing *preview; /* the running build's latest, or NULL */
     Build *latest;
     Build *good;     /* the latest that has a listing */
     Build *previous; /* the good one before that */
