@@ -57,12 +57,18 @@ static ArchDiff *arch_diff_new(Build *before, Build *after, const char *pattern,
     return arch_diff;
 }
 
-static Build *build_for(const DiffTarget *side, const char *arch)
+/* The side's build of the same variant, or else its first for the architecture. */
+static Build *counterpart(const DiffTarget *side, const Build *other, bool is_across)
 {
-    FOR_EACH(Build, build, side->builds)
-        if (g_str_equal(build->listing->arch, arch))
+    Build *found = NULL;
+    FOR_EACH(Build, build, side->builds) {
+        if (!is_across && !g_str_equal(build->listing->arch, other->listing->arch))
+            continue;
+        if (g_strcmp0(build->variant, other->variant) == 0)
             return build;
-    return NULL;
+        found = found ? found : build;
+    }
+    return found;
 }
 
 GPtrArray *arch_diffs_new(DiffTarget *const sides[SIDE_COUNT], const char *pattern, Launch launch)
@@ -71,14 +77,17 @@ GPtrArray *arch_diffs_new(DiffTarget *const sides[SIDE_COUNT], const char *patte
     /* With --old-arch, or one architecture a side, the change of architecture is the subject. */
     bool is_across =
         sides[OLD]->request->arch || (sides[OLD]->builds->len == 1 && sides[NEW]->builds->len == 1);
+    g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
     FOR_EACH(Build, after, sides[NEW]->builds) {
-        Build *before = is_across ? sides[OLD]->build : build_for(sides[OLD], after->listing->arch);
+        Build *before = counterpart(sides[OLD], after, is_across);
+        g_hash_table_add(paired, before);
         g_ptr_array_add(arch_diffs, arch_diff_new(before, after, pattern, launch));
     }
-    for (unsigned i = 0; !is_across && i < sides[OLD]->builds->len; i++) {
-        Build *before = sides[OLD]->builds->pdata[i];
-        if (!build_for(sides[NEW], before->listing->arch))
-            g_ptr_array_add(arch_diffs, arch_diff_new(before, NULL, pattern, launch));
+    FOR_EACH(Build, before, sides[OLD]->builds) {
+        if (g_hash_table_contains(paired, before))
+            continue;
+        Build *after = counterpart(sides[NEW], before, is_across);
+        g_ptr_array_add(arch_diffs, arch_diff_new(before, after, pattern, launch));
     }
     return arch_diffs;
 }
