@@ -96,6 +96,7 @@ static bool run(Viewer *viewer, int *signal_number, GError **error)
     const ViewerOptions *options = viewer->options;
     viewer->loop = loop_new(viewer);
     viewer->live = live_new((LiveListener){.progress = on_progress,
+                                           .refresh = viewer_follow_settings,
                                            .focus = find_focus,
                                            .preview = on_preview,
                                            .built = on_built,

@@ -19,7 +19,7 @@ typedef struct {
     Live *live;
     GCancellable *cancel;
     Request *request;
-    Inputs *inputs;
+    Inputs *inputs, *settings;
     Recipe *recipe;
     Listing *before, *preview;
     Shortcuts *shortcuts;
@@ -34,6 +34,7 @@ static void build_task_free(void *data)
     BuildTask *task = data;
     request_free(task->request);
     inputs_unref(task->inputs);
+    inputs_unref(task->settings);
     recipe_unref(task->recipe);
     listing_unref(task->before);
     listing_unref(task->preview);
@@ -56,11 +57,12 @@ static void append_inputs(Inputs *inputs, const Inputs *more)
     }
 }
 
-static Inputs *inputs_to_watch(const Build *build)
+static Inputs *inputs_to_watch(const BuildTask *task, const Build *build)
 {
     Inputs *inputs = inputs_new();
     append_inputs(inputs, build->inputs);
     append_inputs(inputs, build->settings);
+    append_inputs(inputs, task->settings);
     return inputs;
 }
 
@@ -165,7 +167,7 @@ static void run_build(void *data, GCancellable *cancel)
     if (!build)
         return;
     post(task, (BuildTask){.build = build_ref(build),
-                           .inputs = inputs_to_watch(build),
+                           .inputs = inputs_to_watch(task, build),
                            .changes = compare(task, build->listing)});
     build_settle(&job, build);
 }
@@ -182,8 +184,10 @@ static void rebuild(void *data)
     static const TaskSteps steps = {run_build, NULL, build_task_free};
     Live *live = data;
     LiveState *state = &live->state;
+    Inputs *settings = live->listener.refresh(live->request, live->listener.data);
     BuildTask *task = g_new(BuildTask, 1);
     *task = (BuildTask){.live = live,
+                        .settings = settings,
                         .cancel = task_renew(&live->cancel),
                         .request = request_copy(live->request),
                         .inputs = state->latest ? inputs_ref(state->latest->inputs) : NULL,

@@ -7,6 +7,8 @@
 
 typedef struct {
     void (*progress)(void *data);
+    /* Brings the request up to date before each build. Returns what else to watch. */
+    Inputs *(*refresh)(Request *request, void *data);
     /* A pattern for the kernel in view, and failing that a line of the file. */
     const char *(*focus)(unsigned *line, void *data);
     void (*preview)(Listing *listing, Diff *changes, void *data);
