@@ -76,6 +76,7 @@ libcore_a_SOURCES = \
 	src/cli/status.c src/cli/status.h \
 	src/compare/arch_diff.c src/compare/arch_diff.h \
 	src/compare/effects.c src/compare/effects.h \
+	src/compare/glimpse.c src/compare/glimpse.h \
 	src/compare/history.c src/compare/history.h \
 	src/compare/history_build.c src/compare/history_build.h \
 	src/compare/include_hash.c src/compare/include_hash.h \
@@ -405,6 +406,7 @@ script_tests = \
 	tests/cli/toolkits.test \
 	tests/cli/tools.test \
 	tests/cli/trust.test \
+	tests/screen/alone.test \
 	tests/screen/compare.test \
 	tests/screen/figures.test \
 	tests/screen/handlers.test \
