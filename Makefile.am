@@ -34,7 +34,6 @@ libcore_a_SOURCES = \
 	src/analysis/parameters.c src/analysis/parameters.h \
 	src/analysis/ptxterms.c \
 	src/analysis/sassterms.c \
-	src/analysis/spills.c src/analysis/spills.h \
 	src/analysis/widths.c src/analysis/widths.h \
 	src/base/cache.c src/base/cache.h \
 	src/base/digest.c src/base/digest.h \
@@ -67,13 +66,11 @@ libcore_a_SOURCES = \
 	src/cli/kernels.c src/cli/kernels.h \
 	src/cli/log.c \
 	src/cli/options.c src/cli/options.h \
-	src/cli/parse.c src/cli/parse.h \
 	src/cli/profile.c \
 	src/cli/run.c \
 	src/cli/run_console.c src/cli/run_console.h \
 	src/cli/show.c \
 	src/cli/stats.c \
-	src/cli/status.c src/cli/status.h \
 	src/compare/arch_diff.c src/compare/arch_diff.h \
 	src/compare/effects.c src/compare/effects.h \
 	src/compare/glimpse.c src/compare/glimpse.h \

@@ -67,8 +67,9 @@ GArray *analysis_related(Analysis *analysis, uint32_t index, Relation relation)
         return control_is_known(analysis->kernel) ? dataflow_awaited(flow, index) : NULL;
     if (!operands_are_known(analysis->kernel))
         return NULL;
-    return g_array_ref(
-        analysis_chains(analysis)->of[relation == RELATION_USES ? FORWARD : BACKWARD][index]);
+    return g_array_ref(analysis_chains(analysis)
+                           ->of[relation == RELATION_USES ? FORWARD : BACKWARD]
+                           ->pdata[index]);
 }
 
 SpillKind analysis_spill(const Analysis *analysis, uint32_t index)

@@ -6,13 +6,13 @@
 #include "analysis/dataflow.h"
 #include "analysis/loops.h"
 #include "analysis/mix.h"
-#include "analysis/spills.h"
 #include "listing/listing.h"
+#include "listing/resources/usage.h"
 
 typedef struct {
     const Listing *listing;
     const Kernel *kernel;
-    uint8_t *spills; /* see spills.h */
+    uint8_t *spills; /* see spills_find */
     uint8_t *live;   /* live registers by instruction; NULL before live_registers_count */
 
     Flow *flow;

@@ -48,9 +48,8 @@ Arrows *arrows_new(const Flow *flow)
         if (edge->ends[1] != edge->ends[0] + 1)
             g_array_append_vals(branches, edge, 1);
     g_array_sort(branches, shortest_first);
-    for (unsigned i = 0; i < branches->len; i++) {
-        uint32_t from = g_array_index(branches, Edge, i).ends[0],
-                 to = g_array_index(branches, Edge, i).ends[1];
+    FOR_EACH_VALUE(const Edge, branch, branches) {
+        uint32_t from = branch->ends[0], to = branch->ends[1];
         bool has_lane = false;
         for (int lane = 0; lane < LANE_COUNT && !has_lane && from != to; lane++)
             has_lane = take_lane(arrows, lane, MIN(from, to), MAX(from, to));

@@ -3,9 +3,6 @@
 
 #include "listing/kernel.h"
 
-/* The next record with that code; start with `*offset` at 0. */
-bool kernel_next_attribute(const Kernel *kernel, uint8_t code, size_t *offset,
-                           CubinAttribute *attribute);
 /* The block size of __launch_bounds__, or 0. */
 unsigned kernel_launch_bound(const Kernel *kernel);
 /* Appends the addresses (uint32_t) to which the indirect branch at `address` may go. */

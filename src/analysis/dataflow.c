@@ -16,12 +16,6 @@ typedef struct {
     const uint8_t *known; /* optional: the effect of each instruction */
 } Question;
 
-bool registers_overlap(const RegisterUse *a, const RegisterUse *b)
-{
-    return a->bank == b->bank && a->number < b->number + b->width &&
-           b->number < a->number + a->width;
-}
-
 static unsigned effect_of(const Flow *flow, uint32_t index, const Question *question);
 
 static unsigned effect_of_function(const Flow *flow, uint32_t root, const Question *question)
@@ -109,34 +103,28 @@ GArray *dataflow_follow(const Flow *flow, uint32_t index, const RegisterUse *use
 
 enum { REGISTER_COUNT = BANK_COUNT * BANK_SIZE, ANY_REGISTER = REGISTER_COUNT };
 
-static GArray **index_lists_new(size_t count)
+static GPtrArray *index_lists_new(unsigned count)
 {
-    GArray **lists = g_new(GArray *, count + 1);
-    for (size_t i = 0; i < count; i++)
-        lists[i] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    GPtrArray *lists = g_ptr_array_new_full(count, (GDestroyNotify)g_array_unref);
+    while (lists->len < count)
+        g_ptr_array_add(lists, g_array_new(FALSE, FALSE, sizeof(uint32_t)));
     return lists;
 }
 
-static void index_lists_free(GArray **lists, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        g_array_unref(lists[i]);
-    g_free(lists);
-}
-
 /* By register, the instructions that name it. Calls go under ANY_REGISTER. */
-static GArray **find_mentions(const Flow *flow)
+static GPtrArray *find_mentions(const Flow *flow)
 {
-    GArray **mentions = index_lists_new(ANY_REGISTER + 1);
+    GPtrArray *mentions = index_lists_new(ANY_REGISTER + 1);
     for (uint32_t index = 0; index < flow->count; index++) {
         const char *text = kernel_instruction(flow->kernel, index)->text;
         Operands operands;
         operands_read(text, &operands);
         for (const RegisterUse *use = operands.uses; use < operands.uses + operands.count; use++)
             for (unsigned part = 0; part < use->width; part++)
-                g_array_append_val(mentions[use->bank * BANK_SIZE + use->number + part], index);
+                g_array_append_val(mentions->pdata[use->bank * BANK_SIZE + use->number + part],
+                                   index);
         if (strstr(text, "CALL"))
-            g_array_append_val(mentions[ANY_REGISTER], index);
+            g_array_append_val(mentions->pdata[ANY_REGISTER], index);
     }
     return mentions;
 }
@@ -147,38 +135,35 @@ static void chain_register(Chains *chains, const Flow *flow, unsigned id, const 
     g_autofree uint8_t *known = g_new0(uint8_t, flow->count);
     Question question = {
         {.bank = id / BANK_SIZE, .number = id % BANK_SIZE, .width = 1}, FORWARD, effects, known};
-    const uint32_t *indices = (const uint32_t *)mentions->data;
-    for (unsigned i = 0; i < mentions->len; i++)
-        known[indices[i]] = (uint8_t)effect_of(flow, indices[i], &question);
+    FOR_EACH_VALUE(const uint32_t, index, mentions)
+        known[*index] = (uint8_t)effect_of(flow, *index, &question);
     for (uint32_t index = 0; index < flow->count; index++)
         if (known[index] & WRITES)
-            merge(chains->of[FORWARD][index],
+            merge(chains->of[FORWARD]->pdata[index],
                   flow_search(flow, index, FORWARD, test_register, &question));
 }
 
 Chains *chains_new(const Flow *flow)
 {
     Chains *chains = g_new(Chains, 1);
-    *chains = (Chains){flow->count, {index_lists_new(flow->count), index_lists_new(flow->count)}};
-    GArray **mentions = find_mentions(flow);
-    const GArray *calls = mentions[ANY_REGISTER];
+    *chains = (Chains){{index_lists_new(flow->count), index_lists_new(flow->count)}};
+    g_autoptr(GPtrArray) mentions = find_mentions(flow);
+    const GArray *calls = mentions->pdata[ANY_REGISTER];
     for (unsigned id = 0; id < REGISTER_COUNT; id++)
-        if (mentions[id]->len)
+        if (((GArray *)mentions->pdata[id])->len)
             chain_register(chains, flow, id,
-                           g_array_append_vals(mentions[id], calls->data, calls->len));
-    index_lists_free(mentions, ANY_REGISTER + 1);
+                           g_array_append_vals(mentions->pdata[id], calls->data, calls->len));
     for (uint32_t index = 0; index < flow->count; index++) {
-        const GArray *uses = chains->of[FORWARD][index];
-        for (unsigned i = 0; i < uses->len; i++)
-            g_array_append_val(chains->of[BACKWARD][g_array_index(uses, uint32_t, i)], index);
+        FOR_EACH_VALUE(const uint32_t, use, (GArray *)chains->of[FORWARD]->pdata[index])
+            g_array_append_val(chains->of[BACKWARD]->pdata[*use], index);
     }
     return chains;
 }
 
 void chains_free(Chains *chains)
 {
-    index_lists_free(chains->of[FORWARD], chains->count);
-    index_lists_free(chains->of[BACKWARD], chains->count);
+    g_ptr_array_unref(chains->of[FORWARD]);
+    g_ptr_array_unref(chains->of[BACKWARD]);
     g_free(chains);
 }
 
@@ -223,9 +208,9 @@ bool ptx_is_result(const char *text, const char *position)
             braces = 0;
         }
         braces += token_is(token, "{") - token_is(token, "}");
-        is_first_operand = token.kind == TOKEN_OPCODE ||
-                           (is_first_operand && !token_is(token, "[") && !token_is(token, ";") &&
-                            (braces || !token_is(token, ",")));
+        is_first_operand =
+            token.kind == TOKEN_OPCODE ||
+            (is_first_operand && !token_in(token, "[ ;") && (braces || !token_is(token, ",")));
     }
     for (const char *const *name = WORDS("bar.", "barrier.", "brx.", "nanosleep", "call",
                                          "stackrestore", "tcgen05.dealloc");
@@ -242,10 +227,9 @@ GArray *dataflow_follow_ptx(const Ptx *ptx, uint32_t line, const char *name, Dir
     for (uint32_t number = function ? function->first : 1; function && number <= function->last;
          number++) {
         const PtxLine *each = ptx_line(ptx, number);
-        Scanner scanner = {.at = each->text, .in_operands = each->statement != number};
+        Scanner scanner = ptx_scanner(ptx, number);
         bool matches = false;
-        for (Token token;
-             each->kind == PTX_INSTRUCTION && !matches && scan_token(&scanner, &token);)
+        for (Token token; !matches && scan_token(&scanner, &token);)
             matches = token_is(token, name) &&
                       (each->statement == number && ptx_is_result(each->text, token.start)) ==
                           (direction == BACKWARD);

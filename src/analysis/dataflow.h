@@ -5,8 +5,6 @@
 #include "analysis/flow.h"
 #include "analysis/operands.h"
 
-bool registers_overlap(const RegisterUse *a, const RegisterUse *b);
-
 /* BACKWARD: the writes that can reach this operand. FORWARD: the reads that its value can reach.
  * A call counts where the function does that, and an unknown opcode where it names the register. */
 GArray *dataflow_follow(const Flow *flow, uint32_t index, const RegisterUse *use,
@@ -14,8 +12,7 @@ GArray *dataflow_follow(const Flow *flow, uint32_t index, const RegisterUse *use
 
 /* The same for every operand of every instruction at once. */
 typedef struct {
-    uint32_t count;
-    GArray **of[2]; /* by direction and instruction */
+    GPtrArray *of[2]; /* by direction and instruction */
 } Chains;
 
 Chains *chains_new(const Flow *flow);

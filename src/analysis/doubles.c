@@ -1,9 +1,7 @@
 #include "analysis/doubles.h"
 
 #include "analysis/mix.h"
-#include "analysis/operands.h"
 #include "analysis/parameters.h"
-#include "analysis/widths.h"
 #include "base/words.h"
 
 #include <string.h>
@@ -13,7 +11,7 @@
 /* The function that does the same for a double. */
 #define DOUBLE_REDUCTION "__internal_trig_reduction_slowpathd"
 
-enum { MOVES_64_BITS = 1, IS_LIBRARY_TABLE = 2, IS_REDUCTION = 4 };
+enum { MOVES_64_BITS = 1, IS_LIBRARY_TABLE = 2, IS_REDUCTION = 4, HAS_FP64 = 8 };
 
 /* Registers that are computed from each other, as a union-find set. A conversion ends a group. */
 typedef struct ValueGroup {
@@ -24,7 +22,7 @@ typedef struct ValueGroup {
 typedef struct {
     uint32_t line;
     ValueGroup *values, *address; /* either may be NULL */
-    bool is_fp64, moves_64_bits;
+    bool moves_64_bits;
 } Statement;
 
 typedef struct {
@@ -87,10 +85,10 @@ static bool converts_double(Token opcode, unsigned operand)
 
 static Statement read_operands(Reader *reader, const char *text)
 {
-    Statement statement = {.is_fp64 = has_modifier(text, ".f64")};
+    Statement statement = {0};
     Token opcode = scan_opcode(text);
-    Scanner scanner = {.at = opcode.start + opcode.length, .in_operands = true};
-    unsigned operand = 0, marks = 0;
+    Scanner scanner = scan_after(opcode);
+    unsigned operand = 0, marks = has_modifier(text, ".f64") ? HAS_FP64 : 0;
     bool in_address = false;
     for (Token token; scan_token(&scanner, &token) && scanner.in_operands;) {
         operand += token_is(token, ",");
@@ -108,9 +106,7 @@ static Statement read_operands(Reader *reader, const char *text)
     }
     if (statement.values)
         statement.values->marks |= marks;
-    statement.moves_64_bits =
-        strchr(text, '[') && (statement.is_fp64 || has_modifier(text, ".b64") ||
-                              has_modifier(text, ".u64") || has_modifier(text, ".s64"));
+    statement.moves_64_bits = strchr(text, '[') && has_modifier(text, ".f64 .b64 .u64 .s64");
     return statement;
 }
 
@@ -118,7 +114,7 @@ static bool calls_library(const Reader *reader, uint32_t first)
 {
     const Ptx *ptx = reader->module->ptx;
     for (uint32_t line = first; ptx_line(ptx, line)->statement == first; line++) {
-        Scanner scanner = {.at = ptx_line(ptx, line)->text, .in_operands = line != first};
+        Scanner scanner = ptx_scanner(ptx, line);
         for (Token token; scan_token(&scanner, &token);) {
             g_autofree char *name = g_strndup(token.start, token.length);
             if (token.kind == TOKEN_NAME &&
@@ -133,7 +129,7 @@ static bool calls_library(const Reader *reader, uint32_t first)
  */
 static void follow_call(Reader *reader, Statement *statement, const char *text)
 {
-    bool is_call = token_is(scan_opcode(text), "call");
+    bool is_call = opcode_in(text, "call");
     bool is_argument = strstr(text, "[param") != NULL, is_result = strstr(text, "[retval") != NULL;
     if (!is_call && !(has_modifier(text, ".param") && (is_argument || is_result)))
         return;
@@ -176,7 +172,7 @@ static void mark_digits(const Ptx *ptx, uint32_t end, GHashTable *uses)
         const char *text = ptx_line(ptx, number)->text;
         if (!has_modifier(text, ".local"))
             continue;
-        if (!token_is(scan_opcode(text), "ld"))
+        if (!opcode_in(text, "ld"))
             return;
         g_hash_table_insert(uses, GUINT_TO_POINTER(number), GUINT_TO_POINTER(DOUBLE_TRIG));
     }
@@ -193,7 +189,7 @@ static DoubleUse use_of(const ValueGroup *group)
 static DoubleUse classify_function(const Listing *listing, const Module *module,
                                    const PtxFunction *function, GHashTable *uses)
 {
-    g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) groups = string_table_new(g_free);
     g_autoptr(GArray) statements = g_array_new(FALSE, FALSE, sizeof(Statement));
     g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func(g_free);
     Reader reader = {.listing = listing,
@@ -203,14 +199,10 @@ static DoubleUse classify_function(const Listing *listing, const Module *module,
                      .calls = calls};
     read_function(&reader, function);
 
-    g_autoptr(GHashTable) doubles = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < statements->len; i++)
-        if (g_array_index(statements, Statement, i).is_fp64)
-            g_hash_table_add(doubles, root_of(g_array_index(statements, Statement, i).values));
     unsigned seen = 0;
     FOR_EACH_VALUE(const Statement, statement, statements) {
         const ValueGroup *group = root_of(statement->values);
-        if (!g_hash_table_contains(doubles, group))
+        if (!(group->marks & HAS_FP64))
             continue;
         DoubleUse use = use_of(group);
         seen |= 1U << use;
@@ -279,32 +271,18 @@ static void classify_by_sass(const Listing *listing, const Kernel *kernel, uint8
             result[i] = DOUBLE_STRAY;
 }
 
-static bool may_use_doubles(const Kernel *kernel)
-{
-    for (uint32_t i = 0; i < kernel->length; i++) {
-        const char *text = kernel_instruction(kernel, i)->text;
-        if (*scan_opcode(text).start == 'D' || strstr(text, ".F64"))
-            return true;
-    }
-    return g_str_equal(kernel->symbol, DOUBLE_REDUCTION);
-}
-
-static bool has_ptx_lines(const Kernel *kernel)
-{
-    for (uint32_t i = 0; i < kernel->length; i++)
-        if (kernel_instruction(kernel, i)->ptx_line)
-            return true;
-    return false;
-}
-
 uint8_t *doubles_classify(const Listing *listing, const Kernel *kernel)
 {
     uint8_t *result = g_new0(uint8_t, kernel->length + 1);
-    if (!may_use_doubles(kernel))
-        return result;
-    if (has_ptx_lines(kernel))
+    bool may_use_doubles = g_str_equal(kernel->symbol, DOUBLE_REDUCTION), has_ptx_lines = false;
+    for (uint32_t i = 0; i < kernel->length; i++) {
+        const Instruction *each = kernel_instruction(kernel, i);
+        may_use_doubles |= *scan_opcode(each->text).start == 'D' || strstr(each->text, ".F64");
+        has_ptx_lines |= each->ptx_line != 0;
+    }
+    if (may_use_doubles && has_ptx_lines)
         classify_by_ptx(listing, kernel, result);
-    else
+    else if (may_use_doubles)
         classify_by_sass(listing, kernel, result);
     return result;
 }

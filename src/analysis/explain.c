@@ -72,7 +72,7 @@ static GPtrArray *explain(const char *text, Glossary *opcodes, Glossary *modifie
     if (!term)
         return parts;
     words_add_printf(parts, "%.*s: %s", (int)opcode.length, opcode.start, term->meaning);
-    Scanner scanner = {.at = opcode.start + opcode.length, .in_operands = true};
+    Scanner scanner = scan_after(opcode);
     bool is_on_opcode = true;
     for (Token token; scan_token(&scanner, &token) && scanner.in_operands;) {
         is_on_opcode &= token.kind == TOKEN_MODIFIER;

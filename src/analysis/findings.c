@@ -1,7 +1,6 @@
 #include "analysis/findings.h"
 
 #include "analysis/doubles.h"
-#include "analysis/operands.h"
 #include "base/words.h"
 #include "listing/diagnostics.h"
 
@@ -74,7 +73,7 @@ typedef struct {
 typedef struct {
     const Listing *listing;
     GArray *findings;
-    GArray *visits;       /* Visit */
+    GQueue visits;        /* Visit */
     GHashTable *sections; /* by Kernel */
 } Search;
 
@@ -89,9 +88,8 @@ static Section *section_new(Analysis *analysis, bool owns_analysis)
     return section;
 }
 
-static void section_free(void *pointer)
+static void section_free(Section *section)
 {
-    Section *section = pointer;
     if (section->owns_analysis)
         analysis_free(section->analysis);
     g_free(section->doubles);
@@ -103,9 +101,8 @@ static void section_free(void *pointer)
 /* The symbol that an instruction calls, or NULL. A copy in a kernel is named $kernel$function. */
 static char *called_symbol(const char *text)
 {
-    Token opcode = scan_opcode(text);
     const char *name = strstr(text, " `(");
-    if (!name || !(token_is(opcode, "CALL") || token_is(opcode, "CAL") || token_is(opcode, "JCAL")))
+    if (!name || !opcode_in(text, "CALL CAL JCAL"))
         return NULL;
     name += strlen(" `(");
     if (*name == '$' && strchr(name + 1, '$'))
@@ -125,18 +122,16 @@ static bool calls_slow_path(const char *text)
 static bool loads_local_array(const Analysis *analysis, uint32_t index)
 {
     const Instruction *instruction = kernel_instruction(analysis->kernel, index);
-    if (!token_is(scan_opcode(instruction->text), "LDL") ||
-        analysis_spill(analysis, index) != NO_SPILL)
+    if (!opcode_in(instruction->text, "LDL") || analysis_spill(analysis, index) != NO_SPILL)
         return false;
     const char *ptx = ptx_line(analysis->kernel->module->ptx, instruction->ptx_line)->text;
-    return token_is(scan_opcode(ptx), "ld") && has_modifier(ptx, ".local");
+    return opcode_in(ptx, "ld") && has_modifier(ptx, ".local");
 }
 
 /* FINDING_KIND_COUNT for none. */
 static FindingKind classify(const Analysis *analysis, uint32_t index, DoubleUse use)
 {
     const char *text = kernel_instruction(analysis->kernel, index)->text;
-    Token opcode = scan_opcode(text);
     if (analysis_spill(analysis, index) == SPILL)
         return FINDING_SPILL;
     if (loads_local_array(analysis, index))
@@ -145,7 +140,7 @@ static FindingKind classify(const Analysis *analysis, uint32_t index, DoubleUse 
         return use == DOUBLE_TRIG ? FINDING_TRIG_REDUCTION : FINDING_FP64;
     if (calls_slow_path(text))
         return FINDING_SLOW_PATH;
-    return token_is(opcode, "LD") || token_is(opcode, "ST") ? FINDING_GENERIC : FINDING_KIND_COUNT;
+    return opcode_in(text, "LD ST") ? FINDING_GENERIC : FINDING_KIND_COUNT;
 }
 
 static void count(GArray *findings, Finding one)
@@ -193,7 +188,7 @@ static void follow_call(Search *search, const Visit *caller, const Section *sect
         visit.entry = caller->entry == NO_INSTRUCTION ? (int)index : caller->entry;
     }
     if (visit.function)
-        g_array_append_val(search->visits, visit);
+        g_queue_push_tail(&search->visits, memcpy(g_new(Visit, 1), &visit, sizeof visit));
 }
 
 static void search_function(Search *search, const Visit *visit)
@@ -231,18 +226,6 @@ static void search_function(Search *search, const Visit *visit)
     }
 }
 
-/* Searches a function of the kernel's section, and all that it calls. */
-static void search_from(Search *search, const Kernel *kernel, uint32_t first)
-{
-    Visit start = {.function = kernel, .first = first, .entry = NO_INSTRUCTION};
-    g_array_append_val(search->visits, start);
-    for (unsigned i = 0; i < search->visits->len; i++) {
-        Visit visit = g_array_index(search->visits, Visit, i);
-        search_function(search, &visit);
-    }
-    g_array_set_size(search->visits, 0);
-}
-
 static void add_notes(GArray *findings, const Analysis *analysis, const GPtrArray *diagnostics)
 {
     const Kernel *kernel = analysis->kernel;
@@ -268,15 +251,18 @@ static int compare(const void *a, const void *b)
 GArray *findings_find(Analysis *analysis, const GPtrArray *diagnostics)
 {
     GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
-    g_autoptr(GArray) visits = g_array_new(FALSE, FALSE, sizeof(Visit));
-    g_autoptr(GHashTable) sections = g_hash_table_new_full(NULL, NULL, NULL, section_free);
+    g_autoptr(GHashTable) sections =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)section_free);
     g_hash_table_insert(sections, (void *)analysis->kernel, section_new(analysis, false));
-    Search search = {
-        .listing = analysis->listing, .findings = findings, .visits = visits, .sections = sections};
+    Search search = {.listing = analysis->listing, .findings = findings, .sections = sections};
     /* Functions that are called only through pointers come last. */
-    const GArray *roots = analysis_flow(analysis)->roots;
-    for (unsigned i = 0; i < roots->len; i++)
-        search_from(&search, analysis->kernel, g_array_index(roots, uint32_t, i));
+    FOR_EACH_VALUE(const uint32_t, root, analysis_flow(analysis)->roots) {
+        search_function(
+            &search,
+            &(Visit){.function = analysis->kernel, .first = *root, .entry = NO_INSTRUCTION});
+        for (Visit *visit; (visit = g_queue_pop_head(&search.visits)); g_free(visit))
+            search_function(&search, visit);
+    }
     add_notes(findings, analysis, diagnostics);
     g_array_sort(findings, compare);
     return findings;

@@ -1,15 +1,8 @@
 #include "analysis/flow.h"
 
 #include "analysis/attributes.h"
-#include "analysis/operands.h"
 
 #include <string.h>
-
-static int named_target(const Kernel *kernel, const char *text)
-{
-    const char *name = strstr(text, "`(");
-    return name ? kernel_find_label(kernel, name + 2, strcspn(name + 2, ")")) : NO_INSTRUCTION;
-}
 
 static bool is_root(const Flow *flow, int index)
 {
@@ -29,27 +22,25 @@ static void add_table_edges(Flow *flow, uint32_t index)
 {
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     kernel_branch_targets(flow->kernel, kernel_instruction(flow->kernel, index)->address, targets);
-    for (unsigned i = 0; i < targets->len; i++)
-        add_edge(flow, index,
-                 kernel_find_address(flow->kernel, g_array_index(targets, uint32_t, i)));
+    FOR_EACH_VALUE(const uint32_t, address, targets)
+        add_edge(flow, index, kernel_find_address(flow->kernel, *address));
 }
 
 /* Returns whether the next instruction can follow even if the guard holds. */
 static bool add_branches(Flow *flow, uint32_t index, const char *text)
 {
     Token opcode = scan_opcode(text);
-    if (token_is(opcode, "BRA") || token_is(opcode, "JMP")) {
-        add_edge(flow, index, named_target(flow->kernel, text));
-        return strchr(text, ',') || has_modifier(text, ".DIV") || has_modifier(text, ".CONV");
+    if (token_in(opcode, "BRA JMP")) {
+        add_edge(flow, index, kernel_find_target(flow->kernel, text));
+        return strchr(text, ',') || has_modifier(text, ".DIV .CONV");
     }
-    if (token_is(opcode, "BRX") || token_is(opcode, "BRXU") || token_is(opcode, "JMX") ||
-        token_is(opcode, "JMXU")) {
+    if (token_in(opcode, "BRX BRXU JMX JMXU")) {
         add_table_edges(flow, index);
         return false;
     }
     /* ptxas leaves some loops by a call that never returns. */
-    if (token_is(opcode, "CALL") && !is_root(flow, named_target(flow->kernel, text)))
-        add_edge(flow, index, named_target(flow->kernel, text));
+    if (token_is(opcode, "CALL") && !is_root(flow, kernel_find_target(flow->kernel, text)))
+        add_edge(flow, index, kernel_find_target(flow->kernel, text));
     if (token_is(opcode, "EXIT"))
         return strchr(opcode.start, ' ') != NULL;
     return !token_is(opcode, "RET") && !(token_is(opcode, "BPT") && has_modifier(text, ".TRAP"));
@@ -106,8 +97,8 @@ void flow_free(Flow *flow)
 int flow_callee(const Flow *flow, uint32_t index)
 {
     const char *text = kernel_instruction(flow->kernel, index)->text;
-    bool is_call = token_is(scan_opcode(text), "CALL") || token_is(scan_opcode(text), "CAL");
-    int target = is_call ? named_target(flow->kernel, text) : NO_INSTRUCTION;
+    int target =
+        opcode_in(text, "CALL CAL") ? kernel_find_target(flow->kernel, text) : NO_INSTRUCTION;
     return is_root(flow, target) ? target : NO_INSTRUCTION;
 }
 

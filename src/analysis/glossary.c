@@ -2,29 +2,28 @@
 
 #include <string.h>
 
-static GHashTable *index_of(Glossary *glossary)
+const void *row_named(GHashTable **index, const void *rows, size_t row_size, Token name)
 {
-    if (g_once_init_enter(&glossary->index)) {
-        GHashTable *index = g_hash_table_new(g_str_hash, g_str_equal);
-        for (const Term *term = glossary->terms; term->names; term++) {
-            g_autofree char **names = g_strsplit(term->names, " ", -1);
-            for (char **name = names; *name; name++)
-                g_hash_table_insert(index, *name, (Term *)term);
+    if (g_once_init_enter(index)) {
+        GHashTable *filled = g_hash_table_new(g_str_hash, g_str_equal);
+        for (const char *row = rows; *(char *const *)row; row += row_size) {
+            g_autofree char **names = g_strsplit(*(char *const *)row, " ", -1);
+            for (char **each = names; *each; each++)
+                g_hash_table_insert(filled, *each, (char *)row);
         }
-        g_once_init_leave(&glossary->index, index);
+        g_once_init_leave(index, filled);
     }
-    return glossary->index;
+    char key[64];
+    g_strlcpy(key, name.start, MIN(name.length + 1, sizeof key));
+    return g_hash_table_lookup(*index, key);
 }
 
 const Term *glossary_find(Glossary *glossary, const Token *opcode, Token name)
 {
-    char key[64];
-    size_t skip = opcode ? opcode->length : 0;
-    if (skip + name.length >= sizeof key)
-        return NULL;
-    memcpy(key, opcode ? opcode->start : "", skip);
-    memcpy(key + skip, name.start, name.length);
-    key[skip + name.length] = '\0';
-    const Term *term = g_hash_table_lookup(index_of(glossary), key);
-    return term || !skip ? term : g_hash_table_lookup(index_of(glossary), key + skip);
+    g_autofree char *own = opcode ? g_strdup_printf("%.*s%.*s", (int)opcode->length, opcode->start,
+                                                    (int)name.length, name.start)
+                                  : NULL;
+    const Term *term =
+        own ? glossary_find(glossary, NULL, (Token){.start = own, .length = strlen(own)}) : NULL;
+    return term ? term : row_named(&glossary->index, glossary->terms, sizeof *term, name);
 }

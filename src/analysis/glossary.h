@@ -44,3 +44,6 @@ extern Glossary sass_opcodes, sass_modifiers, ptx_opcodes, ptx_modifiers, specia
 
 /* With an `opcode`, a term named "OPCODE.name" comes before one named ".name". NULL if none. */
 const Term *glossary_find(Glossary *glossary, const Token *opcode, Token name);
+
+/* In any table whose rows begin as a Term does, and end with an empty one. `*index` starts NULL. */
+const void *row_named(GHashTable **index, const void *rows, size_t row_size, Token name);

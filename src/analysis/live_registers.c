@@ -95,8 +95,8 @@ static void count_module(const Module *module, const GPtrArray *analyses, const 
 void live_registers_count(const GPtrArray *analyses, const Recipe *recipe, GCancellable *cancel)
 {
     g_autoptr(GHashTable) modules = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < analyses->len; i++) {
-        const Kernel *kernel = ((const Analysis *)analyses->pdata[i])->kernel;
+    FOR_EACH(const Analysis, analysis, analyses) {
+        const Kernel *kernel = analysis->kernel;
         if (kernel->code && kernel->length && g_hash_table_add(modules, (Module *)kernel->module))
             count_module(kernel->module, analyses, recipe, cancel);
     }

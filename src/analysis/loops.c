@@ -38,9 +38,8 @@ static uint32_t common_dominator(const Ranking *ranking, uint32_t a, uint32_t b)
 static void find_dominators(Ranking *ranking)
 {
     const Flow *flow = ranking->flow;
-    for (unsigned i = 0; i < flow->roots->len; i++)
-        ranking->dominators[ranking->rank_of[g_array_index(flow->roots, uint32_t, i)]] =
-            ranking->top;
+    FOR_EACH_VALUE(const uint32_t, root, flow->roots)
+        ranking->dominators[ranking->rank_of[*root]] = ranking->top;
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         for (uint32_t rank = ranking->top - 1; rank > 0; rank--) {
@@ -113,9 +112,8 @@ Loops *loops_new(const Flow *flow)
                        .at_rank = room + size,
                        .dominators = room + 2 * size,
                        .top = 1};
-    for (unsigned i = 0; i < flow->roots->len; i++)
-        rank_from(&ranking, g_array_index(flow->roots, uint32_t, i), room + 3 * size,
-                  room + 4 * size);
+    FOR_EACH_VALUE(const uint32_t, root, flow->roots)
+        rank_from(&ranking, *root, room + 3 * size, room + 4 * size);
     find_dominators(&ranking);
 
     Loops *loops = g_new(Loops, 1);

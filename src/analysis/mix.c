@@ -1,7 +1,5 @@
 #include "analysis/mix.h"
 
-#include "analysis/operands.h"
-#include "analysis/widths.h"
 #include "base/words.h"
 
 #include <string.h>
@@ -15,7 +13,7 @@ static bool stands_in_for_move(const char *text, Token opcode)
     if (token_is(opcode, "IMAD"))
         return has_modifier(text, ".MOV") ||
                (after_prefix(inputs, ", RZ, RZ,") && !has_modifier(text, ".X"));
-    if (token_is(opcode, "PLOP3") || token_is(opcode, "UPLOP3"))
+    if (token_in(opcode, "PLOP3 UPLOP3"))
         return after_prefix(inputs, ", PT, PT, PT, PT,") ||
                after_prefix(inputs, ", UPT, UPT, UPT, UPT,");
     return false;
@@ -52,30 +50,15 @@ MixKind mix_kind_of(const char *text)
 
 char *mix_kind_name(MixKind kind)
 {
-    static const char *const names[CLASS_COUNT] = {"unknown",
-                                                   "FP16",
-                                                   "FP32",
-                                                   "FP64",
-                                                   "tensor",
-                                                   "integer",
-                                                   "conversion",
-                                                   "special function",
-                                                   "move",
-                                                   "control",
-                                                   "synchronisation",
-                                                   "texture",
-                                                   "bulk copy",
-                                                   "cache control",
-                                                   "global",
-                                                   "shared",
-                                                   "local",
-                                                   "constant",
-                                                   "generic"};
     OpcodeClass class = kind / WIDTH_COUNT / ACCESS_COUNT;
+    const char *name =
+        WORDS("unknown", "FP16", "FP32", "FP64", "tensor", "integer", "conversion",
+              "special function", "move", "control", "synchronisation", "texture", "bulk copy",
+              "cache control", "global", "shared", "local", "constant", "generic")[class];
     if (class < CLASS_GLOBAL)
-        return g_strdup(names[class]);
+        return g_strdup(name);
     const char *access =
         WORDS(" load", " store", " atomic", " copy")[kind / WIDTH_COUNT % ACCESS_COUNT];
-    return g_strdup_printf("%s%s, %u bits", names[class], class == CLASS_CONSTANT ? "" : access,
+    return g_strdup_printf("%s%s, %u bits", name, class == CLASS_CONSTANT ? "" : access,
                            8U << kind % WIDTH_COUNT);
 }

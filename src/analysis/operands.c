@@ -7,16 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool has_modifier(const char *text, const char *modifier)
-{
-    Token opcode = scan_opcode(text);
-    Scanner scanner = {.at = opcode.start + opcode.length, .in_operands = true};
-    for (Token token; scan_token(&scanner, &token) && token.kind == TOKEN_MODIFIER;)
-        if (token_is(token, modifier))
-            return true;
-    return false;
-}
-
 const char *bank_name(Bank bank)
 {
     return WORDS("R", "UR", "P", "UP", "B")[bank];
@@ -88,7 +78,7 @@ void operands_read(const char *text, Operands *operands)
             in_results &= is_result(&shape, &position, token.kind == TOKEN_PREDICATE, saw_register);
         }
         in_results &= !shape.last_is_input || strchr(token.start, ',');
-        if (token_is(token, "PR") || token_is(token, "UPR"))
+        if (token_in(token, "PR UPR"))
             add_masked_predicates(operands, text, token, in_results);
         RegisterUse use;
         if (operands->count == OPERAND_LIMIT || !read_register(token, &use))
@@ -98,4 +88,10 @@ void operands_read(const char *text, Operands *operands)
             use.width = MIN(shape_width(&shape, &position, token), BANK_SIZE - use.number);
         operands->uses[operands->count++] = use;
     }
+}
+
+bool registers_overlap(const RegisterUse *a, const RegisterUse *b)
+{
+    return a->bank == b->bank && a->number < b->number + b->width &&
+           b->number < a->number + a->width;
 }

@@ -23,6 +23,5 @@ typedef struct {
 
 /* "R", "UR" and so on. */
 const char *bank_name(Bank bank);
+bool registers_overlap(const RegisterUse *a, const RegisterUse *b);
 void operands_read(const char *text, Operands *operands);
-/* Whether the opcode of an instruction has this modifier, given with its dot. */
-bool has_modifier(const char *text, const char *modifier);

@@ -66,7 +66,7 @@ static GPtrArray *declarations_of(const Listing *listing, const Kernel *kernel)
 bool has_parameter_of_type(const Kernel *kernel, const char *type)
 {
     g_autoptr(GPtrArray) types = types_of(kernel->name);
-    return g_ptr_array_find_with_equal_func(types, type, g_str_equal, NULL);
+    return words_contain(types, type);
 }
 
 char *parameter_describe(const Listing *listing, const Kernel *kernel, unsigned ordinal)

@@ -1,47 +1,15 @@
 #include "analysis/widths.h"
 
-#include "analysis/operands.h"
+#include "analysis/glossary.h"
 #include "base/words.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { REGISTER_BYTES = 4 };
-
 static void fill(OpcodeShape *shape, unsigned width)
 {
     for (int i = 0; i < SHAPE_VALUES; i++)
         shape->widths[i] = width;
-}
-
-static bool has_any(const OpcodeShape *shape, const char *const *modifiers)
-{
-    for (; *modifiers; modifiers++)
-        if (has_modifier(shape->text, *modifiers))
-            return true;
-    return false;
-}
-
-static void all_pairs(OpcodeShape *shape)
-{
-    fill(shape, 2);
-}
-
-unsigned access_bytes(const char *text)
-{
-    const char *const *const modifiers[] = {
-        WORDS(".U8", ".S8"),
-        WORDS(".U16", ".S16"),
-        WORDS(".32"),
-        WORDS(".64", ".U64", ".S64", ".F64", ".F32x2", ".F16x4", ".BF16x4", ".2"),
-        WORDS(".128", ".F32x4", ".F16x8", ".BF16x8", ".4"),
-        WORDS(".256")};
-    Token opcode = scan_opcode(text);
-    for (unsigned i = 0; i < G_N_ELEMENTS(modifiers) && opcode.start[opcode.length] == '.'; i++)
-        for (const char *const *modifier = modifiers[i]; *modifier; modifier++)
-            if (strstr(opcode.start, *modifier) && has_modifier(text, *modifier))
-                return 1U << i;
-    return REGISTER_BYTES;
 }
 
 /* 256 bits are two operands. */
@@ -55,16 +23,6 @@ static void global_memory(OpcodeShape *shape)
     sized(shape);
     shape->addresses[0] = shape->addresses[1] = has_modifier(shape->text, ".E") ? 2 : 1;
     shape->has_two_register_results = has_modifier(shape->text, ".256");
-}
-
-static void global_to_shared(OpcodeShape *shape)
-{
-    shape->addresses[1] = shape->addresses[2] = 2;
-}
-
-static void vote(OpcodeShape *shape)
-{
-    shape->last_is_input = true;
 }
 
 /* An arrival returns the barrier's state. */
@@ -86,11 +44,8 @@ static unsigned dimensions(const char *text)
 /* Ahead of the coordinates come the shared address and, for a load, the barrier. */
 static void tensor_copy(OpcodeShape *shape)
 {
-    Token opcode = scan_opcode(shape->text);
-    unsigned ahead = token_is(opcode, "UTMALDG") ? 2 : 1;
-    if (token_is(opcode, "UTMAPF"))
-        ahead = 0;
-    shape->addresses[0] = token_is(opcode, "UTMACCTL") ? 2 : ahead + dimensions(shape->text);
+    unsigned ahead = opcode_in(shape->text, "UTMALDG") ? 2 : !opcode_in(shape->text, "UTMAPF");
+    shape->addresses[0] = opcode_in(shape->text, "UTMACCTL") ? 2 : ahead + dimensions(shape->text);
     shape->addresses[1] = 2;
     shape->is_known = !strstr(shape->text, "IM2COL") && !strstr(shape->text, "GATHER") &&
                       !strstr(shape->text, "SCATTER");
@@ -100,11 +55,6 @@ static void bulk_copy(OpcodeShape *shape)
 {
     shape->addresses[0] = 2;
     shape->addresses[1] = strstr(shape->text, ".S.G") ? 2 : 1;
-}
-
-static void tensor_memory_multiply(OpcodeShape *shape)
-{
-    shape->descriptor = 2;
 }
 
 static void surface(OpcodeShape *shape)
@@ -126,12 +76,7 @@ static void texture(OpcodeShape *shape)
 static void matrices(OpcodeShape *shape)
 {
     sized(shape);
-    shape->is_known = has_any(shape, WORDS(".M88", ".MT88"));
-}
-
-static void paired_result(OpcodeShape *shape)
-{
-    shape->widths[0] = 2;
+    shape->is_known = has_modifier(shape->text, ".M88 .MT88");
 }
 
 /* .xN repeats a shape that has one register for each thread, unless it says otherwise. */
@@ -144,20 +89,9 @@ static void tensor_memory(OpcodeShape *shape)
     fill(shape, each * (times ? (unsigned)strtoul(times + 2, NULL, 10) : 1));
 }
 
-static void multiply_add(OpcodeShape *shape)
-{
-    shape->widths[0] = has_modifier(shape->text, ".WIDE") ? 2 : 1;
-    shape->widths[3] = has_any(shape, WORDS(".WIDE", ".HI")) ? 2 : 1;
-}
-
 static void clock_pair(OpcodeShape *shape)
 {
     fill(shape, has_modifier(shape->text, ".32") ? 1 : 2);
-}
-
-static void match(OpcodeShape *shape)
-{
-    shape->widths[1] = has_modifier(shape->text, ".U64") ? 2 : 1;
 }
 
 static void float_to_float(OpcodeShape *shape)
@@ -168,18 +102,6 @@ static void float_to_float(OpcodeShape *shape)
         shape->widths[is_first ? 0 : 1] = 2;
     if (strstr(shape->text, ".F64.F64"))
         fill(shape, 2);
-}
-
-static void integer_to_float(OpcodeShape *shape)
-{
-    shape->widths[0] = has_modifier(shape->text, ".F64") ? 2 : 1;
-    shape->widths[1] = has_any(shape, WORDS(".S64", ".U64")) ? 2 : 1;
-}
-
-static void float_to_integer(OpcodeShape *shape)
-{
-    shape->widths[0] = has_any(shape, WORDS(".S64", ".U64")) ? 2 : 1;
-    shape->widths[1] = has_modifier(shape->text, ".F64") ? 2 : 1;
 }
 
 /* Reads ".16816", ".884" or ".64x128x16". */
@@ -206,20 +128,12 @@ static bool read_dimensions(const char *text, unsigned *m, unsigned *n, unsigned
 
 static unsigned element_bits(const OpcodeShape *shape)
 {
-    switch (*scan_opcode(shape->text).start) {
-    case 'D':
-        return 64;
-    case 'H':
-        return has_modifier(shape->text, ".TF32") ? 32 : 16;
-    case 'I':
-        return has_any(shape, WORDS(".S4", ".U4")) ? 4 : 8;
-    case 'O':
+    static const unsigned by_initial[] = {
+        ['B'] = 1, ['O'] = 4, ['I'] = 8, ['Q'] = 8, ['H'] = 16, ['D'] = 64};
+    if (has_modifier(shape->text, ".S4 .U4"))
         return 4;
-    case 'B':
-        return 1;
-    default:
-        return 8;
-    }
+    return has_modifier(shape->text, ".TF32") ? 32
+                                              : by_initial[(int)*scan_opcode(shape->text).start];
 }
 
 static unsigned accumulator_bits(const OpcodeShape *shape)
@@ -255,11 +169,15 @@ static void warpgroup_matrix_multiply(OpcodeShape *shape)
     shape->widths[1] = 4;
 }
 
-static const struct {
+typedef struct {
     const char *opcodes;
     unsigned results;
     void (*refine)(OpcodeShape *shape);
-} families[] = {
+    const char *pair_if[SHAPE_VALUES]; /* by operand: the modifiers that make it a pair */
+    OpcodeShape preset;
+} Family;
+
+static const Family families[] = {
     {"FADD FADD32I FMUL FMUL32I FFMA FFMA32I FMNMX FMNMX3 FSEL FSET FSWZADD MUFU HADD2 HMUL2 HFMA2 "
      "HSET2 HMNMX2 VHMNMX F2FP I2FP F2IP I2I I2IP IABS IDP VIADD VIADDMNMX VIMNMX3 VABSDIFF "
      "VABSDIFF4 SHF SHL SHR PRMT SGXT BMSK BREV POPC FLO S2R S2UR P2R MOVM REDUX CREDUX "
@@ -267,7 +185,7 @@ static const struct {
      "UFMNMX UF2FP UF2IP UI2I UI2IP UVIADD FHADD FHFMA MOV32I USETMAXREG R2P",
      1, NULL},
     {"FSETP HSETP2 PLOP3 UPLOP3 UFSETP LOP3 ULOP3 LEA ULEA SHFL R2UR ELECT B2R QSPC", 2, NULL},
-    {"VOTE VOTEU", 2, vote},
+    {"VOTE VOTEU", 2, .preset.last_is_input = true},
     {"NOP EXIT BRA BREAK BSSY BSYNC BAR WARPSYNC DEPBAR LDGDEPBAR MEMBAR ERRBAR CGAERRBAR YIELD "
      "NANOSLEEP BPT KILL FENCE WARPGROUP ENDCOLLECTIVE ACQBULK UCGABAR_ARV UCGABAR_WAIT "
      "UTMACMDFLUSH PREEXIT ARRIVES UTCBAR UGETNEXTWORKID UVIRTCOUNT",
@@ -280,68 +198,48 @@ static const struct {
     {"UTMALDG UTMASTG UTMAREDG UTMAPF UTMACCTL", 0, tensor_copy},
     {"UBLKCP", 0, bulk_copy},
     {"UTCATOMSWS", 2, NULL},
-    {"UTCHMMA UTCIMMA UTCQMMA UTCOMMA", 0, tensor_memory_multiply},
+    {"UTCHMMA UTCIMMA UTCQMMA UTCOMMA", 0, .preset.descriptor = 2},
     {"SULD", 1, surface},
     {"SUST", 0, surface},
     {"TEX TLD TLD4 TXD", 2, texture},
     {"LD LDG ATOM ATOMG", 2, global_memory},
     {"ST STG RED REDG CCTL", 0, global_memory},
-    {"LDGSTS", 0, global_to_shared},
-    {"FADD2 FMUL2 FFMA2", 1, paired_result},
+    {"LDGSTS", 0, .preset.addresses = {1, 2, 2}},
+    {"FADD2 FMUL2 FFMA2", 1, .preset.widths = {2}},
     {"LDTM", 1, tensor_memory},
     {"STTM", 0, tensor_memory},
     {"LDSM", 1, matrices},
     {"STSM", 0, matrices},
-    {"IMAD UIMAD", 2, multiply_add},
-    {"DADD DMUL DFMA DMNMX LEPC", 1, all_pairs},
-    {"DSETP", 2, all_pairs},
-    {"CALL RET BRX BRXU JMX JMXU", 0, all_pairs},
+    {"IMAD UIMAD", 2, .pair_if = {[0] = ".WIDE", [3] = ".WIDE .HI"}},
+    {"DADD DMUL DFMA DMNMX LEPC", 1, .preset.widths = {2, 2, 2, 2, 2, 2}},
+    {"DSETP", 2, .preset.widths = {2, 2, 2, 2, 2, 2}},
+    {"CALL RET BRX BRXU JMX JMXU", 0, .preset.widths = {2, 2, 2, 2, 2, 2}},
     {"CS2R CS2UR", 1, clock_pair},
-    {"MATCH", 2, match},
+    {"MATCH", 2, .pair_if[1] = ".U64"},
     {"F2F", 1, float_to_float},
-    {"I2F UI2F", 1, integer_to_float},
-    {"F2I UF2I", 1, float_to_integer},
+    {"I2F UI2F", 1, .pair_if = {".F64", ".S64 .U64"}},
+    {"F2I UF2I", 1, .pair_if = {".S64 .U64", ".F64"}},
     {"HMMA IMMA DMMA BMMA QMMA OMMA", 1, warp_matrix_multiply},
     {"HGMMA IGMMA QGMMA BGMMA", 1, warpgroup_matrix_multiply},
+    {0},
 };
-
-/* Opcode -> 1 + its family's index. */
-static GHashTable *family_table(void)
-{
-    static GHashTable *table;
-    if (g_once_init_enter(&table)) {
-        GHashTable *filled = g_hash_table_new(g_str_hash, g_str_equal);
-        for (unsigned i = 0; i < G_N_ELEMENTS(families); i++) {
-            g_autofree char **opcodes = g_strsplit(families[i].opcodes, " ", -1);
-            for (char **opcode = opcodes; *opcode; opcode++)
-                g_hash_table_insert(filled, *opcode, GUINT_TO_POINTER(i + 1));
-        }
-        g_once_init_leave(&table, filled);
-    }
-    return table;
-}
 
 OpcodeShape shape_of(const char *text)
 {
-    Token token = scan_opcode(text);
-    char opcode[32];
-    g_strlcpy(opcode, token.start, MIN(token.length + 1, sizeof opcode));
-    unsigned family = GPOINTER_TO_UINT(g_hash_table_lookup(family_table(), opcode));
-
-    OpcodeShape shape = {.text = text, .is_known = family > 0, .descriptor = 4};
-    fill(&shape, 1);
-    if (family) {
-        shape.results = families[family - 1].results;
-        if (families[family - 1].refine)
-            families[family - 1].refine(&shape);
-    }
+    static GHashTable *index;
+    const Family *family = row_named(&index, families, sizeof *family, scan_opcode(text));
+    if (!family)
+        return (OpcodeShape){.text = text};
+    OpcodeShape shape = family->preset;
+    shape.text = text;
+    shape.is_known = true;
+    shape.results = family->results;
+    for (int i = 0; i < SHAPE_VALUES; i++)
+        if (family->pair_if[i] && has_modifier(text, family->pair_if[i]))
+            shape.widths[i] = 2;
+    if (family->refine)
+        family->refine(&shape);
     return shape;
-}
-
-static bool follows(const OpcodeShape *shape, const char *bracket, const char *word)
-{
-    size_t length = strlen(word);
-    return (size_t)(bracket - shape->text) >= length && after_prefix(bracket - length, word);
 }
 
 unsigned shape_width(const OpcodeShape *shape, const OperandPosition *position, Token token)
@@ -352,11 +250,12 @@ unsigned shape_width(const OpcodeShape *shape, const OperandPosition *position, 
         return 2;
     if (!position->bracket)
         return position->value < SHAPE_VALUES ? MAX(shape->widths[position->value], 1) : 1;
-    if (follows(shape, position->bracket, "gdesc"))
-        return shape->descriptor;
-    if (follows(shape, position->bracket, "idesc"))
+    if (text_follows(shape->text, position->bracket, "gdesc"))
+        return shape->descriptor ? shape->descriptor : 4;
+    if (text_follows(shape->text, position->bracket, "idesc"))
         return 1;
-    if (follows(shape, position->bracket, "desc") || follows(shape, position->bracket, "cx"))
+    if (text_follows(shape->text, position->bracket, "desc") ||
+        text_follows(shape->text, position->bracket, "cx"))
         return 2;
     bool is_plain = position->brackets_before >= SHAPE_ADDRESSES || after_prefix(suffix, ".U32");
     return is_plain ? 1 : MAX(shape->addresses[position->brackets_before], 1);

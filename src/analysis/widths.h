@@ -10,10 +10,10 @@ typedef struct {
     bool is_known;
     unsigned results; /* at most this many leading operands are written */
     bool has_two_register_results;
-    unsigned widths[SHAPE_VALUES];       /* by operand, not counting predicates */
+    unsigned widths[SHAPE_VALUES];       /* by operand, not counting predicates; 0 is 1 */
     bool last_is_input;                  /* even if it is a predicate among the first operands */
     unsigned addresses[SHAPE_ADDRESSES]; /* the width of what stands in each pair of brackets */
-    unsigned descriptor;                 /* of gdesc[] */
+    unsigned descriptor;                 /* of gdesc[], if that is not 4 */
 } OpcodeShape;
 
 /* Where in an instruction a token stands. */
@@ -24,7 +24,5 @@ typedef struct {
     unsigned brackets_before;
 } OperandPosition;
 
-/* What each thread moves or works on, going by the modifiers. */
-unsigned access_bytes(const char *text);
 OpcodeShape shape_of(const char *text);
 unsigned shape_width(const OpcodeShape *shape, const OperandPosition *position, Token token);

@@ -13,6 +13,6 @@ ExitStatus command_check(const Options *options)
     g_autoptr(GPtrArray) faults = check_run(&gpu_run, &error);
     if (!faults)
         return report_trouble(error);
-    print_faults(faults, set.build->listing, options->report.format);
+    print_faults(faults, set.build->listing, options->report.json);
     return faults->len ? EXIT_DIFFERENT : EXIT_OK;
 }

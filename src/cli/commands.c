@@ -16,3 +16,21 @@ const SubcommandInfo subcommands[COMMAND_COUNT] = {
     [COMMAND_DEBUG] = {"debug", "FILE[:LINE]", "cuda-gdb, stopped at that line", command_debug},
     [COMMAND_DOCTOR] = {"doctor", "", "what was found, and what is missing", command_doctor},
 };
+
+ExitStatus report_trouble(const GError *error)
+{
+    if (!error_is_cancellation(error))
+        say("%s", error->message);
+    return EXIT_TROUBLE;
+}
+
+ExitStatus report_limits(const LimitResults *results)
+{
+    fflush(stdout);
+    say_each(results->skipped);
+    say_each(results->undecided);
+    say_each(results->failed);
+    if (results->failed->len)
+        return EXIT_DIFFERENT;
+    return results->undecided->len ? EXIT_TROUBLE : EXIT_OK;
+}

@@ -1,8 +1,10 @@
-/* The subcommands, one file each. */
+/* The subcommands, one file each, and how they end. */
 #pragma once
 
 #include "cli/options.h"
-#include "cli/status.h"
+#include "compare/limit.h"
+
+typedef enum { EXIT_OK, EXIT_DIFFERENT, EXIT_TROUBLE } ExitStatus;
 
 typedef struct {
     const char *name, *usage, *help;
@@ -21,3 +23,8 @@ ExitStatus command_check(const Options *options);
 ExitStatus command_profile(const Options *options);
 ExitStatus command_debug(const Options *options);
 ExitStatus command_doctor(const Options *options);
+
+/* Says why, unless the work was cancelled. */
+ExitStatus report_trouble(const GError *error);
+/* Says what came of --fail-on. A broken limit outranks one that could not be decided. */
+ExitStatus report_limits(const LimitResults *results);

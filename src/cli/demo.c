@@ -3,7 +3,6 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/scratch.h"
-#include "base/words.h"
 #include "git/library.h"
 
 static const char *const names[] = {"gemm.cu", "tile.cuh"};
@@ -29,12 +28,8 @@ static bool write_version(const char *folder, size_t edit, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *source = g_strconcat("src/cli/demo/", names[i], NULL);
         g_autoptr(GBytes) content = embedded_file(source);
-        for (size_t later = 0; later < edit; later++) {
-            g_autofree char *undone =
-                replace_all(bytes_text(content), edits[later].after, edits[later].before);
-            g_bytes_unref(content);
-            content = bytes_from_text(undone);
-        }
+        for (size_t later = 0; later < edit; later++)
+            bytes_replace(&content, edits[later].after, edits[later].before);
         g_autofree char *path = file_write_in(folder, names[i], content, error);
         if (!path)
             return false;

@@ -4,18 +4,6 @@
 #include "cli/commands.h"
 #include "pipeline/advice.h"
 
-static bool check_outcome(DiffTarget *const sides[SIDE_COUNT])
-{
-    for (int side = OLD; side <= NEW; side++) {
-        say_each(sides[side]->notes);
-        if (sides[side]->error) {
-            report_trouble(sides[side]->error);
-            return false;
-        }
-    }
-    return true;
-}
-
 /* Of the kernels that were selected, in every architecture. */
 typedef struct {
     unsigned selected, on_new_side, different;
@@ -44,7 +32,7 @@ static ExitStatus compare(const Options *options, DiffTarget *const sides[SIDE_C
                           const GArray *limits)
 {
     g_autoptr(GPtrArray) arch_diffs =
-        arch_diffs_new(sides, options->kernel, options->report.launch);
+        arch_diffs_new(sides, options->request->kernel, options->report.launch);
     g_auto(LimitResults) results = limit_results_new();
     Tally tally = check_kernels(arch_diffs, limits, &results);
     if (!tally.selected) {
@@ -53,7 +41,7 @@ static ExitStatus compare(const Options *options, DiffTarget *const sides[SIDE_C
         say("%s", no_kernel ? no_kernel : "no kernel of either side matches the pattern");
         return EXIT_TROUBLE;
     }
-    g_autofree char *unmatched = arch_diffs_find_unmatched(arch_diffs, options->kernel);
+    g_autofree char *unmatched = arch_diffs_find_unmatched(arch_diffs, options->request->kernel);
     if (unmatched) {
         say("no kernel of either side matches the pattern '%s'", unmatched);
         return EXIT_TROUBLE;
@@ -84,5 +72,10 @@ ExitStatus command_diff(const Options *options)
     g_autoptr(DiffTarget) after = sides[NEW];
     before->takes_every_arch = after->takes_every_arch = true;
     diff_targets_build(sides, NULL);
-    return check_outcome(sides) ? compare(options, sides, limits) : EXIT_TROUBLE;
+    for (int side = OLD; side <= NEW; side++) {
+        say_each(sides[side]->notes);
+        if (sides[side]->error)
+            return report_trouble(sides[side]->error);
+    }
+    return compare(options, sides, limits);
 }

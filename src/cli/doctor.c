@@ -53,11 +53,11 @@ static void report_trial(Report *report, const Request *request)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Scratch) scratch = scratch_new(&error);
-    g_autoptr(GBytes) source = bytes_from_text("__global__ void trial(int *p) { *p = 1; }\n");
+    const char *source = "__global__ void trial(int *p) { *p = 1; }\n";
     g_autoptr(Request) trial = request_copy(request);
     trial->no_cache = trial->no_database = true;
-    trial->file = scratch ? g_build_filename(scratch, "trial.cu", NULL) : NULL;
-    if (!scratch || !file_write(trial->file, source, &error)) {
+    trial->file = scratch ? file_write_text_in(scratch, "trial.cu", source, &error) : NULL;
+    if (!trial->file) {
         add_row(report, MISSING, "trial build", "%s", error->message);
         return;
     }

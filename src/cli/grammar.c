@@ -67,7 +67,7 @@ static GArray *entries_for(Options *options)
                "let the project's files choose programs to run"),
         SWITCH(FOR_ALL, "no-cache", &options->no_cache, "neither read nor write the cache"),
         SWITCH(FOR(SHOW) | FOR(STATS) | FOR(DIFF) | FOR(LOG) | FOR(CHECK) | FOR(PROFILE), "json",
-               &options->json, "print JSON"),
+               &options->report.json, "print JSON"),
         SWITCH(FOR(SHOW) | FOR(DIFF), "ptx", &options->report.ptx, "show, diff: only the PTX"),
         SWITCH(FOR(SHOW) | FOR(DIFF) | FOR(PROFILE), "sass", &options->report.sass,
                "show, diff: only the SASS; profile: all of it"),

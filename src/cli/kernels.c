@@ -1,7 +1,8 @@
 #include "cli/kernels.h"
 
 #include "base/path.h"
-#include "cli/status.h"
+#include "base/words.h"
+#include "cli/commands.h"
 #include "listing/nearest.h"
 #include "listing/pattern.h"
 #include "pipeline/advice.h"
@@ -57,22 +58,17 @@ static void narrow_to_line(KernelSet *set, unsigned line)
         say("%s:%u has no code; taking the nearest kernel", path_for_display(build->file), line);
 }
 
-static Match match_kernel(const char *pattern, const void *item)
-{
-    const Kernel *kernel = item;
-    return pattern_match(pattern, kernel->symbol, kernel->label);
-}
-
 /* A pattern that selects nothing sets `error`; what the others select is kept all the same. */
 static bool choose_kernels(const Options *options, KernelSet *set, GError **error)
 {
     const Build *build = set->build;
-    set->kernels = pattern_select(options->kernel, build->listing, error);
+    set->kernels = pattern_select(options->request->kernel, build->listing, error);
     if (!set->kernels)
-        set->kernels = pattern_filter(options->kernel, build->listing->kernels, match_kernel);
+        set->kernels =
+            pattern_filter(options->request->kernel, build->listing->kernels, match_kernel);
     if (!set->kernels->len)
         return false;
-    if (!options->kernel && is_header_name(build->file))
+    if (!options->request->kernel && is_header_name(build->file))
         narrow_to_header(build->listing, set->kernels);
     if (options->line && (options->command == COMMAND_SHOW || options->command == COMMAND_STATS))
         narrow_to_line(set, options->line);
@@ -109,7 +105,7 @@ GArray *kernel_sets_build(const Options *options, bool *is_complete)
         architectures_build(&(Job){.request = options->request, .observer.recipe = print_notes});
     GArray *sets = g_array_new(FALSE, FALSE, sizeof(KernelSet));
     g_array_set_clear_func(sets, (GDestroyNotify)kernel_set_clear);
-    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) said = string_table_new(NULL);
     g_autoptr(GError) error = NULL;
     bool has_every_pattern = false;
     *is_complete = true;

@@ -54,7 +54,7 @@ ExitStatus command_log(const Options *options)
     if (!history)
         return report_trouble(error);
     LogReport log = {
-        .history = history, .pattern = options->kernel, .format = options->report.format};
+        .history = history, .pattern = options->request->kernel, .json = options->report.json};
     print_log_progress(&log);
     history_build(history, NULL, print_log_progress, &log);
     print_log(&log);
@@ -62,7 +62,7 @@ ExitStatus command_log(const Options *options)
     g_autoptr(GPtrArray) all = history_kernels(history);
     if (history->is_cut_short && !options->max_count)
         say("stopped after %u commits; -n asks for more", limit);
-    g_autofree char *unmatched = pattern_find_unmatched(options->kernel, all, match_step);
+    g_autofree char *unmatched = pattern_find_unmatched(options->request->kernel, all, match_step);
     if (!all->len)
         say("no commit gave a kernel");
     else if (unmatched)

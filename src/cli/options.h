@@ -30,11 +30,10 @@ typedef struct {
     char **breakpoints;
     char **words; /* the whole command line */
     Settings *settings;
-    unsigned line;      /* from FILE:LINE, or 0 */
-    const char *kernel; /* the request's */
+    unsigned line; /* from FILE:LINE, or 0 */
     char *output;
     char *theme;
-    gboolean json, demo, version, no_cache, no_database, trusts;
+    gboolean demo, version, no_cache, no_database, trusts;
 
     DiffSpec diff; /* its range is also that of a log */
     char *as;      /* the file that two sides stand in for */
@@ -46,5 +45,7 @@ typedef struct {
     char *block;
 } Options;
 
+/* Reads the settings too. Prints the help and exits if asked to. */
+Options *options_parse(char **argv, GError **error);
 void options_free(Options *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)

@@ -1,6 +1,6 @@
 #include "cli/run_console.h"
 
-#include "cli/status.h"
+#include "cli/commands.h"
 
 #include <unistd.h>
 

@@ -20,7 +20,7 @@ ExitStatus command_show(const Options *options)
         (options->report.sass && !set.build->has_sass))
         return EXIT_TROUBLE;
     mention_other_architectures(set.build);
-    if (options->json || options->report.explain)
+    if (options->report.json || options->report.explain)
         kernel_set_analyse(&set, options->report.sass || !options->report.ptx);
     print_show(&set, &options->report);
     return EXIT_OK;

@@ -5,9 +5,8 @@
 static void check_limits(const GArray *limits, const GArray *sets, Launch launch,
                          LimitResults *results)
 {
-    for (unsigned i = 0; i < sets->len; i++) {
-        const GPtrArray *kernels = g_array_index(sets, KernelSet, i).kernels;
-        FOR_EACH(const Kernel, kernel, kernels) {
+    FOR_EACH_VALUE(const KernelSet, set, sets) {
+        FOR_EACH(const Kernel, kernel, set->kernels) {
             Metrics metrics = metrics_at_launch(kernel, launch);
             g_autofree char *title = stats_title(sets, kernel);
             limits_check_kernel(limits, title, &metrics, results);
@@ -28,7 +27,7 @@ ExitStatus command_stats(const Options *options)
     g_auto(LimitResults) results = limit_results_new();
     check_limits(limits, sets, options->report.launch, &results);
 
-    for (unsigned i = 0; (options->json || options->report.explain) && i < sets->len; i++)
+    for (unsigned i = 0; (options->report.json || options->report.explain) && i < sets->len; i++)
         kernel_set_analyse(&g_array_index(sets, KernelSet, i), options->report.explain);
     print_stats(sets, &options->report);
     ExitStatus status = report_limits(&results);

@@ -2,8 +2,8 @@
 
 #include "analysis/attributes.h"
 #include "analysis/mix.h"
-#include "analysis/widths.h"
 #include "base/words.h"
+#include "listing/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,8 +46,7 @@ static GArray *count_changes(const Sheet *sheet, KeyMaker make_key)
 {
     GArray *counts = g_array_new(FALSE, FALSE, sizeof(OpcodeChange));
     g_array_set_clear_func(counts, opcode_change_clear);
-    for (unsigned i = 0; i < sheet->rows->len; i++) {
-        const DiffRow *row = sheet_row(sheet, i);
+    FOR_EACH_VALUE(const DiffRow, row, sheet->rows) {
         for (int side = OLD; side <= NEW && row->kind >= ROW_CHANGED; side++) {
             if (row->lines[side] == UNMATCHED)
                 continue;
@@ -97,7 +96,7 @@ static char *modifier_key(const char *text)
         return mnemonic_key(text);
     Token opcode = scan_opcode(text);
     GString *key = g_string_new_len(opcode.start, (gssize)opcode.length);
-    Scanner scanner = {.at = opcode.start + opcode.length, .in_operands = true};
+    Scanner scanner = scan_after(opcode);
     for (Token token; scan_token(&scanner, &token) && token.kind == TOKEN_MODIFIER;) {
         g_autofree char *alone = g_strdup_printf("LD%.*s", (int)token.length, token.start);
         if (access_bytes(alone) == access_bytes("LD"))
@@ -115,55 +114,29 @@ GArray *changes_count_opcodes(const Sheet *sheet)
 static const char *find_replacement(const GArray *counts, const OpcodeChange *lost)
 {
     g_autofree char *opcode = opcode_key(lost->opcode);
-    for (unsigned i = 0; i < counts->len && lost->change < 0; i++) {
-        const OpcodeChange *other = &g_array_index(counts, OpcodeChange, i);
-        if (other->change > 0 && token_is(scan_opcode(other->opcode), opcode))
+    FOR_EACH_VALUE(const OpcodeChange, other, counts)
+        if (lost->change < 0 && other->change > 0 && opcode_in(other->opcode, opcode))
             return other->opcode;
-    }
     return NULL;
 }
 
-static void add_list(KernelDiff *diff, const char *subject, GPtrArray *items)
-{
-    if (items->len > MOST_REPLACEMENTS) {
-        g_ptr_array_set_size(items, MOST_REPLACEMENTS);
-        words_add(items, "...");
-    }
-    g_autofree char *list = words_join(items, ", ");
-    if (items->len)
-        words_add_printf(diff->reasons, "%s (%s)", subject, list);
-}
-
-static void describe_widths(KernelDiff *diff, const Sheet *sheet)
-{
-    g_autoptr(GArray) counts = count_changes(sheet, width_key);
-    g_autoptr(GPtrArray) items = words_new();
-    FOR_EACH_VALUE(const OpcodeChange, lost, counts) {
-        const char *gained = find_replacement(counts, lost);
-        if (gained)
-            words_add_printf(items, "%s ->%s bits", lost->opcode, strchr(gained, ' '));
-    }
-    add_list(diff, "access width", items);
-}
-
 /* Where arithmetic was added or removed, its forms come and go without replacing each other. */
-static void describe_modifiers(KernelDiff *diff, const Sheet *sheet, KeyMaker make_key)
+static void describe_replacements(KernelDiff *diff, const Sheet *sheet, const char *subject,
+                                  KeyMaker make_key)
 {
     g_autoptr(GArray) counts = count_changes(sheet, make_key);
     g_autoptr(GPtrArray) items = words_new();
     FOR_EACH_VALUE(const OpcodeChange, lost, counts) {
         const char *gained = find_replacement(counts, lost);
-        if (gained &&
-            (accesses_data(gained) || !find_count(diff->opcodes, scan_opcode(lost->opcode))))
+        if (gained && make_key == width_key)
+            words_add_printf(items, "%s ->%s bits", lost->opcode, strchr(gained, ' '));
+        else if (gained &&
+                 (accesses_data(gained) || !find_count(diff->opcodes, scan_opcode(lost->opcode))))
             words_add_printf(items, "%s -> %s", lost->opcode, gained);
     }
-    add_list(diff, "modifiers", items);
-}
-
-static bool stands_after(const char *text, Token token, const char *prefix)
-{
-    size_t length = strlen(prefix);
-    return (size_t)(token.start - text) >= length && after_prefix(token.start - length, prefix);
+    g_autofree char *list = names_join(items, MOST_REPLACEMENTS);
+    if (items->len)
+        words_add_printf(diff->reasons, "%s (%s)", subject, list);
 }
 
 static const char *name_operand(const Side *side, const char *text, const Piece *piece)
@@ -174,7 +147,7 @@ static const char *name_operand(const Side *side, const char *text, const Piece 
         return "branch targets";
     if (piece->is_address)
         return "the variables or functions that it names";
-    if (stands_after(text, token, "c[0x0]["))
+    if (text_follows(text, token.start, "c[0x0]["))
         return kernel_parameter_at(side->kernel, (uint32_t)strtoul(token.start, NULL, 16), &ordinal,
                                    &within)
                    ? "parameter offsets"
@@ -187,13 +160,12 @@ static const char *name_operand(const Side *side, const char *text, const Piece 
 /* The pieces of an instruction that follow its opcode and modifiers, without .reuse. */
 static GArray *operands_of(const Side *side, int32_t index)
 {
-    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-    side_split(side, index, pieces);
+    g_autoptr(GArray) pieces = side_pieces(side, index);
     GArray *operands = g_array_new(FALSE, FALSE, sizeof(Piece));
     const char *opcode = scan_opcode(side_line(side, index)->text).start;
     const char *end = strchrnul(opcode, ' ');
     FOR_EACH_VALUE(const Piece, piece, pieces)
-        if (piece->shape && (piece->token.start < opcode || piece->token.start >= end))
+        if (piece->token.start < opcode || piece->token.start >= end)
             g_array_append_vals(operands, piece, 1);
     return operands;
 }
@@ -240,8 +212,7 @@ static void describe_same_opcodes(KernelDiff *diff, const Sheet *sheet)
             words_add(diff->reasons, diff->moved ? "instruction order" : "branch targets");
         return;
     }
-    for (unsigned i = 0; i < sheet->rows->len; i++) {
-        const DiffRow *row = sheet_row(sheet, i);
+    FOR_EACH_VALUE(const DiffRow, row, sheet->rows) {
         if (row->kind == ROW_CHANGED)
             describe_operands(diff, sheet, row->lines[OLD], row->lines[NEW]);
         else if (row->kind == ROW_ADDED && !diff->reasons->len)
@@ -252,9 +223,10 @@ static void describe_same_opcodes(KernelDiff *diff, const Sheet *sheet)
 
 void changes_describe(KernelDiff *diff, const Sheet *sheet)
 {
-    describe_widths(diff, sheet);
+    describe_replacements(diff, sheet, "access width", width_key);
     /* A width that has been named is not named again as a modifier. */
-    describe_modifiers(diff, sheet, diff->reasons->len ? modifier_key : mnemonic_key);
+    describe_replacements(diff, sheet, "modifiers",
+                          diff->reasons->len ? modifier_key : mnemonic_key);
     if (!diff->opcodes->len)
         describe_same_opcodes(diff, sheet);
 }

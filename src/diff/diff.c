@@ -1,12 +1,12 @@
 #include "diff/diff.h"
 
+#include "base/words.h"
 #include "diff/pair.h"
 
 #include <string.h>
 
-static void kernel_diff_free(void *pointer)
+static void kernel_diff_free(KernelDiff *diff)
 {
-    KernelDiff *diff = pointer;
     for (int form = 0; form < FORM_LIMIT; form++)
         sheet_free(diff->sheets[form]);
     g_clear_pointer(&diff->reasons, g_ptr_array_unref);
@@ -19,14 +19,8 @@ Diff *diff_new(Listing *old_listing, Listing *new_listing)
 {
     Diff *diff = g_new(Diff, 1);
     *diff = (Diff){{listing_ref(old_listing), listing_ref(new_listing)},
-                   g_ptr_array_new_with_free_func(kernel_diff_free)};
-    g_autoptr(GArray) pairs = pair_kernels(old_listing, new_listing);
-    FOR_EACH_VALUE(const Pair, pair, pairs) {
-        KernelDiff *kernel = g_new(KernelDiff, 1);
-        *kernel = (KernelDiff){.listings = {old_listing, new_listing},
-                               .kernels = {pair->kernels[OLD], pair->kernels[NEW]}};
-        g_ptr_array_add(diff->kernels, kernel);
-    }
+                   g_ptr_array_new_with_free_func((GDestroyNotify)kernel_diff_free)};
+    pair_kernels(diff);
     return diff;
 }
 
@@ -56,8 +50,7 @@ static void add_own_files(const KernelDiff *diff, int side, GPtrArray *paths)
     for (unsigned i = 0; kernel && i < kernel->costs->len; i++) {
         const SourceFile *file = sources_file(diff->listings[side]->sources,
                                               g_array_index(kernel->costs, LineCost, i).file);
-        if (file->in_project &&
-            !g_ptr_array_find_with_equal_func(paths, file->path, g_str_equal, NULL))
+        if (file->in_project && !words_contain(paths, file->path))
             g_ptr_array_add(paths, file->path);
     }
 }

@@ -91,9 +91,8 @@ static const CubinSymbol *variable_at(const Cubin *cubin, const CubinSection *ba
 static bool visit_variables(Collector *collector, const CubinSection *bank)
 {
     bool has_any = false;
-    for (unsigned i = 0; !bank->relocations && i < collector->cubin->symbols->len; i++) {
-        const CubinSymbol *symbol = &g_array_index(collector->cubin->symbols, CubinSymbol, i);
-        if (symbol->is_object && symbol->section == bank->index) {
+    FOR_EACH_VALUE(const CubinSymbol, symbol, collector->cubin->symbols) {
+        if (!bank->relocations && symbol->is_object && symbol->section == bank->index) {
             visit(collector, symbol);
             has_any = true;
         }
@@ -146,7 +145,7 @@ static void add_references(Collector *collector, const Side *side)
     for (unsigned i = 0; relocations && i < relocations->len; i++)
         visit(collector, g_array_index(relocations, CubinRelocation, i).symbol);
 
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = string_table_new(NULL);
     for (unsigned i = 0; i < kernel->ptx_functions->len; i++)
         ptx_collect_names(kernel->module->ptx, kernel->ptx_functions->pdata[i], names);
     GHashTableIter each;
@@ -180,32 +179,27 @@ static void add_attributes(Footprint *footprint, const Kernel *kernel)
         MOST_CLUSTER_BLOCKS,
         BLOCKS_ARE_CLUSTERS = 0x5b
     };
-    static const struct {
-        uint8_t code;
-        FootprintPart part;
-    } parts[] = {
-        {ATTRIBUTE_PARAMETER, FOOTPRINT_PARAMETERS},
-        {ATTRIBUTE_LARGE_PARAMETER, FOOTPRINT_PARAMETERS},
-        {PARAMETER_BYTES, FOOTPRINT_PARAMETERS},
-        {ATTRIBUTE_MAX_THREADS, FOOTPRINT_LAUNCH_BOUNDS},
-        {ATTRIBUTE_REQUIRED_THREADS, FOOTPRINT_LAUNCH_BOUNDS},
-        {CLUSTER_SHAPE, FOOTPRINT_CLUSTER},
-        {EXPLICIT_CLUSTER, FOOTPRINT_CLUSTER},
-        {MOST_CLUSTER_BLOCKS, FOOTPRINT_CLUSTER},
-        {BLOCKS_ARE_CLUSTERS, FOOTPRINT_CLUSTER},
-    };
+    /* By code; FOOTPRINT_DATA for those that do not matter. */
+    static const FootprintPart parts[UINT8_MAX + 1] = {
+        [ATTRIBUTE_PARAMETER] = FOOTPRINT_PARAMETERS,
+        [ATTRIBUTE_LARGE_PARAMETER] = FOOTPRINT_PARAMETERS,
+        [PARAMETER_BYTES] = FOOTPRINT_PARAMETERS,
+        [ATTRIBUTE_MAX_THREADS] = FOOTPRINT_LAUNCH_BOUNDS,
+        [ATTRIBUTE_REQUIRED_THREADS] = FOOTPRINT_LAUNCH_BOUNDS,
+        [CLUSTER_SHAPE] = FOOTPRINT_CLUSTER,
+        [EXPLICIT_CLUSTER] = FOOTPRINT_CLUSTER,
+        [MOST_CLUSTER_BLOCKS] = FOOTPRINT_CLUSTER,
+        [BLOCKS_ARE_CLUSTERS] = FOOTPRINT_CLUSTER};
     const Cubin *cubin = kernel->module->cubin;
-    const CubinSection *info = cubin_section(cubin, ".nv.info.", kernel->symbol);
-    CubinAttribute attribute;
-    for (size_t offset = 0; cubin_next_attribute(info, &offset, &attribute);) {
+    for (CubinAttribute attribute = {0};
+         kernel_next_attribute(kernel, ANY_ATTRIBUTE, &attribute);) {
         /* A parameter's number and offset; flags that vary with the toolkit follow them. */
         uint64_t hash = attribute.code == ATTRIBUTE_PARAMETER
                             ? hash_combine(attribute_word(&attribute, 1),
                                            (uint64_t)(attribute_word(&attribute, 2) >> 18) << 32)
                             : XXH3_64bits(attribute.data, attribute.size);
-        for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-            if (parts[i].code == attribute.code)
-                footprint->hashes[parts[i].part] += hash_combine(hash, attribute.code);
+        if (parts[attribute.code] != FOOTPRINT_DATA)
+            footprint->hashes[parts[attribute.code]] += hash_combine(hash, attribute.code);
     }
     footprint->hashes[FOOTPRINT_LAUNCH_BOUNDS] += kernel->is_entry;
     const CubinSection *shared = cubin_section(cubin, ".nv.shared.", kernel->symbol);
@@ -260,10 +254,8 @@ static void add_callee(Collector *collector, const Kernel *callee)
 static bool is_called_at(const Kernel *kernel, uint64_t address)
 {
     int index = kernel ? kernel_find_address(kernel, address) : NO_INSTRUCTION;
-    if (index == NO_INSTRUCTION)
-        return false;
-    Token opcode = scan_opcode(kernel_instruction(kernel, (uint32_t)index)->text);
-    return token_is(opcode, "CALL") || token_is(opcode, "JCAL");
+    return index != NO_INSTRUCTION &&
+           opcode_in(kernel_instruction(kernel, (uint32_t)index)->text, "CALL JCAL");
 }
 
 static void visit_functions_taken_in(Collector *collector, const CubinSection *section)
@@ -296,13 +288,11 @@ static void visit_pointer_targets(Collector *collector)
 /* Static functions of several modules may share a name. */
 static const Kernel *find_callee(const Collector *collector, const CubinSymbol *symbol)
 {
-    for (unsigned i = 0; symbol->is_function && i < collector->listing->kernels->len; i++) {
-        const Kernel *each = listing_kernel(collector->listing, i);
-        if (each->module->cubin &&
+    FOR_EACH(const Kernel, each, collector->listing->kernels)
+        if (symbol->is_function && each->module->cubin &&
             (!symbol->section || each->module == collector->kernel->module) &&
             g_str_equal(each->symbol, symbol->name))
             return each;
-    }
     return NULL;
 }
 
@@ -350,14 +340,6 @@ bool footprints_differ(const Footprint *a, const Footprint *b, FootprintPart par
 
 const char *footprint_part_name(FootprintPart part)
 {
-    static const char *const names[FOOTPRINT_PART_COUNT] = {
-        [FOOTPRINT_DATA] = "constant data",
-        [FOOTPRINT_CALLEES] = "a function that it calls",
-        [FOOTPRINT_PARAMETERS] = "parameter layout",
-        [FOOTPRINT_LAUNCH_BOUNDS] = "launch bounds",
-        [FOOTPRINT_CLUSTER] = "cluster shape",
-        [FOOTPRINT_SHARED] = "shared memory layout",
-        [FOOTPRINT_REGISTER_LIMIT] = "register limit",
-    };
-    return names[part];
+    return WORDS("constant data", "a function that it calls", "parameter layout", "launch bounds",
+                 "cluster shape", "shared memory layout", "register limit")[part];
 }

@@ -18,7 +18,8 @@ bool is_anonymous_symbol(const char *name)
     return g_str_has_suffix(stem, "$str") || g_str_has_suffix(stem, "__unnamed");
 }
 
-const uint8_t *symbol_content(const Cubin *cubin, const CubinSymbol *symbol)
+/* A symbol's initial bytes, or NULL if it has none. */
+static const uint8_t *symbol_content(const Cubin *cubin, const CubinSymbol *symbol)
 {
     const CubinSection *section = &g_array_index(cubin->sections, CubinSection, symbol->section);
     bool fits = symbol->value <= section->size && symbol->size <= section->size - symbol->value;
@@ -34,8 +35,8 @@ static uint64_t string_identity(const Listing *listing, const Kernel *kernel,
         strlen(text) + 1 == symbol->size ? path_normalise(text, listing->sources->directory) : NULL;
     if (path && sources_find_file(listing->sources, path) != NO_FILE)
         return hash_text("__FILE__");
-    g_autofree char *name = name_short(kernel->symbol);
-    g_autofree char *call = g_strdup_printf("%.*s(", (int)strcspn(name, "<"), name);
+    g_autofree char *name = name_identifier(kernel->symbol);
+    g_autofree char *call = g_strconcat(name, "(", NULL);
     if (path && strstr(symbol->name, "__unnamed_") && after_prefix(text, "void ") &&
         strstr(text, call))
         return hash_text("__PRETTY_FUNCTION__");

@@ -9,8 +9,6 @@ enum { ADDRESS_BANK = 4 };
 uint64_t symbol_identity(const Listing *listing, const Kernel *kernel, const char *name);
 /* Whether the compiler made up the name, as for a string literal. Its content is its identity. */
 bool is_anonymous_symbol(const char *name);
-/* A symbol's initial bytes, or NULL if it has none. */
-const uint8_t *symbol_content(const Cubin *cubin, const CubinSymbol *symbol);
 
 /* The relocation that fills c[0x4][offset], or NULL. */
 const CubinRelocation *address_slot(const Cubin *cubin, uint64_t offset);

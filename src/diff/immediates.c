@@ -20,9 +20,7 @@ const char *last_immediate(const char *text)
 static bool moves_constant(const Kernel *kernel, uint32_t index, uint64_t *value)
 {
     const char *text = kernel_instruction(kernel, index)->text;
-    Token opcode = scan_opcode(text);
-    const char *number =
-        token_is(opcode, "MOV") || token_is(opcode, "UMOV") ? last_immediate(text) : NULL;
+    const char *number = opcode_in(text, "MOV UMOV") ? last_immediate(text) : NULL;
     *value = number ? g_ascii_strtoull(number, NULL, 16) : 0;
     return number != NULL;
 }
@@ -42,24 +40,16 @@ static bool mark_address(const Kernel *kernel, uint8_t *kinds, uint32_t index, i
     return false;
 }
 
-static bool writes(const char *text, const RegisterUse *wanted)
-{
-    Operands operands;
-    operands_read(text, &operands);
-    for (unsigned i = 0; i < operands.count; i++) {
-        const RegisterUse *use = &operands.uses[i];
-        if ((use->is_written || !operands.is_understood) && use->bank == wanted->bank &&
-            wanted->number - use->number < use->width)
-            return true;
-    }
-    return false;
-}
-
 static int find_writer(const Kernel *kernel, uint32_t reader, const RegisterUse *wanted)
 {
-    for (uint32_t at = reader; at-- > 0 && reader - at <= MOV_DISTANCE;)
-        if (writes(kernel_instruction(kernel, at)->text, wanted))
-            return (int)at;
+    for (uint32_t at = reader; at-- > 0 && reader - at <= MOV_DISTANCE;) {
+        Operands operands;
+        operands_read(kernel_instruction(kernel, at)->text, &operands);
+        for (const RegisterUse *use = operands.uses; use < operands.uses + operands.count; use++)
+            if ((use->is_written || !operands.is_understood) && use->bank == wanted->bank &&
+                wanted->number - use->number < use->width)
+                return (int)at;
+    }
     return NO_INSTRUCTION;
 }
 
@@ -100,12 +90,9 @@ static bool calls_assert(const Kernel *kernel, const Instruction *call)
 {
     const Ptx *ptx = kernel->module->ptx;
     uint32_t statement = ptx_line(ptx, call->ptx_line)->statement;
-    for (uint32_t line = statement; line && ptx_line(ptx, line)->statement == statement; line++) {
-        Scanner scanner = {.at = ptx_line(ptx, line)->text};
-        for (Token token; scan_token(&scanner, &token);)
-            if (token_is(token, "__assertfail"))
-                return true;
-    }
+    for (uint32_t line = statement; line && ptx_line(ptx, line)->statement == statement; line++)
+        if (ptx_line_mentions(ptx, line, "__assertfail"))
+            return true;
     return false;
 }
 
@@ -147,7 +134,7 @@ uint8_t *immediates_classify(const Kernel *kernel, const Sources *sources)
         } else if (token_is(opcode, "LEPC")) {
             if (!mark_address(kernel, kinds, i, 1, instruction->address))
                 mark_address(kernel, kinds, i, -1, instruction->address);
-        } else if (token_is(opcode, "BRX") || token_is(opcode, "BRXU")) {
+        } else if (token_in(opcode, "BRX BRXU")) {
             kinds[i] = last_immediate(instruction->text) ? IMMEDIATE_CODE_ADDRESS : IMMEDIATE_PLAIN;
         } else if (strstr(instruction->text, "c[0x4][")) {
             mark_slot(kernel, kinds, i);

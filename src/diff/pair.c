@@ -1,26 +1,18 @@
 #include "diff/pair.h"
 
 #include "base/digest.h"
-#include "diff/side.h"
 #include "listing/names.h"
-
-#include <string.h>
 
 /* Short kernels all look alike, so only longer ones are paired for being similar. */
 enum { SIMILAR_LEAST_LENGTH = 48, SIMILAR_PERCENT = 85, SIMILAR_CANDIDATE_LIMIT = 64 };
 
-typedef struct Candidate Candidate;
-struct Candidate {
+typedef struct Candidate {
     const Listing *listing;
     const Kernel *kernel;
-    Side *body; /* made when first needed */
-    Candidate *partner;
-};
-
-typedef struct {
-    Candidate *all;
-    unsigned count;
-} Candidates;
+    Side *body;   /* made when first needed */
+    uint64_t key; /* in the grouping at hand */
+    struct Candidate *partner;
+} Candidate;
 
 static const Side *body_of(Candidate *candidate)
 {
@@ -49,8 +41,8 @@ static uint64_t by_name_without_signature(Candidate *candidate)
 
 static uint64_t by_template(Candidate *candidate)
 {
-    g_autofree char *name = name_short(candidate->kernel->symbol);
-    return XXH3_64bits(name, strcspn(name, "<"));
+    g_autofree char *name = name_identifier(candidate->kernel->symbol);
+    return hash_text(name);
 }
 
 static uint64_t by_body(Candidate *candidate)
@@ -74,49 +66,42 @@ static void join(Candidate *a, Candidate *b)
     b->partner = a;
 }
 
-static unsigned count_unpaired(const Candidates *side)
+static unsigned count_unpaired(const GArray *side)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < side->count; i++)
-        count += !side->all[i].partner;
+    FOR_EACH_VALUE(const Candidate, each, side)
+        count += !each->partner;
     return count;
 }
 
 /* Key -> a queue of the unpaired candidates that have it. */
-static GHashTable *group(const Candidates *side, uint64_t (*key_of)(Candidate *))
+static GHashTable *group(const GArray *side, uint64_t (*key_of)(Candidate *))
 {
     GHashTable *groups =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_queue_free);
-    for (Candidate *each = side->all; each < side->all + side->count; each++) {
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)g_queue_free);
+    FOR_EACH_VALUE(Candidate, each, side) {
         if (each->partner)
             continue;
-        uint64_t key = key_of(each);
-        GQueue *queue = g_hash_table_lookup(groups, &key);
-        if (!queue) {
-            uint64_t *kept = g_new(uint64_t, 1);
-            *kept = key;
-            g_hash_table_insert(groups, kept, queue = g_queue_new());
-        }
-        g_queue_push_tail(queue, each);
+        each->key = key_of(each);
+        if (!g_hash_table_contains(groups, &each->key))
+            g_hash_table_insert(groups, &each->key, g_queue_new());
+        g_queue_push_tail(g_hash_table_lookup(groups, &each->key), each);
     }
     return groups;
 }
 
 /* With `needs_balance`, a group is paired, in order, only if it is as large on both sides. */
-static void pair_by(const Candidates sides[SIDE_COUNT], uint64_t (*key_of)(Candidate *),
+static void pair_by(GArray *const sides[SIDE_COUNT], uint64_t (*key_of)(Candidate *),
                     bool needs_balance)
 {
-    if (!count_unpaired(&sides[OLD]) || !count_unpaired(&sides[NEW]))
+    if (!count_unpaired(sides[OLD]) || !count_unpaired(sides[NEW]))
         return;
-    g_autoptr(GHashTable) old_groups = group(&sides[OLD], key_of);
-    g_autoptr(GHashTable) new_groups = group(&sides[NEW], key_of);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, new_groups);
-    for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
-        GQueue *ours = value, *theirs = g_hash_table_lookup(old_groups, key);
-        if (!theirs || (needs_balance && theirs->length != ours->length))
-            continue;
-        while (ours->length && theirs->length)
+    g_autoptr(GHashTable) old_groups = group(sides[OLD], key_of);
+    g_autoptr(GHashTable) new_groups = group(sides[NEW], key_of);
+    FOR_EACH_VALUE(Candidate, each, sides[NEW]) {
+        GQueue *theirs = each->partner ? NULL : g_hash_table_lookup(old_groups, &each->key);
+        GQueue *ours = g_hash_table_lookup(new_groups, &each->key);
+        if (theirs && theirs->length && (!needs_balance || theirs->length == ours->length))
             join(g_queue_pop_head(ours), g_queue_pop_head(theirs));
     }
 }
@@ -125,27 +110,23 @@ static unsigned similarity_percent(const Side *a, const Side *b)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new(g_int64_hash, g_int64_equal);
     unsigned shared = 0;
-    for (int32_t i = 0; i < (int32_t)a->lines->len; i++) {
-        void *shape = (void *)&side_line(a, i)->shape;
-        g_hash_table_insert(
-            counts, shape,
-            GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, shape)) + 1));
+    FOR_EACH_VALUE(Line, line, a->lines) {
+        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, &line->shape));
+        g_hash_table_insert(counts, &line->shape, GUINT_TO_POINTER(count + 1));
     }
-    for (int32_t i = 0; i < (int32_t)b->lines->len; i++) {
-        void *shape = (void *)&side_line(b, i)->shape;
-        unsigned left = GPOINTER_TO_UINT(g_hash_table_lookup(counts, shape));
+    FOR_EACH_VALUE(Line, line, b->lines) {
+        unsigned left = GPOINTER_TO_UINT(g_hash_table_lookup(counts, &line->shape));
         shared += left > 0;
-        if (left)
-            g_hash_table_insert(counts, shape, GUINT_TO_POINTER(left - 1));
+        g_hash_table_insert(counts, &line->shape, GUINT_TO_POINTER(left - (left > 0)));
     }
     return 100 * shared / MAX(MAX(a->lines->len, b->lines->len), 1);
 }
 
-static Candidate *most_similar(Candidate *wanted, const Candidates *others)
+static Candidate *most_similar(Candidate *wanted, const GArray *others)
 {
     Candidate *best = NULL;
     unsigned best_percent = SIMILAR_PERCENT - 1;
-    for (Candidate *each = others->all; each < others->all + others->count; each++) {
+    FOR_EACH_VALUE(Candidate, each, others) {
         if (each->partner || each->kernel->length < SIMILAR_LEAST_LENGTH)
             continue;
         unsigned percent = similarity_percent(body_of(wanted), body_of(each));
@@ -158,28 +139,29 @@ static Candidate *most_similar(Candidate *wanted, const Candidates *others)
 }
 
 /* A kernel that was renamed and edited at once. */
-static void pair_similar(const Candidates sides[SIDE_COUNT])
+static void pair_similar(GArray *const sides[SIDE_COUNT])
 {
-    if (MAX(count_unpaired(&sides[OLD]), count_unpaired(&sides[NEW])) > SIMILAR_CANDIDATE_LIMIT)
+    if (MAX(count_unpaired(sides[OLD]), count_unpaired(sides[NEW])) > SIMILAR_CANDIDATE_LIMIT)
         return;
-    for (Candidate *each = sides[OLD].all; each < sides[OLD].all + sides[OLD].count; each++) {
-        Candidate *other = each->partner ? NULL : most_similar(each, &sides[NEW]);
-        if (other && most_similar(other, &sides[OLD]) == each)
+    FOR_EACH_VALUE(Candidate, each, sides[OLD]) {
+        Candidate *other = each->partner ? NULL : most_similar(each, sides[NEW]);
+        if (other && most_similar(other, sides[OLD]) == each)
             join(each, other);
     }
 }
 
-static Candidates candidates_of(const Listing *listing)
+static GArray *candidates_of(const Listing *listing)
 {
-    Candidates side = {g_new0(Candidate, listing->kernels->len + 1), listing->kernels->len};
-    for (unsigned i = 0; i < side.count; i++)
-        side.all[i] = (Candidate){.listing = listing, .kernel = listing_kernel(listing, i)};
+    GArray *side = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    FOR_EACH(const Kernel, kernel, listing->kernels)
+        g_array_append_vals(side, &(Candidate){.listing = listing, .kernel = kernel}, 1);
     return side;
 }
 
-GArray *pair_kernels(const Listing *old_listing, const Listing *new_listing)
+void pair_kernels(Diff *diff)
 {
-    Candidates sides[SIDE_COUNT] = {candidates_of(old_listing), candidates_of(new_listing)};
+    GArray *sides[SIDE_COUNT] = {candidates_of(diff->listings[OLD]),
+                                 candidates_of(diff->listings[NEW])};
     pair_by(sides, by_symbol, false);
     pair_by(sides, by_name, false);
     pair_by(sides, by_overload_and_body, false);
@@ -189,18 +171,17 @@ GArray *pair_kernels(const Listing *old_listing, const Listing *new_listing)
     pair_by(sides, by_template, true);
     pair_similar(sides);
 
-    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
     for (int side = NEW; side >= OLD; side--) {
-        for (Candidate *each = sides[side].all; each < sides[side].all + sides[side].count;
-             each++) {
-            Pair pair = {{each->partner ? each->partner->kernel : NULL, NULL}};
-            pair.kernels[side] = each->kernel;
-            if (side == NEW || !each->partner)
-                g_array_append_val(pairs, pair);
+        FOR_EACH_VALUE(Candidate, each, sides[side]) {
             side_free(each->body);
+            if (side == OLD && each->partner)
+                continue;
+            KernelDiff *pair = g_new(KernelDiff, 1);
+            *pair = (KernelDiff){.listings = {diff->listings[OLD], diff->listings[NEW]}};
+            pair->kernels[OLD] = each->partner ? each->partner->kernel : NULL;
+            pair->kernels[side] = each->kernel;
+            g_ptr_array_add(diff->kernels, pair);
         }
+        g_array_unref(sides[side]);
     }
-    g_free(sides[OLD].all);
-    g_free(sides[NEW].all);
-    return pairs;
 }

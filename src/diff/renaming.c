@@ -30,9 +30,7 @@ static bool pin(Renaming *renaming, Bank bank, unsigned from)
 /* Some instructions use registers without naming them. */
 static bool pin_unnamed(Renaming *renaming, const char *text)
 {
-    Token opcode = scan_opcode(text);
-    bool follows_convention =
-        (token_is(opcode, "CALL") || token_is(opcode, "RET")) && has_modifier(text, ".ABS");
+    bool follows_convention = opcode_in(text, "CALL RET") && has_modifier(text, ".ABS");
     if (follows_convention &&
         !(pin(renaming, BANK_R, 0) && pin(renaming, BANK_UR, 0) && pin(renaming, BANK_B, 0)))
         return false;

@@ -24,7 +24,8 @@ bool row_has_same_control(const Sheet *sheet, const DiffRow *row)
            encoding_control(encoding_of(sheet, row, NEW));
 }
 
-bool row_has_same_encoding(const Sheet *sheet, const DiffRow *row)
+/* Wherever the bits do not hold an address. */
+static bool row_has_same_encoding(const Sheet *sheet, const DiffRow *row)
 {
     if (line_of(sheet, OLD, row->lines[OLD])->holds_address)
         return row_has_same_control(sheet, row);
@@ -107,8 +108,7 @@ static void check_branches(Sheet *sheet)
     g_autofree unsigned *pairs_before = g_new0(unsigned, sheet->rows->len + 2);
     for (unsigned i = 0; i < sheet->rows->len; i++)
         pairs_before[i + 1] = pairs_before[i] + (sheet_row(sheet, i)->kind < ROW_MOVED);
-    for (unsigned i = 0; i < sheet->rows->len; i++) {
-        DiffRow *row = sheet_row(sheet, i);
+    FOR_EACH_VALUE(DiffRow, row, sheet->rows) {
         unsigned ranks[SIDE_COUNT] = {0};
         for (int side = OLD; side <= NEW && row->kind < ROW_MOVED; side++) {
             int32_t target = line_of(sheet, side, row->lines[side])->target;

@@ -45,6 +45,4 @@ static inline bool sheet_row_is_change(const Sheet *sheet, unsigned index)
 bool *sheet_unfolded(const Sheet *sheet, unsigned context);
 /* The character that marks a row's side in text. */
 char row_sign(const DiffRow *row, int side);
-/* Whether two instructions have the same bits wherever those do not hold an address. */
-bool row_has_same_encoding(const Sheet *sheet, const DiffRow *row);
 bool row_has_same_control(const Sheet *sheet, const DiffRow *row);

@@ -28,16 +28,6 @@ static bool pick_out(const GArray *ours, const GArray *theirs, bool by_shape, co
     return head < MAX(ours->len, theirs->len);
 }
 
-static GArray *split_without_reuse(const Sheet *sheet, const DiffRow *row, int side)
-{
-    GArray *pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-    side_split(sheet->sides[side], row->lines[side], pieces);
-    for (unsigned i = pieces->len; i-- > 0;)
-        if (!g_array_index(pieces, Piece, i).shape)
-            g_array_remove_index(pieces, i);
-    return pieces;
-}
-
 /* Marks the first byte of each token that differs: the registers only if nothing else does. */
 static bool *differing_tokens(const Sheet *sheet, const DiffRow *row, int side)
 {
@@ -45,8 +35,8 @@ static bool *differing_tokens(const Sheet *sheet, const DiffRow *row, int side)
     bool *marks = g_new0(bool, strlen(text) + 1);
     if (row->kind != ROW_CHANGED && row->kind != ROW_REGISTERS)
         return marks;
-    g_autoptr(GArray) ours = split_without_reuse(sheet, row, side);
-    g_autoptr(GArray) theirs = split_without_reuse(sheet, row, !side);
+    g_autoptr(GArray) ours = side_pieces(sheet->sides[side], row->lines[side]);
+    g_autoptr(GArray) theirs = side_pieces(sheet->sides[!side], row->lines[!side]);
     if (pick_out(ours, theirs, true, text, marks))
         return marks;
     for (unsigned i = 0; row->kind == ROW_CHANGED && i < ours->len; i++) {

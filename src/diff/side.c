@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define SLOT_PREFIX "c[0x4]["
-
 enum { ANY_PLACE = 1 };
 
 const char *form_name(Form form)
@@ -47,9 +45,7 @@ static void mask_name(const Side *side, Piece *piece)
 
 static bool is_slot_offset(const char *text, Token token)
 {
-    size_t length = strlen(SLOT_PREFIX);
-    return (size_t)(token.start - text) >= length && token.start[token.length] == ']' &&
-           after_prefix(token.start - length, SLOT_PREFIX) &&
+    return text_follows(text, token.start, "c[0x4][") && token.start[token.length] == ']' &&
            (token.kind == TOKEN_NUMBER || token.start[token.length - 1] == 'Z');
 }
 
@@ -91,7 +87,7 @@ static void mask_noise(const Side *side, int32_t index, Piece *piece, bool names
         mask_name(side, piece);
 }
 
-void side_split(const Side *side, int32_t index, GArray *pieces)
+static void side_split(const Side *side, int32_t index, GArray *pieces)
 {
     g_array_set_size(pieces, 0);
     const Line *line = side_line(side, index);
@@ -111,6 +107,16 @@ void side_split(const Side *side, int32_t index, GArray *pieces)
             mask_noise(side, index, &piece, side->form == FORM_PTX || in_parentheses);
         g_array_append_val(pieces, piece);
     }
+}
+
+GArray *side_pieces(const Side *side, int32_t index)
+{
+    GArray *pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    side_split(side, index, pieces);
+    for (unsigned i = pieces->len; i-- > 0;)
+        if (!g_array_index(pieces, Piece, i).shape)
+            g_array_remove_index(pieces, i);
+    return pieces;
 }
 
 static void add_line(Side *side, Line added, GArray *pieces)
@@ -179,10 +185,8 @@ void side_free(Side *side)
 uint64_t side_hash(const Side *side, bool is_strict)
 {
     uint64_t hash = 0;
-    for (int32_t i = 0; i < (int32_t)side->lines->len; i++) {
-        const Line *line = side_line(side, i);
+    FOR_EACH_VALUE(const Line, line, side->lines)
         hash =
             hash_combine(hash, is_strict ? hash_combine(line->exact, line->places) : line->shape);
-    }
     return hash;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "listing/listing.h"
-#include "listing/token.h"
 
 const char *form_name(Form form);
 
@@ -47,7 +46,7 @@ typedef struct {
     bool is_address;
 } Piece;
 
-/* Fills an array of Piece. */
-void side_split(const Side *side, int32_t index, GArray *pieces);
+/* An array of Piece, without .reuse. */
+GArray *side_pieces(const Side *side, int32_t index);
 /* Of all lines together: with registers and places if `is_strict`, else their shapes. */
 uint64_t side_hash(const Side *side, bool is_strict);

@@ -8,8 +8,7 @@
 
 static void count_rows(KernelDiff *diff, const Sheet *sheet)
 {
-    for (unsigned i = 0; i < sheet->rows->len; i++) {
-        const DiffRow *row = sheet_row(sheet, i);
+    FOR_EACH_VALUE(const DiffRow, row, sheet->rows) {
         diff->added += row->kind == ROW_ADDED || row->kind == ROW_CHANGED;
         diff->removed += row->kind == ROW_REMOVED || row->kind == ROW_CHANGED;
         diff->moved += row->kind == ROW_MOVED && row->lines[NEW] != UNMATCHED;
@@ -41,8 +40,7 @@ static void compare_surroundings(KernelDiff *diff)
 static bool compare_bits(KernelDiff *diff, const Sheet *sheet)
 {
     bool renames = false;
-    for (unsigned i = 0; i < sheet->rows->len; i++) {
-        const DiffRow *row = sheet_row(sheet, i);
+    FOR_EACH_VALUE(const DiffRow, row, sheet->rows) {
         renames |= row->kind == ROW_REGISTERS;
         if (side_line(sheet->sides[OLD], row->lines[OLD])->places !=
             side_line(sheet->sides[NEW], row->lines[NEW])->places)

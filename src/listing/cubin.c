@@ -23,18 +23,8 @@ size_t cubin_least_size(const char *data, size_t available)
     return MAX(MAX(sections, segments), 1);
 }
 
-static bool is_cubin(GBytes *bytes)
+static void section_clear(CubinSection *section)
 {
-    Elf64_Ehdr header;
-    if (g_bytes_get_size(bytes) < sizeof header)
-        return false;
-    memcpy(&header, bytes_text(bytes), sizeof header);
-    return memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_machine == EM_CUDA;
-}
-
-static void section_clear(void *pointer)
-{
-    CubinSection *section = pointer;
     g_clear_pointer(&section->relocations, g_array_unref);
 }
 
@@ -71,10 +61,9 @@ static void read_symbols(Cubin *cubin, Elf_Data *data, const GElf_Shdr *header)
     GElf_Sym entry;
     for (int i = 0; gelf_getsym(data, i, &entry); i++) {
         const char *name = elf_strptr(cubin->elf, header->sh_link, entry.st_name);
-        name = name ? name : "";
         int type = GELF_ST_TYPE(entry.st_info);
         CubinSymbol symbol = {
-            .name = name,
+            .name = name ? name : "",
             .section = entry.st_shndx < cubin->sections->len ? entry.st_shndx : 0,
             .value = entry.st_value,
             .size = entry.st_size,
@@ -132,8 +121,7 @@ static void read_tables(Cubin *cubin, uint32_t type,
 static void read_function_attributes(Cubin *cubin)
 {
     const CubinSection *info = cubin_section(cubin, ".nv.info", "");
-    CubinAttribute attribute;
-    for (size_t offset = 0; cubin_next_attribute(info, &offset, &attribute);) {
+    for (CubinAttribute attribute = {0}; cubin_find_attribute(info, ANY_ATTRIBUTE, &attribute);) {
         uint32_t index = attribute_word(&attribute, 0);
         if (index >= cubin->symbols->len)
             continue;
@@ -149,11 +137,10 @@ static void read_function_attributes(Cubin *cubin)
 static bool is_specific(const Cubin *cubin, const GElf_Ehdr *header)
 {
     enum { OLD_FLAG = 0x800, NEW_FLAG = 0x8, COMPATIBILITY_TARGET = 0x09 };
-    CubinAttribute attribute;
-    for (size_t offset = 0;
-         cubin_next_attribute(cubin_section(cubin, ".nv.compat", ""), &offset, &attribute);)
-        if (attribute.code == COMPATIBILITY_TARGET)
-            return attribute_word(&attribute, 0) != 0;
+    CubinAttribute attribute = {0};
+    if (cubin_find_attribute(cubin_section(cubin, ".nv.compat", ""), COMPATIBILITY_TARGET,
+                             &attribute))
+        return attribute_word(&attribute, 0) != 0;
     return header->e_flags & (header->e_ident[EI_ABIVERSION] >= 8 ? NEW_FLAG : OLD_FLAG);
 }
 
@@ -170,16 +157,16 @@ Cubin *cubin_new(GBytes *bytes, GError **error)
     g_autoptr(Cubin) cubin = g_new0(Cubin, 1);
     cubin->bytes = g_bytes_ref(bytes);
     cubin->sections = g_array_new(FALSE, TRUE, sizeof(CubinSection));
-    g_array_set_clear_func(cubin->sections, section_clear);
+    g_array_set_clear_func(cubin->sections, (GDestroyNotify)section_clear);
     cubin->symbols = g_array_new(FALSE, FALSE, sizeof(CubinSymbol));
     cubin->sections_by_name = g_hash_table_new(g_str_hash, g_str_equal);
     cubin->symbols_by_name = g_hash_table_new(g_str_hash, g_str_equal);
 
     elf_version(EV_CURRENT);
     GElf_Ehdr header;
-    if (is_cubin(bytes))
-        cubin->elf = elf_memory((char *)bytes_text(bytes), g_bytes_get_size(bytes));
-    if (!cubin->elf || !gelf_getehdr(cubin->elf, &header) || !read_sections(cubin)) {
+    cubin->elf = elf_memory((char *)bytes_text(bytes), g_bytes_get_size(bytes));
+    if (!cubin->elf || !gelf_getehdr(cubin->elf, &header) || header.e_machine != EM_CUDA ||
+        !read_sections(cubin)) {
         fail(error, "the cubin is damaged or incomplete");
         return NULL;
     }
@@ -248,18 +235,21 @@ const CubinSymbol *cubin_symbol(const Cubin *cubin, const char *name)
 }
 
 /* A record is a format, a code and 16 bits: its value, or the size of the value that follows. */
-bool cubin_next_attribute(const CubinSection *section, size_t *offset, CubinAttribute *attribute)
+bool cubin_find_attribute(const CubinSection *section, uint8_t code, CubinAttribute *attribute)
 {
-    if (!section || !section->data || section->size - *offset < 4)
-        return false;
-    const uint8_t *record = section->data + *offset;
-    size_t extra = record[0] == FORMAT_SIZED ? (size_t)(record[2] | record[3] << 8) : 0;
-    if (section->size - *offset - 4 < extra)
-        return false;
-    *attribute = record[0] == FORMAT_SIZED ? (CubinAttribute){record[1], record + 4, extra}
-                                           : (CubinAttribute){record[1], record + 2, 2};
-    *offset += 4 + extra;
-    return true;
+    for (size_t at = attribute->next; section && section->data && at + 4 <= section->size;) {
+        const uint8_t *record = section->data + at;
+        bool is_sized = record[0] == FORMAT_SIZED;
+        const uint8_t *data = record + (is_sized ? 4 : 2);
+        size_t size = is_sized ? (size_t)(record[2] | record[3] << 8) : 2;
+        at = (size_t)(data - section->data) + size;
+        if (at <= section->size && (code == ANY_ATTRIBUTE || code == record[1])) {
+            *attribute =
+                (CubinAttribute){.code = record[1], .data = data, .size = size, .next = at};
+            return true;
+        }
+    }
+    return false;
 }
 
 uint32_t attribute_word(const CubinAttribute *attribute, size_t index)

@@ -59,6 +59,7 @@ const CubinSection *cubin_section(const Cubin *cubin, const char *prefix, const 
 const CubinSymbol *cubin_symbol(const Cubin *cubin, const char *name);
 
 enum {
+    ANY_ATTRIBUTE,
     ATTRIBUTE_MAX_THREADS = 0x05,
     ATTRIBUTE_PARAMETER_BANK = 0x0a,
     ATTRIBUTE_REQUIRED_THREADS = 0x10,
@@ -76,9 +77,19 @@ typedef struct {
     uint8_t code;
     const uint8_t *data;
     size_t size;
+    size_t next; /* the offset of the record after it; start with 0 */
 } CubinAttribute;
 
-/* Reads the record at `*offset` and moves on. False at the end, or if `section` is NULL. */
-bool cubin_next_attribute(const CubinSection *section, size_t *offset, CubinAttribute *attribute);
+/* Moves on to the next record with that code. Leaves it as it is if there is none, or no section.
+ */
+bool cubin_find_attribute(const CubinSection *section, uint8_t code, CubinAttribute *attribute);
+static inline bool cubin_next_attribute(const CubinSection *section, size_t *offset,
+                                        CubinAttribute *attribute)
+{
+    attribute->next = *offset;
+    bool is_found = cubin_find_attribute(section, ANY_ATTRIBUTE, attribute);
+    *offset = attribute->next;
+    return is_found;
+}
 /* The 32-bit word with that index; 0 past the end. */
 uint32_t attribute_word(const CubinAttribute *attribute, size_t index);

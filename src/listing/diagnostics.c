@@ -20,9 +20,8 @@ typedef struct {
     bool continues;           /* cicc's message may go on in the next line */
 } Reader;
 
-static void diagnostic_free(void *pointer)
+static void diagnostic_free(Diagnostic *diagnostic)
 {
-    Diagnostic *diagnostic = pointer;
     g_free(diagnostic->path);
     g_free(diagnostic->message);
     g_free(diagnostic->symbol);
@@ -32,7 +31,7 @@ static void diagnostic_free(void *pointer)
 
 GPtrArray *diagnostics_new(void)
 {
-    return g_ptr_array_new_with_free_func(diagnostic_free);
+    return g_ptr_array_new_with_free_func((GDestroyNotify)diagnostic_free);
 }
 
 Diagnostic *diagnostics_add(GPtrArray *diagnostics, Severity severity, const char *path,
@@ -58,9 +57,8 @@ static Diagnostic *add_placed(Reader *reader, Severity severity, const char *fil
     g_autofree char *path = *file && *file != '<' ? path_normalise(file, reader->directory) : NULL;
     g_autofree char *explained = g_strconcat(
         g_str_equal(file, INSTANTIATION_FILE) ? "cannot instantiate that: " : "", message, NULL);
-    diagnostics_add(reader->diagnostics, severity, path, (unsigned)strtoul(line, NULL, 10),
-                    explained);
-    return reader->diagnostics->pdata[reader->diagnostics->len - 1];
+    return diagnostics_add(reader->diagnostics, severity, path, (unsigned)strtoul(line, NULL, 10),
+                           explained);
 }
 
 /* In each of these, `parts` are the groups of the pattern that matched. */
@@ -162,25 +160,16 @@ static const struct {
     {"(?i)^(error|warning|catastrophic error|LLVM ERROR): (.+)", read_unplaced},
 };
 
-static GRegex *const *compiled_shapes(void)
-{
-    static GRegex **compiled;
-    if (g_once_init_enter(&compiled)) {
-        GRegex **all = g_new(GRegex *, G_N_ELEMENTS(shapes));
-        for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
-            all[i] = g_regex_new(shapes[i].pattern, G_REGEX_RAW, 0, NULL);
-        g_once_init_leave(&compiled, all);
-    }
-    return compiled;
-}
-
 static void read_line(Reader *reader, const char *line)
 {
+    static GRegex *compiled[G_N_ELEMENTS(shapes)];
     bool continues = reader->continues;
     reader->continues = false;
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
+        if (g_once_init_enter(&compiled[i]))
+            g_once_init_leave(&compiled[i], g_regex_new(shapes[i].pattern, G_REGEX_RAW, 0, NULL));
         g_autoptr(GMatchInfo) match = NULL;
-        if (g_regex_match(compiled_shapes()[i], line, 0, &match)) {
+        if (g_regex_match(compiled[i], line, 0, &match)) {
             g_auto(GStrv) parts = g_match_info_fetch_all(match);
             shapes[i].read(reader, parts);
             return;

@@ -3,7 +3,6 @@
 #include "base/words.h"
 #include "listing/names.h"
 #include "listing/origins.h"
-#include "listing/token.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,6 +38,12 @@ void kernel_read_resources(Kernel *kernel, const Cubin *cubin)
     kernel->resources[RESOURCE_SHARED_BYTES] = size;
 }
 
+static void add_ptx_function(Kernel *kernel, const PtxFunction *function)
+{
+    if (function && !g_ptr_array_find(kernel->ptx_functions, function, NULL))
+        g_ptr_array_add(kernel->ptx_functions, (void *)function);
+}
+
 Kernel *kernel_new(const char *symbol, const Module *module)
 {
     Kernel *kernel = g_new(Kernel, 1);
@@ -55,10 +60,8 @@ Kernel *kernel_new(const char *symbol, const Module *module)
     for (int i = 0; i < RESOURCE_COUNT; i++)
         kernel->resources[i] = UNKNOWN_AMOUNT;
     const PtxFunction *function = ptx_function(module->ptx, symbol);
-    if (function) {
-        g_ptr_array_add(kernel->ptx_functions, (void *)function);
-        kernel->is_entry = function->is_entry;
-    }
+    add_ptx_function(kernel, function);
+    kernel->is_entry = function && function->is_entry;
     if (module->cubin) {
         kernel->code = cubin_section(module->cubin, ".text.", symbol);
         kernel_read_resources(kernel, module->cubin);
@@ -83,8 +86,8 @@ void kernel_free(Kernel *kernel)
 
 static bool branches_to_itself(const Kernel *kernel, uint32_t index)
 {
-    const char *target = after_prefix(kernel_instruction(kernel, index)->text, "BRA `(");
-    return target && kernel_find_label(kernel, target, strcspn(target, ")")) == (int)index;
+    const char *text = kernel_instruction(kernel, index)->text;
+    return after_prefix(text, "BRA `(") && kernel_find_target(kernel, text) == (int)index;
 }
 
 /* A section ends in a branch to itself that is never reached, then NOPs. nvdisasm gives them the
@@ -95,10 +98,8 @@ static void find_padding(Kernel *kernel)
     while (length && g_str_equal(kernel_instruction(kernel, length - 1)->text, "NOP"))
         length--;
     if (length > 1 && branches_to_itself(kernel, length - 1)) {
-        Token previous = scan_opcode(kernel_instruction(kernel, length - 2)->text);
-        bool is_unconditional = previous.start == kernel_instruction(kernel, length - 2)->text;
-        g_autofree char *opcode = g_strndup(previous.start, previous.length);
-        length -= is_unconditional && word_in(opcode, WORDS("EXIT", "RET", "BRA", "BRX", "BPT"));
+        const char *previous = kernel_instruction(kernel, length - 2)->text;
+        length -= *previous != '@' && opcode_in(previous, "EXIT RET BRA BRX BPT");
     }
     kernel->length = length;
     for (uint32_t i = length; i < kernel->instructions->len; i++) {
@@ -108,16 +109,10 @@ static void find_padding(Kernel *kernel)
     }
 }
 
-static void add_ptx_function(Kernel *kernel, const PtxFunction *function)
-{
-    if (function && !g_ptr_array_find(kernel->ptx_functions, function, NULL))
-        g_ptr_array_add(kernel->ptx_functions, (void *)function);
-}
-
 static void add_callees(Kernel *kernel, const PtxFunction *caller)
 {
     const Module *module = kernel->module;
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = string_table_new(NULL);
     FOR_EACH(const PtxFunction, callee, module->ptx->functions) {
         if (callee->is_entry ||
             (module->cubin && cubin_section(module->cubin, ".text.", callee->symbol)))
@@ -205,11 +200,11 @@ static unsigned count_barriers(const Kernel *kernel)
     unsigned count = 0;
     for (uint32_t i = 0; i < kernel->length; i++) {
         const char *text = kernel_instruction(kernel, i)->text, *name = strstr(text, "BAR.");
-        const char *operand = name && token_is(scan_opcode(text), "BAR") ? strchr(name, ' ') : NULL;
+        const char *operand = name && opcode_in(text, "BAR") ? strchr(name, ' ') : NULL;
+        if (operand && !g_ascii_isdigit(operand[1]))
+            return ALL_BARRIERS;
         if (operand)
-            count =
-                MAX(count, g_ascii_isdigit(operand[1]) ? (unsigned)strtoul(operand, NULL, 16) + 1
-                                                       : ALL_BARRIERS);
+            count = MAX(count, (unsigned)strtoul(operand, NULL, 16) + 1);
     }
     return count;
 }
@@ -232,6 +227,19 @@ int kernel_find_label(const Kernel *kernel, const char *name, size_t length)
     return label ? (int)label->instruction : NO_INSTRUCTION;
 }
 
+int kernel_find_target(const Kernel *kernel, const char *text)
+{
+    const char *name = strstr(text, "`(");
+    return name ? kernel_find_label(kernel, name + 2, strcspn(name + 2, ")")) : NO_INSTRUCTION;
+}
+
+bool kernel_next_attribute(const Kernel *kernel, uint8_t code, CubinAttribute *attribute)
+{
+    const Cubin *cubin = kernel->module->cubin;
+    return cubin &&
+           cubin_find_attribute(cubin_section(cubin, ".nv.info.", kernel->symbol), code, attribute);
+}
+
 static int compare_address(const void *key, const void *instruction)
 {
     uint64_t a = *(const uint64_t *)key, b = ((const Instruction *)instruction)->address;
@@ -240,11 +248,10 @@ static int compare_address(const void *key, const void *instruction)
 
 int kernel_find_address(const Kernel *kernel, uint64_t address)
 {
-    if (!kernel->instructions->len)
-        return NO_INSTRUCTION;
-    const Instruction *first = kernel_instruction(kernel, 0);
+    const Instruction *first = (const Instruction *)kernel->instructions->data;
     const Instruction *found =
-        bsearch(&address, first, kernel->instructions->len, sizeof *first, compare_address);
+        first ? bsearch(&address, first, kernel->instructions->len, sizeof *first, compare_address)
+              : NULL;
     return found ? (int)(found - first) : NO_INSTRUCTION;
 }
 
@@ -268,9 +275,9 @@ const LineCost *kernel_line_cost(const Kernel *kernel, uint32_t file, uint32_t l
 
 uint32_t kernel_first_line_in(const Kernel *kernel, uint32_t file)
 {
-    for (unsigned i = 0; i < kernel->costs->len; i++)
-        if (g_array_index(kernel->costs, LineCost, i).file == file)
-            return g_array_index(kernel->costs, LineCost, i).line;
+    FOR_EACH_VALUE(const LineCost, cost, kernel->costs)
+        if (cost->file == file)
+            return cost->line;
     return kernel->definition.file == file ? kernel->definition.first : 0;
 }
 

@@ -112,7 +112,11 @@ static inline const Instruction *kernel_instruction(const Kernel *kernel, uint32
 
 enum { NO_INSTRUCTION = -1 };
 int kernel_find_label(const Kernel *kernel, const char *name, size_t length);
+/* The instruction at the label that an instruction's text names, as in "BRA `(.L_x_1)". */
+int kernel_find_target(const Kernel *kernel, const char *text);
 int kernel_find_address(const Kernel *kernel, uint64_t address);
+/* In its .nv.info section; see cubin_find_attribute. */
+bool kernel_next_attribute(const Kernel *kernel, uint8_t code, CubinAttribute *attribute);
 
 typedef struct {
     uint64_t low, high;

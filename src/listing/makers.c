@@ -1,7 +1,6 @@
 #include "listing/makers.h"
 
 #include "base/words.h"
-#include "listing/token.h"
 
 #include <string.h>
 
@@ -82,10 +81,9 @@ static bool is_maker(const Makers *makers, const char *opcode)
 
 unsigned makers_count(const Makers *makers, const Ptx *ptx, uint32_t number)
 {
-    const PtxLine *line = ptx_line(ptx, number);
-    Scanner scanner = {.at = line->text, .in_operands = line->statement != number};
+    Scanner scanner = ptx_scanner(ptx, number);
     unsigned count = 0;
-    for (Token token; line->kind == PTX_INSTRUCTION && scan_token(&scanner, &token);)
+    for (Token token; scan_token(&scanner, &token);)
         count += token.kind == TOKEN_OPCODE && is_maker(makers, token.start);
     return count;
 }

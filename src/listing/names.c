@@ -99,7 +99,7 @@ char *name_short(const char *symbol)
 static void lengthen_duplicates(char **labels, const char *const *symbols, unsigned count,
                                 char *(*spell)(const char *))
 {
-    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) uses = string_table_new(NULL);
     for (unsigned i = 0; i < count; i++) {
         unsigned seen = GPOINTER_TO_UINT(g_hash_table_lookup(uses, labels[i]));
         g_hash_table_insert(uses, g_strdup(labels[i]), GUINT_TO_POINTER(seen + 1));
@@ -183,7 +183,7 @@ char **names_tell_apart(const char *const *symbols, unsigned count)
     lengthen_duplicates(labels, symbols, count, name_full);
     elide_long_labels(labels, count);
 
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = string_table_new(NULL);
     for (unsigned i = 0; i < count; i++) {
         unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(seen, labels[i])) + 1;
         g_hash_table_insert(seen, g_strdup(labels[i]), GUINT_TO_POINTER(number));
@@ -193,6 +193,15 @@ char **names_tell_apart(const char *const *symbols, unsigned count)
         }
     }
     return labels;
+}
+
+char *names_join(const GPtrArray *names, unsigned most)
+{
+    GString *list = g_string_new("");
+    for (unsigned i = 0; i < names->len && i <= most; i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "",
+                               i < most ? (char *)names->pdata[i] : "...");
+    return g_string_free(list, FALSE);
 }
 
 static void append_symbol(GString *out, Token token)

@@ -18,6 +18,9 @@ char *name_identifier(const char *symbol);
  * instantiations apart are kept. */
 char **names_tell_apart(const char *const *symbols, unsigned count);
 
+/* "a, b, ..." if there are more than `most`. */
+char *names_join(const GPtrArray *names, unsigned most);
+
 typedef struct {
     bool demangle;
     bool decimal_floats;

@@ -40,11 +40,10 @@ static Origin shared_origin(const Kernel *kernel, const Sources *sources, const 
     const Ptx *ptx = kernel->module->ptx;
     g_autoptr(GArray) lines = kernel_ptx_lines(kernel);
     bool is_first = true;
-    for (unsigned i = 0; i < lines->len; i++) {
-        uint32_t line = g_array_index(lines, uint32_t, i);
-        if (!makers_count(makers, ptx, line))
+    FOR_EACH_VALUE(const uint32_t, line, lines) {
+        if (!makers_count(makers, ptx, *line))
             continue;
-        Origin origin = origin_at(ptx, line);
+        Origin origin = origin_at(ptx, *line);
         if (!is_first)
             origin = (Origin){.frame = shared_frame(sources, shared.frame, origin.frame)};
         shared = origin;
@@ -65,13 +64,10 @@ static bool has_sound_line(const Kernel *kernel, const Instruction *instruction,
 /* The same try in the loop to which the next branch leads, or NULL. */
 static const Instruction *find_retry(const Kernel *kernel, uint32_t index)
 {
-    const char *target = NULL;
-    for (uint32_t i = index + 1; !target && i < MIN(index + RETRY_REACH, kernel->length); i++)
-        target = strstr(kernel_instruction(kernel, i)->text, "BRA `(");
-    if (!target)
-        return NULL;
-    target += strlen("BRA `(");
-    int loop = kernel_find_label(kernel, target, strcspn(target, ")"));
+    int loop = NO_INSTRUCTION;
+    for (uint32_t i = index + 1; loop < 0 && i < MIN(index + RETRY_REACH, kernel->length); i++)
+        if (strstr(kernel_instruction(kernel, i)->text, "BRA `("))
+            loop = kernel_find_target(kernel, kernel_instruction(kernel, i)->text);
     if (loop <= (int)index)
         return NULL;
     for (uint32_t i = (uint32_t)loop; i < MIN((uint32_t)loop + RETRY_REACH, kernel->length); i++) {

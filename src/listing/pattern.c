@@ -74,7 +74,7 @@ char *pattern_find_unmatched(const char *patterns, const GPtrArray *items, Match
     return NULL;
 }
 
-static Match match_kernel(const char *pattern, const void *item)
+Match match_kernel(const char *pattern, const void *item)
 {
     const Kernel *kernel = item;
     return pattern_match(pattern, kernel->symbol, kernel->label);
@@ -85,12 +85,11 @@ GPtrArray *pattern_select(const char *patterns, const Listing *listing, GError *
     g_autofree char *unmatched = pattern_find_unmatched(patterns, listing->kernels, match_kernel);
     if (!unmatched || !listing->kernels->len)
         return pattern_filter(patterns, listing->kernels, match_kernel);
-    g_autoptr(GString) known = g_string_new("");
-    for (unsigned i = 0; i < MIN(listing->kernels->len, NAMES_TO_SUGGEST); i++)
-        g_string_append_printf(known, "%s%s", i ? ", " : "", listing_kernel(listing, i)->label);
-    if (listing->kernels->len > NAMES_TO_SUGGEST)
-        g_string_append(known, ", ...");
-    fail(error, "no kernel matches '%s'; there are: %s", unmatched, known->str);
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    FOR_EACH(const Kernel, kernel, listing->kernels)
+        g_ptr_array_add(labels, kernel->label);
+    g_autofree char *known = names_join(labels, NAMES_TO_SUGGEST);
+    fail(error, "no kernel matches '%s'; there are: %s", unmatched, known);
     return NULL;
 }
 

@@ -11,6 +11,7 @@ Match pattern_match(const char *pattern, const char *symbol, const char *label);
 
 /* How well one pattern matches an item that stands for a kernel. */
 typedef Match (*Matcher)(const char *pattern, const void *item);
+Match match_kernel(const char *pattern, const void *item);
 
 /* `patterns` has one on each line, or is NULL for everything. Returns the items that any of them
  * selects. A pattern that matches an item as a whole selects none that it matches only in part. */

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/words.h"
 #include "listing/loc.h"
-#include "listing/token.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -274,12 +273,27 @@ FrameId ptx_first_frame(const Ptx *ptx, const PtxFunction *function)
     return NO_FRAME;
 }
 
+Scanner ptx_scanner(const Ptx *ptx, uint32_t number)
+{
+    const PtxLine *line = ptx_line(ptx, number);
+    return (Scanner){.at = line->kind == PTX_INSTRUCTION ? line->text : "",
+                     .in_operands = line->statement != number};
+}
+
+bool ptx_line_mentions(const Ptx *ptx, uint32_t number, const char *name)
+{
+    Scanner scanner = ptx_scanner(ptx, number);
+    for (Token token; strstr(scanner.at, name) && scan_token(&scanner, &token);)
+        if (token_is(token, name))
+            return true;
+    return false;
+}
+
 void ptx_collect_names(const Ptx *ptx, const PtxFunction *function, GHashTable *names)
 {
     for (uint32_t number = function->first; number <= function->last; number++) {
-        const PtxLine *line = ptx_line(ptx, number);
-        Scanner scanner = {.at = line->text, .in_operands = line->statement != number};
-        for (Token token; line->kind == PTX_INSTRUCTION && scan_token(&scanner, &token);)
+        Scanner scanner = ptx_scanner(ptx, number);
+        for (Token token; scan_token(&scanner, &token);)
             if (g_ascii_isalpha(*token.start) ? token.kind != TOKEN_OPCODE
                                               : token.kind == TOKEN_NAME)
                 g_hash_table_add(names, g_strndup(token.start, token.length));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "listing/sources.h"
+#include "listing/token.h"
 
 /* A line with several things on it takes the last of these kinds that applies. */
 typedef enum {
@@ -49,6 +50,9 @@ static inline const PtxLine *ptx_line(const Ptx *ptx, uint32_t number)
 
 const PtxFunction *ptx_function(const Ptx *ptx, const char *symbol);
 const PtxFunction *ptx_function_at(const Ptx *ptx, uint32_t line);
+/* It finds nothing on a line that has no instruction. */
+Scanner ptx_scanner(const Ptx *ptx, uint32_t number);
+bool ptx_line_mentions(const Ptx *ptx, uint32_t number, const char *name);
 FrameId ptx_first_frame(const Ptx *ptx, const PtxFunction *function);
 /* Adds every name that the function's instructions mention to a set of strings that owns them. */
 void ptx_collect_names(const Ptx *ptx, const PtxFunction *function, GHashTable *names);

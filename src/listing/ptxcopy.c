@@ -27,28 +27,26 @@ bool cubin_has_ptx_lines(GBytes *bytes)
     return find_copy(cubin) != NULL;
 }
 
-static void strip_line(GString *out, const char *line, const char *stops)
+/* A line without its spaces, as far as one of `stops`. Moves on to the next. */
+static GString *take_line(const char **text, const char *stops)
 {
-    g_string_truncate(out, 0);
-    for (; *line && !strchr(stops, *line); line++)
-        if (!g_ascii_isspace(*line))
-            g_string_append_c(out, *line);
+    GString *line = g_string_new("");
+    for (; **text && !strchr(stops, **text); ++*text)
+        if (!g_ascii_isspace(**text))
+            g_string_append_c(line, **text);
+    *text = strchrnul(*text, '\n');
+    *text += **text != '\0';
+    return line;
 }
 
 /* The two are spaced differently, and either may have lost its comments. */
 static bool has_same_lines(const char *copy, const char *candidate)
 {
-    g_autoptr(GString) ours = g_string_new("");
-    g_autoptr(GString) theirs = g_string_new("");
     while (*copy) {
-        strip_line(ours, copy, "/\n");
-        strip_line(theirs, candidate, "\n");
+        g_autoptr(GString) ours = take_line(&copy, "/\n");
+        g_autoptr(GString) theirs = take_line(&candidate, "\n");
         if (!strstr(theirs->str, ours->str))
             return false;
-        copy = strchrnul(copy, '\n');
-        candidate = strchrnul(candidate, '\n');
-        copy += *copy != '\0';
-        candidate += *candidate != '\0';
     }
     return true;
 }

@@ -13,8 +13,6 @@ typedef struct {
     GStringChunk *strings;
     GHashTable *files; /* path as printed -> 1 + index */
 
-    GString *squeezed;
-
     Kernel *kernel;
     GString *function; /* the symbol last declared as one */
     GArray *chain;     /* Frame: the -gi comments since the last instruction, innermost first */
@@ -83,9 +81,9 @@ static void read_instruction(Reader *reader, char *line)
         g_array_index(ptx->lines, PtxLine, reader->ptx_line).frame = reader->frame;
     /* nvdisasm pads with spaces to a width that depends on the rest of the file. */
     *strchrnul(end, ';') = '\0';
-    append_squeezed(g_string_truncate(reader->squeezed, 0), end + strlen("*/"));
-    Instruction instruction = {.text =
-                                   g_string_chunk_insert(reader->strings, reader->squeezed->str),
+    g_autoptr(GString) text = g_string_new("");
+    append_squeezed(text, end + strlen("*/"));
+    Instruction instruction = {.text = g_string_chunk_insert(reader->strings, text->str),
                                .address = (uint32_t)address,
                                .ptx_line = reader->ptx_line,
                                .frame = reader->frame};
@@ -136,16 +134,14 @@ static void read_line(Reader *reader, char *line, size_t length)
 
 void sass_read(const char *text, GHashTable *kernels, Sources *sources, GStringChunk *strings)
 {
-    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) files = string_table_new(NULL);
     g_autoptr(GString) function = g_string_new("");
     g_autoptr(GArray) chain = g_array_new(FALSE, FALSE, sizeof(Frame));
-    g_autoptr(GString) squeezed = g_string_new("");
     g_autoptr(GString) line = g_string_new("");
     Reader reader = {.kernels = kernels,
                      .sources = sources,
                      .strings = strings,
                      .files = files,
-                     .squeezed = squeezed,
                      .function = function,
                      .chain = chain,
                      .has_ptx_lines = strstr(text, PTX_PSEUDO_FILE) != NULL};

@@ -6,11 +6,6 @@
 
 #include <string.h>
 
-typedef struct {
-    Frame frame;
-    FrameId id;
-} FrameEntry;
-
 static unsigned frame_hash(const void *frame)
 {
     return (unsigned)XXH3_64bits(frame, sizeof(Frame));
@@ -21,9 +16,8 @@ static gboolean frame_equal(const void *a, const void *b)
     return memcmp(a, b, sizeof(Frame)) == 0;
 }
 
-static void source_file_free(void *pointer)
+static void source_file_free(SourceFile *file)
 {
-    SourceFile *file = pointer;
     g_free(file->path);
     text_unref(file->text);
     g_free(file);
@@ -32,7 +26,7 @@ static void source_file_free(void *pointer)
 Sources *sources_new(const char *directory)
 {
     Sources *sources = g_new(Sources, 1);
-    *sources = (Sources){.files = g_ptr_array_new_with_free_func(source_file_free),
+    *sources = (Sources){.files = g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free),
                          .frames = g_array_new(FALSE, TRUE, sizeof(Frame)),
                          .frame_ids = g_hash_table_new_full(frame_hash, frame_equal, g_free, NULL),
                          .directory = g_strdup(directory)};
@@ -91,14 +85,12 @@ FrameId sources_add_frame(Sources *sources, Frame frame)
     /* Line 0 is the compiler's word for "no line"; the call around it is still true. */
     if (frame.line == 0)
         return frame.caller;
-    FrameEntry *entry = g_hash_table_lookup(sources->frame_ids, &frame);
-    if (!entry) {
-        entry = g_new(FrameEntry, 1);
-        *entry = (FrameEntry){frame, sources->frames->len};
-        g_array_append_val(sources->frames, frame);
-        g_hash_table_add(sources->frame_ids, entry);
-    }
-    return entry->id;
+    FrameId id = GPOINTER_TO_UINT(g_hash_table_lookup(sources->frame_ids, &frame));
+    if (id)
+        return id;
+    Frame *key = memcpy(g_new(Frame, 1), &frame, sizeof frame);
+    g_hash_table_insert(sources->frame_ids, key, GUINT_TO_POINTER(sources->frames->len));
+    return g_array_append_val(sources->frames, frame)->len - 1;
 }
 
 FrameId sources_resting_frame(const Sources *sources, FrameId id)

@@ -122,3 +122,57 @@ Token scan_opcode(const char *text)
             return token;
     return (Token){TOKEN_OPCODE, text, 0};
 }
+
+bool token_in(Token token, const char *names)
+{
+    for (size_t length; *names; names += length + (names[length] == ' ')) {
+        length = strcspn(names, " ");
+        if (length == token.length && memcmp(names, token.start, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool opcode_in(const char *text, const char *names)
+{
+    return token_in(scan_opcode(text), names);
+}
+
+Scanner scan_after(Token opcode)
+{
+    return (Scanner){.at = opcode.start + opcode.length, .in_operands = true};
+}
+
+static bool scan_for_modifier(Scanner scanner, const char *names)
+{
+    for (Token token; *scanner.at == '.' && scan_token(&scanner, &token);)
+        if (token_in(token, names))
+            return true;
+    return false;
+}
+
+bool has_modifier(const char *text, const char *names)
+{
+    return scan_for_modifier(scan_after(scan_opcode(text)), names);
+}
+
+unsigned access_bytes(const char *text)
+{
+    static const char *const by_power[] = {".U8 .S8",
+                                           ".U16 .S16",
+                                           ".32",
+                                           ".64 .U64 .S64 .F64 .F32x2 .F16x4 .BF16x4 .2",
+                                           ".128 .F32x4 .F16x8 .BF16x8 .4",
+                                           ".256"};
+    Scanner modifiers = scan_after(scan_opcode(text));
+    for (unsigned i = 0; i < G_N_ELEMENTS(by_power); i++)
+        if (scan_for_modifier(modifiers, by_power[i]))
+            return 1U << i;
+    return REGISTER_BYTES;
+}
+
+bool text_follows(const char *text, const char *position, const char *word)
+{
+    size_t length = strlen(word);
+    return (size_t)(position - text) >= length && memcmp(position - length, word, length) == 0;
+}

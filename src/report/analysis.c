@@ -22,9 +22,9 @@ void report_mix(GPtrArray *lines, const char *heading, const Mix *mix)
             g_array_append_val(order, kind);
     g_array_sort_with_data(order, compare_counts, (Mix *)mix);
     words_add_printf(lines, "%s: %u instruction%s", heading, mix->total, plural(mix->total));
-    for (unsigned i = 0; i < order->len; i++) {
-        unsigned count = mix->counts[g_array_index(order, MixKind, i)];
-        g_autofree char *name = mix_kind_name(g_array_index(order, MixKind, i));
+    FOR_EACH_VALUE(const MixKind, kind, order) {
+        unsigned count = mix->counts[*kind];
+        g_autofree char *name = mix_kind_name(*kind);
         g_autofree char *length =
             drawing_bar((double)count / mix->counts[g_array_index(order, MixKind, 0)], BAR_COLUMNS);
         words_add_printf(lines, "  %-24s %6u %3.0f%% %s", name, count, 100.0 * count / mix->total,
@@ -73,15 +73,6 @@ static void report_needs(GPtrArray *lines, const Kernel *kernel, Launch launch,
     words_add_printf(lines, "  %u threads a block%s, %s%u registers, %s%u B shared",
                      needs->block_size, origin, bound_sign(kernel->bounds[RESOURCE_REGISTERS]),
                      needs->registers, bound_sign(shared), needs->shared);
-}
-
-/* What sets the limit is not known, so there is no advice. */
-static void report_ceiling(GPtrArray *lines, const Kernel *kernel, Launch launch,
-                           const BlockNeeds *needs)
-{
-    words_add_printf(lines, "Occupancy: %s%d%%", bound_sign(occupancy_of(needs).bound),
-                     occupancy_percent(needs));
-    report_needs(lines, kernel, launch, needs);
     if (launch_lacks_shared_size(kernel, launch))
         words_add_printf(
             lines,
@@ -92,23 +83,6 @@ static void report_ceiling(GPtrArray *lines, const Kernel *kernel, Launch launch
                   "  code that is linked in later may need more: open the linked program to see");
 }
 
-static void report_exact_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch,
-                                   const BlockNeeds *needs)
-{
-    Occupancy now = occupancy_of(needs);
-    words_add_printf(lines, "Occupancy: %d%%, limited by %s", occupancy_percent(needs), now.limit);
-    report_needs(lines, kernel, launch, needs);
-    words_add_printf(lines, "  a multiprocessor holds %u of these blocks: %u of its %u warps",
-                     now.blocks, now.warps, needs->machine->warps);
-    BlockNeeds leaner = *needs;
-    leaner.registers = occupancy_next_step(needs);
-    if (leaner.registers)
-        words_add_printf(lines, "  %u fewer registers (%u) would reach %d%%",
-                         needs->registers - leaner.registers, leaner.registers,
-                         occupancy_percent(&leaner));
-    plot(lines, needs);
-}
-
 void report_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch)
 {
     BlockNeeds needs;
@@ -116,10 +90,26 @@ void report_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch)
         words_add(lines, "Occupancy: not known for this code");
         return;
     }
+    Occupancy now = occupancy_of(&needs);
     if (needs.is_partial)
-        report_ceiling(lines, kernel, launch, &needs);
+        words_add_printf(lines, "Occupancy: %s%d%%", bound_sign(now.bound),
+                         occupancy_percent(&needs));
     else
-        report_exact_occupancy(lines, kernel, launch, &needs);
+        words_add_printf(lines, "Occupancy: %d%%, limited by %s", occupancy_percent(&needs),
+                         now.limit);
+    report_needs(lines, kernel, launch, &needs);
+    /* What sets the limit is not known, so there is no advice. */
+    if (needs.is_partial)
+        return;
+    words_add_printf(lines, "  a multiprocessor holds %u of these blocks: %u of its %u warps",
+                     now.blocks, now.warps, needs.machine->warps);
+    BlockNeeds leaner = needs;
+    leaner.registers = occupancy_next_step(&needs);
+    if (leaner.registers)
+        words_add_printf(lines, "  %u fewer registers (%u) would reach %d%%",
+                         needs.registers - leaner.registers, leaner.registers,
+                         occupancy_percent(&leaner));
+    plot(lines, &needs);
 }
 
 char *report_place(const Analysis *analysis, FrameId frame)

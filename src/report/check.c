@@ -46,9 +46,9 @@ static json_t *json_fault(const Fault *fault, const Listing *listing)
                      json_text(instruction.text), "source", source);
 }
 
-void print_faults(const GPtrArray *faults, const Listing *listing, Format format)
+void print_faults(const GPtrArray *faults, const Listing *listing, bool json)
 {
-    if (format == FORMAT_JSON) {
+    if (json) {
         json_t *list = json_array();
         for (unsigned i = 0; i < faults->len; i++)
             json_array_append_new(list, json_fault(faults->pdata[i], listing));

@@ -4,4 +4,4 @@
 #include "report/print.h"
 #include "run/check.h"
 
-void print_faults(const GPtrArray *faults, const Listing *listing, Format format);
+void print_faults(const GPtrArray *faults, const Listing *listing, bool json);

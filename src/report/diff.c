@@ -129,7 +129,7 @@ static void print_json(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *arc
 void print_diff(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *arch_diffs,
                 const LimitResults *limits, const ReportOptions *options)
 {
-    if (options->format == FORMAT_JSON) {
+    if (options->json) {
         print_json(sides, arch_diffs, limits);
         return;
     }

@@ -1,6 +1,7 @@
 #include "report/diffwords.h"
 
 #include "base/words.h"
+#include "listing/names.h"
 #include "pipeline/caveats.h"
 #include "toolchain/command.h"
 
@@ -91,20 +92,16 @@ char *kernel_diff_remarks(KernelDiff *diff)
     g_autofree char *reasons = words_join(diff->reasons, ", ");
     if (*reasons)
         words_add_printf(parts, "differs in %s", reasons);
-    const GPtrArray *effects = effects_summary(diff);
-    for (unsigned i = 0; i < effects->len; i++)
-        words_add(parts, effects->pdata[i]);
+    FOR_EACH(const char, effect, effects_summary(diff))
+        words_add(parts, effect);
     if (diff->moved)
         words_add_printf(parts, "%u moved", diff->moved);
 
-    g_autoptr(GString) mix = g_string_new("");
-    for (unsigned i = 0; i < MIN(diff->opcodes->len, OPCODES_TO_NAME); i++) {
-        const OpcodeChange *each = &g_array_index(diff->opcodes, OpcodeChange, i);
-        g_string_append_printf(mix, "%s%+d %s", i ? ", " : "", each->change, each->opcode);
-    }
+    g_autoptr(GPtrArray) mix = words_new();
+    FOR_EACH_VALUE(const OpcodeChange, each, diff->opcodes)
+        words_add_printf(mix, "%+d %s", each->change, each->opcode);
     if (mix->len)
-        words_add_printf(parts, "%s%s", mix->str,
-                         diff->opcodes->len > OPCODES_TO_NAME ? ", ..." : "");
+        g_ptr_array_add(parts, names_join(mix, OPCODES_TO_NAME));
     return words_join(parts, "; ");
 }
 

@@ -127,7 +127,7 @@ static json_t *json_heat(const Heat *heat)
 
 void print_profile(const GPtrArray *heats, const char *arch, const ReportOptions *options)
 {
-    if (options->format == FORMAT_JSON) {
+    if (options->json) {
         json_t *list = json_array();
         for (unsigned i = 0; i < heats->len; i++)
             json_array_append_new(list, json_heat(heats->pdata[i]));

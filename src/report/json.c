@@ -67,10 +67,9 @@ json_t *json_caveat_keys(const GPtrArray *caveats)
     return keys;
 }
 
-/* ASCII only, so that no character in a user's text can reach a terminal as a command. */
 void json_dump(json_t *value)
 {
-    json_dumpf(value, stdout, JSON_ENSURE_ASCII | JSON_PRESERVE_ORDER | JSON_ENCODE_ANY);
+    json_dumpf(value, stdout, JSON_STYLE);
     json_decref(value);
 }
 

@@ -5,6 +5,9 @@
 #include "base/jsontext.h"
 #include "compare/metric.h"
 
+/* ASCII only, so that no character in a user's text can reach a terminal as a command. */
+#define JSON_STYLE (JSON_ENSURE_ASCII | JSON_PRESERVE_ORDER)
+
 json_t *json_integer_if(bool is_known, json_int_t value);
 /* UNKNOWN_AMOUNT as null. */
 json_t *json_amount(int amount);

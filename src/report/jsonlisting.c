@@ -17,15 +17,13 @@ static void json_add_explanation(json_t *object, char *meaning)
 static json_t *json_control(const Kernel *kernel, uint32_t index)
 {
     Control control = control_decode(kernel_encoding(kernel, index));
-    return !control_is_known(kernel)
-               ? json_null()
-               : json_pack(
-                     "{si sb so so si si}", "stall", control.stall, "yield", control.yields,
-                     "write_barrier",
-                     json_integer_if(control.write_barrier != NO_BARRIER, control.write_barrier),
-                     "read_barrier",
-                     json_integer_if(control.read_barrier != NO_BARRIER, control.read_barrier),
-                     "wait_mask", control.wait_mask, "reuse_mask", control.reuse_mask);
+    if (!control_is_known(kernel))
+        return json_null();
+    return json_pack(
+        "{si sb so so si si}", "stall", control.stall, "yield", control.yields, "write_barrier",
+        json_integer_if(control.write_barrier != NO_BARRIER, control.write_barrier), "read_barrier",
+        json_integer_if(control.read_barrier != NO_BARRIER, control.read_barrier), "wait_mask",
+        control.wait_mask, "reuse_mask", control.reuse_mask);
 }
 
 static void json_add_instruction_analysis(json_t *instruction, Analysis *analysis, uint32_t index)
@@ -69,11 +67,11 @@ static void json_explain_instruction(json_t *instruction, Analysis *analysis, ui
     for (Relation relation = 0; relation < RELATION_COUNT; relation++) {
         g_autoptr(GArray) others = analysis_related(analysis, index, relation);
         json_t *addresses = others ? json_array() : json_null();
-        for (unsigned i = 0; others && i < others->len; i++)
-            json_array_append_new(
-                addresses, json_integer(kernel_instruction(analysis->kernel,
-                                                           g_array_index(others, uint32_t, i))
-                                            ->address));
+        for (unsigned i = 0; others && i < others->len; i++) {
+            uint32_t address =
+                kernel_instruction(analysis->kernel, g_array_index(others, uint32_t, i))->address;
+            json_array_append_new(addresses, json_integer(address));
+        }
         json_object_set_new(instruction,
                             WORDS("definitions", "uses", "waits_for", "branches_to")[relation],
                             addresses);
@@ -121,7 +119,7 @@ static void print_kernel(const KernelSet *set, unsigned index, Launch launch, un
     Analysis *analysis = set->analyses->pdata[index];
     json_add_kernel_analysis(summary, analysis, set->build->diagnostics);
     fputs("\n {", stdout);
-    json_dumpf(summary, stdout, JSON_ENSURE_ASCII | JSON_PRESERVE_ORDER | JSON_EMBED);
+    json_dumpf(summary, stdout, JSON_STYLE | JSON_EMBED);
     if (forms & WITH_PTX) {
         fputs(",\n  \"ptx\": [", stdout);
         print_ptx(analysis->listing, kernel, forms & WITH_EXPLANATIONS);
@@ -142,12 +140,11 @@ void json_print_listing(const KernelSet *sets, unsigned count, Launch launch, un
     const Build *first = sets[0].build;
     g_autoptr(GPtrArray) others = architectures_others(first->recipe);
     g_autoptr(GPtrArray) caveats = caveats_of(first);
-    fputs("{\"arch\": ", stdout);
-    json_dump(json_text(first->listing->arch));
-    fputs(", \"other_architectures\": ", stdout);
-    json_dump(json_words(others));
-    fputs(", \"caveats\": ", stdout);
-    json_dump(json_caveat_keys(caveats));
+    g_autoptr(json_t) head =
+        json_pack("{so so so}", "arch", json_text(first->listing->arch), "other_architectures",
+                  json_words(others), "caveats", json_caveat_keys(caveats));
+    putchar('{');
+    json_dumpf(head, stdout, JSON_STYLE | JSON_EMBED);
     if (first->listing->is_cut_short)
         fputs(", \"truncated\": true", stdout);
     fputs(", \"kernels\": [", stdout);

@@ -23,8 +23,8 @@ static GPtrArray *steps_of_row(const LogReport *log, unsigned row)
     GPtrArray *steps = g_ptr_array_new();
     g_autoptr(GPtrArray) all = history_kernels(log->history);
     g_autoptr(GPtrArray) wanted = pattern_filter(log->pattern, all, match_step);
-    for (unsigned i = 0; i < wanted->len; i++) {
-        g_autoptr(GPtrArray) trace = history_trace_step(log->history, wanted->pdata[i]);
+    FOR_EACH(const KernelStep, step, wanted) {
+        g_autoptr(GPtrArray) trace = history_trace_step(log->history, step);
         if (trace->pdata[row])
             g_ptr_array_add(steps, trace->pdata[row]);
     }
@@ -77,8 +77,7 @@ void print_log_progress(void *data)
     bool shows_progress = isatty(STDERR_FILENO);
     if (shows_progress)
         fputs("\r\033[K", stderr);
-    while (log->format == FORMAT_TEXT && log->printed < count &&
-           history_result(log->history, log->printed))
+    while (!log->json && log->printed < count && history_result(log->history, log->printed))
         print_row(log, log->printed++);
     if (shows_progress && built < count)
         fprintf(stderr, "built %u of %u commits", built, count);
@@ -132,20 +131,16 @@ static json_t *json_row(const LogReport *log, unsigned row)
                      json_caveat_keys(result->caveats), "kernels", kernels);
 }
 
-static void print_json(const LogReport *log)
-{
-    json_t *commits = json_array();
-    for (unsigned row = 0; row < log->history->rows->len; row++)
-        json_array_append_new(commits, json_row(log, row));
-    json_print(json_pack("{so}", "commits", commits));
-}
-
 void print_log(const LogReport *log)
 {
     g_autoptr(GPtrArray) all = history_kernels(log->history);
     g_autoptr(GPtrArray) kernels = pattern_filter(log->pattern, all, match_step);
-    if (log->format == FORMAT_JSON)
-        print_json(log);
-    else if (kernels->len)
+    if (log->json) {
+        json_t *commits = json_array();
+        for (unsigned row = 0; row < log->history->rows->len; row++)
+            json_array_append_new(commits, json_row(log, row));
+        json_print(json_pack("{so}", "commits", commits));
+    } else if (kernels->len) {
         print_trends(log->history, kernels);
+    }
 }

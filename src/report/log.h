@@ -8,7 +8,7 @@
 typedef struct {
     const History *history;
     const char *pattern; /* of the kernels to print, or NULL */
-    Format format;
+    bool json;
     unsigned printed; /* rows */
 } LogReport;
 

@@ -5,13 +5,10 @@
 
 #include <stdio.h>
 
-typedef enum { FORMAT_TEXT, FORMAT_JSON } Format;
-
 /* How a subcommand's result is printed. */
 typedef struct {
-    Format format;
     Launch launch;
-    gboolean ptx, sass, source, summary, explain; /* not bool, for GOption */
+    gboolean json, ptx, sass, source, summary, explain; /* not bool, for GOption */
 } ReportOptions;
 
 typedef enum {

@@ -6,7 +6,6 @@
 #include "base/words.h"
 #include "listing/control.h"
 #include "listing/names.h"
-#include "listing/token.h"
 #include "pipeline/caveats.h"
 #include "report/analysis.h"
 #include "report/jsonlisting.h"
@@ -155,7 +154,7 @@ void print_show(const KernelSet *set, const ReportOptions *options)
     unsigned forms = options->ptx ? WITH_PTX : WITH_SASS;
     if (options->ptx == options->sass)
         forms = WITH_PTX | WITH_SASS;
-    if (options->format == FORMAT_JSON) {
+    if (options->json) {
         json_print_listing(set, 1, options->launch,
                            forms | (options->explain ? WITH_EXPLANATIONS : 0));
         return;

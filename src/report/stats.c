@@ -15,8 +15,7 @@ char *stats_title(const GArray *sets, const Kernel *kernel)
 
 static void print_reports(const GArray *sets, const KernelSet *set, Launch launch)
 {
-    for (unsigned i = 0; i < set->kernels->len; i++) {
-        Analysis *analysis = set->analyses->pdata[i];
+    FOR_EACH(Analysis, analysis, set->analyses) {
         if (!analysis->kernel->length)
             continue;
         g_autoptr(GArray) findings = findings_find(analysis, set->build->diagnostics);
@@ -62,9 +61,8 @@ static void print_table(const GArray *sets, Launch launch)
     for (unsigned i = 1; metric_at(IN_STATS, i, &metric); i++)
         table_add_column(table, 'r', metric_name(metric));
     bool lacks_size = false;
-    for (unsigned i = 0; i < sets->len; i++) {
-        const GPtrArray *kernels = g_array_index(sets, KernelSet, i).kernels;
-        FOR_EACH(const Kernel, kernel, kernels) {
+    FOR_EACH_VALUE(const KernelSet, set, sets) {
+        FOR_EACH(const Kernel, kernel, set->kernels) {
             add_row(table, kernel, launch);
             lacks_size |= kernel->is_entry && launch_lacks_shared_size(kernel, launch);
         }
@@ -80,7 +78,7 @@ static void print_table(const GArray *sets, Launch launch)
 
 void print_stats(const GArray *sets, const ReportOptions *options)
 {
-    if (options->format == FORMAT_JSON) {
+    if (options->json) {
         json_print_listing((const KernelSet *)sets->data, sets->len, options->launch, 0);
         return;
     }

@@ -2,7 +2,6 @@
 
 #include "base/digest.h"
 #include "base/words.h"
-#include "listing/token.h"
 
 #include <string.h>
 
@@ -15,7 +14,7 @@ typedef struct {
 } Record;
 
 typedef struct {
-    GArray *callees; /* the indices of symbols; may be NULL */
+    GSList *callees; /* the indices of symbols */
     bool calls_indirectly;
 
     const Kernel *visitor; /* the last to have come by */
@@ -37,13 +36,6 @@ bool calls_is_system(const char *symbol)
            after_prefix(symbol, "__cuda_syscall");
 }
 
-static void add_call(Node *caller, int32_t callee)
-{
-    if (!caller->callees)
-        caller->callees = g_array_new(FALSE, FALSE, sizeof callee);
-    g_array_append_val(caller->callees, callee);
-}
-
 static void read_graph(const Cubin *cubin, Node *nodes)
 {
     const CubinSection *section = cubin_section(cubin, ".nv.callgraph", "");
@@ -59,15 +51,15 @@ static void read_graph(const Cubin *cubin, Node *nodes)
             continue;
         Node *node = &nodes[record.symbol];
         if (part == DIRECT_CALLS && (unsigned)record.other < cubin->symbols->len)
-            add_call(node, record.other);
+            node->callees = g_slist_append(node->callees, GINT_TO_POINTER(record.other));
         if (part == ADDRESSES_TAKEN)
             g_array_append_val(taken, record);
         if (part != INDIRECT_CALLS)
             continue;
         node->calls_indirectly = true;
-        for (unsigned i = 0; i < taken->len; i++)
-            if (g_array_index(taken, Record, i).other == record.other)
-                add_call(node, g_array_index(taken, Record, i).symbol);
+        FOR_EACH_VALUE(const Record, target, taken)
+            if (target->other == record.other)
+                node->callees = g_slist_append(node->callees, GINT_TO_POINTER(target->symbol));
     }
 }
 
@@ -141,8 +133,8 @@ static int visit(Walk *walk, unsigned index)
 
     int deepest = 0;
     node->is_on_path = true;
-    for (unsigned i = 0; node->callees && i < node->callees->len; i++) {
-        int depth = visit(walk, g_array_index(node->callees, unsigned, i));
+    for (const GSList *callee = node->callees; callee; callee = callee->next) {
+        int depth = visit(walk, GPOINTER_TO_UINT(callee->data));
         deepest = MAX(deepest, depth);
     }
     node->is_on_path = false;
@@ -159,7 +151,6 @@ static void add_up(Walk *walk, const CubinSymbol *symbol)
         kernel_read_resources(kernel, walk->cubin);
         kernel->bounds[RESOURCE_SHARED_BYTES] = EXACTLY;
     }
-    walk->recurses = false;
     int depth = visit(walk, (unsigned)(symbol - (CubinSymbol *)walk->cubin->symbols->data));
     if (walk->recurses)
         kernel->bounds[RESOURCE_STACK_BYTES] = AT_LEAST;
@@ -182,7 +173,7 @@ void calls_add_up(GHashTable *kernels, const Cubin *cubin, GHashTable *functions
             add_up(&walk, symbol);
     }
     for (unsigned i = 0; i < cubin->symbols->len; i++)
-        g_clear_pointer(&nodes[i].callees, g_array_unref);
+        g_slist_free(nodes[i].callees);
 }
 
 /* Functions are known by their first instructions. */
@@ -209,8 +200,7 @@ static void collect_inner_calls(const Kernel *kernel, uint32_t first, uint32_t e
         if (!operand)
             continue;
         /* A call through a pointer may lead back here. */
-        const char *name = after_prefix(operand, " `(");
-        int callee = name ? kernel_find_label(kernel, name, strcspn(name, ")")) : (int)first;
+        int callee = after_prefix(operand, " `(") ? kernel_find_target(kernel, text) : (int)first;
         if (callee != NO_INSTRUCTION)
             g_array_append_vals(calls, &(InnerCall){first, (uint32_t)callee}, 1);
     }

@@ -1,7 +1,6 @@
 #include "listing/resources/dynamic.h"
 
 #include "base/words.h"
-#include "listing/token.h"
 
 #include <string.h>
 
@@ -24,26 +23,14 @@ static GPtrArray *declared_names(const Ptx *ptx)
     return names;
 }
 
-static bool mentions(const PtxLine *line, const char *name)
-{
-    if (line->kind != PTX_INSTRUCTION || !strstr(line->text, name))
-        return false;
-    Scanner scanner = {.at = line->text};
-    for (Token token; scan_token(&scanner, &token);)
-        if (token_is(token, name))
-            return true;
-    return false;
-}
-
 static bool ptx_uses(const Kernel *kernel, const GPtrArray *names)
 {
     if (!names->len)
         return false;
     g_autoptr(GArray) numbers = kernel_ptx_lines(kernel);
-    for (unsigned i = 0; i < numbers->len; i++)
-        for (unsigned j = 0; j < names->len; j++)
-            if (mentions(ptx_line(kernel->module->ptx, g_array_index(numbers, uint32_t, i)),
-                         names->pdata[j]))
+    FOR_EACH_VALUE(const uint32_t, number, numbers)
+        FOR_EACH(const char, name, names)
+            if (ptx_line_mentions(kernel->module->ptx, *number, name))
                 return true;
     return false;
 }
@@ -52,10 +39,7 @@ static bool accesses_shared(const Kernel *kernel)
 {
     for (uint32_t i = 0; i < kernel->length; i++) {
         const char *text = kernel_instruction(kernel, i)->text;
-        Token opcode = scan_opcode(text);
-        g_autofree char *name = g_strndup(opcode.start, opcode.length);
-        if (word_in(name, WORDS("LDS", "STS", "ATOMS", "LDSM", "STSM", "LDGSTS", "UBLKCP",
-                                "UTMALDG", "UTMASTG")) ||
+        if (opcode_in(text, "LDS STS ATOMS LDSM STSM LDGSTS UBLKCP UTMALDG UTMASTG") ||
             strstr(text, "SR_SWIN"))
             return true;
     }

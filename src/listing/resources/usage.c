@@ -3,7 +3,6 @@
 #include "base/words.h"
 #include "listing/resources/calls.h"
 #include "listing/resources/dynamic.h"
-#include "listing/token.h"
 
 #include <string.h>
 
@@ -52,42 +51,27 @@ void usage_read(const char *log, GHashTable *kernels)
     }
 }
 
-bool is_local_access(const char *text)
+static bool is_local_access(const char *text)
 {
-    return (strstr(text, "LDL") || strstr(text, "STL")) &&
-           (token_is(scan_opcode(text), "LDL") || token_is(scan_opcode(text), "STL"));
+    return (strstr(text, "LDL") || strstr(text, "STL")) && opcode_in(text, "LDL STL");
 }
 
-GArray *usage_spill_sites(const Kernel *kernel)
+/* Those that the cubin records, if any. */
+static bool mark_recorded(const Kernel *kernel, uint8_t *marks)
 {
-    GArray *sites = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    const Cubin *cubin = kernel->module->cubin;
-    const CubinSection *info = cubin ? cubin_section(cubin, ".nv.info.", kernel->symbol) : NULL;
-    CubinAttribute record;
-    for (size_t offset = 0; cubin_next_attribute(info, &offset, &record);) {
-        for (size_t i = 0;
-             record.code == ATTRIBUTE_ANNOTATIONS && attribute_word(&record, i) == ANNOTATION_SPILL;
-             i += 2) {
+    bool has_any = false;
+    for (CubinAttribute record = {0};
+         kernel_next_attribute(kernel, ATTRIBUTE_ANNOTATIONS, &record);) {
+        for (size_t i = 0; attribute_word(&record, i) == ANNOTATION_SPILL; i += 2) {
             int index = kernel_find_address(kernel, attribute_word(&record, i + 1));
-            if (index != NO_INSTRUCTION &&
-                is_local_access(kernel_instruction(kernel, (uint32_t)index)->text))
-                g_array_append_val(sites, index);
+            if (index == NO_INSTRUCTION ||
+                !is_local_access(kernel_instruction(kernel, (uint32_t)index)->text))
+                continue;
+            marks[index] = SPILL;
+            has_any = true;
         }
     }
-    return sites;
-}
-
-int usage_access_bytes(const char *text)
-{
-    static const struct {
-        const char *modifier;
-        int bytes;
-    } widths[] = {{".128", 16}, {".64", 8}, {".U16", 2}, {".S16", 2}, {".U8", 1}, {".S8", 1}};
-    const char *opcode = scan_opcode(text).start;
-    for (size_t i = 0; i < G_N_ELEMENTS(widths); i++)
-        if (g_strstr_len(opcode, (gssize)strcspn(opcode, " "), widths[i].modifier))
-            return widths[i].bytes;
-    return 4;
+    return has_any;
 }
 
 /* Where the code of device functions begins; its length if there is none. */
@@ -115,35 +99,32 @@ static char *saved_slot(const char *text, const char *opcode)
     return g_strdup_printf("R%u %.*s", number, (int)strcspn(place, ","), place);
 }
 
-static void add_matched(const Kernel *kernel, const char *opcode, const char *opposite,
-                        GArray *sites)
+static int mark_matched(const Kernel *kernel, const char *opcode, const char *opposite,
+                        uint8_t *marks)
 {
-    g_autoptr(GHashTable) slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) slots = string_table_new(NULL);
     uint32_t first = first_in_function(kernel);
     for (uint32_t i = first; i < kernel->length; i++) {
         char *slot = saved_slot(kernel_instruction(kernel, i)->text, opposite);
         if (slot)
             g_hash_table_add(slots, slot);
     }
+    int bytes = 0;
     for (uint32_t i = first; i < kernel->length; i++) {
         g_autofree char *slot = saved_slot(kernel_instruction(kernel, i)->text, opcode);
-        if (slot && g_hash_table_contains(slots, slot))
-            g_array_append_val(sites, i);
+        if (slot && g_hash_table_contains(slots, slot)) {
+            marks[i] = SPILL;
+            bytes += (int)access_bytes(kernel_instruction(kernel, i)->text);
+        }
     }
+    return bytes;
 }
 
-GArray *usage_saved_registers(const Kernel *kernel)
+/* Device functions save and restore their callers' registers. ptxas counts those as spills, but
+ * does not record them. Returns their bytes. */
+static int mark_saves(const Kernel *kernel, uint8_t *marks)
 {
-    GArray *sites = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    add_matched(kernel, "STL", "LDL", sites);
-    add_matched(kernel, "LDL", "STL", sites);
-    return sites;
-}
-
-static void mark(const GArray *sites, bool *marks)
-{
-    for (unsigned i = 0; i < sites->len; i++)
-        marks[g_array_index(sites, uint32_t, i)] = true;
+    return mark_matched(kernel, "STL", "LDL", marks) + mark_matched(kernel, "LDL", "STL", marks);
 }
 
 /* For code that comes without ptxas's report. */
@@ -151,24 +132,21 @@ static void derive_spills(Kernel *kernel)
 {
     if (kernel_instruction_count(kernel) == UNKNOWN_AMOUNT || !kernel->module->cubin)
         return;
-    g_autoptr(GArray) recorded = usage_spill_sites(kernel);
-    g_autoptr(GArray) saves = usage_saved_registers(kernel);
-    g_autofree bool *is_spill = g_new0(bool, kernel->instructions->len);
-    mark(recorded, is_spill);
-    mark(saves, is_spill);
+    g_autofree uint8_t *is_spill = g_new0(uint8_t, kernel->instructions->len);
+    mark_saves(kernel, is_spill);
 
     /* From here on, a local access that is not marked may still be a spill. */
-    bool has_record =
-        recorded->len || kernel->module->cubin->release >= FIRST_RELEASE_WITH_SPILL_SITES;
+    bool has_record = mark_recorded(kernel, is_spill) ||
+                      kernel->module->cubin->release >= FIRST_RELEASE_WITH_SPILL_SITES;
     uint32_t first_doubt = has_record ? first_in_function(kernel) : 0;
     int stores = 0, loads = 0;
     Bound bound = EXACTLY;
     for (uint32_t i = 0; i < kernel->length; i++) {
         const char *text = kernel_instruction(kernel, i)->text;
-        if (is_spill[i] && token_is(scan_opcode(text), "STL"))
-            stores += usage_access_bytes(text);
+        if (is_spill[i] && opcode_in(text, "STL"))
+            stores += (int)access_bytes(text);
         else if (is_spill[i])
-            loads += usage_access_bytes(text);
+            loads += (int)access_bytes(text);
         else if (i >= first_doubt && is_local_access(text))
             bound = AT_LEAST;
     }
@@ -180,22 +158,27 @@ static void derive_spills(Kernel *kernel)
     kernel->bounds[RESOURCE_SPILL_LOAD_BYTES] = bound;
 }
 
-/* Without PTX, alloca shows as a register that is taken from the stack pointer, R1. */
-static bool allocates_on_stack(const Kernel *kernel)
+static bool ptx_contains(const Kernel *kernel, PtxKind least, const char *words)
 {
     FOR_EACH(const PtxFunction, function, kernel->ptx_functions) {
         for (uint32_t number = function->first; number <= function->last; number++) {
             const PtxLine *line = ptx_line(kernel->module->ptx, number);
-            if (line->kind == PTX_INSTRUCTION && strstr(line->text, "alloca.u"))
+            if (line->kind >= least && strstr(line->text, words))
                 return true;
         }
     }
+    return false;
+}
+
+/* Without PTX, alloca shows as a register that is taken from the stack pointer, R1. */
+static bool allocates_on_stack(const Kernel *kernel)
+{
     for (uint32_t i = 0; !kernel->ptx_functions->len && i < kernel->length; i++) {
         const char *operands = strstr(kernel_instruction(kernel, i)->text, " R1, ");
         if (operands && (strstr(operands, "-R") || strstr(operands, "-UR")))
             return true;
     }
-    return false;
+    return ptx_contains(kernel, PTX_INSTRUCTION, "alloca.u");
 }
 
 void usage_finish(GHashTable *kernels, const Module *module)
@@ -214,4 +197,27 @@ void usage_finish(GHashTable *kernels, const Module *module)
     }
     if (module->cubin)
         calls_add_up(kernels, module->cubin, kernels);
+}
+
+uint8_t *spills_find(const Kernel *kernel)
+{
+    int stores = kernel->own.resources[RESOURCE_SPILL_STORE_BYTES];
+    int bytes = stores + kernel->own.resources[RESOURCE_SPILL_LOAD_BYTES];
+    bool is_exact =
+        stores != UNKNOWN_AMOUNT && kernel->own.bounds[RESOURCE_SPILL_STORE_BYTES] == EXACTLY;
+    if (kernel->is_entry && kernel->own.resources[RESOURCE_STACK_BYTES] == 0 &&
+        kernel->own.bounds[RESOURCE_STACK_BYTES] == EXACTLY && bytes <= 0)
+        return NULL;
+    uint8_t *kinds = g_new0(uint8_t, kernel->instructions->len + 1);
+    if (is_exact && bytes == 0)
+        return kinds;
+    int saved = mark_saves(kernel, kinds);
+    if (mark_recorded(kernel, kinds) || (is_exact && saved >= bytes))
+        return kinds;
+    bool has_no_array = kernel->ptx_functions->len && !ptx_contains(kernel, PTX_BLANK, ".local");
+    SpillKind kind = bytes > 0 && has_no_array ? SPILL : PERHAPS_SPILL;
+    for (uint32_t i = 0; i < kernel->length; i++)
+        if (!kinds[i] && is_local_access(kernel_instruction(kernel, i)->text))
+            kinds[i] = kind;
+    return kinds;
 }

@@ -8,10 +8,8 @@ void usage_read(const char *log, GHashTable *kernels);
 /* Once a module's kernels are finished: adds what no report says, and marks the bounds. */
 void usage_finish(GHashTable *kernels, const Module *module);
 
-/* The instructions (uint32_t) that the cubin records as spills. */
-GArray *usage_spill_sites(const Kernel *kernel);
-/* Those with which device functions save and restore their callers' registers. ptxas counts them as
- * spills, but does not record them. */
-GArray *usage_saved_registers(const Kernel *kernel);
-bool is_local_access(const char *text);
-int usage_access_bytes(const char *text);
+typedef enum { NO_SPILL, SPILL, PERHAPS_SPILL } SpillKind;
+
+/* Tells spills from other traffic to local memory: SpillKind by instruction, or NULL if there is
+ * none. CUDA 12.4 does not record the sites, and a kernel that has both is then left in doubt. */
+uint8_t *spills_find(const Kernel *kernel);

@@ -1,7 +1,0 @@
-/* From the words of the command line to Options. */
-#pragma once
-
-#include "cli/options.h"
-
-/* Reads the settings too. Prints the help and exits if asked to. */
-Options *options_parse(char **argv, GError **error);
