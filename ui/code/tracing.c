@@ -1,5 +1,6 @@
 #include "ui/code/tracing.h"
 
+#include "base/task.h"
 #include "listing/control.h"
 #include "ui/model/rows.h"
 #include "ui/widget/places.h"
@@ -78,11 +79,59 @@ static bool trace_for(View *view, Direction direction)
     return first.name != NULL;
 }
 
-static void follow(Viewer *viewer, int argument)
+typedef struct {
+    Viewer *viewer;
+    Listing *listing;
+    const Kernel *kernel;
+    unsigned kernel_version;
+    Traced traced;
+    Direction direction;
+    GArray *found;
+} Following;
+
+static void search(void *data, GCancellable *cancel G_GNUC_UNUSED)
 {
-    Direction direction = (Direction)argument;
+    Following *task = data;
+    const Traced *traced = &task->traced;
+    if (traced->form == FORM_SASS) {
+        g_autoptr(Analysis) analysis = analysis_new(task->listing, task->kernel);
+        task->found =
+            dataflow_follow(analysis_flow(analysis), traced->index, &traced->use, task->direction);
+    } else {
+        task->found = dataflow_follow_ptx(task->kernel->module->ptx, traced->index, traced->name,
+                                          task->direction);
+    }
+}
+
+static void offer_found(void *data)
+{
+    const Following *task = data;
+    bool is_forward = task->direction == FORWARD;
+    if (task->viewer->view->kernel_version != task->kernel_version)
+        return;
+    if (task->found->len)
+        offer_code(task->viewer, is_forward ? "Uses" : "Definitions", task->traced.form,
+                   task->found);
+    else
+        viewer_say(task->viewer, "nothing in this function %s this %s",
+                   is_forward ? "reads" : "writes", task->traced.name);
+    viewer_repaint(task->viewer);
+}
+
+static void following_free(void *data)
+{
+    Following *task = data;
+    g_clear_pointer(&task->found, g_array_unref);
+    g_free(task->traced.name);
+    listing_unref(task->listing);
+    g_free(task);
+}
+
+static void follow(Viewer *viewer, int direction)
+{
+    static const TaskSteps steps = {search, offer_found, following_free};
     View *view = viewer->view;
-    if (!trace_for(view, direction)) {
+    if (!trace_for(view, (Direction)direction)) {
         viewer_say(viewer, "there is no register on this line");
         return;
     }
@@ -91,16 +140,22 @@ static void follow(Viewer *viewer, int argument)
         viewer_say(viewer, "registers cannot be followed in the SASS of this architecture");
         return;
     }
-    g_autoptr(GArray) found = traced->form == FORM_SASS
-                                  ? dataflow_follow(analysis_flow(view->insight->analysis),
-                                                    traced->index, &traced->use, direction)
-                                  : dataflow_follow_ptx(view->kernel->module->ptx, traced->index,
-                                                        traced->name, direction);
-    if (found->len)
-        offer_code(viewer, direction == FORWARD ? "Uses" : "Definitions", traced->form, found);
-    else
-        viewer_say(viewer, "nothing in this function %s this %s",
-                   direction == FORWARD ? "reads" : "writes", traced->name);
+    Following *task = g_new(Following, 1);
+    *task = (Following){.viewer = viewer,
+                        .listing = listing_ref(view->listing),
+                        .kernel = view->kernel,
+                        .kernel_version = view->kernel_version,
+                        .traced = *traced,
+                        .direction = (Direction)direction};
+    task->traced.name = g_strdup(traced->name);
+    if (view->panes[traced->form].scroll.count > INSTRUCTIONS_AT_ONCE ||
+        view->kernel->length > INSTRUCTIONS_AT_ONCE) {
+        task_start(&steps, task, ((Layer *)viewer_top(viewer))->cancel);
+        return;
+    }
+    search(task, NULL);
+    offer_found(task);
+    following_free(task);
 }
 
 static void follow_wait(Viewer *viewer)

@@ -8,6 +8,10 @@
 #include "diff/side.h"
 #include "run/heat.h"
 
+/* A pass over so many takes a few milliseconds. Done at once, it keeps its order among the keys;
+ * a larger kernel's is left to another thread. */
+enum { INSTRUCTIONS_AT_ONCE = 4000 };
+
 /* A register picked out of a line. */
 typedef struct {
     char *name; /* NULL if there is none */

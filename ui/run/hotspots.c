@@ -7,9 +7,6 @@
 
 #define NO_RANK G_MAXUINT
 
-/* A few milliseconds' work. Done at once, it spares the screen a frame without heat. */
-enum { INSTRUCTIONS_AT_ONCE = 4000 };
-
 typedef struct {
     Viewer *viewer;
     Profile *profile;
