@@ -127,7 +127,8 @@ static void link_module(const Job *job, Build *build, const Module *module, Prov
         return;
 
     g_autoptr(GHashTable) missing = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) modules = providers_gather(providers, module, missing);
+    g_autoptr(GHashTable) functions = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) modules = providers_gather(providers, module, functions, missing);
     g_autoptr(GError) error = NULL;
     g_autoptr(Cubin) linked = run_linker(job, build, modules, NULL, &error);
     if (!linked) {
@@ -136,7 +137,6 @@ static void link_module(const Job *job, Build *build, const Module *module, Prov
         if (*complete && g_hash_table_size(missing))
             linked = run_linker(job, build, modules, complete, NULL);
     }
-    g_autoptr(GHashTable) functions = providers_functions(providers, modules);
     if (linked)
         calls_add_up(kernels, linked, functions);
 }

@@ -225,17 +225,6 @@ static bool is_left_to_another_unit(const CubinSymbol *symbol)
            !g_regex_match_simple("^(\\.nv\\.|(__)?cuda(CDP|[A-Z]))", symbol->name, G_REGEX_RAW, 0);
 }
 
-GPtrArray *providers_gather(Providers *providers, const Module *module, GHashTable *missing)
-{
-    GPtrArray *modules = g_ptr_array_new();
-    g_ptr_array_add(modules, (void *)module);
-    FOR_EACH(const Module, needed, modules)
-        FOR_EACH_VALUE(const CubinSymbol, symbol, needed->cubin->symbols)
-            if (is_left_to_another_unit(symbol) && !provide(providers, symbol->name, modules))
-                g_hash_table_add(missing, (char *)symbol->name);
-    return modules;
-}
-
 static void add_functions(GHashTable *functions, const Build *build, const GPtrArray *modules)
 {
     for (unsigned i = 0; build && build->listing && i < build->listing->kernels->len; i++) {
@@ -246,11 +235,17 @@ static void add_functions(GHashTable *functions, const Build *build, const GPtrA
     }
 }
 
-GHashTable *providers_functions(const Providers *providers, const GPtrArray *modules)
+GPtrArray *providers_gather(Providers *providers, const Module *module, GHashTable *functions,
+                            GHashTable *missing)
 {
-    GHashTable *functions = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *modules = g_ptr_array_new();
+    g_ptr_array_add(modules, (void *)module);
+    FOR_EACH(const Module, needed, modules)
+        FOR_EACH_VALUE(const CubinSymbol, symbol, needed->cubin->symbols)
+            if (is_left_to_another_unit(symbol) && !provide(providers, symbol->name, modules))
+                g_hash_table_add(missing, (char *)symbol->name);
     add_functions(functions, providers->build, modules);
     for (unsigned i = 0; providers->candidates && i < providers->candidates->len; i++)
         add_functions(functions, g_array_index(providers->candidates, Candidate, i).build, modules);
-    return functions;
+    return modules;
 }

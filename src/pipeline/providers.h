@@ -19,8 +19,7 @@ typedef struct {
 void providers_clear(Providers *providers);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Providers, providers_clear)
 
-/* The module, then those that it needs, which are built as need be. What none defines is added to
- * `missing`, a set that does not own its strings. */
-GPtrArray *providers_gather(Providers *providers, const Module *module, GHashTable *missing);
-/* The kernels and functions of those modules, by symbol. */
-GHashTable *providers_functions(const Providers *providers, const GPtrArray *modules);
+/* The module, then those that it needs, which are built as need be. Their kernels and functions
+ * are added to `functions` by symbol, and what none defines to the set `missing`; neither owns. */
+GPtrArray *providers_gather(Providers *providers, const Module *module, GHashTable *functions,
+                            GHashTable *missing);

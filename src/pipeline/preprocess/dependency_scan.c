@@ -144,7 +144,8 @@ static void record_entered(DependencyScan *scan)
         g_autoptr(GBytes) content = NULL;
         const Input *input = record(scan, entered->path,
                                     entered->is_system ? INPUT_LIBRARY : INPUT_PROJECT, &content);
-        scan->inputs->is_incomplete |= !input->stamp || reads_the_clock(bytes_text(content));
+        g_autofree char *text = without_splices(content);
+        scan->inputs->is_incomplete |= !input->stamp || reads_the_clock(text);
     }
     FOR_EACH_VALUE(const Entered, entered, all) {
         const Input *input = record(scan, entered->path, INPUT_SYSTEM, NULL);
