@@ -30,8 +30,7 @@ static bool shares_sass(const Recipe *recipe, const Target *target)
     return false;
 }
 
-/* As --arch takes it. */
-static char *choice_of(const Recipe *recipe, const Target *target)
+char *architectures_choice(const Recipe *recipe, const Target *target)
 {
     if (shares_sass(recipe, target))
         return g_strdup_printf("compute_%s,sm_%s", target->ptx, target->sass);
@@ -50,7 +49,7 @@ GPtrArray *architectures_others(const Recipe *recipe)
         return names;
     FOR_EACH_VALUE(const Target, target, recipe->flags.targets)
         if (!is_same(target, &recipe->target))
-            g_ptr_array_add(names, choice_of(recipe, target));
+            g_ptr_array_add(names, architectures_choice(recipe, target));
     return names;
 }
 
@@ -83,7 +82,7 @@ static void add_targets(Spread *spread, const Request *request, const Recipe *re
         Request *other =
             add_build(spread, request, entry, shares_sass(recipe, target) ? target->ptx : NULL);
         g_free(other->arch);
-        other->arch = choice_of(recipe, target);
+        other->arch = architectures_choice(recipe, target);
         /* The user's own command has run already, and made the code for every architecture. */
         if (recipe->front_end->runs_own_command) {
             set_string(&other->build, "true");

@@ -5,6 +5,8 @@
 
 /* A recipe that knows them, even those of built code, without a build; or NULL. */
 Recipe *architectures_recipe(const Request *request, GCancellable *cancel);
+/* What --arch takes to choose one: "sm_80", or "compute_75,sm_80" where there are two. */
+char *architectures_choice(const Recipe *recipe, const Target *target);
 /* The names of those that the recipe leaves out, like "sm_90". Empty if --arch chose. */
 GPtrArray *architectures_others(const Recipe *recipe);
 
