@@ -150,37 +150,18 @@ void hotspots_take_profile(Viewer *viewer, Profile *profile)
         go_to_hottest(viewer);
 }
 
-/* By place_key: the hottest instruction of each line on which the source pane can rest. */
-static GHashTable *hottest_of_lines(const Heat *heat, Measure measure)
-{
-    const Sources *sources = heat->listing->sources;
-    GHashTable *hottest = g_hash_table_new(NULL, NULL);
-    for (uint32_t i = 0; i < heat->kernel->length; i++) {
-        const Frame *frame = sources_frame(
-            sources, sources_resting_frame(sources, kernel_instruction(heat->kernel, i)->frame));
-        void *key = place_key(frame->file, frame->line), *best;
-        if (!g_hash_table_lookup_extended(hottest, key, NULL, &best) ||
-            heat_of_instruction(heat, i)->counts[measure] >
-                heat_of_instruction(heat, GPOINTER_TO_UINT(best))->counts[measure])
-            g_hash_table_insert(hottest, key, GUINT_TO_POINTER(i));
-    }
-    return hottest;
-}
-
 static void list_lines(Viewer *viewer)
 {
     const Heat *heat = heat_in_view(viewer, list_lines);
     if (!heat)
         return;
     g_autoptr(GArray) lines = heat_rank_lines(heat, viewer->view->measure);
-    g_autoptr(GHashTable) hottest = hottest_of_lines(heat, viewer->view->measure);
     GPtrArray *items = items_new();
     FOR_EACH_VALUE(const LineHeat, line, lines) {
         g_autofree char *columns = heat_columns(heat, &line->counters),
                         *place = heat_describe_line(heat, line);
         g_autofree char *label = g_strjoin("  ", columns, place, NULL);
-        void *index = g_hash_table_lookup(hottest, place_key(line->file, line->line));
-        places_add(items, viewer->view, FORM_SASS, GPOINTER_TO_UINT(index), label, NULL, NULL);
+        places_add(items, viewer->view, FORM_SASS, line->hottest, label, NULL, NULL);
     }
     places_open(viewer, HEAT_HEADING "  line", items);
 }
