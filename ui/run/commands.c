@@ -193,8 +193,10 @@ static void done(void *data)
         Debugger *debugger = g_steal_pointer(&task->debugger);
         viewer_hand_over(viewer, debugger->argv,
                          (HandOver){come_back, (GDestroyNotify)debugger_free, debugger});
+    } else if (task->status) {
+        conclude(viewer, STYLE_BAD, "failed");
     } else {
-        conclude(viewer, task->status ? STYLE_BAD : STYLE_GOOD, task->status ? "failed" : "done");
+        conclude(viewer, STYLE_GOOD, "done");
     }
 }
 

@@ -116,10 +116,11 @@ void find_architectures(GPtrArray *items, const Request *request, GCancellable *
     if (!recipe)
         return;
     FOR_EACH_VALUE(const Target, target, recipe->flags.targets) {
-        g_autofree char *name = target_name(target);
+        g_autofree char *name = architectures_choice(recipe, target);
         items_add(items, name, NULL,
                   recipe->front_end->compiles_source ? "named by the flags" : "in the file")
-            ->is_current = g_str_equal(target->sass, recipe->target.sass);
+            ->is_current = g_str_equal(target->sass, recipe->target.sass) &&
+                           g_str_equal(target->ptx, recipe->target.ptx);
     }
     if (!recipe->can_choose_any_target)
         return;
