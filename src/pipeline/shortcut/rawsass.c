@@ -14,6 +14,7 @@ enum { FIRST_SM_OF_THAT_SIZE = 70 };
 typedef struct {
     uint64_t hash;
     size_t size;
+    const char *code; /* only while it is being gathered */
     uint64_t base;    /* the address that it was disassembled at */
     char *text;       /* an instruction a line; NULL until learnt */
     unsigned used_in; /* the number of the last gathering that had it */
@@ -22,7 +23,6 @@ typedef struct {
 struct RawSass {
     GHashTable *sections; /* by hash */
     unsigned gatherings;
-    GPtrArray *pending; /* in the order gathered */
 };
 
 static void section_free(void *section)
@@ -34,44 +34,61 @@ static void section_free(void *section)
 RawSass *raw_sass_new(void)
 {
     RawSass *known = g_new(RawSass, 1);
-    *known = (RawSass){g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, section_free), 0,
-                       g_ptr_array_new()};
+    *known = (RawSass){g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, section_free), 0};
     return known;
 }
 
 void raw_sass_free(RawSass *known)
 {
     g_hash_table_unref(known->sections);
-    g_ptr_array_unref(known->pending);
     g_free(known);
 }
 
+static bool has_attribute(const Cubin *cubin, const char *symbol, uint8_t code)
+{
+    const CubinSection *info = cubin_section(cubin, ".nv.info.", symbol);
+    CubinAttribute attribute;
+    for (size_t offset = 0; cubin_next_attribute(info, &offset, &attribute);)
+        if (attribute.code == code)
+            return true;
+    return false;
+}
+
+/* NULL unless it is code, and not left out. */
 static const CubinSection *code_section(const Cubin *cubin, unsigned index)
 {
     const CubinSection *section = &g_array_index(cubin->sections, CubinSection, index);
-    return after_prefix(section->name, ".text.") ? section : NULL;
+    const char *symbol = after_prefix(section->name, ".text.");
+    return symbol && !has_attribute(cubin, symbol, ATTRIBUTE_BRANCH_TARGETS) ? section : NULL;
 }
 
 bool raw_sass_applies(const Cubin *cubin, const char *release)
 {
     /* Releases after 13.0 may mark spills in the text. */
     bool ignores_annotations = release && strverscmp(release, "13.0") <= 0;
-    for (unsigned i = 0; i < cubin->sections->len; i++) {
-        const CubinSection *section = code_section(cubin, i);
-        if (!section)
+    FOR_EACH_VALUE(const CubinSection, section, cubin->sections) {
+        const char *symbol = after_prefix(section->name, ".text.");
+        if (!symbol)
             continue;
         if (section->relocations || !section->data || !section->size ||
             section->size % SASS_INSTRUCTION_BYTES)
             return false;
-        const CubinSection *info =
-            cubin_section(cubin, ".nv.info.", after_prefix(section->name, ".text."));
-        CubinAttribute attribute;
-        for (size_t offset = 0; cubin_next_attribute(info, &offset, &attribute);)
-            if (attribute.code == ATTRIBUTE_BRANCH_TARGETS ||
-                (attribute.code == ATTRIBUTE_ANNOTATIONS && !ignores_annotations))
-                return false;
+        if (!ignores_annotations && has_attribute(cubin, symbol, ATTRIBUTE_ANNOTATIONS))
+            return false;
     }
     return cubin->sm >= FIRST_SM_OF_THAT_SIZE && !cubin->is_relocatable;
+}
+
+char *raw_sass_left_out(const Cubin *cubin)
+{
+    GString *list = g_string_new("");
+    for (unsigned i = 0; i < cubin->symbols->len; i++) {
+        const CubinSymbol *symbol = &g_array_index(cubin->symbols, CubinSymbol, i);
+        if (symbol->is_function && cubin_section(cubin, ".text.", symbol->name) &&
+            !code_section(cubin, symbol->section))
+            g_string_append_printf(list, "%s%u", list->len ? "," : "", i);
+    }
+    return g_string_free(list, FALSE);
 }
 
 static gboolean is_stale(void *hash G_GNUC_UNUSED, void *section, void *known)
@@ -81,10 +98,38 @@ static gboolean is_stale(void *hash G_GNUC_UNUSED, void *section, void *known)
     return ((RawSass *)known)->gatherings - ((Section *)section)->used_in >= GATHERINGS_TO_KEEP;
 }
 
-GBytes *raw_sass_gather(RawSass *known, const Cubin *cubin)
+static void batch_free(void *pointer)
 {
-    GString *code = g_string_new("");
-    g_ptr_array_set_size(known->pending, 0);
+    RawBatch *batch = pointer;
+    g_string_free(batch->code, TRUE);
+    g_ptr_array_unref(batch->sections);
+    g_free(batch);
+}
+
+/* Each section goes to the batch that is smallest so far. */
+static GPtrArray *deal_out(const GPtrArray *sections, size_t batch_count)
+{
+    GPtrArray *batches = g_ptr_array_new_with_free_func(batch_free);
+    while (batches->len < MIN(batch_count, sections->len)) {
+        RawBatch *batch = g_new(RawBatch, 1);
+        *batch = (RawBatch){.code = g_string_new(""), .sections = g_ptr_array_new()};
+        g_ptr_array_add(batches, batch);
+    }
+    FOR_EACH(Section, section, sections) {
+        RawBatch *smallest = batches->pdata[0];
+        FOR_EACH(RawBatch, batch, batches)
+            smallest = batch->code->len < smallest->code->len ? batch : smallest;
+        section->base = strtoull(RAW_SASS_BASE_TEXT, NULL, 16) + smallest->code->len;
+        g_string_append_len(smallest->code, g_steal_pointer(&section->code), (gssize)section->size);
+        g_ptr_array_add(smallest->sections, section);
+    }
+    return batches;
+}
+
+GPtrArray *raw_sass_gather(RawSass *known, const Cubin *cubin, unsigned batch_limit)
+{
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
+    size_t size = 0;
     known->gatherings++;
     for (unsigned i = 0; i < cubin->sections->len; i++) {
         const CubinSection *section = code_section(cubin, i);
@@ -98,19 +143,19 @@ GBytes *raw_sass_gather(RawSass *known, const Cubin *cubin)
             g_hash_table_insert(known->sections, &entry->hash, entry);
         }
         if (!entry->text && entry->used_in != known->gatherings) {
-            entry->base = strtoull(RAW_SASS_BASE_TEXT, NULL, 16) + code->len;
-            g_string_append_len(code, (const char *)section->data, (gssize)section->size);
-            g_ptr_array_add(known->pending, entry);
+            entry->code = (const char *)section->data;
+            size += section->size;
+            g_ptr_array_add(unknown, entry);
         }
         entry->used_in = known->gatherings;
     }
     g_hash_table_foreach_remove(known->sections, is_stale, known);
-    return g_string_free_to_bytes(code);
+    return deal_out(unknown, CLAMP(size / RAW_BATCH_LEAST_BYTES, 1, batch_limit));
 }
 
-bool raw_sass_learn(RawSass *known, const char *text)
+bool raw_sass_learn(const RawBatch *batch, const char *text)
 {
-    FOR_EACH(Section, section, known->pending) {
+    FOR_EACH(Section, section, batch->sections) {
         g_autoptr(GString) lines = g_string_new("");
         for (size_t offset = 0; offset < section->size; offset += SASS_INSTRUCTION_BYTES) {
             char *end;

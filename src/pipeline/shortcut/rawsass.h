@@ -8,6 +8,9 @@
  * large is a branch target. */
 #define RAW_SASS_BASE_TEXT "0x7e00000000"
 
+/* Less code than this is printed sooner than another nvdisasm has started. */
+enum { RAW_BATCH_LEAST_BYTES = 384 * 1024 };
+
 typedef struct RawSass RawSass;
 
 RawSass *raw_sass_new(void);
@@ -16,9 +19,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RawSass, raw_sass_free)
 
 /* False where nvdisasm of that release would print more than the code itself tells. */
 bool raw_sass_applies(const Cubin *cubin, const char *release);
-/* The cubin's sections that are not known yet, end to end. Forgets those long unused. */
-GBytes *raw_sass_gather(RawSass *known, const Cubin *cubin);
-/* Takes nvdisasm's text for those bytes. False if it is not one line for each instruction. */
-bool raw_sass_learn(RawSass *known, const char *text);
+/* For nvdisasm's -fun: the functions with jump tables, which are left out here. "" for none. */
+char *raw_sass_left_out(const Cubin *cubin);
+
+/* Sections for one run of nvdisasm. */
+typedef struct {
+    GString *code; /* end to end */
+    GPtrArray *sections;
+} RawBatch;
+
+/* The cubin's sections that are not known yet, as at most so many RawBatch of like size. Forgets
+ * those long unused. */
+GPtrArray *raw_sass_gather(RawSass *known, const Cubin *cubin, unsigned batch_limit);
+/* Takes nvdisasm's text for a batch; each may have its own thread. False if it is not one line for
+ * each instruction. */
+bool raw_sass_learn(const RawBatch *batch, const char *text);
 /* NULL if a branch leaves its section, or the line table is not understood. */
 GBytes *raw_sass_compose(const RawSass *known, const Cubin *cubin);

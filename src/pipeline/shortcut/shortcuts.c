@@ -1,30 +1,36 @@
 #include "pipeline/shortcut/shortcuts.h"
 
 #include "base/file.h"
+#include "base/pool.h"
 #include "base/process.h"
 #include "base/words.h"
+#include "pipeline/disassemble.h"
 #include "pipeline/shortcut/comment_preview.h"
 #include "pipeline/shortcut/edits.h"
 #include "pipeline/shortcut/forecast.h"
 #include "pipeline/shortcut/rawsass.h"
+#include "pipeline/shortcut/splice.h"
 #include "pipeline/shortcut/warm_compiler.h"
 #include "pipeline/shortcut/warm_disassembler.h"
+#include "pipeline/stage/steps.h"
 #include "toolchain/command.h"
 
 /* Forecasts stop after so many wrong ones in a row. */
 enum { MISS_LIMIT = 2 };
 /* For what the kernel in view waits for: ahead of the whole build, behind other people. */
 enum { URGENT_NICENESS = 3 };
+/* A build takes no more of a shared machine. */
+enum { CORE_LIMIT = 8 };
 
 typedef enum {
     SLOT_PLAN,
     SLOT_COMPILER,
     SLOT_ALONE_COMPILER,
     SLOT_FORECAST,
-    SLOT_DISASSEMBLER,
     SLOT_KNOWN_SASS,
     SLOT_LAST_BUILD,
-    SLOT_COUNT,
+    SLOT_DISASSEMBLER, /* the first of several */
+    SLOT_COUNT = SLOT_DISASSEMBLER + CORE_LIMIT,
 } Slot;
 
 typedef struct {
@@ -40,6 +46,7 @@ struct Shortcuts {
     void *slots[SLOT_COUNT];
     char *keys[SLOT_COUNT]; /* what each is good for, or NULL */
     Edits edits;
+    bool has_alone_compiler; /* when the last forecast began */
 };
 
 static void last_build_free(LastBuild *last)
@@ -60,7 +67,7 @@ static void discard(Slot slot, void *value)
         [SLOT_KNOWN_SASS] = (GDestroyNotify)raw_sass_free,
         [SLOT_LAST_BUILD] = (GDestroyNotify)last_build_free};
     if (value)
-        destructors[slot](value);
+        destructors[MIN(slot, SLOT_DISASSEMBLER)](value);
 }
 
 /* Empties a slot. NULL unless its value was put there under the same key. */
@@ -141,13 +148,59 @@ Plan *shortcuts_plan(Shortcuts *shortcuts, const Recipe *recipe, GCancellable *c
     return plan;
 }
 
+static void warm_disassembler(Shortcuts *shortcuts, Slot slot, const Recipe *recipe, int niceness)
+{
+    g_autoptr(WarmDisassembler) warm = take(shortcuts, slot, NULL);
+    if (warm_disassembler_fits(warm, recipe))
+        put(shortcuts, slot, NULL, g_steal_pointer(&warm));
+    else if (!shortcuts->is_off)
+        put(shortcuts, slot, NULL, warm_disassembler_start(recipe, niceness));
+}
+
 void shortcuts_warm_disassembler(Shortcuts *shortcuts, const Recipe *recipe, int niceness)
 {
-    g_autoptr(WarmDisassembler) warm = take(shortcuts, SLOT_DISASSEMBLER, NULL);
-    if (warm_disassembler_fits(warm, recipe))
-        put(shortcuts, SLOT_DISASSEMBLER, NULL, g_steal_pointer(&warm));
-    else if (!shortcuts->is_off)
-        put(shortcuts, SLOT_DISASSEMBLER, NULL, warm_disassembler_start(recipe, niceness));
+    warm_disassembler(shortcuts, SLOT_DISASSEMBLER, recipe, niceness);
+}
+
+static unsigned core_count(void)
+{
+    return MIN(processor_count(), CORE_LIMIT);
+}
+
+/* Whether ptxas can be told to use threads, and may gain by them. */
+static bool can_split(const Compilation *compilation)
+{
+    enum { LEAST_PTX_BYTES = 64 * 1024 };
+    const Recipe *recipe = compilation->recipe;
+    for (char **word = compilation->plan->assemble; *word; word++)
+        if (g_regex_match_simple("^--?(split-compile|options-file|optf)", *word, 0, 0))
+            return false;
+    return !recipe->flags.debug && g_bytes_get_size(compilation->products.ptx) >= LEAST_PTX_BYTES;
+}
+
+bool shortcuts_assemble(Shortcuts *shortcuts, Compilation *compilation, const char *entries)
+{
+    enum { PTX_BYTES_PER_CODE_BYTE = 3 };
+    /* Builds that run side by side share the cores. */
+    static int assemblers;
+    unsigned cores = core_count() / (unsigned)(g_atomic_int_add(&assemblers, 1) + 1);
+    size_t code_size = g_bytes_get_size(compilation->products.ptx) / PTX_BYTES_PER_CODE_BYTE;
+    for (unsigned i = 1; !entries && i < MIN(cores, code_size / RAW_BATCH_LEAST_BYTES); i++)
+        warm_disassembler(shortcuts, SLOT_DISASSEMBLER + i, compilation->recipe,
+                          compilation->niceness);
+
+    /* Older releases refuse the option. After any failure, the plain run has the last word. */
+    Compilation split = *compilation;
+    split.products = products_share(&compilation->products);
+    g_autofree char *option = g_strdup_printf("--split-compile=%u", cores);
+    bool ok = !shortcuts->is_off && cores > 1 && can_split(compilation) &&
+              step_assemble(&split, WORDS(option, entries ? "-e" : NULL, entries), NULL) &&
+              !split.has_failed;
+    g_atomic_int_add(&assemblers, -1);
+    products_clear(ok ? &compilation->products : &split.products);
+    if (ok)
+        compilation->products = split.products;
+    return ok;
 }
 
 static Slot compiler_slot(const Compilation *compilation)
@@ -191,6 +244,9 @@ size_t shortcuts_note_text(Shortcuts *shortcuts, const Compilation *compilation)
 
 GBytes *shortcuts_forecast(Shortcuts *shortcuts, const Compilation *compilation)
 {
+    g_mutex_lock(&shortcuts->lock);
+    shortcuts->has_alone_compiler = shortcuts->slots[SLOT_ALONE_COMPILER] != NULL;
+    g_mutex_unlock(&shortcuts->lock);
     /* The compiler may have gone on with a save that this one overtook. */
     g_autoptr(WarmCompiler) warm = take(shortcuts, SLOT_COMPILER, NULL);
     if (!warm_compiler_text(warm))
@@ -201,6 +257,12 @@ GBytes *shortcuts_forecast(Shortcuts *shortcuts, const Compilation *compilation)
 
 void shortcuts_compile_ahead(Shortcuts *shortcuts, const Compilation *compilation)
 {
+    g_mutex_lock(&shortcuts->lock);
+    /* The kernel in view and the real preprocessor need one each. */
+    bool has_core = !shortcuts->has_alone_compiler || processor_count() > 2;
+    g_mutex_unlock(&shortcuts->lock);
+    if (!has_core)
+        return;
     WarmCompiler *warm = take(shortcuts, SLOT_COMPILER, NULL);
     warm_compiler_feed(warm, compilation);
     put(shortcuts, SLOT_COMPILER, NULL, warm);
@@ -225,19 +287,63 @@ bool shortcuts_compile(Shortcuts *shortcuts, Compilation *compilation)
     return true;
 }
 
-static bool learn_sass(Shortcuts *shortcuts, const Compilation *compilation, RawSass *known,
-                       const Cubin *cubin)
+typedef struct {
+    Shortcuts *shortcuts;
+    const Compilation *compilation;
+    GPtrArray *batches;   /* RawBatch */
+    const char *left_out; /* functions, which take a plain run beside those */
+    GBytes *plain_text;
+    int failures;
+} Disassembly;
+
+static bool learn_batch(const Disassembly *disassembly, unsigned index)
 {
-    g_autoptr(GBytes) code = raw_sass_gather(known, cubin);
-    if (!g_bytes_get_size(code))
-        return true;
-    g_autoptr(WarmDisassembler) warm = take(shortcuts, SLOT_DISASSEMBLER, NULL);
+    const Compilation *compilation = disassembly->compilation;
+    const RawBatch *batch = disassembly->batches->pdata[index];
+    g_autoptr(WarmDisassembler) warm =
+        take(disassembly->shortcuts, SLOT_DISASSEMBLER + index, NULL);
     if (!warm_disassembler_fits(warm, compilation->recipe)) {
         warm_disassembler_free(warm);
         warm = warm_disassembler_start(compilation->recipe, compilation->niceness);
     }
-    g_autoptr(GBytes) text = warm ? warm_disassembler_run(warm, code, compilation->cancel) : NULL;
-    return text && raw_sass_learn(known, bytes_text(text));
+    g_autoptr(GBytes) text =
+        warm ? warm_disassembler_run(warm, batch->code, compilation->cancel) : NULL;
+    return text && raw_sass_learn(batch, bytes_text(text));
+}
+
+static void disassemble_share(unsigned index, void *data)
+{
+    Disassembly *disassembly = data;
+    const Compilation *compilation = disassembly->compilation;
+    if (index < disassembly->batches->len)
+        g_atomic_int_add(&disassembly->failures, !learn_batch(disassembly, index));
+    else
+        disassembly->plain_text = disassembler_run(
+            compilation->recipe->toolkit->disassemblers, compilation->products.cubin, WORDS("-gp"),
+            disassembly->left_out, compilation->cancel, NULL);
+}
+
+static GBytes *disassemble_in_shares(Shortcuts *shortcuts, const Compilation *compilation,
+                                     RawSass *known, const Cubin *cubin)
+{
+    g_autoptr(GPtrArray) batches = raw_sass_gather(known, cubin, core_count());
+    g_autofree char *left_out = raw_sass_left_out(cubin);
+    Disassembly disassembly = {.shortcuts = shortcuts,
+                               .compilation = compilation,
+                               .batches = batches,
+                               .left_out = left_out};
+    unsigned count = batches->len + (*left_out != '\0');
+    if (count)
+        pool_run(count, disassemble_share, &disassembly, compilation->cancel);
+    g_autoptr(GBytes) plain_text = disassembly.plain_text;
+    if (disassembly.failures || g_cancellable_is_cancelled(compilation->cancel))
+        return NULL;
+    g_autoptr(GBytes) raw_text = raw_sass_compose(known, cubin);
+    if (!*left_out)
+        return g_steal_pointer(&raw_text);
+    g_autoptr(SassText) raw = sass_text_new(raw_text);
+    g_autoptr(SassText) plain = sass_text_new(plain_text);
+    return raw && plain ? sass_splice(cubin, raw, plain, NULL) : NULL;
 }
 
 bool shortcuts_disassemble(Shortcuts *shortcuts, Compilation *compilation)
@@ -252,8 +358,7 @@ bool shortcuts_disassemble(Shortcuts *shortcuts, Compilation *compilation)
     RawSass *known = compilation->is_alone ? NULL : take(shortcuts, SLOT_KNOWN_SASS, kind);
     if (!known)
         known = raw_sass_new();
-    if (learn_sass(shortcuts, compilation, known, cubin))
-        products->sass = raw_sass_compose(known, cubin);
+    products->sass = disassemble_in_shares(shortcuts, compilation, known, cubin);
     if (compilation->is_alone)
         raw_sass_free(known);
     else

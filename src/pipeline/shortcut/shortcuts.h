@@ -35,8 +35,10 @@ size_t shortcuts_note_text(Shortcuts *shortcuts, const Compilation *compilation)
 GBytes *shortcuts_forecast(Shortcuts *shortcuts, const Compilation *compilation);
 /* Lets the whole unit's compiler go on with that guess, which is the compilation's text. */
 void shortcuts_compile_ahead(Shortcuts *shortcuts, const Compilation *compilation);
-/* Both return false if they decline. */
+/* These return false if they decline. */
 bool shortcuts_compile(Shortcuts *shortcuts, Compilation *compilation);
+/* On several cores. `entries` (optional) is a list for ptxas's -e. */
+bool shortcuts_assemble(Shortcuts *shortcuts, Compilation *compilation, const char *entries);
 bool shortcuts_disassemble(Shortcuts *shortcuts, Compilation *compilation);
 
 /* What the last builds have shown of the unit's kernels. */

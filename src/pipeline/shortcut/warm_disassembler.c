@@ -90,11 +90,12 @@ bool warm_disassembler_fits(const WarmDisassembler *warm, const Recipe *recipe)
     return warm && g_str_equal(warm->kind, kind) && standby_is_alive(warm->standby);
 }
 
-GBytes *warm_disassembler_run(WarmDisassembler *warm, GBytes *code, GCancellable *cancel)
+GBytes *warm_disassembler_run(WarmDisassembler *warm, const GString *code, GCancellable *cancel)
 {
     if (!standby_claim(warm->standby, cancel))
         return NULL;
-    if (!file_write(warm->spare, code, NULL) || rename(warm->spare, warm->input) != 0)
+    g_autoptr(GBytes) bytes = g_bytes_new_static(code->str, code->len);
+    if (!file_write(warm->spare, bytes, NULL) || rename(warm->spare, warm->input) != 0)
         return NULL;
     g_auto(Output) output = {0};
     if (!standby_finish(warm->standby, cancel, &output) || !output.succeeded)

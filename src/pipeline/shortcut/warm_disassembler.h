@@ -17,4 +17,4 @@ char *warm_disassembler_kind(const Recipe *recipe);
 /* Whether it still waits, and for this recipe's code. NULL does not. */
 bool warm_disassembler_fits(const WarmDisassembler *warm, const Recipe *recipe);
 /* Once: the text for raw code, or NULL. */
-GBytes *warm_disassembler_run(WarmDisassembler *warm, GBytes *code, GCancellable *cancel);
+GBytes *warm_disassembler_run(WarmDisassembler *warm, const GString *code, GCancellable *cancel);

@@ -39,8 +39,11 @@ bool stages_run(const Job *job, Compilation *compilation, Shortcuts *shortcuts, 
     if (has_kernel)
         preview_take_ptx(preview, compilation->products.ptx);
     job_enter(job, STAGE_ASSEMBLING);
-    bool ok =
-        has_kernel ? step_assemble(compilation, NULL, error) : keep_functions(compilation, error);
+    bool ok = true;
+    if (!has_kernel)
+        ok = keep_functions(compilation, error);
+    else if (!shortcuts_assemble(shortcuts, compilation, NULL))
+        ok = step_assemble(compilation, NULL, error);
     if (!ok || compilation->has_failed)
         return ok;
 
