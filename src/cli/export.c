@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "cli/commands.h"
 #include "cli/kernels.h"
+#include "pipeline/architectures.h"
 #include "report/show.h"
 
 #include <errno.h>
@@ -30,7 +31,7 @@ static bool write_modules(const char *stem, const Listing *listing, GBytes *sass
             listing->modules->len > 1 ? g_strdup_printf("%s.%u", stem, i + 1) : g_strdup(stem);
         if (!write_part(own, ".ptx", module->ptx->original, error) ||
             (i == 0 && !write_part(stem, ".sass", sass, error)) ||
-            !write_part(own, ".cubin", module->cubin->bytes, error))
+            !write_part(own, ".cubin", module->cubin ? module->cubin->bytes : NULL, error))
             return false;
     }
     return true;
@@ -46,30 +47,38 @@ static ExitStatus export_one(const Options *options, const KernelSet *set)
     g_autoptr(GError) error = NULL;
     if (options->output && g_mkdir_with_parents(options->output, 0777) != 0)
         fail(&error, "cannot create %s: %s", options->output, g_strerror(errno));
-    else if (write_modules(stem, listing, sass, &error))
-        return EXIT_OK;
-    return report_trouble(error);
+    else if (write_modules(stem, listing, sass, &error) && build_explain_no_sass(set->build))
+        fail(&error, "%s", build_explain_no_sass(set->build)->message);
+    return error ? report_trouble(error) : EXIT_OK;
+}
+
+/* A build that reused kernels has no cubin of the whole unit. */
+static bool build_whole(const Options *options, const Request *request, KernelSet *set)
+{
+    if (!kernel_set_build(options, request, set))
+        return false;
+    if (!set->build->listing->is_patched)
+        return true;
+    g_autoptr(Request) afresh = request_copy(request);
+    afresh->no_cache = true;
+    kernel_set_clear(set);
+    return kernel_set_build(options, afresh, set);
 }
 
 ExitStatus command_export(const Options *options)
 {
     g_auto(KernelSet) set = {0};
-    if (!kernel_set_build(options, options->request, &set))
+    if (!build_whole(options, options->request, &set))
         return EXIT_TROUBLE;
     ExitStatus status = export_one(options, &set);
 
     /* The flags may name further architectures. */
-    const Recipe *recipe = set.build->recipe;
-    for (unsigned i = 0;
-         status == EXIT_OK && !options->request->arch && i < recipe->flags.targets->len; i++) {
-        const Target *target = &g_array_index(recipe->flags.targets, Target, i);
-        if (g_str_equal(target->sass, recipe->target.sass))
-            continue;
+    g_autoptr(GPtrArray) others = architectures_others(set.build->recipe);
+    for (unsigned i = 0; status == EXIT_OK && !options->request->arch && i < others->len; i++) {
         g_autoptr(Request) request = request_copy(options->request);
-        request->arch = target_name(target);
+        request->arch = g_strdup(others->pdata[i]);
         g_auto(KernelSet) other = {0};
-        status =
-            kernel_set_build(options, request, &other) ? export_one(options, &other) : EXIT_TROUBLE;
+        status = build_whole(options, request, &other) ? export_one(options, &other) : EXIT_TROUBLE;
     }
     return status;
 }

@@ -10,7 +10,8 @@
 
 Products products_share(const Products *products)
 {
-    GBytes *const all[] = {products->ptx, products->cubin, products->sass, products->log};
+    GBytes *const all[] = {products->ptx, products->cubin, products->sass, products->log,
+                           products->patch};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         if (all[i])
             g_bytes_ref(all[i]);
@@ -25,6 +26,7 @@ void products_clear(Products *products)
     g_clear_pointer(&products->cubin, g_bytes_unref);
     g_clear_pointer(&products->sass, g_bytes_unref);
     g_clear_pointer(&products->log, g_bytes_unref);
+    g_clear_pointer(&products->patch, g_bytes_unref);
     g_clear_pointer(&products->no_sass_reason, g_free);
 }
 
@@ -59,13 +61,17 @@ static void add_kernel(Listing *listing, const Module *module, const char *symbo
     g_hash_table_insert(added, kernel->symbol, kernel);
 }
 
-static void add_kernels(Listing *listing, const Module *module, GHashTable *added)
+/* `patch` (optional) has newer code for some of them. */
+static void add_kernels(Listing *listing, const Module *module, const Module *patch,
+                        GHashTable *added)
 {
     const Cubin *cubin = module->cubin;
     bool has_entry = ptx_has_entry(module->ptx->original);
     FOR_EACH(const PtxFunction, function, module->ptx->functions)
-        if (cubin ? cubin_section(cubin, ".text.", function->symbol) != NULL
-                  : function->is_entry || !has_entry)
+        if (patch && cubin_section(patch->cubin, ".text.", function->symbol))
+            add_kernel(listing, patch, function->symbol, added);
+        else if (cubin ? cubin_section(cubin, ".text.", function->symbol) != NULL
+                       : function->is_entry || !has_entry)
             add_kernel(listing, module, function->symbol, added);
     for (unsigned i = 0; cubin && i < cubin->sections->len; i++) {
         const char *symbol =
@@ -90,20 +96,38 @@ static Module *new_module(Listing *listing, Ptx *ptx)
     return module;
 }
 
+static void finish_usage(const Listing *listing, unsigned first, const Module *module)
+{
+    g_autoptr(GHashTable) kernels = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = first; i < listing->kernels->len; i++) {
+        Kernel *kernel = listing->kernels->pdata[i];
+        if (kernel->module == module)
+            g_hash_table_insert(kernels, kernel->symbol, kernel);
+    }
+    usage_finish(kernels, module);
+}
+
 static bool read_module(Listing *listing, Ptx *ptx, const Products *products, GError **error)
 {
     Module *module = new_module(listing, ptx);
     if (products->cubin && !(module->cubin = cubin_new(products->cubin, error)))
         return false;
+    listing->is_patched |= products->patch != NULL;
+    Module *patch =
+        products->patch && g_bytes_get_size(products->patch) ? new_module(listing, ptx) : NULL;
+    if (patch && !(patch->cubin = cubin_new(products->patch, error)))
+        return false;
 
     unsigned first = listing->kernels->len;
     g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
-    add_kernels(listing, module, added);
+    add_kernels(listing, module, patch, added);
     sass_read(bytes_text(products->sass), added, listing->sources, listing->strings);
     usage_read(bytes_text(products->log), added);
     for (unsigned i = first; i < listing->kernels->len; i++)
         kernel_finish(listing->kernels->pdata[i], listing->sources);
-    usage_finish(added, module);
+    finish_usage(listing, first, module);
+    if (patch)
+        finish_usage(listing, first, patch);
     return true;
 }
 

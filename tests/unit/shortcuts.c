@@ -179,6 +179,14 @@ static void apply(Trial *trial, const Edit *edit)
         g_string_erase(text, offset, (gssize)strlen(added));
 }
 
+static Shortcuts *shortcuts_without(void)
+{
+    g_setenv("CUPANE_NO_SHORTCUTS", "1", TRUE);
+    Shortcuts *shortcuts = shortcuts_new();
+    g_unsetenv("CUPANE_NO_SHORTCUTS");
+    return shortcuts;
+}
+
 static void run_trial(const char *cuda, const char *arch, int passes)
 {
     g_autoptr(Scratch) folder = scratch_new(NULL);
@@ -190,9 +198,7 @@ static void run_trial(const char *cuda, const char *arch, int passes)
     g_autoptr(GString) source = g_string_new(main_text);
     g_autoptr(GString) included = g_string_new(header_text);
     g_autoptr(Shortcuts) warm = shortcuts_new();
-    g_setenv("CUPANE_NO_SHORTCUTS", "1", TRUE);
-    g_autoptr(Shortcuts) plain = shortcuts_new();
-    g_unsetenv("CUPANE_NO_SHORTCUTS");
+    g_autoptr(Shortcuts) plain = shortcuts_without();
 
     Trial trial = {.random = random,
                    .request = request,
@@ -301,4 +307,81 @@ TOOLKIT_TEST(changed_surroundings_give_what_a_plain_build_gives)
         assert_string_not_equal(now, shown);
         set_string(&shown, now);
     }
+}
+
+/* Edits go in at the marks, one in each kernel and one in a function. */
+static const char many_text[] =
+    "#include <assert.h>\n#include <stdio.h>\n__constant__ float table[4] = {1, 2, 3, 4};\n"
+    "__device__ float total;\n#ifdef DYNAMIC\nextern __shared__ float pool[];\n#endif\n"
+    "__device__ __noinline__ float called(float x)\n{\n//called\n    return sqrtf(x) + 1;\n}\n"
+    "#define KERNEL(name) __global__ void name(float *p, int n) { float x = p[threadIdx.x];\n"
+    "#define LOOP for (int i = 0; i < n; i++) x = x / p[i] + 1; p[threadIdx.x] = x; }\n"
+    "KERNEL(plain)\n//plain\nLOOP\n"
+    "KERNEL(caller) x = called(x);\n//caller\nLOOP\n"
+    "template <int N> KERNEL(ballast)\n#pragma unroll\nfor (int i = 0; i < 40; i++) x += p[i * N] "
+    "* p[i];\n"
+    "LOOP\nvoid *keep[] = {(void *)ballast<2>, (void *)ballast<3>, (void *)ballast<4>,\n"
+    "    (void *)ballast<5>, (void *)ballast<6>, (void *)ballast<7>};\n"
+    "KERNEL(slots) printf(\"%f\", x * total * table[n]);\n//slots\nLOOP\n"
+    "KERNEL(tiled) __shared__ float tile[64]; tile[n] = x; __syncthreads(); x = "
+    "tile[threadIdx.x];\n"
+    "#ifdef DYNAMIC\nx += pool[n];\n#endif\n//tiled\nLOOP\n";
+
+static const struct {
+    const char *mark, *text;
+    bool is_reused, is_kept;
+} kernel_edits[] = {
+    {"//plain", "// remark\n\n", true, true},
+    {"//plain", "x = x * @ + 1;\n", true, true},
+    {"//slots", "for (int i = 0; i < n * @; i++) x += sqrtf(p[i]) + (double)x / n;\n", true, true},
+    {"//tiled", "int unused; if (x > @) x = 1 / x;\n", true, true},
+    {"//plain", "float a[@ % 50 + 9] = {}; a[n] = x; x = a[threadIdx.x];\n", true},
+    {"//plain", "x += total * @;\n"},
+    {"//plain", "assert(n != @);\n"},
+    {"//caller", "x = x * @;\n"},
+    {"//called", "x = x * @;\n"},
+    {"//plain", "switch (n) { case 0: x = p[1]; break; case 1: x += p[5]; __syncthreads(); break; "
+                "case 2: p[9] = x; break; case 3: x *= p[@]; break; case 4: p[3] = 4; break; "
+                "case 5: p[7]++; break; case 6: x -= p[11]; break; case 7: p[13] *= x; break; }\n"},
+};
+
+static void run_reuse_trial(const char *cuda, const char *arch, const char *flags)
+{
+    g_autoptr(Scratch) folder = scratch_new(NULL);
+    g_autoptr(Request) request = g_new(Request, 1);
+    *request = (Request){.file = g_build_filename(folder, "k.cu", NULL),
+                         .arch = g_strdup(arch),
+                         .cuda = g_strdup(cuda),
+                         .flags = words_parse(flags, NULL)};
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED + g_str_hash(arch));
+    g_autoptr(Shortcuts) plain = shortcuts_without();
+    Trial trial = {.request = request};
+    g_autofree char *text = g_strdup(many_text);
+    put_file(folder, "k.cu", text, false);
+    build_unref(run_build(&trial, NULL, NULL));
+    for (size_t i = 0; i < G_N_ELEMENTS(kernel_edits); i++) {
+        g_autofree char *number = g_strdup_printf("%d", g_rand_int_range(random, 2, 1000));
+        g_autofree char *added = replace_all(kernel_edits[i].text, "@", number);
+        g_autofree char *marked = g_strconcat(added, kernel_edits[i].mark, NULL);
+        g_autofree char *edited = replace_all(text, kernel_edits[i].mark, marked);
+        put_file(folder, "k.cu", edited, false);
+        request->no_cache = true;
+        g_autoptr(Build) expected = run_build(&trial, plain, NULL);
+        request->no_cache = false;
+        g_autoptr(Build) build = run_build(&trial, NULL, NULL);
+        g_autoptr(Build) recalled = run_build(&trial, NULL, NULL);
+        assert_true(expected->has_sass && recalled->is_cached);
+        assert_same(build, expected);
+        assert_same(recalled, expected);
+        assert_int_equal(build->listing->is_patched, kernel_edits[i].is_reused);
+        if (kernel_edits[i].is_kept)
+            set_string(&text, edited);
+    }
+}
+
+TOOLKIT_TEST(reused_kernels_give_what_a_plain_build_gives)
+{
+    run_reuse_trial(NULL, "sm_90", "-DDYNAMIC");
+    if (g_strcmp0(g_getenv("CI"), "true") == 0)
+        run_reuse_trial(g_getenv("CUPANE_TEST_CUDA_12"), "sm_80", "");
 }

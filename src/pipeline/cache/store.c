@@ -164,7 +164,8 @@ char *store_products_key(const char *toolchain_key, GBytes *preprocessed)
 bool store_find_products(const char *key, Products *products)
 {
     g_autoptr(GVariant) stored = cache_get(key, PRODUCTS_TYPE);
-    GBytes **parts[] = {&products->ptx, &products->cubin, &products->sass, &products->log};
+    GBytes **parts[] = {&products->ptx, &products->cubin, &products->sass, &products->log,
+                        &products->patch};
     if (!stored || g_variant_n_children(stored) != G_N_ELEMENTS(parts))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
@@ -178,11 +179,35 @@ bool store_find_products(const char *key, Products *products)
 
 void store_put_products(const char *key, const Products *products)
 {
-    GBytes *parts[] = {products->ptx, products->cubin, products->sass, products->log};
+    GBytes *parts[] = {products->ptx, products->cubin, products->sass, products->log,
+                       products->patch};
     GVariant *values[G_N_ELEMENTS(parts)];
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         values[i] = g_variant_new_from_data(G_VARIANT_TYPE_BYTESTRING, bytes_text(parts[i]),
                                             parts[i] ? g_bytes_get_size(parts[i]) + 1 : 0, TRUE,
                                             NULL, NULL);
     cache_put(key, g_variant_new_array(NULL, values, G_N_ELEMENTS(values)));
+}
+
+static char *base_key(const Recipe *recipe, const char *toolchain_key)
+{
+    return g_strdup_printf("bases/%s-%" G_GINT64_MODIFIER "x", toolchain_key,
+                           hash_text(recipe->unit));
+}
+
+bool store_find_base(const Recipe *recipe, const char *toolchain_key, Products *products)
+{
+    g_autofree char *key = base_key(recipe, toolchain_key);
+    g_autoptr(GVariant) entry = cache_get(key, "s");
+    if (!entry || !store_find_products(g_variant_get_string(entry, NULL), products))
+        return false;
+    cache_touch(key);
+    /* Once evicted, they may have been made anew from another base. */
+    return !products->patch && products->sass;
+}
+
+void store_put_base(const Recipe *recipe, const char *toolchain_key, const char *products_key)
+{
+    g_autofree char *key = base_key(recipe, toolchain_key);
+    cache_put(key, g_variant_new_string(products_key));
 }

@@ -24,3 +24,7 @@ char *store_toolchain_key(const Recipe *recipe, const Plan *plan);
 char *store_products_key(const char *toolchain_key, GBytes *preprocessed);
 bool store_find_products(const char *key, Products *products);
 void store_put_products(const char *key, const Products *products);
+
+/* The products of a unit that later builds take unchanged kernels from; see reuse.h. */
+bool store_find_base(const Recipe *recipe, const char *toolchain_key, Products *products);
+void store_put_base(const Recipe *recipe, const char *toolchain_key, const char *products_key);

@@ -7,6 +7,7 @@
 #include "pipeline/cache/store.h"
 #include "pipeline/preprocess/dependency_scan.h"
 #include "pipeline/readable.h"
+#include "pipeline/shortcut/reuse.h"
 #include "pipeline/stage/lookahead.h"
 #include "pipeline/stage/source_reader.h"
 #include "pipeline/stage/stages.h"
@@ -307,8 +308,11 @@ void compile_settle(const Job *job, Attempt *unsettled)
     attempt->job = job;
     if (job->shortcuts && attempt->build->has_sass)
         shortcuts_remember(attempt->shortcuts, &attempt->compilation, attempt->build->listing);
-    if (attempt->is_worth_keeping && !attempt->build->is_cached && *attempt->manifest.products_key)
+    if (attempt->is_worth_keeping && !attempt->build->is_cached &&
+        *attempt->manifest.products_key) {
         store_put_products(attempt->manifest.products_key, &attempt->compilation.products);
+        reuse_offer_base(&attempt->compilation, attempt->manifest.products_key);
+    }
     if (attempt->is_worth_keeping)
         store_put_manifest(attempt->build->recipe, &attempt->manifest);
     if (!job->shortcuts)

@@ -23,6 +23,7 @@ typedef struct {
 struct RawSass {
     GHashTable *sections; /* by hash */
     unsigned gatherings;
+    const char *release;
 };
 
 static void section_free(void *section)
@@ -31,10 +32,11 @@ static void section_free(void *section)
     g_free(section);
 }
 
-RawSass *raw_sass_new(void)
+RawSass *raw_sass_new(const char *release)
 {
     RawSass *known = g_new(RawSass, 1);
-    *known = (RawSass){g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, section_free), 0};
+    *known = (RawSass){g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, section_free), 0,
+                       release};
     return known;
 }
 
@@ -55,37 +57,37 @@ static bool has_attribute(const Cubin *cubin, const char *symbol, uint8_t code)
 }
 
 /* NULL unless it is code, and not left out. */
-static const CubinSection *code_section(const Cubin *cubin, unsigned index)
+static const CubinSection *code_section(const Cubin *cubin, unsigned index, const char *release)
 {
     const CubinSection *section = &g_array_index(cubin->sections, CubinSection, index);
     const char *symbol = after_prefix(section->name, ".text.");
-    return symbol && !has_attribute(cubin, symbol, ATTRIBUTE_BRANCH_TARGETS) ? section : NULL;
-}
-
-bool raw_sass_applies(const Cubin *cubin, const char *release)
-{
+    if (!symbol || has_attribute(cubin, symbol, ATTRIBUTE_BRANCH_TARGETS))
+        return NULL;
     /* Releases after 13.0 may mark spills in the text. */
     bool ignores_annotations = release && strverscmp(release, "13.0") <= 0;
+    return ignores_annotations || !has_attribute(cubin, symbol, ATTRIBUTE_ANNOTATIONS) ? section
+                                                                                       : NULL;
+}
+
+bool raw_sass_applies(const Cubin *cubin)
+{
     FOR_EACH_VALUE(const CubinSection, section, cubin->sections) {
-        const char *symbol = after_prefix(section->name, ".text.");
-        if (!symbol)
+        if (!after_prefix(section->name, ".text."))
             continue;
         if (section->relocations || !section->data || !section->size ||
             section->size % SASS_INSTRUCTION_BYTES)
-            return false;
-        if (!ignores_annotations && has_attribute(cubin, symbol, ATTRIBUTE_ANNOTATIONS))
             return false;
     }
     return cubin->sm >= FIRST_SM_OF_THAT_SIZE && !cubin->is_relocatable;
 }
 
-char *raw_sass_left_out(const Cubin *cubin)
+char *raw_sass_left_out(const Cubin *cubin, const char *release)
 {
     GString *list = g_string_new("");
     for (unsigned i = 0; i < cubin->symbols->len; i++) {
         const CubinSymbol *symbol = &g_array_index(cubin->symbols, CubinSymbol, i);
         if (symbol->is_function && cubin_section(cubin, ".text.", symbol->name) &&
-            !code_section(cubin, symbol->section))
+            !code_section(cubin, symbol->section, release))
             g_string_append_printf(list, "%s%u", list->len ? "," : "", i);
     }
     return g_string_free(list, FALSE);
@@ -132,7 +134,7 @@ GPtrArray *raw_sass_gather(RawSass *known, const Cubin *cubin, unsigned batch_li
     size_t size = 0;
     known->gatherings++;
     for (unsigned i = 0; i < cubin->sections->len; i++) {
-        const CubinSection *section = code_section(cubin, i);
+        const CubinSection *section = code_section(cubin, i, known->release);
         if (!section)
             continue;
         uint64_t hash = XXH3_64bits(section->data, section->size);
@@ -251,7 +253,7 @@ GBytes *raw_sass_compose(const RawSass *known, const Cubin *cubin)
     g_autoptr(GString) out = g_string_new("");
     unsigned label_count = 0;
     for (unsigned i = 0; lines && i < cubin->sections->len; i++) {
-        const CubinSection *section = code_section(cubin, i);
+        const CubinSection *section = code_section(cubin, i, known->release);
         if (!section)
             continue;
         uint64_t hash = XXH3_64bits(section->data, section->size);

@@ -13,14 +13,15 @@ enum { RAW_BATCH_LEAST_BYTES = 384 * 1024 };
 
 typedef struct RawSass RawSass;
 
-RawSass *raw_sass_new(void);
+/* `release` is that of nvdisasm, or NULL; it must outlive the result. */
+RawSass *raw_sass_new(const char *release);
 void raw_sass_free(RawSass *known);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RawSass, raw_sass_free)
 
-/* False where nvdisasm of that release would print more than the code itself tells. */
-bool raw_sass_applies(const Cubin *cubin, const char *release);
-/* For nvdisasm's -fun: the functions with jump tables, which are left out here. "" for none. */
-char *raw_sass_left_out(const Cubin *cubin);
+bool raw_sass_applies(const Cubin *cubin);
+/* For nvdisasm's -fun: the functions that are left out here, because that release prints more of
+ * them than their code tells, such as jump tables. "" for none. */
+char *raw_sass_left_out(const Cubin *cubin, const char *release);
 
 /* Sections for one run of nvdisasm. */
 typedef struct {

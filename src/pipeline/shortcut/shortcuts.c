@@ -327,7 +327,8 @@ static GBytes *disassemble_in_shares(Shortcuts *shortcuts, const Compilation *co
                                      RawSass *known, const Cubin *cubin)
 {
     g_autoptr(GPtrArray) batches = raw_sass_gather(known, cubin, core_count());
-    g_autofree char *left_out = raw_sass_left_out(cubin);
+    g_autofree char *left_out =
+        raw_sass_left_out(cubin, compilation->recipe->toolkit->disassembler_version);
     Disassembly disassembly = {.shortcuts = shortcuts,
                                .compilation = compilation,
                                .batches = batches,
@@ -350,14 +351,13 @@ bool shortcuts_disassemble(Shortcuts *shortcuts, Compilation *compilation)
 {
     Products *products = &compilation->products;
     g_autoptr(Cubin) cubin = cubin_new(products->cubin, NULL);
-    if (shortcuts->is_off || !cubin || !ptx_has_places(products->ptx) ||
-        !raw_sass_applies(cubin, compilation->recipe->toolkit->disassembler_version))
+    if (shortcuts->is_off || !cubin || !ptx_has_places(products->ptx) || !raw_sass_applies(cubin))
         return false;
     g_autofree char *kind = warm_disassembler_kind(compilation->recipe);
     /* One kernel would make it forget the others. */
     RawSass *known = compilation->is_alone ? NULL : take(shortcuts, SLOT_KNOWN_SASS, kind);
     if (!known)
-        known = raw_sass_new();
+        known = raw_sass_new(compilation->recipe->toolkit->disassembler_version);
     products->sass = disassemble_in_shares(shortcuts, compilation, known, cubin);
     if (compilation->is_alone)
         raw_sass_free(known);
@@ -399,5 +399,7 @@ char *shortcuts_describe(unsigned taken)
         words_add(names, "a disassembler started ahead");
     if (taken & TOOK_FORECAST)
         words_add(names, "a forecast that the preprocessor confirmed");
+    if (taken & TOOK_REUSE)
+        words_add(names, "unchanged kernels from an earlier build");
     return words_join(names, ", ");
 }

@@ -9,7 +9,7 @@
 typedef struct Shortcuts Shortcuts;
 
 /* The bits of Compilation.shortcuts_taken. */
-enum { TOOK_WARM_COMPILER = 1, TOOK_WARM_DISASSEMBLER = 2, TOOK_FORECAST = 4 };
+enum { TOOK_WARM_COMPILER = 1, TOOK_WARM_DISASSEMBLER = 2, TOOK_FORECAST = 4, TOOK_REUSE = 8 };
 char *shortcuts_describe(unsigned taken);
 
 /* Under CUPANE_NO_SHORTCUTS they all decline. */

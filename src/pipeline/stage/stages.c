@@ -1,7 +1,7 @@
 #include "pipeline/stage/stages.h"
 
 #include "pipeline/disassemble.h"
-
+#include "pipeline/shortcut/reuse.h"
 #include "pipeline/stage/steps.h"
 
 /* With no kernel to call them, device functions are dropped; show them instead of nothing. */
@@ -39,6 +39,8 @@ bool stages_run(const Job *job, Compilation *compilation, Shortcuts *shortcuts, 
     if (has_kernel)
         preview_take_ptx(preview, compilation->products.ptx);
     job_enter(job, STAGE_ASSEMBLING);
+    if (has_kernel && reuse_build(shortcuts, compilation))
+        return true;
     bool ok = true;
     if (!has_kernel)
         ok = keep_functions(compilation, error);
