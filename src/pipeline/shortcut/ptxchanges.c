@@ -93,10 +93,10 @@ static bool has_same_declarations(const Comparison *comparison)
     return true;
 }
 
-static bool calls_indirectly(const Ptx *ptx, const PtxFunction *function)
+static bool mentions(const Ptx *ptx, const PtxFunction *function, const char *words)
 {
     for (uint32_t number = function->first; number <= function->last; number++)
-        if (strstr(ptx_line(ptx, number)->text, ".call"))
+        if (strstr(ptx_line(ptx, number)->text, words))
             return true;
     return false;
 }
@@ -122,8 +122,9 @@ static bool stands_apart(const Comparison *comparison, const PtxFunction *before
                 return false;
         }
     }
-    return !calls_indirectly(comparison->before, before) &&
-           !calls_indirectly(comparison->after, after);
+    /* Calls through a pointer. */
+    return !mentions(comparison->before, before, ".call") &&
+           !mentions(comparison->after, after, ".call");
 }
 
 static bool compare(const Comparison *comparison)
@@ -132,11 +133,17 @@ static bool compare(const Comparison *comparison)
     if (comparison->before->functions->len != functions->len || !has_same_declarations(comparison))
         return false;
     uint32_t changed_lines = 0;
+    bool has_call = false;
     for (unsigned i = 0; i < functions->len; i++) {
         const PtxFunction *before = comparison->before->functions->pdata[i];
         const PtxFunction *after = functions->pdata[i];
-        if (has_same_lines(comparison, before, after))
+        /* ptxas begins with the last kernel, which decides whether the slots in c[0x4] of printf
+         * and the like come before those of variables. */
+        bool is_needed = has_call && i + 1 == functions->len && after->is_entry &&
+                         stands_apart(comparison, before, after);
+        if (!is_needed && has_same_lines(comparison, before, after))
             continue;
+        has_call |= mentions(comparison->after, after, "call.uni");
         changed_lines += after->last - after->first;
         if (!before->is_entry || !after->is_entry || !g_str_equal(before->symbol, after->symbol) ||
             changed_lines > comparison->after->lines->len / 2 ||
