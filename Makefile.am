@@ -167,8 +167,11 @@ libcore_a_SOURCES = \
 	src/pipeline/shortcut/edits.c src/pipeline/shortcut/edits.h \
 	src/pipeline/shortcut/forecast.c src/pipeline/shortcut/forecast.h \
 	src/pipeline/shortcut/moves.c src/pipeline/shortcut/moves.h \
+	src/pipeline/shortcut/ptxchanges.c src/pipeline/shortcut/ptxchanges.h \
 	src/pipeline/shortcut/rawsass.c src/pipeline/shortcut/rawsass.h \
+	src/pipeline/shortcut/reuse.c src/pipeline/shortcut/reuse.h \
 	src/pipeline/shortcut/shortcuts.c src/pipeline/shortcut/shortcuts.h \
+	src/pipeline/shortcut/splice.c src/pipeline/shortcut/splice.h \
 	src/pipeline/shortcut/standby.c src/pipeline/shortcut/standby.h \
 	src/pipeline/shortcut/warm_compiler.c src/pipeline/shortcut/warm_compiler.h \
 	src/pipeline/shortcut/warm_disassembler.c src/pipeline/shortcut/warm_disassembler.h \

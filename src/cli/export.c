@@ -1,11 +1,13 @@
 #include "base/file.h"
 #include "base/path.h"
+#include "base/words.h"
 #include "cli/commands.h"
 #include "cli/kernels.h"
 #include "pipeline/architectures.h"
 #include "report/show.h"
 
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 static bool write_part(const char *stem, const char *extension, GBytes *content, GError **error)
@@ -37,11 +39,14 @@ static bool write_modules(const char *stem, const Listing *listing, GBytes *sass
     return true;
 }
 
-static ExitStatus export_one(const Options *options, const KernelSet *set)
+static ExitStatus export_one(const Options *options, const Request *request, const KernelSet *set)
 {
     const Listing *listing = set->build->listing;
     g_autofree char *name = path_stem(options->request->file);
-    g_autofree char *file = g_strconcat(name, ".", listing->arch, NULL);
+    /* Several -gencode may name one architecture, as in "compute_80,sm_80". */
+    bool is_pair = request->arch && strchr(request->arch, ',');
+    g_autofree char *arch = replace_all(is_pair ? request->arch : listing->arch, ",", ".");
+    g_autofree char *file = g_strconcat(name, ".", arch, NULL);
     g_autofree char *stem = g_build_filename(options->output ? options->output : "", file, NULL);
     g_autoptr(GBytes) sass = set->build->has_sass ? show_sass_text(set) : NULL;
     g_autoptr(GError) error = NULL;
@@ -70,7 +75,7 @@ ExitStatus command_export(const Options *options)
     g_auto(KernelSet) set = {0};
     if (!build_whole(options, options->request, &set))
         return EXIT_TROUBLE;
-    ExitStatus status = export_one(options, &set);
+    ExitStatus status = export_one(options, options->request, &set);
 
     /* The flags may name further architectures. */
     g_autoptr(GPtrArray) others = architectures_others(set.build->recipe);
@@ -78,7 +83,8 @@ ExitStatus command_export(const Options *options)
         g_autoptr(Request) request = request_copy(options->request);
         request->arch = g_strdup(others->pdata[i]);
         g_auto(KernelSet) other = {0};
-        status = build_whole(options, request, &other) ? export_one(options, &other) : EXIT_TROUBLE;
+        status = build_whole(options, request, &other) ? export_one(options, request, &other)
+                                                       : EXIT_TROUBLE;
     }
     return status;
 }

@@ -45,15 +45,6 @@ static bool find_products(Attempt *attempt)
            store_find_products(attempt->manifest.products_key, &attempt->compilation.products);
 }
 
-static void set_inputs(Attempt *attempt, Inputs *inputs)
-{
-    const Observer *observer = &attempt->job->observer;
-    inputs_unref(attempt->build->inputs);
-    attempt->build->inputs = inputs_ref(inputs);
-    if (observer->inputs)
-        observer->inputs(inputs, observer->data);
-}
-
 static bool recall(Attempt *attempt)
 {
     const Recipe *recipe = attempt->build->recipe;
@@ -64,7 +55,7 @@ static bool recall(Attempt *attempt)
         manifest_clear(manifest);
         return false;
     }
-    set_inputs(attempt, manifest->inputs);
+    build_set_inputs(attempt->build, attempt->job, manifest->inputs);
     return true;
 }
 
@@ -158,7 +149,7 @@ static bool make(Attempt *attempt, GError **error)
     manifest->log = g_strconcat(compilation->plan->warnings, run.log, NULL);
     manifest->products_key =
         run.succeeded ? store_products_key(compilation->toolchain, run.text) : g_strdup("");
-    set_inputs(attempt, manifest->inputs);
+    build_set_inputs(attempt->build, attempt->job, manifest->inputs);
     if (!check_sizes(manifest->inputs, job.tree, error))
         return false;
     if (strstr(run.log, "null character") && !check_encodings(manifest->inputs, job.tree, error))
