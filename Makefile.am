@@ -393,6 +393,7 @@ script_tests = \
 	tests/cli/flags.test \
 	tests/cli/frontends.test \
 	tests/cli/git.test \
+	tests/cli/lines.test \
 	tests/cli/mapping.test \
 	tests/cli/newest.test \
 	tests/cli/oldfigures.test \

@@ -45,17 +45,32 @@ static void narrow_to_header(const Listing *listing, GPtrArray *kernels)
 }
 
 /* FILE:LINE selects the kernels that have code from that line, or else the nearest. */
-static void narrow_to_line(KernelSet *set, unsigned line)
+static bool has_ptx_line(const Kernel *kernel, unsigned line)
 {
-    const Build *build = set->build;
-    uint32_t file = build->listing->main_file;
-    GPtrArray *nearest = kernels_nearest(set->kernels, file, line);
-    g_ptr_array_unref(set->kernels);
-    set->kernels = nearest;
-    if (!nearest->len)
-        say("no kernel has code from %s", path_for_display(build->file));
-    else if (!kernel_line_cost(nearest->pdata[0], file, line))
-        say("%s:%u has no code; taking the nearest kernel", path_for_display(build->file), line);
+    return g_ptr_array_find(kernel->ptx_functions, ptx_function_at(kernel->module->ptx, line),
+                            NULL);
+}
+
+/* FILE:LINE selects the kernels that have code from that line; in a source, else the nearest. */
+static void narrow_to_line(KernelSet *set, unsigned line, bool has_pattern)
+{
+    const char *path = path_for_display(set->build->file);
+    const char *among = has_pattern ? " that --kernel selects" : "";
+    if (g_str_has_suffix(path, ".ptx")) {
+        for (unsigned i = set->kernels->len; i-- > 0;)
+            if (!has_ptx_line(set->kernels->pdata[i], line))
+                g_ptr_array_remove_index(set->kernels, i);
+        if (!set->kernels->len)
+            say("%s:%u is in no kernel%s; leave the line out", path, line, among);
+        return;
+    }
+    uint32_t file = set->build->listing->main_file;
+    g_autoptr(GPtrArray) all = set->kernels;
+    set->kernels = kernels_nearest(all, file, line);
+    if (!set->kernels->len)
+        say("no kernel%s has code from %s", among, path);
+    else if (!kernel_line_cost(set->kernels->pdata[0], file, line))
+        say("%s:%u has no code in any kernel%s; taking the nearest", path, line, among);
 }
 
 /* A pattern that selects nothing sets `error`; what the others select is kept all the same. */
@@ -70,8 +85,8 @@ static bool choose_kernels(const Options *options, KernelSet *set, GError **erro
         return false;
     if (!options->request->kernel && is_header_name(build->file))
         narrow_to_header(build->listing, set->kernels);
-    if (options->line && (options->command == COMMAND_SHOW || options->command == COMMAND_STATS))
-        narrow_to_line(set, options->line);
+    if (options->line)
+        narrow_to_line(set, options->line, options->request->kernel != NULL);
     return set->kernels->len > 0;
 }
 

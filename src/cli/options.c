@@ -124,13 +124,20 @@ static bool check_conflicts(const Options *options, GError **error)
     return true;
 }
 
-static void say_what_is_ignored(const Options *options)
+static void drop_what_has_no_effect(Options *options)
 {
     const KeyFile *settings = options->settings->file;
     if (settings)
         say_each(settings->notes);
-    if (options->line && options->command != COMMAND_VIEW && options->command != COMMAND_DEBUG)
-        say("line %u has no effect here; --kernel chooses kernels", options->line);
+    Subcommand command = options->command;
+    if (!options->line || command == COMMAND_VIEW || command == COMMAND_DEBUG)
+        return;
+    const char *file = options->request->file;
+    bool has_lines = !is_artifact(file) || g_str_has_suffix(file, ".ptx");
+    if (has_lines && (command == COMMAND_SHOW || command == COMMAND_STATS))
+        return;
+    say("line %u has no effect here; --kernel chooses kernels", options->line);
+    options->line = 0;
 }
 
 static bool apply_settings(Options *options, GError **error)
@@ -197,7 +204,7 @@ Options *options_parse(char **argv, GError **error)
     if (!take_operands(options, words + 1, error) || !check_conflicts(options, error) ||
         !apply_settings(options, error) || !read_values(options, error))
         return NULL;
-    say_what_is_ignored(options);
+    drop_what_has_no_effect(options);
     return g_steal_pointer(&options);
 }
 

@@ -8,7 +8,7 @@ static void check_limits(const GArray *limits, const GArray *sets, Launch launch
     FOR_EACH_VALUE(const KernelSet, set, sets) {
         FOR_EACH(const Kernel, kernel, set->kernels) {
             Metrics metrics = metrics_at_launch(kernel, launch);
-            g_autofree char *title = stats_title(sets, kernel);
+            g_autofree char *title = kernel_title(kernel, sets->len > 1 ? set->build : NULL);
             limits_check_kernel(limits, title, &metrics, results);
         }
     }

@@ -10,11 +10,6 @@
 
 enum { ANY_PLACE = 1 };
 
-const char *form_name(Form form)
-{
-    return basic_forms[form].name;
-}
-
 static void mask(Piece *piece, uint64_t stand_in)
 {
     piece->shape = piece->exact = stand_in;

@@ -3,8 +3,6 @@
 
 #include "listing/listing.h"
 
-const char *form_name(Form form);
-
 typedef struct {
     const char *text;
     uint32_t number; /* an address or a line number; 0 for the name of a source file */

@@ -57,13 +57,21 @@ static bool begins_with_one(const char *text, const char *const *names)
     return false;
 }
 
+/* It discards the accumulator, which a real one says with RZ or, unoptimised, with a predicate. */
+static bool is_empty_commit(const char *sass)
+{
+    if (strstr(sass, " RZ, gdesc[URZ]"))
+        return true;
+    return strstr(sass, ".64x8x16.F16 ") && strstr(sass, ", !UPT") && !strstr(sass, " RZ, !UPT");
+}
+
 const Makers *makers_of(const char *sass)
 {
     const char *opcode = scan_opcode(sass).start;
     for (const Makers *makers = table; makers < table + G_N_ELEMENTS(table); makers++) {
         if (!begins_with_one(opcode, makers->sass))
             continue;
-        bool is_empty = makers->quality == LINES_ORDERED && strstr(opcode, " RZ, gdesc[URZ]");
+        bool is_empty = makers->quality == LINES_ORDERED && is_empty_commit(opcode);
         return is_empty ? &empty_commit : makers;
     }
     return NULL;

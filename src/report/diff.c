@@ -5,6 +5,7 @@
 #include "report/diffwords.h"
 #include "report/hunks.h"
 #include "report/json.h"
+#include "report/kernelset.h"
 
 static void print_heading(DiffTarget *const sides[SIDE_COUNT])
 {
@@ -16,11 +17,15 @@ static void print_heading(DiffTarget *const sides[SIDE_COUNT])
     putchar('\n');
 }
 
+static const Build *build_of(const ArchDiff *arch_diff)
+{
+    return arch_diff->sides[arch_diff->sides[NEW] ? NEW : OLD]->build;
+}
+
 char *diff_title(const GPtrArray *arch_diffs, const ArchDiff *arch_diff, const KernelDiff *pair)
 {
-    const char *label = kernel_diff_subject(pair)->label;
-    return arch_diffs->len > 1 ? g_strdup_printf("%s (%s)", label, arch_diff->arch)
-                               : g_strdup(label);
+    return kernel_title(kernel_diff_subject(pair),
+                        arch_diffs->len > 1 ? build_of(arch_diff) : NULL);
 }
 
 static void print_summary(const GPtrArray *arch_diffs)
@@ -35,12 +40,13 @@ static void print_summary(const GPtrArray *arch_diffs)
         table_add_column(table, 'r', metric_name(metric));
     table_add_column(table, 'l', "");
     FOR_EACH(const ArchDiff, arch_diff, arch_diffs) {
+        g_autofree char *arch = build_title(build_of(arch_diff));
         FOR_EACH(KernelDiff, pair, arch_diff->kernels) {
             Metrics metrics[SIDE_COUNT] = {metrics_of_side(pair, OLD), metrics_of_side(pair, NEW)};
             g_autofree char *remarks = kernel_diff_remarks(pair);
             table_add(table, INK_PLAIN, "%s", kernel_diff_subject(pair)->label);
             if (has_arch)
-                table_add(table, INK_PLAIN, "%s", arch_diff->arch);
+                table_add(table, INK_PLAIN, "%s", arch);
             table_add(table, verdict_ink(pair->verdict), "%s", verdict_name(pair->verdict));
             table_add_metrics(table, metrics, METRIC_COUNT);
             table_add(table, INK_DIM, "%s", remarks);
@@ -88,14 +94,15 @@ static json_t *json_pair(const ArchDiff *arch_diff, KernelDiff *pair)
         analysis_trim(analysis);
     }
     json_t *file = json_object_get(sides[pair->kernels[NEW] ? NEW : OLD], "file");
-    return json_pack(
-        "{so so sO so ss si si si so so so so so}", "name",
-        json_text(kernel_diff_subject(pair)->name), "arch", json_text(arch_diff->arch), "file",
-        file, "old_name", json_text(pair->kernels[OLD] ? pair->kernels[OLD]->name : NULL),
-        "verdict", verdict_name(pair->verdict), "instructions_added", pair->added,
-        "instructions_removed", pair->removed, "instructions_moved", pair->moved, "reasons",
-        json_words(pair->reasons), "effects", json_words(effects_summary(pair)), "opcodes", opcodes,
-        "old", sides[OLD], "new", sides[NEW]);
+    return json_pack("{so so so sO so ss si si si so so so so so}", "name",
+                     json_text(kernel_diff_subject(pair)->name), "arch", json_text(arch_diff->arch),
+                     "variant", json_text(build_of(arch_diff)->variant), "file", file, "old_name",
+                     json_text(pair->kernels[OLD] ? pair->kernels[OLD]->name : NULL), "verdict",
+                     verdict_name(pair->verdict), "instructions_added", pair->added,
+                     "instructions_removed", pair->removed, "instructions_moved", pair->moved,
+                     "reasons", json_words(pair->reasons), "effects",
+                     json_words(effects_summary(pair)), "opcodes", opcodes, "old", sides[OLD],
+                     "new", sides[NEW]);
 }
 
 static json_t *json_side(const DiffTarget *side)

@@ -52,10 +52,10 @@ static char *differing_flags(const DiffTarget *side, const DiffTarget *other)
 char *heading_describe(const DiffTarget *side, const DiffTarget *other)
 {
     g_autoptr(GPtrArray) architectures = words_new();
-    for (unsigned i = 0; i < side->builds->len; i++)
-        words_add(architectures, ((Build *)side->builds->pdata[i])->listing->arch);
+    FOR_EACH(const Build, build, side->builds)
+        g_ptr_array_add(architectures, build_title(build));
     g_autoptr(GPtrArray) parts = words_new();
-    g_ptr_array_add(parts, words_join(architectures, " "));
+    g_ptr_array_add(parts, words_join(architectures, side->build->variant ? ", " : " "));
     if (side->build->recipe->front_end->compiles_source)
         g_ptr_array_add(parts, recipe_toolkit_name(side->build->recipe));
     g_autofree char *flags = differing_flags(side, other);

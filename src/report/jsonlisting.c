@@ -116,6 +116,7 @@ static void print_kernel(const KernelSet *set, unsigned index, Launch launch, un
 {
     const Kernel *kernel = set->kernels->pdata[index];
     g_autoptr(json_t) summary = json_kernel_at_launch(kernel, launch);
+    json_object_set_new(summary, "variant", json_text(set->build->variant));
     Analysis *analysis = set->analyses->pdata[index];
     json_add_kernel_analysis(summary, analysis, set->build->diagnostics);
     fputs("\n {", stdout);

@@ -17,3 +17,9 @@ void kernel_set_clear(KernelSet *set)
     g_clear_pointer(&set->kernels, g_ptr_array_unref);
     g_clear_pointer(&set->build, build_unref);
 }
+
+char *kernel_title(const Kernel *kernel, const Build *build)
+{
+    g_autofree char *title = build ? build_title(build) : NULL;
+    return title ? g_strdup_printf("%s (%s)", kernel->label, title) : g_strdup(kernel->label);
+}

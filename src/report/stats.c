@@ -6,13 +6,6 @@
 #include "report/analysis.h"
 #include "report/jsonlisting.h"
 
-char *stats_title(const GArray *sets, const Kernel *kernel)
-{
-    if (sets->len == 1)
-        return g_strdup(kernel->label);
-    return g_strdup_printf("%s (%s)", kernel->label, kernel->module->arch);
-}
-
 static void print_reports(const GArray *sets, const KernelSet *set, Launch launch)
 {
     FOR_EACH(Analysis, analysis, set->analyses) {
@@ -26,16 +19,17 @@ static void print_reports(const GArray *sets, const KernelSet *set, Launch launc
         report_occupancy(lines, analysis->kernel, launch);
         report_loops(lines, analysis);
         report_mix(lines, "Mix", &mix);
-        g_autofree char *title = stats_title(sets, analysis->kernel);
+        g_autofree char *title = kernel_title(analysis->kernel, sets->len > 1 ? set->build : NULL);
         print_report(title, lines);
         analysis_trim(analysis);
     }
 }
 
-static void add_row(Table *table, const Kernel *kernel, Launch launch)
+static void add_row(Table *table, const Build *build, const Kernel *kernel, Launch launch)
 {
+    g_autofree char *arch = build_title(build);
     table_add(table, INK_PLAIN, "%s", kernel->label);
-    table_add(table, INK_PLAIN, "%s", kernel->module->arch);
+    table_add(table, INK_PLAIN, "%s", arch);
     Metrics metrics = metrics_at_launch(kernel, launch);
     Metric metric;
     for (unsigned i = 1; metric_at(IN_STATS, i, &metric); i++) {
@@ -63,7 +57,7 @@ static void print_table(const GArray *sets, Launch launch)
     bool lacks_size = false;
     FOR_EACH_VALUE(const KernelSet, set, sets) {
         FOR_EACH(const Kernel, kernel, set->kernels) {
-            add_row(table, kernel, launch);
+            add_row(table, set->build, kernel, launch);
             lacks_size |= kernel->is_entry && launch_lacks_shared_size(kernel, launch);
         }
     }

@@ -6,5 +6,3 @@
 
 /* Of an array of KernelSet. JSON and explanations need them analysed. */
 void print_stats(const GArray *sets, const ReportOptions *options);
-/* A kernel's label, with its architecture where there are several sets. */
-char *stats_title(const GArray *sets, const Kernel *kernel);

@@ -105,7 +105,8 @@ static void account_for(Walk *walk, const CubinSymbol *symbol)
         return;
     }
     add_callee(kernel, g_hash_table_lookup(walk->functions, symbol->name));
-    if (!walk->cubin->is_relocatable)
+    /* With -ewp, code that is otherwise final still calls what is linked in later. */
+    if (symbol->section && !walk->cubin->is_relocatable)
         return;
     doubt_all_but_spills(kernel);
     kernel->resources[RESOURCE_REGISTERS] =

@@ -23,15 +23,23 @@ static GPtrArray *declared_names(const Ptx *ptx)
     return names;
 }
 
+/* An address can also be a mere number: a kernel with no shared memory of its own then uses the
+ * dynamic. */
 static bool ptx_uses(const Kernel *kernel, const GPtrArray *names)
 {
-    if (!names->len)
-        return false;
+    const Ptx *ptx = kernel->module->ptx;
+    bool has_none = kernel->is_entry && !kernel->resources[RESOURCE_SHARED_BYTES] &&
+                    kernel->bounds[RESOURCE_SHARED_BYTES] == EXACTLY;
     g_autoptr(GArray) numbers = kernel_ptx_lines(kernel);
-    FOR_EACH_VALUE(const uint32_t, number, numbers)
+    FOR_EACH_VALUE(const uint32_t, number, numbers) {
+        const char *text = ptx_line(ptx, *number)->text;
+        if (has_none && strstr(text, ".shared") && strchr(text, '[') &&
+            has_modifier(text, ".shared .shared::cta .shared::cluster"))
+            return true;
         FOR_EACH(const char, name, names)
-            if (ptx_line_mentions(kernel->module->ptx, *number, name))
+            if (ptx_line_mentions(ptx, *number, name))
                 return true;
+    }
     return false;
 }
 
@@ -63,7 +71,8 @@ static bool code_may_use(const Kernel *kernel, bool is_ruled_out)
 {
     const CubinSection *shared =
         cubin_section(kernel->module->cubin, ".nv.shared.", kernel->symbol);
-    if (is_ruled_out || !shared || shared->alignment < DYNAMIC_ALIGNMENT)
+    bool has_static = kernel->resources[RESOURCE_SHARED_BYTES] > 0;
+    if ((is_ruled_out && has_static) || !shared || shared->alignment < DYNAMIC_ALIGNMENT)
         return false;
     return !kernel->length || accesses_shared(kernel);
 }
