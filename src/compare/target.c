@@ -51,7 +51,8 @@ static bool check_build(const Build *build, const char *title, GError **error)
     g_autofree char *line = cause ? diagnostic_format(cause) : NULL;
     if (cause && cause->path)
         return fail(error, "%s does not compile: %s", title, line);
-    if (cause && strstr(cause->message, title))
+    /* That a revision lacks the file is said with the revision's name. */
+    if (cause && !build->file)
         return fail(error, "%s", cause->message);
     if (cause)
         return fail(error, "%s: %s", title, cause->message);
