@@ -97,9 +97,8 @@ char *arch_diffs_find_unmatched(const GPtrArray *arch_diffs, const char *pattern
     g_auto(GStrv) each = g_strsplit(patterns ? patterns : "", "\n", -1);
     for (char **pattern = each; *pattern; pattern++) {
         unsigned count = 0;
-        for (unsigned i = 0; i < arch_diffs->len && !count; i++) {
-            g_autoptr(GPtrArray) kernels =
-                diff_select_kernels(((ArchDiff *)arch_diffs->pdata[i])->diff, *pattern);
+        FOR_EACH(const ArchDiff, arch_diff, arch_diffs) {
+            g_autoptr(GPtrArray) kernels = diff_select_kernels(arch_diff->diff, *pattern);
             count += kernels->len;
         }
         if (!count)

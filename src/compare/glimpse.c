@@ -29,10 +29,7 @@ static bool is_alone(const DiffTarget *side)
 
 bool glimpse_is_provisional(DiffTarget *const sides[SIDE_COUNT])
 {
-    for (int side = OLD; side <= NEW; side++)
-        if (sides[side] && (sides[side]->error || !sides[side]->build))
-            return false;
-    return is_alone(sides[OLD]) || is_alone(sides[NEW]);
+    return diff_targets_are_built(sides) && (is_alone(sides[OLD]) || is_alone(sides[NEW]));
 }
 
 /* In a revision it may have other parameters, or other hashes in its symbol. */

@@ -147,11 +147,6 @@ static void glimpse_row(HistoryRow *row, DiffTarget *const sides[SIDE_COUNT], co
     g_atomic_pointer_set(&row->glimpse, result);
 }
 
-static bool is_built(const DiffTarget *side)
-{
-    return !side || (side->build && !side->error);
-}
-
 static void build_row(HistoryBuild *work, unsigned index, Repository *repository)
 {
     const History *history = work->history;
@@ -165,7 +160,7 @@ static void build_row(HistoryBuild *work, unsigned index, Repository *repository
     if (!g_cancellable_is_cancelled(work->cancel)) {
         if (glimpse_is_provisional(sides))
             glimpse_row(row, sides, work->kernel);
-        else if (!work->kernel || (is_built(sides[OLD]) && is_built(sides[NEW])))
+        else if (!work->kernel || diff_targets_are_built(sides))
             judge_row(row, sides);
         g_mutex_lock(&work->lock);
         work->progress(work->data);

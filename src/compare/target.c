@@ -29,12 +29,11 @@ static char *title_of(const char *revision)
 DiffTarget *diff_target_new(const Request *request, const char *revision, const char *title)
 {
     DiffTarget *target = g_new(DiffTarget, 1);
-    *target = (DiffTarget){.revision = g_strdup(revision),
+    *target = (DiffTarget){.request = request ? request_copy(request) : NULL,
+                           .revision = g_strdup(revision),
                            .title = title ? g_strdup(title) : title_of(revision),
                            .builds = g_ptr_array_new_with_free_func((GDestroyNotify)build_unref),
                            .notes = words_new()};
-    if (request)
-        target->request = request_copy(request);
     return target;
 }
 
@@ -155,10 +154,9 @@ static void add_notes(DiffTarget *target, Revision *revision)
         words_add_printf(target->notes, "in %s the file is %s", target->title,
                          path_for_display(path));
 
-    const Inputs *inputs = target->build->inputs;
     g_autoptr(GString) borrowed = g_string_new("");
     unsigned count = 0;
-    FOR_EACH_VALUE(const Input, input, inputs->all) {
+    FOR_EACH_VALUE(const Input, input, target->build->inputs->all) {
         if (input->kind < INPUT_SYSTEM && revision_borrows(revision, input->path) &&
             count++ < FILES_TO_NAME) {
             g_autofree char *normal = path_normalise(input->path, NULL);
@@ -259,10 +257,10 @@ static void build_side(unsigned side, void *data)
         g_cancellable_cancel(both->cancels[NEW]);
 }
 
-static void drop_shared_notes(GPtrArray *notes, GPtrArray *others)
+static void drop_shared_notes(GPtrArray *notes, const GPtrArray *others)
 {
     for (unsigned i = notes->len; i-- > 0;)
-        if (g_ptr_array_find_with_equal_func(others, notes->pdata[i], g_str_equal, NULL))
+        if (words_contain(others, notes->pdata[i]))
             g_ptr_array_remove_index(notes, i);
 }
 
@@ -275,6 +273,14 @@ void diff_targets_build(DiffTarget *const sides[SIDE_COUNT], GCancellable *cance
     g_cancellable_disconnect(cancel, link);
     if (sides[OLD] && sides[NEW] && !sides[OLD]->error)
         drop_shared_notes(sides[OLD]->notes, sides[NEW]->notes);
+}
+
+bool diff_targets_are_built(DiffTarget *const sides[SIDE_COUNT])
+{
+    for (int side = OLD; side <= NEW; side++)
+        if (sides[side] && (sides[side]->error || !sides[side]->build))
+            return false;
+    return true;
 }
 
 Diff *diff_targets_compare(DiffTarget *const sides[SIDE_COUNT])
@@ -293,8 +299,8 @@ GPtrArray *diff_targets_unseen(DiffTarget *const sides[SIDE_COUNT])
         if (!sides[side] || sides[side]->error)
             continue;
         g_autoptr(GPtrArray) others = architectures_others(sides[side]->build->recipe);
-        for (unsigned i = 0; i < others->len; i++)
-            words_add_once(unseen, others->pdata[i]);
+        FOR_EACH(const char, arch, others)
+            words_add_once(unseen, arch);
     }
     return unseen;
 }

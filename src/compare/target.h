@@ -37,6 +37,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiffTarget, diff_target_free)
 void diff_target_build(DiffTarget *target, Repository *repository, GCancellable *cancel);
 /* Both at the same time. Either may be NULL. */
 void diff_targets_build(DiffTarget *const sides[SIDE_COUNT], GCancellable *cancel);
+/* Whether each that exists has a build without error. */
+bool diff_targets_are_built(DiffTarget *const sides[SIDE_COUNT]);
 /* Of built sides. One that is NULL or has failed counts as having no kernels. */
 Diff *diff_targets_compare(DiffTarget *const sides[SIDE_COUNT]);
 

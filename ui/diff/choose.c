@@ -105,10 +105,8 @@ static void find_toolkits(GPtrArray *items, const Request *request G_GNUC_UNUSED
 
 static void on_choice(Viewer *viewer, const char *value)
 {
-    static const PickerType architectures = {.title = "The old side's architecture",
-                                             .if_empty = "",
-                                             .choose = on_arch,
-                                             .find = find_architectures};
+    static const PickerType architectures = {
+        .title = "The old side's architecture", .choose = on_arch, .find = find_architectures};
     static const PickerType toolkits = {.title = "The old side's toolkit",
                                         .if_empty = "type a folder",
                                         .choose = on_toolkit,
@@ -146,7 +144,6 @@ static void find_revisions(GPtrArray *items, const Request *request, GCancellabl
 void choose_comparison(Viewer *viewer)
 {
     static const PickerType type = {.title = "Compare with",
-                                    .if_empty = "",
                                     .choose = on_choice,
                                     .find = find_revisions,
                                     .typed_label = "this revision or range"};

@@ -48,7 +48,7 @@ static void measure(const GPtrArray *kernels, const Scroll *scroll, int *name_wi
 {
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         widths[metric] = (int)strlen(metric_name(metric)) + 2;
-    for (int row = scroll->top; row < MIN(scroll->count, scroll->top + scroll->height); row++) {
+    for (int row = scroll->top; row < scroll_end(scroll); row++) {
         const KernelDiff *pair = kernels->pdata[row];
         *name_width = MAX(*name_width, text_columns(kernel_diff_subject(pair)->label) + 2);
         for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
@@ -119,13 +119,6 @@ static void paint_side(const Folds *folds, uint32_t index, int side, const char 
         pen_code(pen, line.text, styles, picked, STYLE_PICKED, folds->scroll.left);
 }
 
-static Pen split_in_half(Pen *pen)
-{
-    Pen left = pen_split_left(pen, (pen->end - pen->x) / 2);
-    pen_text(pen, STYLE_BORDER, "│");
-    return left;
-}
-
 static void paint_folds(const Folds *folds, const char *needle, bool has_focus, Rect rect)
 {
     const Scroll *scroll = &folds->scroll;
@@ -138,7 +131,8 @@ static void paint_folds(const Folds *folds, const char *needle, bool has_focus, 
             continue;
         }
         if (!folds->is_unified) {
-            Pen left = split_in_half(&pen);
+            Pen left = pen_split_left(&pen, (pen.end - pen.x) / 2);
+            pen_text(&pen, STYLE_BORDER, "│");
             paint_side(folds, row->row, OLD, needle, &left);
         }
         paint_side(folds, row->row, row->side, needle, &pen);
@@ -224,23 +218,21 @@ static void paint_header(const DiffScreen *screen, Rect rect)
         pen_printf(&pen, STYLE_TEXT, "  (%s)", session->result->built_with);
 }
 
+static void paint_note(Rect *rect, const char *lead, const char *text)
+{
+    Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TEXT);
+    pen_printf(&pen, STYLE_WARNING, " %s%s", lead, text);
+}
+
 static void paint_notes(const DiffResult *result, Rect *rect)
 {
-    if (result->is_provisional) {
-        Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TEXT);
-        pen_text(&pen, STYLE_WARNING,
-                 " provisional: built alone; any other kernels are not judged yet");
-    }
-    if (result->scope) {
-        Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TEXT);
-        pen_printf(&pen, STYLE_WARNING, " Verdicts %s", result->scope);
-    }
-    for (int side = OLD; side <= NEW; side++) {
-        for (unsigned i = 0; result->sides[side] && i < result->sides[side]->notes->len; i++) {
-            Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TEXT);
-            pen_printf(&pen, STYLE_WARNING, " %s", (char *)result->sides[side]->notes->pdata[i]);
-        }
-    }
+    if (result->is_provisional)
+        paint_note(rect, "provisional: ", "built alone; any other kernels are not judged yet");
+    if (result->scope)
+        paint_note(rect, "Verdicts ", result->scope);
+    for (int side = OLD; side <= NEW; side++)
+        for (unsigned i = 0; result->sides[side] && i < result->sides[side]->notes->len; i++)
+            paint_note(rect, "", result->sides[side]->notes->pdata[i]);
 }
 
 static void paint_code(DiffScreen *screen, Rect rect)

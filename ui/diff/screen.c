@@ -171,8 +171,7 @@ static void on_kernel_chosen(Viewer *viewer, const char *name)
 
 static void list_kernels(Viewer *viewer)
 {
-    static const PickerType picker = {
-        .title = "Kernels", .if_empty = "", .choose = on_kernel_chosen};
+    static const PickerType picker = {.title = "Kernels", .choose = on_kernel_chosen};
     const DiffScreen *screen = viewer_top(viewer);
     GPtrArray *items = items_new();
     for (int i = 0; i < screen->list.count; i++) {

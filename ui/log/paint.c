@@ -127,8 +127,7 @@ void log_screen_paint(Layer *layer, Rect rect)
     log->rect = rect;
     log->scroll.height = rect.height;
     scroll_to(&log->scroll, log->scroll.cursor);
-    for (int row = log->scroll.top; row < MIN(log->scroll.count, log->scroll.top + rect.height);
-         row++) {
+    for (int row = log->scroll.top; row < scroll_end(&log->scroll); row++) {
         pen = pen_begin(rect, row - log->scroll.top,
                         row == log->scroll.cursor ? STYLE_CURSOR : STYLE_TEXT);
         paint_row(log, row, trace->pdata[row], &pen);

@@ -54,9 +54,9 @@ static void on_kernel_chosen(Viewer *viewer, const char *name)
     LogScreen *log = viewer_top(viewer);
     log->is_chosen = true;
     g_autoptr(GPtrArray) kernels = history_kernels(log->history);
-    for (unsigned i = 0; i < kernels->len; i++)
-        if (g_str_equal(kernel_step_name(kernels->pdata[i]), name))
-            log_screen_follow(log, kernels->pdata[i]);
+    FOR_EACH(const KernelStep, step, kernels)
+        if (g_str_equal(kernel_step_name(step), name))
+            log_screen_follow(log, step);
 }
 
 static void list_kernels(Viewer *viewer)

@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/task.h"
+#include "base/words.h"
 #include "listing/nearest.h"
 #include "ui/model/links.h"
 #include "ui/model/rows.h"
@@ -40,12 +41,10 @@ void view_free(View *view)
 
 static void show_source(View *view, const char *path, Text *text, int file)
 {
-    char *own_path = g_strdup(path);
     Scroll *scroll = &view->panes[FORM_SOURCE].scroll;
     if (g_strcmp0(view->path, path) != 0)
         scroll->cursor = scroll->top = scroll->left = 0;
-    g_free(view->path);
-    view->path = own_path;
+    set_string(&view->path, path);
     text_ref(text);
     text_unref(view->text);
     view->text = text;

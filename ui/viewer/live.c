@@ -57,15 +57,6 @@ static void append_inputs(Inputs *inputs, const Inputs *more)
     }
 }
 
-static Inputs *inputs_to_watch(const BuildTask *task, const Build *build)
-{
-    Inputs *inputs = inputs_new();
-    append_inputs(inputs, build->inputs);
-    append_inputs(inputs, build->settings);
-    append_inputs(inputs, task->settings);
-    return inputs;
-}
-
 static void take_build(BuildTask *task)
 {
     Live *live = task->live;
@@ -166,8 +157,12 @@ static void run_build(void *data, GCancellable *cancel)
     g_autoptr(Build) build = build_run(&job);
     if (!build)
         return;
+    Inputs *watched = inputs_new();
+    append_inputs(watched, build->inputs);
+    append_inputs(watched, build->settings);
+    append_inputs(watched, task->settings);
     post(task, (BuildTask){.build = build_ref(build),
-                           .inputs = inputs_to_watch(task, build),
+                           .inputs = watched,
                            .changes = compare(task, build->listing)});
     build_settle(&job, build);
 }
@@ -190,10 +185,10 @@ static void rebuild(void *data)
                         .settings = settings,
                         .cancel = task_renew(&live->cancel),
                         .request = request_copy(live->request),
-                        .inputs = state->latest ? inputs_ref(state->latest->inputs) : NULL,
-                        .before = state->good ? listing_ref(state->good->listing) : NULL};
-    task->shortcuts = shortcuts_ref(live->shortcuts);
-    task->focus = focus_ref(live->focus);
+                        .shortcuts = shortcuts_ref(live->shortcuts),
+                        .focus = focus_ref(live->focus)};
+    task->inputs = state->latest ? inputs_ref(state->latest->inputs) : NULL;
+    task->before = state->good ? listing_ref(state->good->listing) : NULL;
     live_follow_focus(live);
     state->is_building = true;
     g_clear_pointer(&state->preview, listing_unref);
