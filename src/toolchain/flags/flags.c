@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "toolchain/filetype.h"
 
 #include <string.h>
 
@@ -167,6 +168,12 @@ static void summarise(Flags *flags)
     flags->is_unoptimised = flags->debug && !optimises;
 }
 
+/* A database may name files that are yet to be made, and CMake once joined two commands. */
+static bool is_stray(const char *word)
+{
+    return !is_input_name(word) && !is_source_name(word) && !g_str_equal(word, "&&");
+}
+
 static bool take_flag(Flags *flags, Flag **taken, const FlagSource *source, GError **error)
 {
     Flag *flag = *taken;
@@ -184,10 +191,17 @@ static bool take_flag(Flags *flags, Flag **taken, const FlagSource *source, GErr
     if (flag->role == ROLE_INPUT)
         flag->value = path_resolve(flag->words[0], source->directory);
     /* Only a whole program needs it, so nothing else would tell of the mistake. */
-    if (flag->role == ROLE_INPUT && !source->is_recorded &&
-        !g_file_test(flag->value, G_FILE_TEST_EXISTS))
+    bool is_missing = flag->role == ROLE_INPUT && !g_file_test(flag->value, G_FILE_TEST_EXISTS);
+    if (is_missing && !source->is_recorded)
         words_add_printf(flags->notes, "%s is among the flags, but there is no such file",
                          flag->words[0]);
+    if (is_missing && source->is_recorded && is_stray(flag->words[0])) {
+        words_add_printf(
+            flags->notes,
+            "leaving out '%s' of the database's command: it is neither a flag nor a file",
+            flag->words[0]);
+        return true;
+    }
     g_ptr_array_add(flags->all, g_steal_pointer(taken));
     return true;
 }

@@ -4,6 +4,7 @@
 #include "base/jsontext.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "toolchain/flags/flagfile.h"
 #include "toolchain/project/project.h"
 #include "toolchain/project/relocate.h"
 
@@ -60,6 +61,7 @@ static void entry_free(void *pointer)
     g_free(entry->output);
     g_free(entry->compiler);
     g_strfreev(entry->flags);
+    g_strfreev(entry->variables);
     g_free(entry->made_at);
     g_free(entry);
 }
@@ -88,9 +90,32 @@ static char **words_of(const json_t *object, GError **error)
     return NULL;
 }
 
+static char **variables_among(char **words, char **end)
+{
+    char **variables = g_new0(char *, 1);
+    for (; words < end; words++) {
+        g_autofree char *name =
+            g_strndup(*words, strspn(*words, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"));
+        const char *rest = *words + strlen(name);
+        if (*name && *rest == '=')
+            variables = g_environ_setenv(variables, name, rest + 1, TRUE);
+    }
+    return variables;
+}
+
+/* As flags of the entry, they are judged and moved like its others. */
+static bool add_variable(GPtrArray *flags, const Entry *entry, const char *name, GError **error)
+{
+    const char *value =
+        entry->driver == DRIVER_CLANG ? NULL : g_environ_getenv(entry->variables, name);
+    g_auto(GStrv) words = split_nvcc_variable(value ? value : "", error);
+    words_add_all(flags, words);
+    return words != NULL;
+}
+
 /* What comes before the compiler is a launcher, such as ccache, and is never run. Nor is a
  * compiler that is not known here: its flags start at the first flag. */
-static void split_command(Entry *entry, char **words)
+static bool split_command(Entry *entry, char **words, GError **error)
 {
     char **compiler = words;
     while (*compiler && driver_of(*compiler) == DRIVER_UNKNOWN)
@@ -102,10 +127,19 @@ static void split_command(Entry *entry, char **words)
             flags++;
     else
         entry->compiler = g_strdup(*compiler);
-    entry->flags = driver_translate(entry->driver, flags);
+    g_auto(GStrv) translated = driver_translate(entry->driver, flags);
+    entry->variables = variables_among(words, flags);
     while (*flags && !g_str_equal(*flags, "-o"))
         flags++;
     entry->output = g_strdup(*flags && flags[1] ? flags[1] : "");
+    g_autoptr(GPtrArray) all = words_new();
+    if (!add_variable(all, entry, "NVCC_PREPEND_FLAGS", error))
+        return false;
+    words_add_all(all, translated);
+    if (!add_variable(all, entry, "NVCC_APPEND_FLAGS", error))
+        return false;
+    entry->flags = words_to_strv(all);
+    return true;
 }
 
 static bool is_for(const Entry *entry, const char *real_file)
@@ -139,9 +173,8 @@ static bool add_entry(GPtrArray *entries, const Database *database, const char *
         return true;
     g_autoptr(GError) refusal = NULL;
     g_auto(GStrv) words = words_of(object, &refusal);
-    if (refusal)
+    if (!words || !split_command(entry, words, &refusal))
         return fail_at(database, start, error, refusal->message);
-    split_command(entry, words);
     if (!g_str_has_suffix(file, ".cu") && !driver_compiles_cuda(entry->driver, words))
         return true;
     if (project)

@@ -8,9 +8,10 @@ typedef struct {
     char *file, *directory; /* absolute */
     char *output;           /* as written; may be "" */
     Driver driver;
-    char *compiler; /* as written; NULL unless it is nvcc, clang or nvc++ */
-    char **flags;   /* without launchers and the compiler; a wrapper's are turned into nvcc's */
-    char *made_at;  /* where the database takes the project to be, if that is not where it is */
+    char *compiler;   /* as written; NULL unless it is nvcc, clang or nvc++ */
+    char **flags;     /* without launchers and the compiler; a wrapper's are turned into nvcc's */
+    char **variables; /* NAME=VALUE, as set before the compiler */
+    char *made_at;    /* where the database takes the project to be, if that is not where it is */
 } Entry;
 
 typedef struct {

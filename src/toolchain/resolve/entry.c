@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* Those that are among the entry's flags, and those that cannot change the code. */
+#define SETTLED_VARIABLES "^(NVCC_(PRE|AP)PEND_FLAGS|S?CCACHE_\\w+|LANG|LC_\\w+|TMPDIR|PWD)="
+
 char *entry_compiler(const Entry *entry)
 {
     if (!entry || !entry->compiler)
@@ -35,6 +38,12 @@ static void note_entry(Recipe *recipe, const Unit *unit, const Entry *entry)
                          "%s names a wrapper, which is not run; nvcc gets the flags "
                          "that the usual one hands on",
                          database);
+    for (char **variable = entry->variables; *variable; variable++)
+        if (!g_regex_match_simple(SETTLED_VARIABLES, *variable, G_REGEX_RAW, 0))
+            words_add_printf(recipe->notes,
+                             "%s sets %s for the compiler, and cupane does not; set it yourself if "
+                             "the code depends on it",
+                             database, *variable);
 }
 
 const Entry *choose_entry(const Resolver *resolver, const Unit *unit, GError **error)

@@ -50,10 +50,13 @@ static bool add_command_line(const Resolver *resolver, GError **error)
                      error);
 }
 
-/* nvcc would apply these unseen; here they are flags like any other. */
-static bool add_variable(const Resolver *resolver, const char *name, GError **error)
+/* nvcc would apply these unseen; here they are flags like any other. A value that the entry
+ * (optional) sets takes the place of ours. */
+static bool add_variable(const Resolver *resolver, const Entry *entry, const char *name,
+                         GError **error)
 {
-    const char *value = resolver->recipe->clang ? NULL : g_getenv(name);
+    bool is_replaced = entry && g_environ_getenv(entry->variables, name);
+    const char *value = resolver->recipe->clang || is_replaced ? NULL : g_getenv(name);
     g_auto(GStrv) words = split_nvcc_variable(value ? value : "", error);
     if (!words)
         g_prefix_error(error, "%s: ", name);
@@ -120,7 +123,7 @@ static bool add_source_flags(const Resolver *resolver, const Entry *entry, GErro
 {
     const Recipe *recipe = resolver->recipe;
     const Project *project = resolver->project;
-    if (!add_variable(resolver, "NVCC_PREPEND_FLAGS", error))
+    if (!add_variable(resolver, entry, "NVCC_PREPEND_FLAGS", error))
         return false;
     if (recipe->front_end->is_nvcc && !add_group(resolver, FROM_USER, "your settings",
                                                  resolver->request->settings_flags, NULL, error))
@@ -131,7 +134,8 @@ static bool add_source_flags(const Resolver *resolver, const Entry *entry, GErro
     if (project->path && !add_group(resolver, FROM_PROJECT, path_for_display(project->path),
                                     project->flags, project->folder, error))
         return false;
-    return add_command_line(resolver, error) && add_variable(resolver, "NVCC_APPEND_FLAGS", error);
+    return add_command_line(resolver, error) &&
+           add_variable(resolver, entry, "NVCC_APPEND_FLAGS", error);
 }
 
 static bool resolve_source(const Resolver *resolver, GError **error)
@@ -173,9 +177,9 @@ static bool resolve_built(const Resolver *resolver, const char *command, const c
     recipe->can_choose_any_target = g_str_has_suffix(artifact, ".ptx");
     bool is_ptx = !command && recipe->can_choose_any_target;
     return find_tools(resolver, NULL, error) &&
-           (!is_ptx || add_variable(resolver, "NVCC_PREPEND_FLAGS", error)) &&
+           (!is_ptx || add_variable(resolver, NULL, "NVCC_PREPEND_FLAGS", error)) &&
            add_command_line(resolver, error) &&
-           (!is_ptx || add_variable(resolver, "NVCC_APPEND_FLAGS", error)) &&
+           (!is_ptx || add_variable(resolver, NULL, "NVCC_APPEND_FLAGS", error)) &&
            flags_fit_built(&recipe->flags, artifact, is_ptx, error);
 }
 
