@@ -357,6 +357,7 @@ tests_unit_unit_SOURCES = \
 	tests/unit/alone.c \
 	tests/unit/analysis.c \
 	tests/unit/base.c \
+	tests/unit/database.c \
 	tests/unit/diff.c \
 	tests/unit/findings.c \
 	tests/unit/forecast.c \
@@ -386,6 +387,7 @@ script_tests = \
 	tests/cli/changes.test \
 	tests/cli/commands.test \
 	tests/cli/coverage.test \
+	tests/cli/database.test \
 	tests/cli/diagnostics.test \
 	tests/cli/diff.test \
 	tests/cli/faults.test \

@@ -8,9 +8,6 @@
 typedef enum {
     ERROR_OTHER,
     ERROR_NO_ROOM, /* a disk or a quota is full */
-    ERROR_NO_REPOSITORY,
-    ERROR_UNSAFE_REPOSITORY, /* git refuses it, as it belongs to another user */
-    ERROR_UNKNOWN_REVISION,
 } ErrorCode;
 
 /* Sets a message meant for the user: the cause and, where there is one, the remedy.

@@ -15,11 +15,10 @@ static bool is_harmless_word(const char *word, const Tool *tool)
 }
 
 /* nvcc and a shell both take quotes away, and they split at commas and spaces or not at all. So
- * every piece that could come of it must be harmless. */
-static bool is_harmless_list(const char *list, const Tool *tool)
+ * every piece that could come of it must be harmless. Returns those that are not. */
+static GPtrArray *risky_pieces(const char *list, const Tool *tool)
 {
-    if (!tool->harmless)
-        return false;
+    GPtrArray *risky = words_new();
     g_auto(GStrv) unquoted = g_strsplit_set(list, "\"'\\", -1);
     g_autofree char *plain = g_strjoinv("", unquoted);
     g_auto(GStrv) words = g_strsplit(plain, " ", -1);
@@ -30,11 +29,17 @@ static bool is_harmless_list(const char *list, const Tool *tool)
             reader = inner ? inner : reader;
             g_autofree char *piece = g_strndup(at, strcspn(at, ","));
             if (*piece && !is_harmless_word(piece, reader))
-                return false;
+                words_add_once(risky, piece);
             at += strlen(piece);
         }
     }
-    return true;
+    return risky;
+}
+
+static bool is_harmless_list(const char *list, const Tool *tool)
+{
+    g_autoptr(GPtrArray) risky = risky_pieces(list, tool);
+    return tool->harmless && !risky->len;
 }
 
 /* nvcc puts a path or a macro in quotes. A doubled or a last backslash undoes them, and an item
@@ -135,6 +140,19 @@ static bool is_risky(const Risks *risks, const Flag *flag, const char *directory
     return !is_harmless(flag) || (risks->items->len && may_be_a_value(flag));
 }
 
+static void add_flag(Risks *risks, const Flag *flag)
+{
+    g_autofree char *item = words_quote(flag->words);
+    words_add(risks->items, item);
+    bool is_forwarded = flag->role == ROLE_FORWARD;
+    const char *list = is_forwarded ? flag->value : flag->words[0];
+    g_autoptr(GPtrArray) risky =
+        risky_pieces(list, tool_named(is_forwarded ? flag->name : HOST_COMPILER));
+    g_autofree char *causes = words_join(risky, " ");
+    if (risky->len && strpbrk(list, ", ") && (is_forwarded || !flag->name))
+        g_hash_table_insert(risks->causes, g_strdup(item), g_strdup(causes));
+}
+
 bool risks_add_flags(Risks *risks, char **flags, bool are_typed, const FlagFiles *files,
                      GError **error)
 {
@@ -149,7 +167,7 @@ bool risks_add_flags(Risks *risks, char **flags, bool are_typed, const FlagFiles
         } else if (flag_is(flag, "--cuda-path")) {
             risks_add_compiler(risks, flag->value);
         } else if (is_risky(risks, flag, files->directory)) {
-            g_ptr_array_add(risks->items, words_quote(flag->words));
+            add_flag(risks, flag);
         }
         const char *joined = after_prefix(flag->words[0], "--config=");
         if (joined)
@@ -158,4 +176,28 @@ bool risks_add_flags(Risks *risks, char **flags, bool are_typed, const FlagFiles
             add_configuration(risks, ((Flag *)parsed->pdata[i + 1])->words[0], files, 0);
     }
     return parsed != NULL;
+}
+
+GPtrArray *risks_describe(const Risks *risks)
+{
+    GPtrArray *shown = words_new();
+    FOR_EACH(const char, item, risks->items) {
+        const char *causes = g_hash_table_lookup(risks->causes, item);
+        if (causes)
+            words_add_printf(shown, "%s (because of %s)", item, causes);
+        else
+            words_add(shown, item);
+    }
+    return shown;
+}
+
+Risks risks_begin(const char *source)
+{
+    return (Risks){.items = words_new(), .causes = string_table_new(g_free), .source = source};
+}
+
+void risks_clear(Risks *risks)
+{
+    g_ptr_array_unref(risks->items);
+    g_hash_table_unref(risks->causes);
 }

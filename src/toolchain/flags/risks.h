@@ -4,9 +4,17 @@
 #include "toolchain/flags/flagfile.h"
 
 typedef struct {
-    GPtrArray *items;   /* as the user is shown them, and as agreements record them */
+    GPtrArray *items;   /* as they were written */
+    GHashTable *causes; /* an item that is a list -> the flags in it that are to blame */
     const char *source; /* the file in view: programs around it are not installed ones */
 } Risks;
+
+Risks risks_begin(const char *source);
+void risks_clear(Risks *risks);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Risks, risks_clear)
+
+/* The items as the user is shown them: a list of flags is followed by those that are to blame. */
+GPtrArray *risks_describe(const Risks *risks);
 
 /* Adds a compiler or a toolkit's folder, unless it is NULL or installed. */
 void risks_add_compiler(Risks *risks, const char *compiler);

@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-/* No character that a shell acts on; and no leading @, which makes gcc read a file of flags. */
-#define TEXT "[\\w./+=][\\w./+=:@%-]*"
+/* No character that a shell acts on there; and no leading @, which makes gcc read a file of flags.
+ */
+#define TEXT "[\\w./+=][\\w./+=:@%~-]*"
 #define SETTING "(=" TEXT ")?"
 
 /* gcc takes the beginning of a long flag for the whole. */
@@ -44,6 +45,10 @@ static ToolFlag host_flags[] = {
      "inline)[\\w=-]*|"
      "-f(align|abi-version|cf-protection|template-|constexpr-|max-errors|error-limit)[\\w=-]*|"
      "-f(sanitize(-recover)?|tls-model|trivial-auto-var-init|excess-precision)=[\\w-]+|"
+     "-f(standalone-debug|limit-debug-info|debug-types-section|debug-info-for-profiling)|"
+     "-f(var-tracking(-assignments)?|eliminate-unused-debug-(types|symbols))|"
+     /* gcc reads a file of specs, which can run programs, from any other root. */
+     "--sysroot=/|"
      "-fdiagnostics-(color|show-|urls)[\\w=-]*|"
      "-f((file|debug|macro)-prefix-map|random-seed)=" TEXT},
     {0}};
@@ -97,6 +102,7 @@ static ToolFlag cicc_files[] = {
     {WRITES_FILE, VALUE, "--device-time-trace|--(gen_c|gen_device|stub|module_id)_file_name"},
     {0}};
 
+static ToolFlag cicc_flags[] = {{HARMLESS, SWITCH, "-O[0-3]|-w"}, {0}};
 static ToolFlag cudafe_flags[] = {
     {HARMLESS, SWITCH, "\\w+|--(diag_\\w+(=\\w+)?|display_error_number|promote_warnings)"}, {0}};
 static ToolFlag fatbin_flags[] = {{HARMLESS, SWITCH, "--?compress[\\w=-]*"}, {0}};
@@ -125,7 +131,7 @@ static const Tool tools[] = {
     {"-Xnvlink", nvidia_files, linker_flags, .is_list = true},
     {"-Xfatbin", nvidia_files, fatbin_flags, .is_list = true},
     {"-Xcuda-fatbinary", nvidia_files, fatbin_flags},
-    {"-Xcicc", cicc_files, .is_list = true},
+    {"-Xcicc", cicc_files, cicc_flags, .is_list = true},
     {"-Xcudafe", cicc_files, cudafe_flags, .is_list = true},
     {"-Xarchive", archiver_files, .is_list = true, .reads_at = true},
     {DRIVER_ITSELF, NULL, driver_flags},
