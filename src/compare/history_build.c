@@ -47,6 +47,7 @@ static void build_version(HistoryBuild *work, void *version, DiffTarget **side,
         return;
     }
     DiffTarget *target = *side;
+    g_assert(target);
     target->only_kernel = work->kernel ? work->kernel->symbol : NULL;
     g_hash_table_add(work->busy, version);
     g_mutex_unlock(&work->lock);
