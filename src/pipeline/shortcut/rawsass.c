@@ -49,11 +49,8 @@ void raw_sass_free(RawSass *known)
 static bool has_attribute(const Cubin *cubin, const char *symbol, uint8_t code)
 {
     const CubinSection *info = cubin_section(cubin, ".nv.info.", symbol);
-    CubinAttribute attribute;
-    for (size_t offset = 0; cubin_next_attribute(info, &offset, &attribute);)
-        if (attribute.code == code)
-            return true;
-    return false;
+    CubinAttribute attribute = {0};
+    return cubin_find_attribute(info, code, &attribute);
 }
 
 /* NULL unless it is code, and not left out. */
