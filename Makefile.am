@@ -390,6 +390,7 @@ script_tests = \
 	tests/cli/database.test \
 	tests/cli/diagnostics.test \
 	tests/cli/diff.test \
+	tests/cli/export.test \
 	tests/cli/faults.test \
 	tests/cli/figures.test \
 	tests/cli/flags.test \

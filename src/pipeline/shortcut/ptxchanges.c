@@ -79,6 +79,18 @@ static void note_declaration(const Comparison *comparison, const char *line)
     }
 }
 
+/* In a unit of templates alone, the names of internal variables hold the compiler's process id. A
+ * function that uses such a name counts as changed. */
+static bool is_same_declaration(const char *before, const char *after)
+{
+    static const char pattern[] = "^(\\.global [^=]* )_ZN[0-9]+_INTERNAL_\\w+(\\[[0-9]+\\];)\n"
+                                  "\\1_ZN[0-9]+_INTERNAL_\\w+\\2$";
+    if (g_str_equal(before, after))
+        return true;
+    g_autofree char *both = g_strconcat(before, "\n", after, NULL);
+    return g_regex_match_simple(pattern, both, G_REGEX_RAW, 0);
+}
+
 static bool has_same_declarations(const Comparison *comparison)
 {
     g_autoptr(GPtrArray) before = module_lines(comparison->before);
@@ -86,8 +98,9 @@ static bool has_same_declarations(const Comparison *comparison)
     if (before->len != after->len)
         return false;
     for (unsigned i = 0; i < before->len; i++) {
-        if (!g_str_equal(before->pdata[i], after->pdata[i]))
+        if (!is_same_declaration(before->pdata[i], after->pdata[i]))
             return false;
+        note_declaration(comparison, before->pdata[i]);
         note_declaration(comparison, after->pdata[i]);
     }
     return true;

@@ -19,8 +19,10 @@ enum { LEAST_PTX_BYTES = 32 * 1024, LIST_LIMIT = 120 * 1024 };
 static const char *assembler_log(GBytes *log)
 {
     const char *text = bytes_text(log);
-    const char *first = after_prefix(text, "ptxas ") ? text : strstr(text, "\nptxas ");
-    return first ? first + (first != text) : text + strlen(text);
+    if (g_str_has_prefix(text, "ptxas "))
+        return text;
+    const char *first = strstr(text, "\nptxas ");
+    return first ? first + 1 : "";
 }
 
 /* Anything else may name a line, or depend on the rest of the module. */
