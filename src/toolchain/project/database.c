@@ -173,7 +173,9 @@ static bool add_entry(GPtrArray *entries, const Database *database, const char *
         return true;
     g_autoptr(GError) refusal = NULL;
     g_auto(GStrv) words = words_of(object, &refusal);
-    if (!words || !split_command(entry, words, &refusal))
+    if (words)
+        split_command(entry, words, &refusal);
+    if (refusal)
         return fail_at(database, start, error, refusal->message);
     if (!g_str_has_suffix(file, ".cu") && !driver_compiles_cuda(entry->driver, words))
         return true;
