@@ -101,8 +101,8 @@ TEST(ncu_may_put_a_descriptor_elsewhere)
             " .section .text.k,\n /*0000*/ UTMALDG.2D [UR48], [UR6], desc[UR60];\n")};
     g_autoptr(Listing) listing = listing_from(&products);
     g_autoptr(Profile) profile =
-        profile_read("\"Kernel Name\",\"k\"\n\"Address\",\"Source\",\"# Samples\"\n"
-                     "\"0x100\",\"  UTMALDG.2D desc[UR60], [UR48], [UR6]\",\"1,024\"\n",
+        profile_read("\"Kernel Name\",\"k\"\n\"Address\",\"Source\",\"# Samples\",\"stall_wait\"\n"
+                     "\"0x100\",\"  UTMALDG.2D desc[UR60], [UR48], [UR6]\",\"1,024\",\"0\"\n",
                      NULL);
     g_autoptr(Heat) heat = heat_new(profile, listing, listing_kernel(listing, 0));
     assert_int_equal(heat->state, HEAT_FITS);

@@ -157,7 +157,7 @@ static bool parse(char **words, unsigned depth, void *data, GError **error)
         follows_unknown = is_unknown && !strchr(*words, '=');
         words += count;
         Syntax syntax = flag->name ? SYNTAX_NVIDIA : SYNTAX_GNU;
-        if (flag->role == ROLE_FLAG_FILE && !*flag->value)
+        if (flag->role == ROLE_FLAG_FILE && !(flag->value && *flag->value))
             ok = fail(error, "the compiler flag %s needs a file", flag->words[0]);
         else if (flag->role == ROLE_FLAG_FILE)
             ok = flag_files_visit(parser->files, flag->value, syntax, depth, parse, data, error);
