@@ -232,7 +232,7 @@ static void add_notes(GArray *findings, const Analysis *analysis, const GPtrArra
     for (unsigned i = 0; diagnostics && i < diagnostics->len; i++) {
         const Diagnostic *diagnostic = diagnostics->pdata[i];
         bool is_about_kernel = g_strcmp0(diagnostic->symbol, kernel->symbol) == 0;
-        if (!is_about_kernel || !strstr(diagnostic->message, "Performance Loss"))
+        if (!is_about_kernel || diagnostic->code != DIAGNOSTIC_SLOW_CODE)
             continue;
         FrameId frame = kernel_first_frame(kernel, analysis->listing->sources);
         Finding note = {

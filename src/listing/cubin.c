@@ -61,9 +61,10 @@ static void read_symbols(Cubin *cubin, Elf_Data *data, const GElf_Shdr *header)
     GElf_Sym entry;
     for (int i = 0; gelf_getsym(data, i, &entry); i++) {
         const char *name = elf_strptr(cubin->elf, header->sh_link, entry.st_name);
+        name = name ? name : "";
         int type = GELF_ST_TYPE(entry.st_info);
         CubinSymbol symbol = {
-            .name = name ? name : "",
+            .name = name,
             .section = entry.st_shndx < cubin->sections->len ? entry.st_shndx : 0,
             .value = entry.st_value,
             .size = entry.st_size,

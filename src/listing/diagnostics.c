@@ -187,6 +187,8 @@ static void read_line(Reader *reader, const char *line)
 /* From a compiler's words. */
 static DiagnosticCode code_of(const char *message)
 {
+    if (strstr(message, "Performance Loss"))
+        return DIAGNOSTIC_SLOW_CODE;
     if (blames_room(message))
         return DIAGNOSTIC_NO_ROOM;
     return strstr(message, "memory") ? DIAGNOSTIC_NO_MEMORY : DIAGNOSTIC_OTHER;

@@ -13,7 +13,8 @@ typedef enum {
     DIAGNOSTIC_OTHER,
     DIAGNOSTIC_NO_SASS,
     DIAGNOSTIC_NO_ROOM,
-    DIAGNOSTIC_NO_MEMORY
+    DIAGNOSTIC_NO_MEMORY,
+    DIAGNOSTIC_SLOW_CODE,
 } DiagnosticCode;
 
 typedef struct {

@@ -198,9 +198,10 @@ char **names_tell_apart(const char *const *symbols, unsigned count)
 char *names_join(const GPtrArray *names, unsigned most)
 {
     GString *list = g_string_new("");
-    for (unsigned i = 0; i < names->len && i <= most; i++)
-        g_string_append_printf(list, "%s%s", i ? ", " : "",
-                               i < most ? (char *)names->pdata[i] : "...");
+    for (unsigned i = 0; i < MIN(names->len, most); i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "", (char *)names->pdata[i]);
+    if (names->len > most)
+        g_string_append(list, ", ...");
     return g_string_free(list, FALSE);
 }
 

@@ -43,12 +43,11 @@ static bool ptx_uses(const Kernel *kernel, const GPtrArray *names)
     return false;
 }
 
-static bool accesses_shared(const Kernel *kernel)
+static bool has_instruction(const Kernel *kernel, const char *opcodes, const char *operand)
 {
     for (uint32_t i = 0; i < kernel->length; i++) {
         const char *text = kernel_instruction(kernel, i)->text;
-        if (opcode_in(text, "LDS STS ATOMS LDSM STSM LDGSTS UBLKCP UTMALDG UTMASTG") ||
-            strstr(text, "SR_SWIN"))
+        if (opcode_in(text, opcodes) || (operand && strstr(text, operand)))
             return true;
     }
     return false;
@@ -71,10 +70,14 @@ static bool code_may_use(const Kernel *kernel, bool is_ruled_out)
 {
     const CubinSection *shared =
         cubin_section(kernel->module->cubin, ".nv.shared.", kernel->symbol);
-    bool has_static = kernel->resources[RESOURCE_SHARED_BYTES] > 0;
-    if ((is_ruled_out && has_static) || !shared || shared->alignment < DYNAMIC_ALIGNMENT)
+    const char *accesses = "LDS STS ATOMS LDSM STSM LDGSTS UBLKCP UTMALDG UTMASTG";
+    /* After QSPC, an access is only one case of a generic one. */
+    if (kernel->is_entry && !kernel->resources[RESOURCE_SHARED_BYTES] &&
+        has_instruction(kernel, accesses, NULL) && !has_instruction(kernel, "QSPC", NULL))
+        return true;
+    if (is_ruled_out || !shared || shared->alignment < DYNAMIC_ALIGNMENT)
         return false;
-    return !kernel->length || accesses_shared(kernel);
+    return !kernel->length || has_instruction(kernel, accesses, "SR_SWIN");
 }
 
 /* Shared variables that are not the kernel's own get their room from the linker. */
