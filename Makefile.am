@@ -149,18 +149,15 @@ libcore_a_SOURCES = \
 	src/pipeline/frontend/remote/bundle.c src/pipeline/frontend/remote/bundle.h \
 	src/pipeline/frontend/remote/remote.c src/pipeline/frontend/remote/remote.h \
 	src/pipeline/frontend/remote/reply.c src/pipeline/frontend/remote/reply.h \
-	src/pipeline/frontend/triton.c src/pipeline/frontend/triton.h \
 	src/pipeline/inputs.c src/pipeline/inputs.h \
 	src/pipeline/job.c src/pipeline/job.h \
 	src/pipeline/link.c src/pipeline/link.h \
 	src/pipeline/preprocess/dependency_scan.c src/pipeline/preprocess/dependency_scan.h \
-	src/pipeline/preprocess/lookups.c src/pipeline/preprocess/lookups.h \
 	src/pipeline/preprocess/marker.c src/pipeline/preprocess/marker.h \
 	src/pipeline/preprocess/mirror.c src/pipeline/preprocess/mirror.h \
 	src/pipeline/preprocess/preprocess.c src/pipeline/preprocess/preprocess.h \
 	src/pipeline/preprocess/preprocessed.h \
 	src/pipeline/preprocess/searchpath.c src/pipeline/preprocess/searchpath.h \
-	src/pipeline/providers.c src/pipeline/providers.h \
 	src/pipeline/readable.c src/pipeline/readable.h \
 	src/pipeline/result.c src/pipeline/result.h \
 	src/pipeline/shortcut/comment_preview.c src/pipeline/shortcut/comment_preview.h \

@@ -134,25 +134,21 @@ static bool visit(const char *path, GArray **includes, void *data)
     return true;
 }
 
-static void find_files(IncludeHash *hasher, Revision *revision, const char *unit)
-{
-    g_auto(IncludeWalk) walk = {
-        .visit = visit, .data = hasher, .folders = hasher->folders, .tries_every_folder = true};
-    hasher->revision = revision;
-    g_ptr_array_set_size(hasher->files, 0);
-    include_walk_file(&walk, unit);
-    for (unsigned i = 0; i < hasher->forced->len; i++)
-        include_walk_header(&walk, hasher->forced->pdata[i], "/");
-    include_walk_follow(&walk);
-    hasher->files_hash = hash_files(hasher->files, revision);
-}
-
 uint64_t include_hash_version(IncludeHash *hasher, Revision *revision, const char *unit)
 {
     bool has_new_flags = learn_flags(hasher, revision);
     bool has_same_unit = hasher->files->len && g_str_equal(hasher->files->pdata[0], unit);
     if (has_new_flags || !has_same_unit ||
-        hash_files(hasher->files, revision) != hasher->files_hash)
-        find_files(hasher, revision, unit);
+        hash_files(hasher->files, revision) != hasher->files_hash) {
+        g_auto(IncludeWalk) walk = {
+            .visit = visit, .data = hasher, .folders = hasher->folders, .tries_every_folder = true};
+        hasher->revision = revision;
+        g_ptr_array_set_size(hasher->files, 0);
+        include_walk_file(&walk, unit);
+        for (unsigned i = 0; i < hasher->forced->len; i++)
+            include_walk_header(&walk, hasher->forced->pdata[i], "/");
+        include_walk_follow(&walk);
+        hasher->files_hash = hash_files(hasher->files, revision);
+    }
     return hash_combine(hasher->files_hash, hash_files(hasher->settings, revision));
 }

@@ -30,12 +30,6 @@ static const char *relative_path(Blob blob)
     return path_below(blob.path, blob.repository->root);
 }
 
-static GBytes *run_git(Blob blob, const char *const *arguments, GError **error)
-{
-    const char *commit = g_str_equal(blob.commit, INDEX_REVISION) ? NULL : blob.commit;
-    return repository_run_git(blob.repository, commit, arguments, error);
-}
-
 /* A quick test that spares most repositories any run of git. libgit2 knows today's attributes,
  * the user's own among them; those of the revision are only searched for the words. */
 static bool may_be_converted(Blob blob)
@@ -76,9 +70,9 @@ static void read_attributes(Checkout *checkout, Blob blob)
         words_add_printf(words, "%s/%s", folder, (char *)name->data);
     g_ptr_array_add(words, NULL);
 
-    g_autoptr(GBytes) answer = run_git(blob, (const char *const *)words->pdata, NULL);
-    g_autoptr(GPtrArray) fields = answer ? split_records(answer) : words_new();
-    for (unsigned i = 0; i + FIELD_COUNT <= fields->len; i += FIELD_COUNT) {
+    g_autoptr(GPtrArray) fields =
+        repository_ask_git(blob.repository, blob.commit, (const char *const *)words->pdata, NULL);
+    for (unsigned i = 0; fields && i + FIELD_COUNT <= fields->len; i += FIELD_COUNT) {
         char **field = (char **)fields->pdata + i;
         g_autofree char *path = path_normalise(field[PATH], blob.repository->root);
         if (word_in(field[VALUE], WORDS("unspecified", "unset")) ||
@@ -104,7 +98,7 @@ static const char *filter_of(Checkout *checkout, Blob blob)
 static GPtrArray *filter_commands(const Repository *repository, const char *scope)
 {
     GPtrArray *settings =
-        repository_ask_git(repository,
+        repository_ask_git(repository, NULL,
                            WORDS("config", scope, "--includes", "-z", "--get-regexp",
                                  "^filter\\..*\\.(smudge|process)$"),
                            NULL);
@@ -130,15 +124,6 @@ static bool check_filters(Checkout *checkout, Blob blob, const GPtrArray *comman
                 relative_path(blob), path_for_display(config), list);
 }
 
-static bool defines(const GPtrArray *commands, const char *filter)
-{
-    g_autofree char *prefix = g_strconcat("filter.", filter, ".", NULL);
-    for (unsigned i = 0; i < commands->len; i++)
-        if (g_str_has_prefix(commands->pdata[i], prefix))
-            return true;
-    return false;
-}
-
 static GBytes *convert(Checkout *checkout, Blob blob, const char *filter, GError **error)
 {
     GBytes *text = g_hash_table_lookup(checkout->texts, blob.path);
@@ -147,15 +132,18 @@ static GBytes *convert(Checkout *checkout, Blob blob, const char *filter, GError
     g_autoptr(GPtrArray) commands = filter_commands(blob.repository, "--includes");
     if (!check_filters(checkout, blob, commands, error))
         return NULL;
-    bool is_defined = defines(commands, filter);
+    g_autofree char *section = g_strconcat("filter.", filter, ".", NULL);
+    bool is_defined = false;
+    FOR_EACH(const char, command, commands)
+        is_defined |= g_str_has_prefix(command, section);
     if (*filter && !is_defined && !checkout->warning)
         checkout->warning = g_strdup_printf("%s is stored through the git filter '%s', which your "
                                             "git config does not define, so it is read as stored",
                                             relative_path(blob), filter);
     /* Git would pass off the stored text as the result of a filter that failed. */
-    g_autofree char *required = g_strdup_printf("filter.%s.required=%d", filter, is_defined);
-    text = run_git(
-        blob,
+    g_autofree char *required = g_strdup_printf("%srequired=%d", section, is_defined);
+    text = repository_run_git(
+        blob.repository, blob.commit,
         WORDS("-c", required, "cat-file", "--filters", "--path", relative_path(blob), blob.id),
         error);
     if (text)

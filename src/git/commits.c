@@ -62,7 +62,7 @@ static bool walk_with_program(GPtrArray *commits, const Repository *repository,
     words_add(words, "--");
     g_ptr_array_add(words, NULL);
     g_autoptr(GPtrArray) fields =
-        repository_ask_git(repository, (const char *const *)words->pdata, error);
+        repository_ask_git(repository, NULL, (const char *const *)words->pdata, error);
     g_ptr_array_set_size(commits, 0);
     for (unsigned i = 0; fields && i + FIELD_COUNT <= fields->len; i += FIELD_COUNT) {
         char **field = (char **)fields->pdata + i;

@@ -2,11 +2,7 @@
 
 void git_library_start(void)
 {
-    static gsize is_started;
-    if (g_once_init_enter(&is_started)) {
-        git_libgit2_init();
-        g_once_init_leave(&is_started, 1);
-    }
+    git_libgit2_init();
 }
 
 git_object *git_find(git_repository *handle, const char *revision, git_object_t type)

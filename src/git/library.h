@@ -5,7 +5,7 @@
 
 #include <git2.h>
 
-/* Starts libgit2 on first use, which takes longer than a frame. */
+/* Before any use of libgit2, on any thread. Only the first call takes longer than a frame. */
 void git_library_start(void);
 /* As fail, with libgit2's reason after `what`. */
 bool git_fail(GError **error, const char *what);

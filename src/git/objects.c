@@ -16,25 +16,17 @@ static void add_entry(GHashTable *listing, const char *name, unsigned mode, cons
     g_hash_table_insert(listing, g_strdup(name), entry);
 }
 
-static GHashTable *list_with_library(git_repository *handle, const char *id)
+static GHashTable *list_tree(const Repository *repository, const char *id, GError **error)
 {
-    g_autoptr(git_object) tree = git_find(handle, id, GIT_OBJECT_TREE);
-    if (!tree)
-        return NULL;
-    GHashTable *listing = string_table_new(g_free);
-    for (size_t i = 0; i < git_tree_entrycount((git_tree *)tree); i++) {
+    g_autoptr(git_object) tree = git_find(repository->handle, id, GIT_OBJECT_TREE);
+    g_autoptr(GPtrArray) records =
+        tree ? NULL : repository_ask_git(repository, NULL, WORDS("ls-tree", "-z", id), error);
+    GHashTable *listing = tree || records ? string_table_new(g_free) : NULL;
+    for (size_t i = 0; tree && i < git_tree_entrycount((git_tree *)tree); i++) {
         const git_tree_entry *entry = git_tree_entry_byindex((git_tree *)tree, i);
         add_entry(listing, git_tree_entry_name(entry), git_tree_entry_filemode(entry),
                   git_oid_tostr_s(git_tree_entry_id(entry)), GIT_OID_HEXSZ);
     }
-    return listing;
-}
-
-static GHashTable *list_with_program(const Repository *repository, const char *id, GError **error)
-{
-    g_autoptr(GPtrArray) records =
-        repository_ask_git(repository, WORDS("ls-tree", "-z", id), error);
-    GHashTable *listing = records ? string_table_new(g_free) : NULL;
     for (unsigned i = 0; records && i < records->len; i++) {
         /* "mode type id<tab>name" */
         const char *record = records->pdata[i], *tab = strchr(record, '\t');
@@ -84,7 +76,7 @@ static bool read_index(Repository *repository, GError **error)
         }
     } else {
         g_autoptr(GPtrArray) records =
-            repository_ask_git(repository, WORDS("ls-files", "--stage", "-z"), error);
+            repository_ask_git(repository, NULL, WORDS("ls-files", "--stage", "-z"), error);
         if (!records)
             return false;
         FOR_EACH(const char, record, records) {
@@ -109,8 +101,7 @@ GHashTable *repository_list(Repository *repository, const char *id, GError **err
     GHashTable *listing = g_hash_table_lookup(repository->trees, id);
     if (listing)
         return listing;
-    listing = list_with_library(repository->handle, id);
-    listing = listing ? listing : list_with_program(repository, id, error);
+    listing = list_tree(repository, id, error);
     if (listing)
         g_hash_table_insert(repository->trees, g_strdup(id), listing);
     return listing;

@@ -3,9 +3,6 @@
 
 #include "git/repository.h"
 
-/* In place of a revision or a commit's id. */
-#define INDEX_REVISION ":"
-
 typedef struct {
     git_filemode_t mode;
     char id[]; /* for a folder of the index: INDEX_REVISION and its path */

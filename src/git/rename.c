@@ -50,7 +50,7 @@ char *rename_between(Repository *repository, const char *before, const char *aft
         return found;
     /* libgit2 takes a blob that a partial clone lacks for one that is not similar. */
     g_autoptr(GPtrArray) fields =
-        repository_ask_git(repository,
+        repository_ask_git(repository, NULL,
                            after ? WORDS("diff-tree", "-r", "-z", "-M", "--diff-filter=R",
                                          "--name-status", before, after)
                                  : WORDS("diff-index", "--cached", "-z", "-M", "--diff-filter=R",

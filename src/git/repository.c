@@ -19,21 +19,18 @@ GBytes *repository_run_git(const Repository *repository, const char *commit,
     for (const char *const *name = WORDS("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"); *name;
          name++)
         environment = g_environ_unsetenv(environment, *name);
-    if (commit)
+    if (commit && !g_str_equal(commit, INDEX_REVISION))
         environment = g_environ_setenv(environment, "GIT_ATTR_SOURCE", commit, TRUE);
     Command command = {.words = words, .directory = repository->root, .environment = environment};
     return process_capture(&command, repository->cancel, error);
 }
 
-GPtrArray *repository_ask_git(const Repository *repository, const char *const *arguments,
-                              GError **error)
+GPtrArray *repository_ask_git(const Repository *repository, const char *commit,
+                              const char *const *arguments, GError **error)
 {
-    g_autoptr(GBytes) answer = repository_run_git(repository, NULL, arguments, error);
-    return answer ? split_records(answer) : NULL;
-}
-
-GPtrArray *split_records(GBytes *answer)
-{
+    g_autoptr(GBytes) answer = repository_run_git(repository, commit, arguments, error);
+    if (!answer)
+        return NULL;
     GPtrArray *records = words_new();
     const char *text = bytes_text(answer);
     for (const char *at = text; at < text + g_bytes_get_size(answer); at += strlen(at) + 1)
@@ -52,16 +49,6 @@ static bool git_said(const GError *refusal, const char *words)
 {
     const char *output = refusal->message;
     return strstr(output, words) != NULL;
-}
-
-static char *existing_folder_above(const char *path)
-{
-    char *folder = g_strdup(path);
-    while (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-        g_autofree char *below = folder;
-        folder = g_path_get_dirname(below);
-    }
-    return folder;
 }
 
 static int stop_at_first(const char *name G_GNUC_UNUSED, void *unused G_GNUC_UNUSED)
@@ -83,10 +70,14 @@ static bool has_substitutes(git_repository *handle)
 Repository *repository_open(const char *path, GCancellable *cancel, GError **error)
 {
     g_autoptr(Repository) repository = g_new(Repository, 1);
-    *repository = (Repository){.root = existing_folder_above(path),
+    *repository = (Repository){.root = g_strdup(path),
                                .cancel = cancel,
                                .trees = string_table_new((GDestroyNotify)g_hash_table_unref),
                                .submodules = string_table_new((GDestroyNotify)repository_free)};
+    while (!g_file_test(repository->root, G_FILE_TEST_IS_DIR)) {
+        g_autofree char *below = repository->root;
+        repository->root = g_path_get_dirname(below);
+    }
     git_library_start();
     g_autofree char *root = NULL;
     g_autoptr(GError) refusal = NULL;

@@ -6,6 +6,9 @@
 
 #include "git/library.h"
 
+/* In place of a revision or a commit's id. */
+#define INDEX_REVISION ":"
+
 typedef struct {
     char *root;             /* of the working tree, with links resolved */
     git_repository *handle; /* NULL where only the program will do */
@@ -30,10 +33,9 @@ char *repository_own_file(const Repository *repository, const char *name);
 /* Branches, tags and the stash. */
 GPtrArray *repository_references(Repository *repository);
 
-/* With the attributes of a commit, or for NULL those of the working tree. */
+/* With the attributes of a commit, or for NULL and the index those of the working tree. */
 GBytes *repository_run_git(const Repository *repository, const char *commit,
                            const char *const *arguments, GError **error);
-/* The same in the working tree, split at each NUL. */
-GPtrArray *repository_ask_git(const Repository *repository, const char *const *arguments,
-                              GError **error);
-GPtrArray *split_records(GBytes *answer);
+/* The same, split at each NUL. */
+GPtrArray *repository_ask_git(const Repository *repository, const char *commit,
+                              const char *const *arguments, GError **error);

@@ -13,11 +13,9 @@ typedef enum { FOUND_NOTHING, FOUND_FOLDER, FOUND_BLOB, FOUND_ON_DISK, FOUND_LIN
 
 /* Where a walk down a path has got to. */
 typedef struct {
-    GString *path;          /* so far, with no link in it */
-    Repository *repository; /* that has this place; NULL outside */
-    const char *top;        /* the id of that repository's commit */
-    const char *id;         /* of the tree or blob here; NULL if the revision lacks it */
-    char *link;             /* the target of a link */
+    GString *path; /* so far, with no link in it */
+    Blob at;    /* no repository outside the tree, and no id where the revision lacks the place */
+    char *link; /* the target of a link */
 } Walk;
 
 static void walk_clear(Walk *walk)
@@ -35,7 +33,7 @@ static GError **error_slot(Revision *revision)
 
 static bool has_lost_file(Walk *walk, const char *id, const char *folder, const char *name)
 {
-    GHashTable *listing = repository_list(walk->repository, id, NULL);
+    GHashTable *listing = repository_list(walk->at.repository, id, NULL);
     g_autoptr(GList) keys = listing ? g_hash_table_get_keys(listing) : NULL;
     for (const GList *key = keys; key; key = key->next) {
         const TreeEntry *entry = g_hash_table_lookup(listing, key->data);
@@ -52,9 +50,9 @@ static bool has_lost_file(Walk *walk, const char *id, const char *folder, const 
  * the revision's own. */
 static bool may_borrow(Revision *revision, Walk *walk)
 {
-    const char *relative = path_below(walk->path->str, walk->repository->root);
-    return !repository_find(walk->repository, INDEX_REVISION, relative, error_slot(revision)) &&
-           !has_lost_file(walk, walk->top, walk->repository->root, path_name(relative));
+    const char *relative = path_below(walk->path->str, walk->at.repository->root);
+    return !repository_find(walk->at.repository, INDEX_REVISION, relative, error_slot(revision)) &&
+           !has_lost_file(walk, walk->at.commit, walk->at.repository->root, path_name(relative));
 }
 
 static Found step_on_disk(Revision *revision, Walk *walk)
@@ -63,7 +61,8 @@ static Found step_on_disk(Revision *revision, Walk *walk)
     bool is_link = g_file_test(path, G_FILE_TEST_IS_SYMLINK);
     if (!is_link && g_file_test(path, G_FILE_TEST_IS_DIR))
         return FOUND_FOLDER;
-    if (!g_file_test(path, G_FILE_TEST_EXISTS) || (walk->repository && !may_borrow(revision, walk)))
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) ||
+        (walk->at.repository && !may_borrow(revision, walk)))
         return FOUND_NOTHING;
     walk->link = is_link ? g_file_read_link(path, NULL) : NULL;
     return walk->link ? FOUND_LINK : FOUND_ON_DISK;
@@ -71,7 +70,7 @@ static Found step_on_disk(Revision *revision, Walk *walk)
 
 static Found enter_submodule(Revision *revision, Walk *walk)
 {
-    Repository *submodule = repository_submodule(walk->repository, walk->path->str);
+    Repository *submodule = repository_submodule(walk->at.repository, walk->path->str);
     const char *shown = path_for_display(walk->path->str);
     if (!submodule) {
         g_free(revision->warning);
@@ -79,32 +78,34 @@ static Found enter_submodule(Revision *revision, Walk *walk)
             "the submodule %s is not checked out; try git submodule update --init", shown);
         return FOUND_NOTHING;
     }
-    if (!repository_list(submodule, walk->id, NULL)) {
+    if (!repository_list(submodule, walk->at.id, NULL)) {
         fail(error_slot(revision),
-             "the submodule %s lacks commit %s, which %s uses; fetch it there", shown, walk->id,
+             "the submodule %s lacks commit %s, which %s uses; fetch it there", shown, walk->at.id,
              revision->tree.name);
         return FOUND_NOTHING;
     }
-    walk->repository = submodule;
-    walk->top = walk->id;
+    walk->at.repository = submodule;
+    walk->at.commit = walk->at.id;
     return FOUND_FOLDER;
 }
 
 static Found step(Revision *revision, Walk *walk, const char *name)
 {
     g_string_append(g_string_append_c(walk->path, '/'), name);
+    walk->at.path = walk->path->str;
     if (g_str_equal(walk->path->str, revision->tree.root)) {
-        walk->repository = revision->repository;
-        walk->top = walk->id = revision->id;
+        walk->at.repository = revision->repository;
+        walk->at.commit = walk->at.id = revision->id;
         return FOUND_FOLDER;
     }
     /* The root has no links in it, so the way there needs no looking at. */
     if (path_below(revision->tree.root, walk->path->str))
         return FOUND_FOLDER;
     GHashTable *listing =
-        walk->id ? repository_list(walk->repository, walk->id, error_slot(revision)) : NULL;
+        walk->at.id ? repository_list(walk->at.repository, walk->at.id, error_slot(revision))
+                    : NULL;
     const TreeEntry *entry = listing ? g_hash_table_lookup(listing, name) : NULL;
-    walk->id = entry ? entry->id : NULL;
+    walk->at.id = entry ? entry->id : NULL;
     if (!entry)
         return step_on_disk(revision, walk);
     if (entry->mode == GIT_FILEMODE_COMMIT)
@@ -112,7 +113,7 @@ static Found step(Revision *revision, Walk *walk, const char *name)
     if (entry->mode != GIT_FILEMODE_LINK)
         return entry->mode == GIT_FILEMODE_TREE ? FOUND_FOLDER : FOUND_BLOB;
     g_autoptr(GBytes) target =
-        repository_read_blob(walk->repository, entry->id, error_slot(revision));
+        repository_read_blob(walk->at.repository, entry->id, error_slot(revision));
     walk->link = g_strdup(bytes_text(target));
     return target ? FOUND_LINK : FOUND_NOTHING;
 }
@@ -142,14 +143,6 @@ static Found walk_path(Revision *revision, const char *path, Walk *walk, int lin
     return found;
 }
 
-static Blob blob_at(const Walk *walk)
-{
-    return (Blob){.repository = walk->repository,
-                  .commit = walk->top,
-                  .path = walk->path->str,
-                  .id = walk->id};
-}
-
 static char *stamp(Tree *tree, const char *path)
 {
     Revision *revision = (Revision *)tree;
@@ -157,7 +150,7 @@ static char *stamp(Tree *tree, const char *path)
     g_auto(Walk) walk;
     Found found = walk_path(revision, path, &walk, 0);
     if (found == FOUND_BLOB)
-        return checkout_stamp(&revision->checkout, blob_at(&walk));
+        return checkout_stamp(&revision->checkout, walk.at);
     if (found == FOUND_ON_DISK)
         return file_stamp(walk.path->str, NULL);
     return found == FOUND_FOLDER ? g_strdup(FOLDER_STAMP) : NULL;
@@ -172,7 +165,7 @@ static GBytes *read_file(Tree *tree, const char *path, GError **error)
     if (found == FOUND_ON_DISK)
         return file_read(walk.path->str, SOURCE_SIZE_LIMIT, error);
     GBytes *content = found == FOUND_BLOB
-                          ? checkout_read(&revision->checkout, blob_at(&walk), error_slot(revision))
+                          ? checkout_read(&revision->checkout, walk.at, error_slot(revision))
                           : NULL;
     if (!content)
         fail(error, "cannot read %s in %s", path_for_display(path), tree->name);
@@ -182,13 +175,13 @@ static GBytes *read_file(Tree *tree, const char *path, GError **error)
 bool revision_borrows(Revision *revision, const char *path)
 {
     g_auto(Walk) walk;
-    return walk_path(revision, path, &walk, 0) == FOUND_ON_DISK && walk.repository;
+    return walk_path(revision, path, &walk, 0) == FOUND_ON_DISK && walk.at.repository;
 }
 
 const char *revision_file_id(Revision *revision, const char *path)
 {
     g_auto(Walk) walk;
-    return walk_path(revision, path, &walk, 0) == FOUND_BLOB ? walk.id : NULL;
+    return walk_path(revision, path, &walk, 0) == FOUND_BLOB ? walk.at.id : NULL;
 }
 
 static char *locate(Tree *tree, const char *path)
@@ -216,9 +209,9 @@ static void list(Tree *tree, const char *folder, GPtrArray *names)
     Revision *revision = (Revision *)tree;
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&revision->lock);
     g_auto(Walk) walk;
-    if (walk_path(revision, folder, &walk, 0) != FOUND_FOLDER || !walk.id)
+    if (walk_path(revision, folder, &walk, 0) != FOUND_FOLDER || !walk.at.id)
         return;
-    GHashTable *listing = repository_list(walk.repository, walk.id, NULL);
+    GHashTable *listing = repository_list(walk.at.repository, walk.at.id, NULL);
     g_autofree void **keys = listing ? g_hash_table_get_keys_as_array(listing, NULL) : NULL;
     words_add_all(names, (char *const *)keys);
 }

@@ -57,12 +57,9 @@ GPtrArray *architectures_others(const Recipe *recipe)
 static Request *add_build(Spread *spread, const Request *request, const char *entry,
                           const char *ptx)
 {
-    g_autoptr(GPtrArray) parts = words_new();
-    if (entry)
-        words_add(parts, entry);
-    if (ptx)
-        words_add_printf(parts, "from compute_%s", ptx);
-    g_ptr_array_add(spread->variants, parts->len ? words_join(parts, " ") : NULL);
+    g_autofree char *origin = ptx ? g_strconcat("from compute_", ptx, NULL) : NULL;
+    g_ptr_array_add(spread->variants,
+                    entry ? g_strjoin(" ", entry, origin, NULL) : g_strdup(origin));
     Request *copy = request_copy(request);
     g_ptr_array_add(spread->requests, copy);
     return copy;

@@ -77,10 +77,9 @@ static bool make_recipe(const Job *job, Build *build, GError **error)
     build->is_hopeless = !build->recipe && build->question.kind == ASK_NOTHING;
     build->settings = inputs_new();
     FOR_EACH(const Place, place, snapshot->places) {
-        Input input = {.path = g_strdup(place->path),
-                       .kind = place->is_pattern ? INPUT_PATTERN : INPUT_STAMPED,
-                       .stamp = g_strdup(place->stamp)};
-        g_array_append_val(build->settings->all, input);
+        InputKind kind = place->is_pattern ? INPUT_PATTERN : INPUT_STAMPED;
+        inputs_add_copy(build->settings,
+                        &(Input){.path = place->path, .kind = kind, .stamp = place->stamp});
     }
     return build->recipe != NULL;
 }

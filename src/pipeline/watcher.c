@@ -107,18 +107,9 @@ static void poll_files(Watcher *watcher, int budget_ms)
         notify(watcher);
 }
 
-/* Folders, because a watch on a file dies with the first save by rename. Where watches have run
+/* Watches the path's own folder or the nearest that exists, and that of each link on the way.
+ * Folders, because a watch on a file dies with the first save by rename. Where watches have run
  * out, the poll still notices. */
-static void watch_folder(Watcher *watcher, const char *folder)
-{
-    /* The library leaks when a folder is watched twice. */
-    g_autofree char *real = path_resolve(folder, NULL);
-    if (!g_hash_table_contains(watcher->folders, real) &&
-        inotifytools_watch_file(real, IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | IN_MOVE_SELF))
-        g_hash_table_add(watcher->folders, g_steal_pointer(&real));
-}
-
-/* Watches the path's own folder or the nearest that exists, and that of each link on the way. */
 static void watch_path(Watcher *watcher, const char *path, bool is_folder, GHashTable *seen,
                        int links)
 {
@@ -130,8 +121,13 @@ static void watch_path(Watcher *watcher, const char *path, bool is_folder, GHash
         target || (links && !is_folder) || (is_folder && !g_file_test(path, G_FILE_TEST_IS_DIR));
     if (is_waypoint)
         g_hash_table_add(watcher->waypoints, g_strdup(path_name(path)));
-    if ((is_waypoint || !is_folder) && g_hash_table_add(seen, g_strconcat(parent, "//", NULL)))
-        watch_folder(watcher, parent);
+    if ((is_waypoint || !is_folder) && g_hash_table_add(seen, g_strconcat(parent, "//", NULL))) {
+        /* The library leaks when a folder is watched twice. */
+        g_autofree char *real = path_resolve(parent, NULL);
+        if (!g_hash_table_contains(watcher->folders, real) &&
+            inotifytools_watch_file(real, IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | IN_MOVE_SELF))
+            g_hash_table_add(watcher->folders, g_steal_pointer(&real));
+    }
     watch_path(watcher, parent, true, seen, links);
     if (target) {
         g_autofree char *next = path_normalise(target, parent);

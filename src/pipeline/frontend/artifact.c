@@ -1,6 +1,7 @@
 #include "pipeline/frontend/artifact.h"
 
 #include "base/file.h"
+#include "base/jsontext.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/scratch.h"
@@ -11,7 +12,6 @@
 #include "pipeline/frontend/builtsource.h"
 #include "pipeline/frontend/extract.h"
 #include "pipeline/frontend/ownbuild.h"
-#include "pipeline/frontend/triton.h"
 #include "toolchain/choice.h"
 
 #include <string.h>
@@ -19,21 +19,16 @@
 /* Above this much code, only the kernels asked for are disassembled. */
 enum { LARGE_CODE_BYTES = 2 * MIB };
 
-static bool is_large(const Listing *listing)
-{
-    size_t size = 0;
-    FOR_EACH(const Kernel, kernel, listing->kernels)
-        size += kernel->code ? kernel->code->size : 0;
-    return size > LARGE_CODE_BYTES;
-}
-
 static bool disassemble_modules(const Job *job, Build *build, GPtrArray *modules, GError **error)
 {
     const Request *request = job->request;
     g_autoptr(Listing) all = extract_kernels(modules, error);
     if (!all)
         return false;
-    build->is_partial = is_large(all) && (request->kernel || request->is_lazy);
+    size_t size = 0;
+    FOR_EACH(const Kernel, kernel, all->kernels)
+        size += kernel->code ? kernel->code->size : 0;
+    build->is_partial = size > LARGE_CODE_BYTES && (request->kernel || request->is_lazy);
     g_autoptr(GPtrArray) wanted =
         build->is_partial && request->kernel ? pattern_select(request->kernel, all, NULL) : NULL;
     job_enter(job, STAGE_DISASSEMBLING);
@@ -124,6 +119,29 @@ bool artifact_choose_target(Recipe *recipe, const Request *request, const char *
     return ok && check_target(recipe, error);
 }
 
+/* Triton keeps a kernel's launch beside its code, in NAME.json. */
+static void read_triton_launch(const Job *job, Build *build)
+{
+    const char *artifact = build->recipe->artifact;
+    g_autofree char *stem = g_strndup(artifact, (size_t)(path_extension(artifact) - artifact));
+    g_autofree char *path = g_strconcat(stem, ".json", NULL);
+    g_autoptr(GBytes) text = tree_read(job->tree, path, NULL);
+    g_autoptr(json_t) metadata = text ? json_loads(bytes_text(text), 0, NULL) : NULL;
+    int shared = 0, warps = 0;
+    const char *name = NULL;
+    bool is_valid = json_unpack(metadata, "{s:i s:i s?s}", "shared", &shared, "num_warps", &warps,
+                                "name", &name) == 0 &&
+                    shared >= 0 && shared <= LARGEST_AMOUNT && warps > 0 &&
+                    warps <= LARGEST_BLOCK / WARP_SIZE;
+    for (unsigned i = 0; is_valid && i < build->listing->kernels->len; i++) {
+        Kernel *kernel = build->listing->kernels->pdata[i];
+        if (!name || g_str_equal(name, kernel->symbol))
+            kernel->launch = (Launch){.block_size = (unsigned)warps * WARP_SIZE,
+                                      .dynamic_shared = (unsigned)shared,
+                                      .knows_dynamic_shared = true};
+    }
+}
+
 static bool load(const Job *job, Build *build, const char *path, GError **error)
 {
     Recipe *recipe = build->recipe;
@@ -141,7 +159,7 @@ static bool load(const Job *job, Build *build, const char *path, GError **error)
         return false;
     if (!job->request->is_unlinked)
         build->listing->is_before_lto = holds_lto_input(recipe->toolkit, path, job->cancel);
-    triton_read_launch(job, build);
+    read_triton_launch(job, build);
     return true;
 }
 

@@ -42,11 +42,10 @@ static bool run_assembler(const char *program, const Recipe *recipe, bool is_rel
 /* ptxas's complaint, if that is about its own age and not about the code; else NULL. */
 static char *find_refusal(GBytes *log)
 {
-    g_autoptr(GRegex) pattern = g_regex_new(
-        "Unsupported \\.(version|target) .*|Value '.*' is not defined for option 'gpu-name'",
-        G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(pattern, bytes_text(log), 0, &match) ? g_match_info_fetch(match, 0) : NULL;
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "(Unsupported \\.(?:version|target) .*|Value '.*' is not defined for option 'gpu-name')",
+        bytes_text(log), G_REGEX_RAW, 0);
+    return g_strv_length(parts) > 1 ? g_strdup(parts[1]) : NULL;
 }
 
 bool assemble_ptx(const Recipe *recipe, Products *products, GCancellable *cancel, GError **error)

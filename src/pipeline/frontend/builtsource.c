@@ -72,14 +72,6 @@ static bool can_be_source(const Listing *listing, uint32_t file, const char *pat
     return text != NULL;
 }
 
-static unsigned count_word(const GPtrArray *words, const char *word)
-{
-    unsigned count = 0;
-    for (unsigned i = 0; i < words->len; i++)
-        count += g_strcmp0(words->pdata[i], word) == 0;
-    return count;
-}
-
 static void find_moved_files(Listing *listing, const Recipe *recipe)
 {
     g_autofree char *folder = g_path_get_dirname(recipe->artifact);
@@ -93,7 +85,10 @@ static void find_moved_files(Listing *listing, const Recipe *recipe)
         SourceFile *file = sources_file(listing->sources, i);
         const char *found = paths->pdata[i];
         /* One file cannot stand for two. */
-        if (!found || g_str_equal(found, file->path) || count_word(paths, found) > 1 ||
+        unsigned claims = 0;
+        FOR_EACH(const char, path, paths)
+            claims += g_strcmp0(path, found) == 0;
+        if (!found || g_str_equal(found, file->path) || claims > 1 ||
             !can_be_source(listing, i, found))
             continue;
         words_add_printf(recipe->notes, "%s is gone; showing %s in its place", file->path,

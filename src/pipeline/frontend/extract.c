@@ -22,11 +22,7 @@ static GBytes *without_terminator(GBytes *ptx)
     size_t length = strlen(text), end = g_bytes_get_size(ptx);
     while (end > length && (!text[end - 1] || g_ascii_isspace(text[end - 1])))
         end--;
-    if (end > length || length == g_bytes_get_size(ptx))
-        return ptx;
-    GBytes *trimmed = bytes_from_text(text);
-    g_bytes_unref(ptx);
-    return trimmed;
+    return end > length ? g_bytes_ref(ptx) : bytes_from_text(text);
 }
 
 static void add_module(GPtrArray *modules, GBytes *cubin, GBytes *ptx)
@@ -105,7 +101,7 @@ static void add_lone_cubin(GPtrArray *modules, const char *path, GBytes *cubin)
     GBytes *ptx = file_read(beside, PRODUCT_SIZE_LIMIT, NULL);
     if (ptx)
         g_ptr_array_add(candidates, ptx);
-    add_module(modules, cubin, ptx_of_cubin(cubin, candidates));
+    add_module(modules, g_bytes_ref(cubin), ptx_of_cubin(cubin, candidates));
 }
 
 /* Without line information nothing can prove that a PTX is a cubin's; their names must do. */
@@ -124,18 +120,6 @@ static GBytes *ptx_by_name(const GPtrArray *texts, const Member *cubin)
     return found ? g_bytes_ref(found) : NULL;
 }
 
-/* Whether a cubin has its first kernel. One without kernels counts as assembled. */
-static bool is_assembled(const Member *text, const GPtrArray *cubins)
-{
-    g_autoptr(GPtrArray) symbols = ptx_entry_symbols(text->content);
-    if (!symbols->len)
-        return cubins->len > 0;
-    FOR_EACH(const Cubin, cubin, cubins)
-        if (cubin_symbol(cubin, symbols->pdata[0]))
-            return true;
-    return false;
-}
-
 /* In a library, one source may have a cubin for an architecture and another only PTX. */
 static void add_lone_texts(GPtrArray *modules, const GPtrArray *texts, const char *arch)
 {
@@ -145,9 +129,17 @@ static void add_lone_texts(GPtrArray *modules, const GPtrArray *texts, const cha
         if (cubin)
             g_ptr_array_add(cubins, cubin);
     }
-    FOR_EACH(const Member, text, texts)
-        if (g_str_equal(text->arch, arch) && !is_assembled(text, cubins))
+    FOR_EACH(const Member, text, texts) {
+        if (!g_str_equal(text->arch, arch))
+            continue;
+        /* It is assembled if a cubin has its first kernel, or if it has none. */
+        g_autoptr(GPtrArray) symbols = ptx_entry_symbols(text->content);
+        bool is_assembled = false;
+        FOR_EACH(const Cubin, cubin, cubins)
+            is_assembled |= !symbols->len || cubin_symbol(cubin, symbols->pdata[0]);
+        if (!is_assembled)
             add_module(modules, NULL, g_bytes_ref(text->content));
+    }
 }
 
 static bool add_members(GPtrArray *modules, const Toolkit *toolkit, const char *path,
@@ -183,7 +175,7 @@ GPtrArray *extract_modules(const Toolkit *toolkit, const char *path, const Targe
         return add_members(modules, toolkit, path, arch, cancel, error) ? g_steal_pointer(&modules)
                                                                         : NULL;
     }
-    GBytes *content = file_read(path, PRODUCT_SIZE_LIMIT, error);
+    g_autoptr(GBytes) content = file_read(path, PRODUCT_SIZE_LIMIT, error);
     if (!content)
         return NULL;
     if (is_ptx(path))

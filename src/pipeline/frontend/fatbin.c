@@ -131,20 +131,6 @@ static const char *member_end(const char *start, const char *end, bool is_ptx)
     return next ? next : end;
 }
 
-/* cuobjdump would write members of one name over each other. Those names are made links to its
- * standard error instead, where they arrive one after the other. */
-static GHashTable *divert_namesakes(const GPtrArray *members, const char *scratch)
-{
-    GHashTable *diverted = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    FOR_EACH(Member, member, members) {
-        g_autofree char *link = g_build_filename(scratch, member->name, NULL);
-        if (!g_hash_table_add(seen, member->name) && symlink("/dev/stderr", link) == 0)
-            g_hash_table_add(diverted, member->name);
-    }
-    return diverted;
-}
-
 static bool extract(const Toolkit *toolkit, const char *path, const char *ending,
                     GPtrArray *members, GCancellable *cancel, GError **error)
 {
@@ -152,7 +138,15 @@ static bool extract(const Toolkit *toolkit, const char *path, const char *ending
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch)
         return false;
-    g_autoptr(GHashTable) diverted = divert_namesakes(members, scratch);
+    /* cuobjdump would write members of one name over each other. Those names are made links to its
+     * standard error instead, where they arrive one after the other. */
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) diverted = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH(Member, member, members) {
+        g_autofree char *link = g_build_filename(scratch, member->name, NULL);
+        if (!g_hash_table_add(seen, member->name) && symlink("/dev/stderr", link) == 0)
+            g_hash_table_add(diverted, member->name);
+    }
     g_auto(Output) output = {0};
     const char *option = is_ptx ? "-xptx" : "-xelf";
     if (!run_dumper(toolkit, path, WORDS(option, *ending ? ending : "all"), scratch, cancel,

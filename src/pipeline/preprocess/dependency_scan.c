@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "pipeline/preprocess/lookups.h"
 #include "pipeline/preprocess/searchpath.h"
 
 #include <string.h>
@@ -217,7 +216,7 @@ Inputs *dependency_scan_finish(DependencyScan *scan, const Recipe *recipe, const
         probe(scan, run->absent_folders->pdata[i], "");
     for (unsigned i = 1; i < run->entered->len; i++)
         probe_earlier_places(scan, &g_array_index(run->entered, Entered, i));
-    bool knows_all_names = lookups_each(run, scan->tree, probe_search, scan);
+    bool knows_all_names = search_path_each_lookup(run, scan->tree, probe_search, scan);
     scan->inputs->is_incomplete |= !knows_all_names || has_twin_headers(scan);
 
     /* A header that appeared since the run is recorded as present although the run missed it. */

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "pipeline/preprocess/lookups.h"
 #include "pipeline/preprocess/marker.h"
+#include "pipeline/preprocess/searchpath.h"
 #include "toolchain/filetype.h"
 
 #include <fcntl.h>
@@ -27,15 +27,6 @@ static void make_folder(const Mirror *mirror, const char *folder)
     g_autofree char *tidy = path_tidy(folder);
     g_autofree char *copy = g_strconcat(mirror->prefix, tidy, NULL);
     g_mkdir_with_parents(copy, 0700);
-}
-
-/* #pragma once tells copies apart by their times, and __TIMESTAMP__ shows them. Git keeps none, so
- * a copy gets that of the working file. */
-static void lend_time(const char *path, const char *copy)
-{
-    struct stat status = {0};
-    stat(path, &status);
-    utimensat(AT_FDCWD, copy, (struct timespec[]){status.st_mtim, status.st_mtim}, 0);
 }
 
 static bool copy_file(Mirror *mirror, const char *path, GArray **includes, GError **error)
@@ -61,7 +52,11 @@ static bool copy_file(Mirror *mirror, const char *path, GArray **includes, GErro
     }
     if (!file_write(copy, content, error))
         return false;
-    lend_time(path, copy);
+    /* #pragma once tells copies apart by their times, and __TIMESTAMP__ shows them. Git keeps none,
+     * so a copy gets that of the working file. */
+    struct stat status = {0};
+    stat(path, &status);
+    utimensat(AT_FDCWD, copy, (struct timespec[]){status.st_mtim, status.st_mtim}, 0);
     *includes = includes_scan(content);
     return true;
 }
@@ -222,7 +217,7 @@ bool mirror_complete(Mirror *mirror, const Preprocessed *run, bool *has_grown, G
                 include_walk_header(&mirror->walk, name, folder);
         }
     }
-    lookups_each(run, mirror->tree, copy_looked_up, mirror);
+    search_path_each_lookup(run, mirror->tree, copy_looked_up, mirror);
     if (!copy_included(mirror, error))
         return false;
     *has_grown = g_hash_table_size(mirror->copied) > before;

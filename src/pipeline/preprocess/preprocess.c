@@ -14,8 +14,6 @@
 
 #include <string.h>
 
-#define WRAPPER_NAME "wrapper.cu"
-
 static void entered_clear(void *pointer)
 {
     Entered *entered = pointer;
@@ -109,18 +107,6 @@ bool preprocess_wraps(const Recipe *recipe)
     return *appendix || is_header_name(recipe->unit);
 }
 
-static bool add_source(GPtrArray *words, const Recipe *recipe, const char *scratch, GError **error)
-{
-    if (!preprocess_wraps(recipe)) {
-        words_add(words, recipe->unit);
-        return true;
-    }
-    g_autofree char *appendix = recipe_appendix(recipe);
-    g_autofree char *path = file_write_text_in(scratch, WRAPPER_NAME, appendix, error);
-    words_add_all(words, (char *[]){"-include", recipe->unit, path, NULL});
-    return path != NULL;
-}
-
 static bool run_once(const Recipe *recipe, const Plan *plan, Tree *tree, Mirror *mirror,
                      const char *scratch, GCancellable *cancel, Preprocessed *result,
                      GError **error)
@@ -128,8 +114,16 @@ static bool run_once(const Recipe *recipe, const Plan *plan, Tree *tree, Mirror 
     g_autoptr(GPtrArray) words = search_path_command(recipe, plan, tree, scratch);
     g_auto(GStrv) resolved = words_to_strv(words);
     words_add(words, "-Wp,-v");
-    if (!add_source(words, recipe, scratch, error))
-        return false;
+    g_autofree char *wrapper = g_build_filename(scratch, "wrapper.cu", NULL);
+    if (preprocess_wraps(recipe)) {
+        g_autofree char *appendix = recipe_appendix(recipe);
+        g_autoptr(GBytes) text = bytes_from_text(appendix);
+        if (!file_write(wrapper, text, error))
+            return false;
+        words_add_all(words, (char *[]){"-include", recipe->unit, wrapper, NULL});
+    } else {
+        words_add(words, recipe->unit);
+    }
     if (mirror && !mirror_redirect(mirror, words, error))
         return false;
 
@@ -142,7 +136,6 @@ static bool run_once(const Recipe *recipe, const Plan *plan, Tree *tree, Mirror 
         return fail(error, "the preprocessor crashed: %s", g_strsignal(output.signal));
     if (mirror)
         mirror_restore_paths(mirror, &output);
-    g_autofree char *wrapper = g_build_filename(scratch, WRAPPER_NAME, NULL);
     bytes_replace(&output.out, wrapper, INSTANTIATION_FILE);
     bytes_replace(&output.err, wrapper, INSTANTIATION_FILE);
     preprocessed_clear(result);

@@ -11,18 +11,12 @@
 
 enum { SIZE_LIMIT = 16 * MIB };
 
-/* By its name and by where its links lead. */
-static bool is_in_project(const Bundle *bundle, const char *path)
-{
-    g_autofree char *real = path_resolve(path, NULL);
-    return path_below(path, bundle->root) && path_below(real, bundle->root);
-}
-
 static bool offer(const char *path, GArray **includes, void *data)
 {
     Bundle *bundle = data;
     bool exists = tree_has_file(bundle->tree, path);
-    if (!is_in_project(bundle, path)) {
+    g_autofree char *real = path_resolve(path, NULL);
+    if (!path_below(path, bundle->root) || !path_below(real, bundle->root)) {
         if (exists)
             words_add(bundle->withheld, path);
         return exists;

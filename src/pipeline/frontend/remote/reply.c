@@ -74,14 +74,12 @@ static GBytes *find_cubin(const json_t *lines)
 }
 
 typedef struct {
-    const Bundle *bundle;
     const Cubin *cubin;
     GHashTable *tables; /* see linetable.h; NULL without them */
     GString *out;
     const GArray *rows;
     unsigned next_row;
     bool has_no_source;
-    char *file, *local_file; /* the last named, on the server and here */
 } Writer;
 
 /* The reply has no sections, but each begins with a name and the address 0. */
@@ -105,27 +103,18 @@ static void write_label(Writer *writer, const char *label, const json_t *next)
     g_string_append_printf(writer->out, "%s\n", label);
 }
 
-/* The server flags every line as of the main source, so only the file's name tells. */
-static void write_source(Writer *writer, const json_t *source)
-{
-    const char *file =
-        *json_member_text(source, "file") ? json_member_text(source, "file") : SERVER_SOURCE;
-    if (g_strcmp0(file, writer->file) != 0) {
-        set_string(&writer->file, file);
-        g_free(writer->local_file);
-        writer->local_file = localise(writer->bundle, file, false);
-    }
-    g_string_append_printf(writer->out, " //## File \"%s\", line %u\n", writer->local_file,
-                           (unsigned)json_integer_value(json_object_get(source, "line")));
-}
-
 static void write_instruction(Writer *writer, const json_t *line)
 {
     uint64_t address = (uint64_t)json_integer_value(json_object_get(line, "address"));
     if (writer->rows)
         line_table_write(writer->out, writer->rows, &writer->next_row, address);
-    if (json_is_object(json_object_get(line, "source")) && !writer->has_no_source)
-        write_source(writer, json_object_get(line, "source"));
+    /* The server flags every line as of the main source, so only the file's name tells. */
+    const json_t *source = json_object_get(line, "source");
+    const char *file = json_member_text(source, "file");
+    if (json_is_object(source) && !writer->has_no_source)
+        g_string_append_printf(writer->out, " //## File \"%s\", line %u\n",
+                               *file ? file : SERVER_SOURCE,
+                               (unsigned)json_integer_value(json_object_get(source, "line")));
     /* It cuts an instruction off at a closing brace. */
     const char *text = json_member_text(line, "text");
     g_string_append_printf(writer->out, " /*%04" G_GINT64_MODIFIER "x*/ %s%s;\n", address, text,
@@ -179,10 +168,9 @@ bool reply_read(const Bundle *bundle, const json_t *reply, Products *products)
 
     g_autoptr(Cubin) cubin = products->cubin ? cubin_new(products->cubin, NULL) : NULL;
     g_autoptr(GHashTable) tables = cubin ? line_table_read(cubin, ".nv_debug_line_sass") : NULL;
-    Writer writer = {.bundle = bundle, .cubin = cubin, .tables = tables, .out = g_string_new("")};
-    bool is_whole = write_sass(&writer, sass);
-    products->sass = g_string_free_to_bytes(writer.out);
-    g_free(writer.file);
-    g_free(writer.local_file);
+    g_autoptr(GString) written = g_string_new("");
+    bool is_whole = write_sass(&(Writer){.cubin = cubin, .tables = tables, .out = written}, sass);
+    g_autofree char *local_sass = localise(bundle, written->str, false);
+    products->sass = bytes_from_text(local_sass);
     return is_whole;
 }
