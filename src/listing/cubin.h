@@ -83,13 +83,5 @@ typedef struct {
 /* Moves on to the next record with that code. Leaves it as it is if there is none, or no section.
  */
 bool cubin_find_attribute(const CubinSection *section, uint8_t code, CubinAttribute *attribute);
-static inline bool cubin_next_attribute(const CubinSection *section, size_t *offset,
-                                        CubinAttribute *attribute)
-{
-    attribute->next = *offset;
-    bool is_found = cubin_find_attribute(section, ANY_ATTRIBUTE, attribute);
-    *offset = attribute->next;
-    return is_found;
-}
 /* The 32-bit word with that index; 0 past the end. */
 uint32_t attribute_word(const CubinAttribute *attribute, size_t index);
