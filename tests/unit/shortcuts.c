@@ -114,7 +114,9 @@ static void save(const Trial *trial)
 {
     for (int i = 0; i < 2; i++) {
         g_autoptr(GBytes) content = bytes_from_text(trial->texts[i]->str);
-        assert_true(file_write(trial->paths[i], content, NULL));
+        g_autoptr(GBytes) saved = file_read(trial->paths[i], SOURCE_SIZE_LIMIT, NULL);
+        if (!saved || !g_bytes_equal(saved, content))
+            assert_true(file_write(trial->paths[i], content, NULL));
     }
 }
 

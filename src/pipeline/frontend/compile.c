@@ -78,13 +78,13 @@ typedef struct {
 static void *forecast(void *data)
 {
     Forecaster *forecaster = data;
-    g_autoptr(GBytes) text = shortcuts_forecast(forecaster->shortcuts, &forecaster->guess);
+    GBytes *text = shortcuts_forecast(forecaster->shortcuts, &forecaster->guess);
     if (!text)
         return NULL;
     preview_take_text(forecaster->preview, text, NULL);
     forecaster->guess.text = text;
     shortcuts_compile_ahead(forecaster->shortcuts, &forecaster->guess);
-    return NULL;
+    return text;
 }
 
 static bool preprocess_beside_forecast(const Attempt *attempt, Preview *preview, Preprocessed *run,
@@ -99,8 +99,9 @@ static bool preprocess_beside_forecast(const Attempt *attempt, Preview *preview,
     bool ok = preprocess(compilation->recipe, compilation->plan, attempt->job->tree,
                          compilation->cancel, run, error);
     g_cancellable_cancel(too_late);
-    if (thread)
-        g_thread_join(thread);
+    g_autoptr(GBytes) guess = thread ? g_thread_join(thread) : NULL;
+    if (guess && ok && run->succeeded)
+        shortcuts_judge_forecast(attempt->shortcuts, g_bytes_equal(guess, run->text));
     return ok;
 }
 

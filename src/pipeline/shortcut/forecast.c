@@ -96,7 +96,7 @@ static void open_gate(Forecast *forecast)
     forecast->gate = -1;
 }
 
-Forecast *(forecast_start)(const Compilation *compilation)
+Forecast *forecast_start(const Compilation *compilation)
 {
     const Recipe *recipe = compilation->recipe;
     g_autoptr(Scratch) folder = scratch_new(NULL);

@@ -22,7 +22,3 @@ bool forecast_is_ready(const Forecast *forecast);
 /* Once: the text for the files as they are now. NULL if it cannot tell, or if the text is as it
  * was. */
 GBytes *forecast_finish(Forecast *forecast, GCancellable *cancel);
-
-#define forecast_waits_at(forecast, compilation, offset)                                           \
-    ((void)(offset), forecast_waits_on(forecast, compilation))
-#define forecast_start(compilation, ...) forecast_start(compilation)

@@ -221,15 +221,15 @@ void shortcuts_warm_compiler(Shortcuts *shortcuts, const Compilation *compilatio
     put(shortcuts, compiler_slot(compilation), NULL, warm);
 }
 
-void shortcuts_warm_forecast(Shortcuts *shortcuts, const Compilation *compilation, size_t offset)
+void shortcuts_warm_forecast(Shortcuts *shortcuts, const Compilation *compilation)
 {
     Forecast *forecast = take(shortcuts, SLOT_FORECAST, compilation->toolchain);
-    if (!forecast_waits_at(forecast, compilation, offset)) {
+    if (!forecast_waits_on(forecast, compilation)) {
         forecast_free(forecast);
         Compilation ahead = *compilation;
         ahead.niceness = URGENT_NICENESS;
         bool is_trusted = g_atomic_int_get(&shortcuts->misses) < MISS_LIMIT;
-        forecast = is_trusted ? forecast_start(&ahead, offset) : NULL;
+        forecast = is_trusted ? forecast_start(&ahead) : NULL;
     }
     put(shortcuts, SLOT_FORECAST, compilation->toolchain, forecast);
 }
@@ -268,19 +268,25 @@ void shortcuts_compile_ahead(Shortcuts *shortcuts, const Compilation *compilatio
     put(shortcuts, SLOT_COMPILER, NULL, warm);
 }
 
+void shortcuts_judge_forecast(Shortcuts *shortcuts, bool was_right)
+{
+    if (was_right)
+        g_atomic_int_set(&shortcuts->misses, 0);
+    else
+        g_atomic_int_inc(&shortcuts->misses);
+}
+
 bool shortcuts_compile(Shortcuts *shortcuts, Compilation *compilation)
 {
     g_autoptr(WarmCompiler) warm = take(shortcuts, compiler_slot(compilation), NULL);
     bool has_forecast = warm_compiler_text(warm) != NULL;
     if (!warm_compiler_feed(warm, compilation)) {
-        g_atomic_int_add(&shortcuts->misses, has_forecast);
         /* One that is still getting ready will serve the next save. */
         if (g_cancellable_is_cancelled(compilation->cancel) && !has_forecast)
             put(shortcuts, compiler_slot(compilation), NULL, g_steal_pointer(&warm));
         return false;
     }
-    if (has_forecast)
-        g_atomic_int_set(&shortcuts->misses, 0);
+
     if (!warm_compiler_finish(warm, compilation))
         return false;
     compilation->shortcuts_taken |= TOOK_WARM_COMPILER | (has_forecast ? TOOK_FORECAST : 0);

@@ -27,7 +27,7 @@ void shortcuts_warm_disassembler(Shortcuts *shortcuts, const Recipe *recipe, int
 void shortcuts_warm_compiler(Shortcuts *shortcuts, const Compilation *compilation, size_t length,
                              const char *extra);
 /* The same for the preprocessor; see forecast_start. */
-void shortcuts_warm_forecast(Shortcuts *shortcuts, const Compilation *compilation, size_t offset);
+void shortcuts_warm_forecast(Shortcuts *shortcuts, const Compilation *compilation);
 /* As edits_note. */
 size_t shortcuts_note_text(Shortcuts *shortcuts, const Compilation *compilation);
 
@@ -35,6 +35,8 @@ size_t shortcuts_note_text(Shortcuts *shortcuts, const Compilation *compilation)
 GBytes *shortcuts_forecast(Shortcuts *shortcuts, const Compilation *compilation);
 /* Lets the whole unit's compiler go on with that guess, which is the compilation's text. */
 void shortcuts_compile_ahead(Shortcuts *shortcuts, const Compilation *compilation);
+/* Forecasts stop after a few wrong ones in a row. */
+void shortcuts_judge_forecast(Shortcuts *shortcuts, bool was_right);
 /* These return false if they decline. */
 bool shortcuts_compile(Shortcuts *shortcuts, Compilation *compilation);
 /* On several cores. `entries` (optional) is a list for ptxas's -e. */

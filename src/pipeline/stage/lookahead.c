@@ -46,7 +46,7 @@ void look_ahead(const LookAhead *ahead)
     if (symbols && ahead->symbol && alone_applies(compilation) &&
         alone_pays(shortcuts, symbols, ahead->symbol))
         alone_prepare(shortcuts, compilation, ahead->outline, ahead->symbol, edit);
-    shortcuts_warm_forecast(shortcuts, compilation, 0);
+    shortcuts_warm_forecast(shortcuts, compilation);
     if (ahead->is_unit_built)
         shortcuts_warm_compiler(shortcuts, compilation, cut_before(compilation->text, edit), NULL);
 }
