@@ -274,7 +274,6 @@ libui_a_SOURCES = \
 	ui/model/breakpoints.c ui/model/breakpoints.h \
 	ui/model/folds.c ui/model/folds.h \
 	ui/model/insight.c ui/model/insight.h \
-	ui/model/jumps.c ui/model/jumps.h \
 	ui/model/layout.c ui/model/layout.h \
 	ui/model/links.c ui/model/links.h \
 	ui/model/navigate.c ui/model/navigate.h \
@@ -290,24 +289,18 @@ libui_a_SOURCES = \
 	ui/setup/setup.c ui/setup/setup.h \
 	ui/shared.c ui/shared.h \
 	ui/start.c ui/start.h \
-	ui/term/colour.c ui/term/colour.h \
 	ui/term/keymap.c ui/term/keymap.h \
-	ui/term/mouse.c ui/term/mouse.h \
-	ui/term/pacing.c ui/term/pacing.h \
 	ui/term/pen.c ui/term/pen.h \
 	ui/term/syntax.c ui/term/syntax.h \
 	ui/term/terminal.c ui/term/terminal.h \
 	ui/term/theme.c ui/term/theme.h \
 	ui/viewer/clipboard.c ui/viewer/clipboard.h \
 	ui/viewer/editor.c ui/viewer/editor.h \
-	ui/viewer/handler.c ui/viewer/handler.h \
 	ui/viewer/live.c ui/viewer/live.h \
 	ui/viewer/loop.c ui/viewer/loop.h \
 	ui/viewer/viewer.c ui/viewer/viewer.h \
 	ui/widget/bars.c ui/widget/bars.h \
-	ui/widget/editline.c ui/widget/editline.h \
 	ui/widget/pager.c ui/widget/pager.h \
-	ui/widget/panel.c ui/widget/panel.h \
 	ui/widget/picker.c ui/widget/picker.h \
 	ui/widget/places.c ui/widget/places.h \
 	ui/widget/prompt.c ui/widget/prompt.h

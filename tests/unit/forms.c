@@ -1,7 +1,6 @@
 /* A form beyond source, PTX and SASS needs no code of its own. */
 #include "base/file.h"
 #include "tests/unit/unit.h"
-#include "ui/model/jumps.h"
 #include "ui/model/links.h"
 #include "ui/model/navigate.h"
 #include "ui/model/rows.h"

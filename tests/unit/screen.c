@@ -3,9 +3,9 @@
 #include "tests/unit/unit.h"
 #include "ui/model/layout.h"
 #include "ui/model/search.h"
-#include "ui/term/colour.h"
 #include "ui/term/keymap.h"
 #include "ui/term/syntax.h"
+#include "ui/term/theme.h"
 
 #include <string.h>
 

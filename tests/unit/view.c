@@ -1,6 +1,5 @@
 #include "base/words.h"
 #include "tests/unit/unit.h"
-#include "ui/model/jumps.h"
 #include "ui/model/links.h"
 #include "ui/model/navigate.h"
 #include "ui/model/rows.h"

@@ -49,25 +49,17 @@ void paint_heat(const View *view, Pen *pen, Form form, int row)
                share < 0.005 ? "·" : drawing_level((guint64)(1000 * share), 500));
 }
 
-static void paint_live_registers(const View *view, Pen *pen, const Instruction *instruction,
-                                 uint32_t index)
-{
-    const uint8_t *live = view->insight->analysis->live;
-    if (!instruction || !live) {
-        pen_text(pen, STYLE_DIM, "     ");
-        return;
-    }
-    int most = MAX(view->kernel->own.resources[RESOURCE_REGISTERS], live[index]);
-    pen_printf(pen, STYLE_NUMBER, "%3u%s ", live[index],
-               drawing_level(live[index], (unsigned)most));
-}
-
 void paint_sass_columns(const View *view, Pen *pen, int row)
 {
     const Instruction *instruction = row_instruction(view, row);
     uint32_t index = row_index(view, FORM_SASS, row);
-    if (view->shown & SHOW_PRESSURE)
-        paint_live_registers(view, pen, instruction, index);
+    const uint8_t *live = view->insight->analysis->live;
+    if (view->shown & SHOW_PRESSURE && instruction && live) {
+        unsigned most = MAX(view->kernel->own.resources[RESOURCE_REGISTERS], live[index]);
+        pen_printf(pen, STYLE_NUMBER, "%3u%s ", live[index], drawing_level(live[index], most));
+    } else if (view->shown & SHOW_PRESSURE) {
+        pen_text(pen, STYLE_DIM, "     ");
+    }
     if (view->shown & SHOW_CONTROL) {
         g_autofree char *code =
             instruction && control_is_known(view->kernel)

@@ -2,21 +2,14 @@
 
 #include "base/path.h"
 #include "base/words.h"
-#include "ui/model/jumps.h"
 #include "ui/model/navigate.h"
 #include "ui/viewer/clipboard.h"
 #include "ui/viewer/editor.h"
-#include "ui/widget/bars.h"
 #include "ui/widget/pager.h"
-
-static const Diagnostic *diagnostic_at(const Viewer *viewer, int row)
-{
-    return live_state(viewer->live)->latest->diagnostics->pdata[row];
-}
 
 static const Diagnostic *selected(const Viewer *viewer)
 {
-    return diagnostic_at(viewer, viewer->diagnostics->scroll.cursor);
+    return live_state(viewer->live)->latest->diagnostics->pdata[viewer->diagnostics->scroll.cursor];
 }
 
 void diagnostic_list_take_build(Panel *list, const Build *build)
@@ -52,7 +45,7 @@ void diagnostic_list_paint(const Layer *layer, Rect rect)
     if (list->has_focus)
         hints_paint(&title, layer, diagnostic_list_handlers);
     for (int row = scroll->top; row < scroll_end(scroll); row++) {
-        const Diagnostic *diagnostic = diagnostic_at(viewer, row);
+        const Diagnostic *diagnostic = live_state(viewer->live)->latest->diagnostics->pdata[row];
         bool is_cursor = row == scroll->cursor;
         Pen pen = pen_begin(rect, row - scroll->top,
                             is_cursor && list->has_focus ? STYLE_CURSOR : STYLE_TEXT);

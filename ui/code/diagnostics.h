@@ -1,7 +1,7 @@
 /* The list of errors and warnings below the panes. */
 #pragma once
 
-#include "ui/widget/panel.h"
+#include "ui/widget/bars.h"
 
 /* For while it has the focus. */
 extern const Handler diagnostic_list_handlers[];

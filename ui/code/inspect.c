@@ -84,29 +84,22 @@ void inspect_count_live_registers(Viewer *viewer)
     task_start(&steps, measuring, task_renew(&view->measuring));
 }
 
-/* The selection in the SASS, or from another pane what belongs with the cursor. */
-static Mix mix_of_selection(const View *view)
-{
-    Mix mix = {0};
-    int first, last;
-    view_selection(view, &first, &last);
-    for (int row = 0; row < view->panes[FORM_SASS].scroll.count; row++)
-        if (row_instruction(view, row) &&
-            (view->focus == FORM_SASS ? row >= first && row <= last
-                                      : pane_links(&view->panes[FORM_SASS], row)))
-            mix_add(&mix, row_instruction(view, row));
-    return mix;
-}
-
+/* The selection is that in the SASS, or from another pane what belongs with the cursor. */
 static void show_mix(Viewer *viewer)
 {
     const View *view = viewer->view;
     Analysis *analysis = view->insight->analysis;
     GPtrArray *lines = words_new();
-    Mix mix = mix_of_selection(view);
+    const Pane *sass = &view->panes[FORM_SASS];
+    Mix mix = {0};
+    int first, last;
+    view_selection(view, &first, &last);
+    for (int row = 0; row < sass->scroll.count; row++)
+        if (row_instruction(view, row) &&
+            (view->focus == FORM_SASS ? row >= first && row <= last : pane_links(sass, row)))
+            mix_add(&mix, row_instruction(view, row));
     if (mix.total > 1)
         report_mix(lines, "The selection", &mix);
-    const Pane *sass = &view->panes[FORM_SASS];
     int row = view->focus != FORM_SASS && sass->linked->len ? g_array_index(sass->linked, int, 0)
                                                             : sass->scroll.cursor;
     const CodeLoop *loop =

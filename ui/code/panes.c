@@ -21,7 +21,6 @@ typedef struct {
     const char *needle;
     bool has_focus;
     const Sheet *changes;
-    GString *buffer;
     bool in_comment;
 } Painter;
 
@@ -79,15 +78,6 @@ static void paint_source_gutters(const View *view, Pen *pen, int row, Style tint
     }
 }
 
-static const char *change_mark(RowKind change)
-{
-    if (change == ROW_SAME)
-        return " ";
-    if (change == ROW_ADDED)
-        return "+";
-    return change == ROW_MOVED ? ">" : "*";
-}
-
 static void paint_sass_gutters(const Painter *painter, Pen *pen, int row, Style tint)
 {
     const View *view = painter->view;
@@ -106,7 +96,12 @@ static void paint_sass_gutters(const Painter *painter, Pen *pen, int row, Style 
     }
     pen_printf(pen, tint, "%0*x", width, instruction->address);
     RowKind change = row_change(view, painter->changes, row);
-    pen_text(pen, change == ROW_MOVED ? STYLE_MOVED : STYLE_ADDED, change_mark(change));
+    if (change == ROW_SAME || change == ROW_ADDED)
+        pen_text(pen, STYLE_ADDED, change == ROW_ADDED ? "+" : " ");
+    else if (change == ROW_MOVED)
+        pen_text(pen, STYLE_MOVED, ">");
+    else
+        pen_text(pen, STYLE_ADDED, "*");
     if (view->shown & SHOW_ENCODINGS) {
         Encoding encoding = kernel_encoding(kernel, row_index(view, FORM_SASS, row));
         pen_printf(pen, STYLE_DIM, "%016" PRIx64 "%016" PRIx64, encoding.high, encoding.low);
@@ -127,7 +122,8 @@ static void paint_row(Painter *painter, Form form, Rect body, int row)
     body.width--;
     pen = pen_begin(body, row - scroll->top, ground);
 
-    const char *text = row_text(view, form, row, painter->buffer);
+    g_autoptr(GString) buffer = g_string_new("");
+    const char *text = row_text(view, form, row, buffer);
     g_autofree uint8_t *styles = NULL;
     paint_heat(view, &pen, form, row);
     if (form == FORM_SOURCE) {
@@ -226,13 +222,11 @@ void paint_panes(const Viewer *viewer, const Layout *layout, const Arrangement *
                  bool has_focus)
 {
     const View *view = viewer->view;
-    g_autoptr(GString) buffer = g_string_new("");
     unsigned top_line = (unsigned)view->panes[FORM_SOURCE].scroll.top + 1;
     Painter painter = {.view = view,
                        .needle = viewer->needle,
                        .has_focus = has_focus,
                        .changes = rows_change_marks(view),
-                       .buffer = buffer,
                        .in_comment = syntax_starts_in_comment(view->text, top_line)};
     for (int pane = 0; pane < PANE_COUNT; pane++) {
         Form form = view->held[pane];

@@ -78,25 +78,19 @@ static Layout arrange(CodeScreen *code, Rect screen)
     return layout;
 }
 
-/* In a large library, a kernel is disassembled when it comes into view. */
-static void fetch_kernel(Viewer *viewer)
+static void start_work(Layer *layer)
 {
+    Viewer *viewer = layer->viewer;
+    ((CodeScreen *)layer)->has_been_placed |= viewer->view->panes[FORM_SOURCE].scroll.cursor > 0;
+    /* In a large library, a kernel is disassembled when it comes into view. */
     const Build *build = live_state(viewer->live)->good;
     const Kernel *kernel = viewer->view->kernel;
-    if (build && build->is_partial && kernel && !kernel->length &&
+    if (viewer->layers->len == 1 && build && build->is_partial && kernel && !kernel->length &&
         g_strcmp0(viewer->request->kernel, kernel->symbol) != 0) {
         set_string(&viewer->request->kernel, kernel->symbol);
         set_string(&viewer->wanted_kernel, kernel->symbol);
         viewer_rebuild(viewer);
     }
-}
-
-static void start_work(Layer *layer)
-{
-    Viewer *viewer = layer->viewer;
-    ((CodeScreen *)layer)->has_been_placed |= viewer->view->panes[FORM_SOURCE].scroll.cursor > 0;
-    if (viewer->layers->len == 1)
-        fetch_kernel(viewer);
     inspect_count_live_registers(viewer);
     heating_is_done(viewer, NULL);
 }
@@ -334,12 +328,6 @@ static void say_advice(Viewer *viewer, const Build *build)
                        build->recipe->notes->len ? build->recipe->notes->pdata[0] : no_kernel);
 }
 
-static bool sends_other_files(const Build *build, const Build *previous)
-{
-    return build->recipe->front_end->is_remote &&
-           !g_str_equal(build->recipe->notes->pdata[0], previous->recipe->notes->pdata[0]);
-}
-
 static void built(Layer *layer)
 {
     CodeScreen *code = (CodeScreen *)layer;
@@ -355,8 +343,12 @@ static void built(Layer *layer)
     arrange(code, terminal_screen());
     if (!build->listing)
         return;
-    bool is_first = !live_state(viewer->live)->previous;
-    if (is_first || sends_other_files(build, live_state(viewer->live)->previous))
+    const Build *previous = live_state(viewer->live)->previous;
+    bool is_first = !previous;
+    bool sends_other_files =
+        previous && build->recipe->front_end->is_remote &&
+        !g_str_equal(build->recipe->notes->pdata[0], previous->recipe->notes->pdata[0]);
+    if (is_first || sends_other_files)
         say_advice(viewer, build);
     place_cursor(layer);
     if (build->listing->kernels->len && viewer->wanted_kernel)

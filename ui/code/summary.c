@@ -124,20 +124,6 @@ void paint_header(const Viewer *viewer, Rect rect)
     strip_paint(&resources, &right);
 }
 
-static void add_matches(Strip *strip, const View *view)
-{
-    const Pane *pane = &view->panes[FORM_SASS];
-    unsigned count = pane->linked->len;
-    int above = pane_linked_above(pane), below = pane_linked_below(pane);
-    if (view->focus == FORM_SASS || !view->kernel->length)
-        return;
-    strip_add(strip, STYLE_TEXT, " · %u instruction%s", count, plural(count));
-    if (above)
-        strip_add(strip, STYLE_TEXT, ", %d above", above);
-    if (below)
-        strip_add(strip, STYLE_TEXT, ", %d below", below);
-}
-
 static void add_place(Strip *strip, const View *view)
 {
     const Sources *sources = view->listing->sources;
@@ -178,10 +164,17 @@ void paint_context(const View *view, Pen *pen)
     const Counters *counters =
         row_counters(view, view->focus, view->panes[view->focus].scroll.cursor);
     g_autofree char *heat = counters ? heat_describe(view_heat(view), counters) : NULL;
-    if (heat)
+    const Pane *sass = &view->panes[FORM_SASS];
+    if (heat) {
         strip_add(&matches, STYLE_TEXT, " · %s", heat);
-    else
-        add_matches(&matches, view);
+    } else if (view->focus != FORM_SASS && view->kernel->length) {
+        unsigned count = sass->linked->len;
+        strip_add(&matches, STYLE_TEXT, " · %u instruction%s", count, plural(count));
+        if (pane_linked_above(sass))
+            strip_add(&matches, STYLE_TEXT, ", %d above", pane_linked_above(sass));
+        if (pane_linked_below(sass))
+            strip_add(&matches, STYLE_TEXT, ", %d below", pane_linked_below(sass));
+    }
     Pen left = pen_split_left(
         pen, MIN(place.columns, MAX(pen->end - pen->x - matches.columns, LEAST_LABEL_WIDTH)));
     strip_paint(&place, &left);

@@ -37,19 +37,15 @@ static Breakpoint *find(const View *view, unsigned line)
     return NULL;
 }
 
-static unsigned cursor_line(const View *view)
-{
-    return (unsigned)view->panes[FORM_SOURCE].scroll.cursor + 1;
-}
-
 bool breakpoints_toggle(View *view)
 {
+    unsigned line = (unsigned)view->panes[FORM_SOURCE].scroll.cursor + 1;
     if (!view->breakpoints)
         view->breakpoints = g_ptr_array_new_with_free_func(breakpoint_free);
-    if (!view->text || g_ptr_array_remove(view->breakpoints, find(view, cursor_line(view))))
+    if (!view->text || g_ptr_array_remove(view->breakpoints, find(view, line)))
         return false;
     Breakpoint *breakpoint = g_new(Breakpoint, 1);
-    *breakpoint = (Breakpoint){g_strdup(view->path), text_ref(view->text), cursor_line(view)};
+    *breakpoint = (Breakpoint){g_strdup(view->path), text_ref(view->text), line};
     g_ptr_array_add(view->breakpoints, breakpoint);
     return true;
 }
@@ -66,12 +62,10 @@ GArray *breakpoints_list(const View *view)
     for (unsigned i = 0; view->breakpoints && i < view->breakpoints->len; i++) {
         Breakpoint *breakpoint = view->breakpoints->pdata[i];
         int file = sources_find_file(sources, breakpoint->path);
-        source_places_add(places, breakpoint->path,
-                          line_in(breakpoint, file == NO_FILE
-                                                  ? NULL
-                                                  : sources_file(sources, (uint32_t)file)->text));
+        Text *text = file == NO_FILE ? NULL : sources_file(sources, (uint32_t)file)->text;
+        source_places_add(places, breakpoint->path, line_in(breakpoint, text));
     }
     if (!places->len && view->text)
-        source_places_add(places, view->path, cursor_line(view));
+        source_places_add(places, view->path, (unsigned)view->panes[FORM_SOURCE].scroll.cursor + 1);
     return places;
 }

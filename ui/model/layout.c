@@ -21,12 +21,10 @@ Rect rect_take_rows(Rect *rect, int count)
 
 Rect rect_centred(Rect outer, int width, int height)
 {
-    width = MIN(width, outer.width);
-    height = MIN(height, outer.height);
-    return (Rect){.x = outer.x + (outer.width - width) / 2,
-                  .y = outer.y + (outer.height - height) / 2,
-                  .width = width,
-                  .height = height};
+    Rect inner = {.width = MIN(width, outer.width), .height = MIN(height, outer.height)};
+    inner.x = outer.x + (outer.width - inner.width) / 2;
+    inner.y = outer.y + (outer.height - inner.height) / 2;
+    return inner;
 }
 
 static int choose_panes(int width, const Arrangement *arrangement, bool shown[PANE_COUNT])

@@ -46,17 +46,6 @@ bool pane_links(const Pane *pane, int row)
     return index < (int)pane->linked->len && linked_row(pane, index) == row;
 }
 
-/* Also leaves the pane's cursor on a linked row, ready for the focus. */
-static void reveal(Pane *pane)
-{
-    if (!pane->linked->len || pane_links(pane, pane->scroll.cursor))
-        return;
-    int index = pane_linked_above(pane);
-    bool shows_one =
-        index < (int)pane->linked->len && scroll_shows(&pane->scroll, linked_row(pane, index));
-    scroll_jump(&pane->scroll, linked_row(pane, shows_one ? index : 0));
-}
-
 static bool has_line(const Kernel *kernel, uint32_t file, uint32_t line)
 {
     return kernel_line_cost(kernel, file, line) != NULL;
@@ -111,6 +100,7 @@ static uint32_t link_key(const Pane *pane, int row, bool by_statement)
     return by_statement ? at->statement : at->frame;
 }
 
+/* Also brings a linked row into view and leaves the cursor on it, ready for the focus. */
 static void link_rows(Pane *pane, const bool *wanted, bool by_statement)
 {
     g_array_set_size(pane->linked, pane->rows->len);
@@ -121,7 +111,11 @@ static void link_rows(Pane *pane, const bool *wanted, bool by_statement)
         count += wanted[link_key(pane, row, by_statement)];
     }
     g_array_set_size(pane->linked, count);
-    reveal(pane);
+    if (!count || pane_links(pane, pane->scroll.cursor))
+        return;
+    int index = pane_linked_above(pane);
+    bool shows_one = index < (int)count && scroll_shows(&pane->scroll, linked_row(pane, index));
+    scroll_jump(&pane->scroll, linked_row(pane, shows_one ? index : 0));
 }
 
 static void sync_from_source(View *view, int first, int last)

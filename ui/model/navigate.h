@@ -4,6 +4,11 @@
 
 #include "ui/model/view.h"
 
+/* The places that jumps started from are kept by name, so they outlive a rebuild. */
+void jumps_remember(View *view);
+/* False if there is nowhere to go back to. */
+bool jumps_go_back(View *view);
+
 void view_focus(View *view, Form form);
 void view_go_to_row(View *view, Form form, int row);
 /* Selects a kernel and shows its beginning. */

@@ -11,19 +11,16 @@ static void add_row(View *view, Form form, uint32_t index)
     g_array_append_val(view->panes[form].rows, row);
 }
 
-static bool is_shown(const View *view, PtxKind kind)
+static void add_ptx_lines(View *view, uint32_t first, uint32_t end)
 {
     static const unsigned needs[] = {[PTX_DIRECTIVE] = SHOW_DIRECTIVES,
                                      [PTX_LOC] = SHOW_LOCATIONS,
                                      [PTX_DEBUG] = SHOW_DEBUG_SECTIONS};
-    return kind >= PTX_HEADING || (view->shown & needs[kind]);
-}
-
-static void add_ptx_lines(View *view, uint32_t first, uint32_t end)
-{
-    for (uint32_t number = first; number < end; number++)
-        if (is_shown(view, ptx_line(view->kernel->module->ptx, number)->kind))
+    for (uint32_t number = first; number < end; number++) {
+        PtxKind kind = ptx_line(view->kernel->module->ptx, number)->kind;
+        if (kind >= PTX_HEADING || view->shown & needs[kind])
             add_row(view, FORM_PTX, number);
+    }
 }
 
 /* The kernel's functions, then what the toggles ask for of the lines between functions. */

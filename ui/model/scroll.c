@@ -59,40 +59,25 @@ static void turn_pages(Scroll *scroll, int rows)
 
 bool scroll_act(Scroll *scroll, Action action, int count)
 {
-    int times = MAX(count, 1),
-        pages = MIN(times, scroll->count / height_of(scroll) + 2) * height_of(scroll);
-    switch (action) {
-    case ACTION_DOWN:
-    case ACTION_UP:
-        step(scroll, action == ACTION_DOWN ? times : -times);
-        return true;
-    case ACTION_HALF_DOWN:
-    case ACTION_HALF_UP:
-        turn_pages(scroll, (action == ACTION_HALF_DOWN ? 1 : -1) * MAX(pages / 2, 1));
-        return true;
-    case ACTION_PAGE_DOWN:
-    case ACTION_PAGE_UP:
-        turn_pages(scroll, action == ACTION_PAGE_DOWN ? pages : -pages);
-        return true;
-    case ACTION_SCROLL_DOWN:
-    case ACTION_SCROLL_UP:
-        scroll_window(scroll, action == ACTION_SCROLL_DOWN ? times : -times);
-        return true;
-    case ACTION_FIRST:
-        scroll_jump(scroll, times - 1);
-        return true;
-    case ACTION_LAST:
-        scroll_jump(scroll, (count ? count : scroll->count) - 1);
-        return true;
-    case ACTION_LEFT:
-    case ACTION_RIGHT:
-        scroll->left += (action == ACTION_RIGHT ? COLUMN_STEP : -COLUMN_STEP) * times;
-        scroll->left = CLAMP(scroll->left, 0, LEFT_LIMIT);
-        return true;
-    case ACTION_LEFTMOST:
+    bool is_back = action == ACTION_UP || action == ACTION_HALF_UP || action == ACTION_PAGE_UP ||
+                   action == ACTION_SCROLL_UP || action == ACTION_LEFT;
+    int sign = is_back ? -1 : 1, times = MAX(count, 1);
+    int pages = MIN(times, scroll->count / height_of(scroll) + 2) * height_of(scroll);
+    if (action == ACTION_DOWN || action == ACTION_UP)
+        step(scroll, sign * times);
+    else if (action == ACTION_HALF_DOWN || action == ACTION_HALF_UP)
+        turn_pages(scroll, sign * MAX(pages / 2, 1));
+    else if (action == ACTION_PAGE_DOWN || action == ACTION_PAGE_UP)
+        turn_pages(scroll, sign * pages);
+    else if (action == ACTION_SCROLL_DOWN || action == ACTION_SCROLL_UP)
+        scroll_window(scroll, sign * times);
+    else if (action == ACTION_FIRST || action == ACTION_LAST)
+        scroll_jump(scroll, (count || action == ACTION_FIRST ? times : scroll->count) - 1);
+    else if (action == ACTION_LEFT || action == ACTION_RIGHT)
+        scroll->left = CLAMP(scroll->left + sign * COLUMN_STEP * times, 0, LEFT_LIMIT);
+    else if (action == ACTION_LEFTMOST)
         scroll->left = 0;
-        return true;
-    default:
+    else
         return false;
-    }
+    return true;
 }

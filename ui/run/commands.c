@@ -101,8 +101,8 @@ static void conclude(Viewer *viewer, Style style, const char *text)
     Console *console = viewer->console;
     g_autoptr(GPtrArray) rows = words_new();
     wrap_text(rows, text, MAX(terminal_screen().width - 2, LEAST_WIDTH), "  ");
-    for (unsigned i = 0; i < rows->len; i++)
-        transcript_add(&console->transcript, style, rows->pdata[i], NULL);
+    FOR_EACH(const char, row, rows)
+        transcript_add(&console->transcript, style, row, NULL);
     console_keep_up(console);
     viewer_explain(viewer, console->panel.is_open ? NULL : text);
 }
@@ -181,8 +181,8 @@ static void done(void *data)
     Viewer *viewer = task->viewer;
     catch_up(task);
     end_task(viewer->console);
-    if (task->error) {
-        conclude(viewer, STYLE_BAD, task->error->message);
+    if (task->error || task->status) {
+        conclude(viewer, STYLE_BAD, task->error ? task->error->message : "failed");
     } else if (task->faults) {
         show_faults(task);
     } else if (task->profile) {
@@ -193,23 +193,9 @@ static void done(void *data)
         Debugger *debugger = g_steal_pointer(&task->debugger);
         viewer_hand_over(viewer, debugger->argv,
                          (HandOver){come_back, (GDestroyNotify)debugger_free, debugger});
-    } else if (task->status) {
-        conclude(viewer, STYLE_BAD, "failed");
     } else {
         conclude(viewer, STYLE_GOOD, "done");
     }
-}
-
-static const char *why_not_now(const Viewer *viewer)
-{
-    const LiveState *state = live_state(viewer->live);
-    if (viewer->console->task)
-        return "one run at a time; stop this one first";
-    if (state->is_building)
-        return "wait for the build";
-    if (!state->latest || !state->latest->listing)
-        return "the code must build first";
-    return NULL;
 }
 
 void run_start(Viewer *viewer, int kind)
@@ -219,7 +205,14 @@ void run_start(Viewer *viewer, int kind)
                                          [RUN_CHECK] = "Check",
                                          [RUN_PROFILE] = "Profile",
                                          [RUN_DEBUG] = "Debug"};
-    const char *refusal = why_not_now(viewer);
+    const LiveState *state = live_state(viewer->live);
+    const char *refusal = NULL;
+    if (viewer->console->task)
+        refusal = "one run at a time; stop this one first";
+    else if (state->is_building)
+        refusal = "wait for the build";
+    else if (!state->latest || !state->latest->listing)
+        refusal = "the code must build first";
     if (refusal) {
         viewer_explain(viewer, refusal);
         return;
@@ -228,12 +221,17 @@ void run_start(Viewer *viewer, int kind)
     *task = (RunTask){.viewer = viewer,
                       .kind = (RunKind)kind,
                       .options = run_options_copy(viewer->run_options),
-                      .build = build_ref(live_state(viewer->live)->latest),
+                      .build = build_ref(state->latest),
                       .breakpoints = breakpoints_list(viewer->view),
                       .pending = g_string_new("")};
     g_mutex_init(&task->lock);
-    console_begin(viewer, titles[kind]);
-    viewer->console->task = task;
+    panel_close(viewer->diagnostics);
+    transcript_clear(&viewer->console->transcript);
+    *viewer->console = (Console){.panel.is_open = true,
+                                 .title = titles[kind],
+                                 .task = task,
+                                 .phase_began_at = g_get_monotonic_time()};
+    transcript_init(&viewer->console->transcript);
     view_set_faults(viewer->view, NULL, NULL);
     task->clock = g_timeout_add(TICK_MS, catch_up, task);
     task_start(&steps, task, task_renew(&task->cancel));

@@ -3,19 +3,8 @@
 #include "base/words.h"
 #include "run/match.h"
 #include "ui/viewer/clipboard.h"
-#include "ui/widget/bars.h"
 #include "ui/widget/pager.h"
 #include "ui/widget/places.h"
-
-void console_begin(Viewer *viewer, const char *title)
-{
-    Console *console = viewer->console;
-    panel_close(viewer->diagnostics);
-    transcript_clear(&console->transcript);
-    *console =
-        (Console){.panel.is_open = true, .title = title, .phase_began_at = g_get_monotonic_time()};
-    transcript_init(&console->transcript);
-}
 
 void console_keep_up(Console *console)
 {
@@ -62,9 +51,8 @@ void console_paint(const Layer *layer, Rect rect)
 void console_go_to_fault(Viewer *viewer, const Fault *fault)
 {
     View *view = viewer->view;
-    for (unsigned i = 0; fault->kernel && i < view->listing->kernels->len; i++) {
-        const Kernel *kernel = listing_kernel(view->listing, i);
-        if (kernels_have_same_bits(kernel, fault->kernel)) {
+    FOR_EACH(const Kernel, kernel, view->listing->kernels) {
+        if (fault->kernel && kernels_have_same_bits(kernel, fault->kernel)) {
             go_to_instruction(view, kernel, fault->instruction);
             viewer_explain(viewer, fault->detail);
             return;
@@ -86,8 +74,8 @@ void console_go_to_fault(Viewer *viewer, const Fault *fault)
 static GPtrArray *lines_of(const Transcript *transcript, const char *indent)
 {
     GPtrArray *lines = words_new();
-    for (int row = 0; row < (int)transcript->lines->len; row++)
-        words_add_printf(lines, "%s%s", indent, transcript_line(transcript, row)->text);
+    FOR_EACH_VALUE(const TranscriptLine, line, transcript->lines)
+        words_add_printf(lines, "%s%s", indent, line->text);
     return lines;
 }
 

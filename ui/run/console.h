@@ -3,7 +3,7 @@
 
 #include "run/gpurun.h"
 #include "ui/run/transcript.h"
-#include "ui/widget/panel.h"
+#include "ui/widget/bars.h"
 
 typedef struct Console {
     Panel panel;
@@ -17,8 +17,6 @@ typedef struct Console {
 /* For while it has the focus. */
 extern const Handler console_handlers[];
 
-/* Empties and opens it. `title` must be a constant. */
-void console_begin(Viewer *viewer, const char *title);
 /* After lines were added: keeps the newest in view, unless the user has moved away from it. */
 void console_keep_up(Console *console);
 void console_toggle(Viewer *viewer);

@@ -5,8 +5,6 @@
 #include "ui/model/rows.h"
 #include "ui/widget/places.h"
 
-#define NO_RANK G_MAXUINT
-
 typedef struct {
     Viewer *viewer;
     Profile *profile;
@@ -143,7 +141,7 @@ void hotspots_take_profile(Viewer *viewer, Profile *profile)
     View *view = viewer->view;
     view_set_profile(view, profile);
     view->shown |= SHOW_HEAT;
-    view->hot_rank = NO_RANK;
+    view->hot_rank = G_MAXUINT; /* none yet */
     if (view->kernel)
         start(viewer, true, go_to_hottest);
     else

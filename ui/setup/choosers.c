@@ -6,7 +6,6 @@
 #include "pipeline/advice.h"
 #include "pipeline/architectures.h"
 #include "toolchain/filetype.h"
-#include "ui/model/jumps.h"
 #include "ui/model/navigate.h"
 #include "ui/setup/setup.h"
 #include "ui/widget/picker.h"
@@ -72,10 +71,8 @@ static void list_kernels(GPtrArray *items, const Viewer *viewer)
 
 void choose_kernel(Viewer *viewer)
 {
-    static const PickerType type = {.title = "Kernels",
-
-                                    .choose = open_kernel,
-                                    .list = list_kernels};
+    static const PickerType type = {
+        .title = "Kernels", .choose = open_kernel, .list = list_kernels};
     picker_open(viewer, &type, NULL);
 }
 
@@ -103,10 +100,8 @@ static void list_sources(GPtrArray *items, const Viewer *viewer)
 
 void choose_source(Viewer *viewer)
 {
-    static const PickerType type = {.title = "Source files",
-
-                                    .choose = open_source,
-                                    .list = list_sources};
+    static const PickerType type = {
+        .title = "Source files", .choose = open_source, .list = list_sources};
     picker_open(viewer, &type, NULL);
 }
 

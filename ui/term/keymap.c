@@ -33,7 +33,6 @@ static const struct {
 };
 
 struct Keymap {
-    GHashTable *actions;            /* by key */
     GPtrArray *names[ACTION_COUNT]; /* of each action's keys */
 };
 
@@ -61,14 +60,12 @@ static void unbind(Keymap *keymap, Key key)
     for (unsigned i = names->len; i-- > 0;)
         if (parse_key(names->pdata[i]) == key)
             g_ptr_array_remove_index(names, i);
-    g_hash_table_remove(keymap->actions, GUINT_TO_POINTER(key));
 }
 
 /* The keys replace those the action had, and leave the actions they were bound to. */
 static bool bind_keys(Keymap *keymap, Action action, const char *keys, GError **error)
 {
-    while (keymap->names[action]->len)
-        unbind(keymap, parse_key(keymap->names[action]->pdata[0]));
+    g_ptr_array_set_size(keymap->names[action], 0);
     g_auto(GStrv) names = g_strsplit_set(keys, " \t", -1);
     for (char **name = names; *name; name++) {
         if (!**name)
@@ -77,7 +74,6 @@ static bool bind_keys(Keymap *keymap, Action action, const char *keys, GError **
         if (!key)
             return fail(error, "'%s' is not a key; write one like x, Ctrl-X, PgDn or F2", *name);
         unbind(keymap, key);
-        g_hash_table_insert(keymap->actions, GUINT_TO_POINTER(key), GUINT_TO_POINTER(action));
         words_add(keymap->names[action], *name);
     }
     return true;
@@ -95,7 +91,6 @@ static bool read_binding(const char *group G_GNUC_UNUSED, const char *name, cons
 Keymap *keymap_new(const KeyFile *settings, GError **error)
 {
     g_autoptr(Keymap) keymap = g_new(Keymap, 1);
-    keymap->actions = g_hash_table_new(NULL, NULL);
     for (int action = 0; action < ACTION_COUNT; action++)
         keymap->names[action] = words_new();
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
@@ -108,7 +103,6 @@ Keymap *keymap_new(const KeyFile *settings, GError **error)
 
 void keymap_free(Keymap *keymap)
 {
-    g_hash_table_unref(keymap->actions);
     for (int action = 0; action < ACTION_COUNT; action++)
         g_ptr_array_unref(keymap->names[action]);
     g_free(keymap);
@@ -116,7 +110,11 @@ void keymap_free(Keymap *keymap)
 
 Action keymap_action(const Keymap *keymap, Key key)
 {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(keymap->actions, GUINT_TO_POINTER(key)));
+    for (Action action = 0; action < ACTION_COUNT; action++)
+        FOR_EACH(const char, name, keymap->names[action])
+            if (parse_key(name) == key)
+                return action;
+    return ACTION_NONE;
 }
 
 const char *keymap_hint(const Keymap *keymap, Action action)

@@ -37,6 +37,7 @@ typedef struct {
 /* Its colours are numbers that the terminal takes. */
 typedef struct {
     Look looks[STYLE_COUNT];
+    int colours; /* how many the terminal has */
 } Theme;
 
 /* `name` is built in, a file in the settings' themes folder, or a path. `colours` is how many the
@@ -45,3 +46,8 @@ bool theme_load(Theme *theme, const char *name, int colours, GError **error);
 /* The one to use when none was chosen. */
 const char *theme_default_name(int colours);
 GPtrArray *theme_names(void);
+
+/* "default", "red", "bright-red", 0 to 255, or "#rrggbb". */
+bool colour_parse(const char *word, int32_t *colour);
+/* The nearest that a terminal with so many colours has. */
+int32_t colour_for_terminal(int32_t colour, int colours);

@@ -4,19 +4,15 @@
 #include "base/path.h"
 #include "base/words.h"
 
-static const char *editor_command(void)
-{
-    for (const char *const *name = WORDS("VISUAL", "EDITOR"); *name; name++)
-        if (g_getenv(*name) && *g_getenv(*name))
-            return g_getenv(*name);
-    return "vi";
-}
-
 void editor_open(Viewer *viewer, const char *path, const Text *shown, unsigned line)
 {
+    const char *editor = "vi";
+    for (const char *const *name = WORDS("EDITOR", "VISUAL"); *name; name++)
+        if (g_getenv(*name) && *g_getenv(*name))
+            editor = g_getenv(*name);
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) content = file_read(path, SOURCE_SIZE_LIMIT, &error);
-    g_auto(GStrv) command = content ? words_parse(editor_command(), &error) : NULL;
+    g_auto(GStrv) command = content ? words_parse(editor, &error) : NULL;
     if (!command || !*command) {
         viewer_say(viewer, "%s", error ? error->message : "$VISUAL or $EDITOR is blank");
         return;

@@ -3,7 +3,6 @@
 #include "base/process.h"
 #include "base/task.h"
 #include "base/words.h"
-#include "ui/term/pacing.h"
 
 #include <glib-unix.h>
 #include <signal.h>
@@ -67,18 +66,6 @@ static unsigned first_visible(const GPtrArray *layers)
     return first;
 }
 
-static void paint(const GPtrArray *layers)
-{
-    Rect screen = terminal_screen();
-    for (int row = 0; row < screen.height; row++)
-        pen_begin(screen, row, STYLE_TEXT);
-    for (unsigned i = first_visible(layers); i < layers->len; i++) {
-        Layer *layer = layers->pdata[i];
-        layer->type->paint(layer, screen);
-    }
-    terminal_flush();
-}
-
 static gboolean on_idle(void *data)
 {
     Loop *loop = data;
@@ -93,10 +80,18 @@ static gboolean on_idle(void *data)
             layer->type->start_work(layer);
     }
     loop->painter = 0;
-    if (is_shown && pacing_allows_frame())
-        paint(layers);
-    else if (is_shown)
+    if (is_shown && terminal_allows_frame()) {
+        Rect screen = terminal_screen();
+        for (int row = 0; row < screen.height; row++)
+            pen_begin(screen, row, STYLE_TEXT);
+        for (unsigned i = first_visible(layers); i < layers->len; i++) {
+            Layer *layer = layers->pdata[i];
+            layer->type->paint(layer, screen);
+        }
+        terminal_flush();
+    } else if (is_shown) {
         loop->painter = g_timeout_add(RETRY_MS, on_idle, loop);
+    }
     return G_SOURCE_REMOVE;
 }
 
@@ -129,7 +124,9 @@ static void dispatch(Loop *loop, Event *event)
     }
     viewer->count = loop->count;
     loop->count = 0;
-    if (!top->type->handle || !top->type->handle(top, event))
+    if (event->kind == EVENT_WHEEL && !top->type->handle && top->type->scroll)
+        scroll_window(top->type->scroll(top), event->rows);
+    else if (!top->type->handle || !top->type->handle(top, event))
         viewer_act(viewer, event->action);
     viewer->count = 0;
 }

@@ -8,10 +8,33 @@
 #include "ui/model/view.h"
 #include "ui/term/pen.h"
 #include "ui/term/terminal.h"
-#include "ui/viewer/handler.h"
 #include "ui/viewer/live.h"
 
+enum { REPEAT_LIMIT = 100 };
+
+typedef struct Viewer Viewer;
+typedef struct Layer Layer;
 typedef struct Loop Loop;
+
+/* What an action does. Each screen has tables of these, from which its hints are made too. A
+ * handler runs while its layer is on top. One that has nothing to run only gives a hint. */
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): ordered for reading */
+    Action action;
+    void (*run)(Viewer *viewer);
+    /* In place of `run`, for a function that serves several actions. */
+    void (*run_with)(Viewer *viewer, int argument);
+    int argument;
+    /* Or a move, made as often as the typed count says or until it returns why it cannot be. */
+    const char *(*move)(View *view, int argument);
+    bool (*is_enabled)(const Layer *layer); /* NULL for always */
+    const char *hint;                       /* a word or two for the foot; NULL for none */
+} Handler;
+
+/* The first enabled handler of an action, in the first enabled table that has one, takes it. */
+typedef struct {
+    const Handler *handlers;                /* ends at an empty one */
+    bool (*is_enabled)(const Layer *layer); /* NULL for always */
+} HandlerTable;
 
 /* What the viewer starts with. All of it is borrowed for as long as the viewer runs. */
 typedef struct {
@@ -29,7 +52,8 @@ typedef struct {
     /* Starts the work that what is in view calls for. Called once the waiting input is handled. */
     void (*start_work)(Layer *layer);
     void (*paint)(Layer *layer, Rect screen);
-    /* For the mouse and typed text. Returns false to leave the event to the tables. */
+    /* For the mouse and typed text; false leaves the event to the tables. Without it, the wheel
+     * scrolls. */
     bool (*handle)(Layer *layer, const Event *event);
     const HandlerTable *tables; /* ends at an empty one */
     /* What the movement keys move, or NULL for nothing now; and news that its cursor has moved. */
@@ -87,6 +111,8 @@ void *viewer_top(const Viewer *viewer);
 /* The topmost layer of a type, or NULL. */
 void *viewer_find(const Viewer *viewer, const LayerType *type);
 
+/* Does what the action means in the top layer's tables, else in those that all share. */
+void viewer_act(Viewer *viewer, Action action);
 /* A handler: moves in the top layer as `action` would. It gets the actions that no table has. */
 void viewer_scroll(Viewer *viewer, int action);
 

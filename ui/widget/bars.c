@@ -1,39 +1,32 @@
 #include "ui/widget/bars.h"
 
-typedef struct {
-    Style style;
-    char *text;
-} StripPiece;
-
-static void piece_clear(void *piece)
-{
-    g_free(((StripPiece *)piece)->text);
-}
+#include "base/words.h"
 
 void strip_add(Strip *strip, Style style, const char *format, ...)
 {
-    if (!strip->pieces) {
-        strip->pieces = g_array_new(FALSE, FALSE, sizeof(StripPiece));
-        g_array_set_clear_func(strip->pieces, piece_clear);
+    if (!strip->texts) {
+        strip->texts = words_new();
+        strip->styles = g_array_new(FALSE, FALSE, sizeof(Style));
     }
     va_list arguments;
     va_start(arguments, format);
-    StripPiece piece = {style, g_strdup_vprintf(format, arguments)};
+    char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_array_append_val(strip->pieces, piece);
-    strip->columns += text_columns(piece.text);
+    g_ptr_array_add(strip->texts, text);
+    g_array_append_val(strip->styles, style);
+    strip->columns += text_columns(text);
 }
 
 void strip_paint(const Strip *strip, Pen *pen)
 {
-    if (strip->pieces)
-        FOR_EACH_VALUE(const StripPiece, piece, strip->pieces)
-            pen_text(pen, piece->style, piece->text);
+    for (unsigned i = 0; strip->texts && i < strip->texts->len; i++)
+        pen_text(pen, g_array_index(strip->styles, Style, i), strip->texts->pdata[i]);
 }
 
 void strip_clear(Strip *strip)
 {
-    g_clear_pointer(&strip->pieces, g_array_unref);
+    g_clear_pointer(&strip->texts, g_ptr_array_unref);
+    g_clear_pointer(&strip->styles, g_array_unref);
     strip->columns = 0;
 }
 
@@ -58,32 +51,25 @@ void strip_add_metric(Strip *strip, const Metrics sides[SIDE_COUNT], Metric metr
         strip_add(strip, STYLE_TEXT, " (was %s%d)", bound_sign(old_bound), amount - change);
 }
 
-static void add_build_state(Strip *strip, const Viewer *viewer)
-{
-    const LiveState *state = live_state(viewer->live);
-    if (state->is_building) {
-        strip_add(strip, STYLE_WARNING, "  %s… %.1f s", stage_name(state->stage),
-                  (double)(g_get_monotonic_time() - state->began_at) / G_USEC_PER_SEC);
-        return;
-    }
-    if (!state->latest)
-        return;
-    Severity severity = state->latest->listing ? SEVERITY_WARNING : SEVERITY_ERROR;
-    unsigned count = diagnostics_count(state->latest->diagnostics, severity);
-    if (count)
-        strip_add(strip, severity == SEVERITY_ERROR ? STYLE_BAD : STYLE_WARNING, "  %u %s%s (%s)",
-                  count, severity_name(severity), plural(count),
-                  keymap_hint(viewer->keymap, ACTION_DIAGNOSTICS));
-    if (state->latest->listing)
-        strip_add(strip, STYLE_TEXT, "  built in %.1f s",
-                  (double)state->latest->duration / G_USEC_PER_SEC);
-}
-
 Pen status_begin(const Viewer *viewer, Rect rect)
 {
     Pen pen = pen_begin(rect, 0, STYLE_BAR);
     g_auto(Strip) right = {0};
-    add_build_state(&right, viewer);
+    const LiveState *state = live_state(viewer->live);
+    if (state->is_building) {
+        strip_add(&right, STYLE_WARNING, "  %s… %.1f s", stage_name(state->stage),
+                  (double)(g_get_monotonic_time() - state->began_at) / G_USEC_PER_SEC);
+    } else if (state->latest) {
+        Severity severity = state->latest->listing ? SEVERITY_WARNING : SEVERITY_ERROR;
+        unsigned count = diagnostics_count(state->latest->diagnostics, severity);
+        if (count)
+            strip_add(&right, state->latest->listing ? STYLE_WARNING : STYLE_BAD, "  %u %s%s (%s)",
+                      count, severity_name(severity), plural(count),
+                      keymap_hint(viewer->keymap, ACTION_DIAGNOSTICS));
+        if (state->latest->listing)
+            strip_add(&right, STYLE_TEXT, "  built in %.1f s",
+                      (double)state->latest->duration / G_USEC_PER_SEC);
+    }
     if (rect.width >= TWO_PANE_WIDTH)
         strip_add(&right, STYLE_TEXT, "  %s help", keymap_hint(viewer->keymap, ACTION_HELP));
     strip_add(&right, STYLE_TEXT, " ");
@@ -110,4 +96,19 @@ void hints_paint(Pen *pen, const Layer *layer, const Handler *handlers)
     for (const Handler *handler = handlers; handler->action; handler++)
         if (handler->hint && (!handler->is_enabled || handler->is_enabled(layer)))
             hint_paint(pen, layer->viewer, handler->action, handler->hint);
+}
+
+void panel_close(Panel *panel)
+{
+    *panel = (Panel){.scroll = panel->scroll};
+}
+
+Pen panel_begin(Panel *panel, Rect *rect, const char *title)
+{
+    Pen pen = pen_begin(rect_take_rows(rect, 1), 0, STYLE_TITLE);
+    pen_printf(&pen, panel->has_focus ? STYLE_TITLE_FOCUSED : STYLE_TITLE, " %s ", title);
+    pen_text(&pen, STYLE_TITLE, " ");
+    panel->scroll.height = rect->height;
+    scroll_to(&panel->scroll, panel->scroll.cursor);
+    return pen;
 }

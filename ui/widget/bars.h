@@ -1,4 +1,4 @@
-/* The header and the status line, as far as every screen has them. */
+/* The header and the status line, as far as every screen has them, and the panels' titles. */
 #pragma once
 
 #include "compare/metric.h"
@@ -14,7 +14,8 @@ void hints_paint(Pen *pen, const Layer *layer, const Handler *handlers);
 
 /* Pieces of a bar that are measured before they are drawn. */
 typedef struct {
-    GArray *pieces;
+    GPtrArray *texts;
+    GArray *styles; /* of each text */
     int columns;
 } Strip;
 
@@ -25,3 +26,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Strip, strip_clear)
 
 /* "  regs 96 (+8)"; nothing for an unknown amount. */
 void strip_add_metric(Strip *strip, const Metrics sides[SIDE_COUNT], Metric metric);
+
+/* A list below the panes, with a row for its title. The diagnostics and the console are such. */
+typedef struct Panel {
+    bool is_open, has_focus;
+    bool is_wanted; /* the user opened it */
+    Scroll scroll;
+} Panel;
+
+void panel_close(Panel *panel);
+/* Takes the first row of `rect` for the title, and returns a pen for the rest of that row. */
+Pen panel_begin(Panel *panel, Rect *rect, const char *title);

@@ -86,13 +86,6 @@ static Scroll *scroll_of(Layer *layer)
     return &((Pager *)layer)->scroll;
 }
 
-static bool handle(Layer *layer, const Event *event)
-{
-    if (event->kind == EVENT_WHEEL)
-        scroll_window(scroll_of(layer), event->rows);
-    return event->kind != EVENT_KEY;
-}
-
 static void clear(Layer *layer)
 {
     Pager *pager = (Pager *)layer;
@@ -106,7 +99,6 @@ void pager_open(Viewer *viewer, const char *title, GPtrArray *lines, const char 
 {
     static const HandlerTable tables[] = {{handlers}, {0}};
     static const LayerType type = {.paint = paint,
-                                   .handle = handle,
                                    .tables = tables,
                                    .scroll = scroll_of,
                                    .search = search,

@@ -2,7 +2,7 @@
 
 #include "base/task.h"
 #include "ui/model/search.h"
-#include "ui/widget/editline.h"
+#include "ui/widget/prompt.h"
 
 enum { LEAST_WIDTH = 56, LEAST_ROWS = 6, FRAME_AND_QUERY_ROWS = 3 };
 
@@ -76,27 +76,14 @@ static void filter(Picker *picker)
     picker->scroll.cursor = current;
 }
 
-static void take_items(Picker *picker, GPtrArray *items)
+/* After items were added. */
+static void measure(Picker *picker)
 {
-    g_ptr_array_set_free_func(items, NULL);
-    FOR_EACH(Item, item, items) {
-        g_ptr_array_add(picker->items, item);
+    FOR_EACH(const Item, item, picker->items) {
         picker->label_width = MAX(picker->label_width, text_columns(item->label));
         picker->detail_width = MAX(picker->detail_width, text_columns(item->detail));
     }
     filter(picker);
-}
-
-static void paint_item(const Picker *picker, int row)
-{
-    int index = picker->scroll.top + row;
-    const Item *item = picker->matches->pdata[index];
-    Pen pen =
-        pen_begin(picker->list, row, index == picker->scroll.cursor ? STYLE_CURSOR : STYLE_TEXT);
-    pen_text(&pen, STYLE_STRONG, index == picker->scroll.cursor ? "▌" : " ");
-    Pen detail = pen_split_right(&pen, MIN(text_columns(item->detail) + 2, picker->list.width / 2));
-    pen_code(&pen, item->label, NULL, NULL, STYLE_TEXT, 0);
-    pen_printf(&detail, STYLE_DIM, " %s", item->detail);
 }
 
 static void paint(Layer *layer, Rect screen)
@@ -115,10 +102,18 @@ static void paint(Layer *layer, Rect screen)
     pen_text(&pen, STYLE_STRONG, " > ");
     editline_paint(&picker->query, &pen);
 
-    picker->scroll.height = picker->list.height;
-    scroll_to(&picker->scroll, picker->scroll.cursor);
-    for (int row = 0; picker->scroll.top + row < scroll_end(&picker->scroll); row++)
-        paint_item(picker, row);
+    Scroll *scroll = &picker->scroll;
+    scroll->height = picker->list.height;
+    scroll_to(scroll, scroll->cursor);
+    for (int row = scroll->top; row < scroll_end(scroll); row++) {
+        const Item *item = picker->matches->pdata[row];
+        bool is_cursor = row == scroll->cursor;
+        pen = pen_begin(picker->list, row - scroll->top, is_cursor ? STYLE_CURSOR : STYLE_TEXT);
+        pen_text(&pen, STYLE_STRONG, is_cursor ? "▌" : " ");
+        right = pen_split_right(&pen, MIN(text_columns(item->detail) + 2, picker->list.width / 2));
+        pen_code(&pen, item->label, NULL, NULL, STYLE_TEXT, 0);
+        pen_printf(&right, STYLE_DIM, " %s", item->detail);
+    }
     if (!picker->matches->len) {
         pen = pen_begin(picker->list, 0, STYLE_TEXT);
         const char *reason = picker->items->len ? "no match" : picker->type->if_empty;
@@ -176,7 +171,7 @@ static void clear(Layer *layer)
     Picker *picker = (Picker *)layer;
     g_ptr_array_unref(picker->items);
     g_ptr_array_unref(picker->matches);
-    editline_clear(&picker->query);
+    g_string_free(picker->query.text, TRUE);
 }
 
 typedef struct {
@@ -197,7 +192,10 @@ static void found(void *data)
     ItemSearch *search = data;
     Picker *picker = search->picker;
     picker->is_finding = false;
-    take_items(picker, search->items);
+    FOR_EACH(const Item, item, search->items)
+        items_add(picker->items, item->value, item->label, item->detail)->is_current =
+            item->is_current;
+    measure(picker);
     if (!picker->items->len && picker->layer.viewer->layers->len == 1)
         viewer_give_up(picker->layer.viewer, picker->type->if_empty);
     viewer_repaint(picker->layer.viewer);
@@ -216,9 +214,8 @@ static void list_if_empty(Layer *layer)
     Picker *picker = (Picker *)layer;
     if (!picker->type->list || picker->items->len)
         return;
-    g_autoptr(GPtrArray) items = items_new();
-    picker->type->list(items, layer->viewer);
-    take_items(picker, items);
+    picker->type->list(picker->items, layer->viewer);
+    measure(picker);
 }
 
 static void built(Layer *layer)
@@ -234,13 +231,12 @@ void picker_open(Viewer *viewer, const PickerType *type, GPtrArray *items)
     static const LayerType layer_type = {
         .paint = paint, .handle = handle, .built = built, .clear = clear, .takes_text = true};
     static const TaskSteps steps = {find, found, search_free};
-    g_autoptr(GPtrArray) given = items ? items : items_new();
     Picker *picker = viewer_push(viewer, &layer_type, sizeof *picker);
     picker->type = type;
-    picker->items = items_new();
+    picker->items = items ? items : items_new();
     picker->matches = g_ptr_array_new();
     editline_init(&picker->query, "");
-    take_items(picker, given);
+    measure(picker);
     list_if_empty(&picker->layer);
     if (type->find) {
         ItemSearch *search = g_new(ItemSearch, 1);

@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "report/analysis.h"
-#include "ui/model/jumps.h"
 #include "ui/model/navigate.h"
 #include "ui/model/rows.h"
 
@@ -71,21 +70,6 @@ void places_open(Viewer *viewer, const char *title, GPtrArray *items)
     }
 }
 
-static void add_code(GPtrArray *items, const View *view, Form form, uint32_t index)
-{
-    const Instruction *instruction =
-        form == FORM_SASS ? kernel_instruction(view->kernel, index) : NULL;
-    const PtxLine *line = ptx_line(view->kernel->module->ptx, index);
-    g_autoptr(GString) code = g_string_new("");
-    append_squeezed(code, instruction ? instruction->text : line->text);
-    g_autofree char *label = instruction
-                                 ? g_strdup_printf("%04x  %s", instruction->address, code->str)
-                                 : g_strdup_printf("%u  %s", index, code->str);
-    g_autofree char *place =
-        report_place(view->insight->analysis, instruction ? instruction->frame : line->frame);
-    places_add(items, view, form, index, label, place, NULL);
-}
-
 void offer_code(Viewer *viewer, const char *title, Form form, const GArray *indices)
 {
     View *view = viewer->view;
@@ -94,7 +78,17 @@ void offer_code(Viewer *viewer, const char *title, Form form, const GArray *indi
         return;
     }
     GPtrArray *items = items_new();
-    for (unsigned i = 0; i < indices->len; i++)
-        add_code(items, view, form, g_array_index(indices, uint32_t, i));
+    FOR_EACH_VALUE(const uint32_t, index, indices) {
+        const Instruction *sass =
+            form == FORM_SASS ? kernel_instruction(view->kernel, *index) : NULL;
+        const PtxLine *line = ptx_line(view->kernel->module->ptx, *index);
+        g_autoptr(GString) code = g_string_new("");
+        append_squeezed(code, sass ? sass->text : line->text);
+        g_autofree char *label = sass ? g_strdup_printf("%04x  %s", sass->address, code->str)
+                                      : g_strdup_printf("%u  %s", *index, code->str);
+        FrameId frame = sass ? sass->frame : line->frame;
+        g_autofree char *place = report_place(view->insight->analysis, frame);
+        places_add(items, view, form, *index, label, place, NULL);
+    }
     places_open(viewer, title, items);
 }
