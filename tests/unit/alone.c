@@ -96,9 +96,9 @@ TEST(only_an_edit_that_the_host_sees_can_change_template_arguments)
 TEST(damaged_text_has_an_outline_too)
 {
     const char *const pieces[] = {
-        "{",          "}",   "(",      ")",    "<",        ">",   ";",        "=",
-        ":",          "\"",  "'",      "R\"(", "\n# 1 \"", "\n",  " struct ", " namespace ",
-        " template ", " k ", " void ", GLOBAL, DEVICE,     KERNEL};
+        "{",          "}",   "(",      ")",    "<",        ">",     ";",        "=",
+        ":",          "\"",  "'",      "R\"(", "\n# 1 \"", "\n",    " struct ", " namespace ",
+        " template ", " k ", " void ", GLOBAL, DEVICE,     (KERNEL)};
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (int round = 0; round < 2000; round++) {
         g_autoptr(GString) source = g_string_new(START KERNEL);

@@ -18,4 +18,4 @@ void edits_clear(Edits *edits);
 size_t edits_note(Edits *edits, const Compilation *compilation);
 
 /* The end of the line before the last change of file that comes no later than `offset`. */
-size_t cut_before(GBytes *text, size_t offset);
+size_t cut_before(GBytes *bytes, size_t offset);

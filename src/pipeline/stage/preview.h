@@ -18,5 +18,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Preview, preview_free)
 /* A forecast has no `inputs`: what is made of it is replaced if the real text is another. */
 void preview_take_text(Preview *preview, GBytes *text, Inputs *inputs);
 /* For Compilation.compiling_in. */
-void preview_take_folder(const char *folder, void *preview);
+void preview_take_folder(const char *folder, void *data);
 void preview_take_ptx(Preview *preview, GBytes *ptx);

@@ -10,7 +10,7 @@ typedef struct {
 } SourceReader;
 
 /* A SourceLoader for a SourceReader. */
-void source_reader_load(SourceFile *file, void *reader);
+void source_reader_load(SourceFile *file, void *data);
 /* Modules are added between these two. With a NULL reader the files get no text. */
 Listing *source_reader_begin(const Build *build);
 void source_reader_finish(SourceReader *reader, const Build *build, Listing *listing);
