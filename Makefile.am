@@ -194,8 +194,6 @@ libcore_a_SOURCES = \
 	src/report/show.c src/report/show.h \
 	src/report/stats.c src/report/stats.h \
 	src/run/check.c src/run/check.h \
-	src/run/counters.c src/run/counters.h \
-	src/run/csv.c src/run/csv.h \
 	src/run/debugger.c src/run/debugger.h \
 	src/run/fault.c src/run/fault.h \
 	src/run/gpurun.c src/run/gpurun.h \
@@ -224,23 +222,19 @@ libcore_a_SOURCES = \
 	src/toolchain/flags/role.h \
 	src/toolchain/flags/stray.c \
 	src/toolchain/flags/tooltable.c src/toolchain/flags/tooltable.h \
-	src/toolchain/frontend/built.c \
 	src/toolchain/frontend/clang.c \
 	src/toolchain/frontend/frontend.h \
 	src/toolchain/frontend/nvcc.c \
 	src/toolchain/installed.c src/toolchain/installed.h \
 	src/toolchain/locate.c src/toolchain/locate.h \
 	src/toolchain/once.c src/toolchain/once.h \
-	src/toolchain/planner/hostflags.c \
 	src/toolchain/planner/plan.c src/toolchain/planner/plan.h \
 	src/toolchain/planner/planner.h \
 	src/toolchain/project/database.c src/toolchain/project/database.h \
 	src/toolchain/project/driver.c src/toolchain/project/driver.h \
-	src/toolchain/project/includers.c src/toolchain/project/includers.h \
 	src/toolchain/project/includes.c src/toolchain/project/includes.h \
 	src/toolchain/project/index.c src/toolchain/project/index.h \
 	src/toolchain/project/project.c src/toolchain/project/project.h \
-	src/toolchain/project/relocate.c src/toolchain/project/relocate.h \
 	src/toolchain/project/snapshot.c src/toolchain/project/snapshot.h \
 	src/toolchain/project/trust.c src/toolchain/project/trust.h \
 	src/toolchain/project/unit.c src/toolchain/project/unit.h \

@@ -22,3 +22,8 @@ void error_add_remedy(GError **error, const char *remedy);
 /* Whether another program's message says that a disk or a quota is full. */
 bool blames_room(const char *message);
 bool error_is_cancellation(const GError *error);
+
+/* As fail, for a function that returns a pointer. */
+#define fail_null(error, ...) (fail(error, __VA_ARGS__), NULL)
+/* Puts words, such as a file's name, ahead of the message of a step that has failed. */
+#define fail_prefixed(error, ...) (g_prefix_error(error, __VA_ARGS__), false)

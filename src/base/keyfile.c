@@ -97,10 +97,8 @@ bool keyfile_read(const KeyFile *file, const char *group, EntryReader reader, vo
         if (group && !g_str_equal(group, entry->group))
             continue;
         g_autofree char *value = g_key_file_get_value(file->values, entry->group, entry->key, NULL);
-        if (!reader(entry->group, entry->key, value, data, error)) {
-            g_prefix_error(error, "%s:%u: ", file->name, entry->line);
-            return false;
-        }
+        if (!reader(entry->group, entry->key, value, data, error))
+            return fail_prefixed(error, "%s:%u: ", file->name, entry->line);
     }
     return true;
 }

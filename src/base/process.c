@@ -242,11 +242,10 @@ GBytes *process_capture(const Command *command, GCancellable *cancel, GError **e
     g_autofree char *complaint = g_strstrip(g_strndup(bytes_text(output.err), 4096));
     const char *name = program_name(command);
     if (output.signal)
-        fail(error, "%s crashed: %s", name, g_strsignal(output.signal));
-    else if (*complaint)
-        fail_with(error, blames_room(complaint) ? ERROR_NO_ROOM : ERROR_OTHER, "%s", complaint);
-    else
-        fail(error, "%s failed without a message", name);
+        return fail_null(error, "%s crashed: %s", name, g_strsignal(output.signal));
+    if (!*complaint)
+        return fail_null(error, "%s failed without a message", name);
+    fail_with(error, blames_room(complaint) ? ERROR_NO_ROOM : ERROR_OTHER, "%s", complaint);
     return NULL;
 }
 

@@ -23,8 +23,7 @@ static char *make_folder(const char *parent, const char *pattern, GError **error
     g_autofree char *folder = g_build_filename(parent, pattern, NULL);
     if (g_mkdtemp(folder))
         return g_steal_pointer(&folder);
-    fail(error, "cannot create a folder in %s: %s", parent, g_strerror(errno));
-    return NULL;
+    return fail_null(error, "cannot create a folder in %s: %s", parent, g_strerror(errno));
 }
 
 /* The lock is held until the program ends. It gets its name only once it is taken. */
@@ -74,10 +73,8 @@ static char *make_root(const char *parent, GError **error)
 Scratch *scratch_new_in(const char *parent, GError **error)
 {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
-    if (is_shut_down) {
-        fail(error, "shutting down");
-        return NULL;
-    }
+    if (is_shut_down)
+        return fail_null(error, "shutting down");
     roots = roots ? roots : string_table_new(g_free);
     char *root = g_hash_table_lookup(roots, parent);
     /* A cleaner of old temporary files may have taken it from a long-running viewer. */

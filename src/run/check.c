@@ -169,10 +169,8 @@ GPtrArray *check_run(const GpuRun *gpu_run, GError **error)
 {
     g_auto(Program) program = {0};
     const char *list = gpu_run->options->tools ? gpu_run->options->tools : ALL_TOOLS;
-    if (!g_regex_match_simple(TOOL_LIST, list, G_REGEX_RAW, 0)) {
-        fail(error, "--tool takes some of " ALL_TOOLS ", not '%s'", list);
-        return NULL;
-    }
+    if (!g_regex_match_simple(TOOL_LIST, list, G_REGEX_RAW, 0))
+        return fail_null(error, "--tool takes some of " ALL_TOOLS ", not '%s'", list);
     if (!launcher_check_tool(gpu_run, "compute-sanitizer", error) ||
         !program_prepare(gpu_run, FOR_MEASURING, &program, error))
         return NULL;

@@ -57,10 +57,9 @@ Debugger *debugger_prepare(const GpuRun *gpu_run, const GArray *breakpoints, GEr
         !launcher_check_tool(gpu_run, "cuda-gdb", error) ||
         !program_prepare(gpu_run, FOR_DEBUGGING, program, error))
         return NULL;
-    if (after_prefix(program->command, "/bin/sh -c")) {
-        fail(error, "cuda-gdb needs a program and its arguments, not a command for the shell");
-        return NULL;
-    }
+    if (after_prefix(program->command, "/bin/sh -c"))
+        return fail_null(error,
+                         "cuda-gdb needs a program and its arguments, not a command for the shell");
     g_autofree char *script = gdb_script(gpu_run, program, breakpoints, error);
     g_autofree char *path =
         script ? file_write_text_in(program->folder, "script.gdb", script, error) : NULL;
@@ -100,8 +99,7 @@ GArray *debugger_last_stop(const Debugger *debugger, const GpuRun *gpu_run, GErr
     if (!launcher_read_result(folder, "cuda-gdb", &result, error) ||
         !program_check_gpu(gpu_run, &result, error))
         return NULL;
-    if (!result.status)
-        return g_steal_pointer(&frames);
-    fail(error, "cuda-gdb failed; see what it printed");
-    return NULL;
+    if (result.status)
+        return fail_null(error, "cuda-gdb failed; see what it printed");
+    return g_steal_pointer(&frames);
 }

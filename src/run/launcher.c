@@ -186,10 +186,8 @@ bool launcher_run(const GpuRun *gpu_run, const char *folder, const char *tool, c
     if (run_options_has_launcher(options))
         gpu_run_enter(gpu_run, PHASE_QUEUED);
     g_auto(Output) output = {0};
-    if (!process_run(&command, gpu_run->cancel, &output, error)) {
-        g_prefix_error(error, "the launcher: ");
-        return false;
-    }
+    if (!process_run(&command, gpu_run->cancel, &output, error))
+        return fail_prefixed(error, "the launcher: ");
     /* A launcher that gives the job a terminal merges the two streams, and so hides the start. */
     g_autofree char *status = launcher_read_file(folder, "status");
     if (listener.has_started || *status)

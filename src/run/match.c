@@ -68,18 +68,15 @@ Listing *program_listing(const GpuRun *gpu_run, const Program *program, const Jo
 {
     const Recipe *recipe = gpu_run->build->recipe;
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
-    if (!program->path) {
-        fail(error, "the command is not one executable, so its code cannot be compared with the "
-                    "code shown");
-        return NULL;
-    }
+    if (!program->path)
+        return fail_null(
+            error, "the command is not one executable, so its code cannot be compared with the "
+                   "code shown");
     if (!extract_targets(recipe->toolkit, program->path, targets, gpu_run->cancel, error))
         return NULL;
-    if (!program->is_ours && !runs_target(targets, &recipe->target, result->gpu)) {
-        fail(error, "the GPU may not have run the sm_%s code of %s; see --arch",
-             recipe->target.sass, path_for_display(program->path));
-        return NULL;
-    }
+    if (!program->is_ours && !runs_target(targets, &recipe->target, result->gpu))
+        return fail_null(error, "the GPU may not have run the sm_%s code of %s; see --arch",
+                         recipe->target.sass, path_for_display(program->path));
     g_autoptr(GPtrArray) modules =
         extract_modules(recipe->toolkit, program->path, &recipe->target, gpu_run->cancel, error);
     return modules ? extract_kernels(modules, error) : NULL;

@@ -63,11 +63,10 @@ static bool run_on_server(const GpuRun *gpu_run, int *status, GError **error)
                     recipe->server->host, recipe->server->name);
     g_autoptr(GPtrArray) arguments = words_new();
     g_autoptr(GBytes) input = read_input(gpu_run, error);
-    g_autoptr(Bundle) bundle =
-        input && run_options_add_words(arguments, gpu_run->options->arguments, "the arguments",
-                                       error)
-            ? bundle_new(recipe, NULL, true, error)
-            : NULL;
+    if (!input ||
+        !run_options_add_words(arguments, gpu_run->options->arguments, "the arguments", error))
+        return false;
+    g_autoptr(Bundle) bundle = bundle_new(recipe, NULL, true, error);
     if (!bundle)
         return false;
     g_autofree char *notice = bundle_describe(bundle, recipe);

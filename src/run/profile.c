@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/words.h"
-#include "run/csv.h"
 #include "toolchain/arch.h"
 
 #include <stdlib.h>
@@ -20,6 +19,48 @@ typedef struct {
     bool has_counts;
     char **launch_headings, **launch_units; /* of the table of launches, once it has begun */
 } Reader;
+
+typedef struct {
+    const char *start;
+    size_t length;
+} CsvField;
+
+/* ncu quotes every field, and doubles a quote within. False at the end of the line. */
+static bool csv_next_field(const char **at, CsvField *field)
+{
+    const char *end = *at;
+    if (*end++ != '"')
+        return false;
+    while (*end && *end != '\n' && (*end != '"' || end[1] == '"'))
+        end += *end == '"' ? 2 : 1;
+    *field = (CsvField){*at + 1, (size_t)(end - *at - 1)};
+    end += *end == '"';
+    *at = end + (*end == ',');
+    return true;
+}
+
+static bool csv_field_is(CsvField field, const char *text)
+{
+    return field.length == strlen(text) && memcmp(field.start, text, field.length) == 0;
+}
+
+/* Thousands may be set apart, and "-" is none. */
+static uint64_t csv_field_number(CsvField field)
+{
+    uint64_t number = 0;
+    for (size_t i = 0; i < field.length && field.start[i] != '.'; i++)
+        if (field.start[i] >= '0' && field.start[i] <= '9')
+            number = number * 10 + (uint64_t)(field.start[i] - '0');
+    return number;
+}
+
+static char **csv_rest_of_line(const char **at)
+{
+    g_autoptr(GPtrArray) fields = words_new();
+    for (CsvField field; csv_next_field(at, &field);)
+        g_ptr_array_add(fields, g_strndup(field.start, field.length));
+    return words_to_strv(fields);
+}
 
 static const char *readable_stall(const char *name)
 {
@@ -170,7 +211,7 @@ static void add_launch(ProfiledCode *code, Launch launch)
 
 static void read_launch(Reader *reader, const char **at)
 {
-    g_auto(GStrv) row = csv_read_fields(at);
+    g_auto(GStrv) row = csv_rest_of_line(at);
     CsvField shared = launch_field(reader, row, DYNAMIC_SHARED_METRIC);
     Launch launch = {.block_size =
                          (unsigned)csv_field_number(launch_field(reader, row, BLOCK_METRIC))};
@@ -204,9 +245,9 @@ static void read_line(Reader *reader, const char **at)
         read_row(reader, first, at);
     } else if (!reader->launch_headings && csv_field_is(first, "ID")) {
         close_table(reader);
-        reader->launch_headings = csv_read_fields(at);
+        reader->launch_headings = csv_rest_of_line(at);
     } else if (reader->launch_headings && !reader->launch_units) {
-        reader->launch_units = csv_read_fields(at);
+        reader->launch_units = csv_rest_of_line(at);
     } else if (reader->launch_headings) {
         read_launch(reader, at);
     }
@@ -231,14 +272,13 @@ Profile *profile_read(const char *csv, GError **error)
     g_strfreev(reader.launch_headings);
     g_strfreev(reader.launch_units);
     if (!profile->codes->len)
-        fail(error, "it has no instructions; it should be a report of ncu, or what `ncu -i REPORT "
-                    "--page source --csv --print-source sass` prints");
-    else if (!reader.has_counts)
-        fail(error, "it has no counts for instructions; take it with ncu --section SourceCounters, "
-                    "or --set full, and read it with an ncu that is no older");
-    else
-        return g_steal_pointer(&profile);
-    return NULL;
+        return fail_null(error, "it has no instructions; it should be a report of ncu, or what "
+                                "`ncu -i REPORT --page source --csv --print-source sass` prints");
+    if (!reader.has_counts)
+        return fail_null(error,
+                         "it has no counts for instructions; take it with ncu --section "
+                         "SourceCounters, or --set full, and read it with an ncu that is no older");
+    return g_steal_pointer(&profile);
 }
 
 static void profile_clear(Profile *profile)
@@ -263,4 +303,28 @@ const char *counters_main_stall(const Counters *counters, const Profile *profile
     if (counters->counts[MEASURE_SAMPLES] > explained + counters->stalls[most])
         return "not recorded";
     return counters->stalls[most] ? profile->stall_names->pdata[most] : NULL;
+}
+
+void counters_add(Counters *sum, const Counters *more)
+{
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        sum->counts[measure] += more->counts[measure];
+    for (int i = 0; i < STALL_LIMIT; i++)
+        sum->stalls[i] += more->stalls[i];
+}
+
+const char *measure_name(Measure measure)
+{
+    return WORDS("samples", "executed", "excess")[measure];
+}
+
+char *count_abbreviate(uint64_t count)
+{
+    const char *unit = "kMGTPE";
+    double value = (double)count / 1000;
+    if (count < 10000)
+        return g_strdup_printf("%u", (unsigned)count);
+    for (; value >= 999.5; unit++)
+        value /= 1000;
+    return g_strdup_printf("%.*f%c", value < 9.95, value, *unit);
 }

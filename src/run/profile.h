@@ -3,10 +3,28 @@
 #pragma once
 
 #include "listing/kernel.h"
-#include "run/counters.h"
 
 #define BLOCK_METRIC "launch__block_size"
 #define DYNAMIC_SHARED_METRIC "launch__shared_mem_per_block_dynamic"
+
+typedef enum {
+    MEASURE_SAMPLES,
+    MEASURE_EXECUTED, /* by warps */
+    MEASURE_EXCESS,   /* global sectors and shared wavefronts beyond the ideal */
+    MEASURE_COUNT,
+} Measure;
+
+enum { STALL_LIMIT = 24 };
+
+typedef struct {
+    uint64_t counts[MEASURE_COUNT];
+    uint32_t stalls[STALL_LIMIT]; /* samples, by the profile's stall_names */
+} Counters;
+
+void counters_add(Counters *sum, const Counters *more);
+const char *measure_name(Measure measure);
+/* "950", "13k" or "3.7M": at most four characters. */
+char *count_abbreviate(uint64_t count);
 
 typedef struct {
     const char *text; /* as ncu spells it */

@@ -43,8 +43,8 @@ static GBytes *ask_ncu(const GpuRun *gpu_run, const char *const *flags, GError *
         return g_steal_pointer(&output.out);
     g_autofree char *said =
         g_strdup_printf("%.500s%.500s", bytes_text(output.out), bytes_text(output.err));
-    fail(error, "ncu cannot read it; one older than the report may not: %s", g_strstrip(said));
-    return NULL;
+    return fail_null(error, "ncu cannot read it; one older than the report may not: %s",
+                     g_strstrip(said));
 }
 
 static GBytes *import_report(const GpuRun *gpu_run, GError **error)

@@ -105,10 +105,8 @@ static char *own_command(const GpuRun *gpu_run, Program *program, GError **error
     g_autoptr(GPtrArray) words = words_new();
     if (!run_options_add_words(words, text, "--program", error))
         return NULL;
-    if (!words->len) {
-        fail(error, "--program is blank");
-        return NULL;
-    }
+    if (!words->len)
+        return fail_null(error, "--program is blank");
     if (strpbrk(text, "|&;<>$*~`") || strchr(words->pdata[0], '=')) {
         g_autofree char *script = g_strconcat(text, " \"$@\"", NULL);
         return words_quote((char *[]){
@@ -118,10 +116,8 @@ static char *own_command(const GpuRun *gpu_run, Program *program, GError **error
     if (!strchr(name, '/') && !file_is_program(name))
         return words_to_shell(words);
     program->path = path_normalise(name, NULL);
-    if (!file_is_program(program->path)) {
-        fail(error, "%s is not a program that can be run", name);
-        return NULL;
-    }
+    if (!file_is_program(program->path))
+        return fail_null(error, "%s is not a program that can be run", name);
     g_autofree char *shared =
         launcher_share(gpu_run->options, program->folder, program->path, error);
     g_ptr_array_remove_index(words, 0);
@@ -139,11 +135,9 @@ static char *find_command(const GpuRun *gpu_run, Purpose purpose, Program *progr
         program->path = g_build_filename(program->folder, "program", NULL);
         return build(gpu_run, purpose, program->path, error) ? g_shell_quote(program->path) : NULL;
     }
-    if (!file_is_program(recipe->artifact)) {
-        fail(error, "%s is not a program; name the one that uses it with --program",
-             path_for_display(recipe->artifact));
-        return NULL;
-    }
+    if (!file_is_program(recipe->artifact))
+        return fail_null(error, "%s is not a program; name the one that uses it with --program",
+                         path_for_display(recipe->artifact));
     program->path = g_strdup(recipe->artifact);
     return launcher_share(gpu_run->options, program->folder, program->path, error);
 }

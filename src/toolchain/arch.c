@@ -42,9 +42,9 @@ unsigned target_number(const Target *target)
 
 const Target *target_find(const GArray *targets, const Target *wanted)
 {
-    for (unsigned i = 0; i < targets->len; i++)
-        if (g_str_equal(g_array_index(targets, Target, i).sass, wanted->sass))
-            return &g_array_index(targets, Target, i);
+    FOR_EACH_VALUE(const Target, target, targets)
+        if (g_str_equal(target->sass, wanted->sass))
+            return target;
     return NULL;
 }
 

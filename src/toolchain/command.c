@@ -1,6 +1,7 @@
 #include "toolchain/command.h"
 
 #include "base/file.h"
+#include "base/words.h"
 
 char *recipe_command(const Recipe *recipe)
 {
@@ -57,3 +58,22 @@ const char *recipe_nvcc_path(const Recipe *recipe)
 {
     return recipe->toolkit->compiler ? recipe->toolkit->compiler : "no nvcc";
 }
+
+/* Code that is built already, or that the user's own command builds, has no other words. */
+static char *dump_command(const Recipe *recipe)
+{
+    return words_quote((char *[]){"cuobjdump", "-sass", recipe->artifact, NULL});
+}
+
+const FrontEnd front_end_built = {
+    .command = dump_command, .toolkit_name = recipe_cuda_name, .compiler_name = recipe_nvcc_path};
+
+static char *own_command(const Recipe *recipe)
+{
+    return g_strdup(recipe->build);
+}
+
+const FrontEnd front_end_own_command = {.runs_own_command = true,
+                                        .command = own_command,
+                                        .toolkit_name = recipe_cuda_name,
+                                        .compiler_name = recipe_nvcc_path};

@@ -123,16 +123,14 @@ static void *ask_compilers(const void *url, GCancellable *cancel, GError **error
     g_autofree char *host = host_of(url);
     if (compilers->len)
         return g_steal_pointer(&compilers);
-    fail(error, "%s has no nvcc", host);
-    return NULL;
+    return fail_null(error, "%s has no nvcc", host);
 }
 
 const GPtrArray *server_list_compilers(const char *url, GCancellable *cancel, GError **error)
 {
-    if (!g_regex_match_simple("^https?://[^/]", url, G_REGEX_RAW, 0)) {
-        fail(error, "--remote takes a URL that begins with https:// or http://, not '%s'", url);
-        return NULL;
-    }
+    if (!g_regex_match_simple("^https?://[^/]", url, G_REGEX_RAW, 0))
+        return fail_null(
+            error, "--remote takes a URL that begins with https:// or http://, not '%s'", url);
     g_autofree char *base = g_strndup(url, strlen(url) - g_str_has_suffix(url, "/"));
     return ask_once(base, ask_compilers, base, cancel, error);
 }
@@ -141,17 +139,16 @@ const ServerCompiler *server_choose_compiler(const char *url, const char *wanted
                                              GCancellable *cancel, GError **error)
 {
     const GPtrArray *compilers = server_list_compilers(url, cancel, error);
-    for (unsigned i = 0; compilers && i < compilers->len; i++) {
-        const ServerCompiler *compiler = compilers->pdata[i];
+    if (!compilers)
+        return NULL;
+    FOR_EACH(const ServerCompiler, compiler, compilers) {
         const char *rest = wanted ? after_prefix(compiler->version, wanted) : "";
         if ((rest && (!*rest || *rest == '.')) || g_str_equal(compiler->id, wanted))
             return compiler;
     }
-    if (compilers)
-        fail(error,
-             "the server has no compiler '%s'; cupane doctor --remote URL lists those it has",
-             wanted);
-    return NULL;
+    return fail_null(
+        error, "the server has no compiler '%s'; cupane doctor --remote URL lists those it has",
+        wanted);
 }
 
 json_t *server_compile(const ServerCompiler *compiler, const json_t *request, GCancellable *cancel,

@@ -1,10 +1,8 @@
 /* A Compiler Explorer server: its compilers, and its HTTP, which is curl's job. */
 #pragma once
 
+#include "base/error.h"
 #include "base/jsontext.h"
-
-#include <gio/gio.h>
-#include <stdbool.h>
 
 /* They are asked for once and live as long as the program. */
 typedef struct {

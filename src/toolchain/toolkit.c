@@ -25,10 +25,8 @@ char *cuda_program_version(const char *program, GError **error)
         return NULL;
     }
     const char *release = strstr(bytes_text(answer), "release ");
-    if (!release) {
-        fail(error, "%s does not tell its CUDA release", program);
-        return NULL;
-    }
+    if (!release)
+        return fail_null(error, "%s does not tell its CUDA release", program);
     release += strlen("release ");
     return g_strndup(release, strspn(release, "0123456789."));
 }
@@ -47,19 +45,19 @@ static char *find_compiler(const char *folder, GError **error)
         g_autofree char *compiler = file_is_program(folder) ? path_normalise(folder, NULL)
                                                             : find_program_in(folder, "nvcc");
         if (!compiler)
-            fail(error, "no nvcc in %s or its bin folder; --cuda takes a toolkit's folder", folder);
-        return compiler ? behind_link(compiler) : NULL;
+            return fail_null(
+                error, "no nvcc in %s or its bin folder; --cuda takes a toolkit's folder", folder);
+        return behind_link(compiler);
     }
     g_autoptr(GPtrArray) compilers = find_cuda_programs("nvcc");
     if (compilers->len)
         return behind_link(compilers->pdata[0]);
     g_autoptr(GPtrArray) modules = find_cuda_modules();
     if (modules->len)
-        fail(error, "no nvcc found; run `module load %s` first", (char *)modules->pdata[0]);
-    else
-        fail(error, "no nvcc found; load your site's CUDA module, name a toolkit with --cuda DIR, "
-                    "or run `cupane doctor` for more");
-    return NULL;
+        return fail_null(error, "no nvcc found; run `module load %s` first",
+                         (char *)modules->pdata[0]);
+    return fail_null(error, "no nvcc found; load your site's CUDA module, name a toolkit with "
+                            "--cuda DIR, or run `cupane doctor` for more");
 }
 
 /* The toolkit's own comes first, then those at least as new, which know all its instructions. */

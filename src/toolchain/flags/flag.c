@@ -177,11 +177,9 @@ GPtrArray *flags_parse(char **words, const FlagFiles *files, GError **error)
     if (!parse(words, 0, &parser, error))
         return NULL;
     g_autoptr(GList) tools = g_hash_table_get_keys(unfinished);
-    if (tools) {
-        fail(error, "the compiler flag %s %s needs a value", (char *)tools->data,
-             (char *)g_hash_table_lookup(unfinished, tools->data));
-        return NULL;
-    }
+    if (tools)
+        return fail_null(error, "the compiler flag %s %s needs a value", (char *)tools->data,
+                         (char *)g_hash_table_lookup(unfinished, tools->data));
     return g_steal_pointer(&parsed);
 }
 

@@ -38,10 +38,9 @@ static char **split(const char *text, const Rules *rules, GError **error)
                 g_string_append_c(word, *text);
         }
         g_ptr_array_add(words, g_string_free(word, FALSE));
-        if (quote && rules != &gnu_file) {
-            fail(error, "a quote is not closed in %s", (char *)words->pdata[words->len - 1]);
-            return NULL;
-        }
+        if (quote && rules != &gnu_file)
+            return fail_null(error, "a quote is not closed in %s",
+                             (char *)words->pdata[words->len - 1]);
     }
     return words_to_strv(words);
 }
@@ -71,10 +70,8 @@ static char *as_on_command_line(const char *word)
 char **flag_file_read(const FlagFiles *files, const char *name, Syntax syntax, unsigned depth,
                       GError **error)
 {
-    if (depth >= DEPTH_LIMIT) {
-        fail(error, "option files include each other without end");
-        return NULL;
-    }
+    if (depth >= DEPTH_LIMIT)
+        return fail_null(error, "option files include each other without end");
     g_autofree char *path = path_normalise(name, files->directory);
     if (files->paths)
         words_add_once(files->paths, path);

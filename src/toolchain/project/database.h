@@ -14,12 +14,6 @@ typedef struct {
     char *made_at;    /* where the database takes the project to be, if that is not where it is */
 } Entry;
 
-typedef struct {
-    char *path; /* with links resolved */
-    const DatabaseIndex *index;
-    Snapshot *snapshot;
-} Database;
-
 /* The databases beside a file and above it, nearest first; or the one that `named` (a file or its
  * folder) stands for. */
 GPtrArray *database_find(const char *file, const char *named, Snapshot *snapshot, GError **error);

@@ -85,14 +85,12 @@ static void translate_bazel(GPtrArray *words, char **flags)
     }
 }
 
-char **driver_translate(Driver driver, char **flags)
+void driver_add_flags(GPtrArray *words, Driver driver, char **flags)
 {
-    g_autoptr(GPtrArray) words = words_new();
     if (driver == DRIVER_KOKKOS)
         translate_kokkos(words, flags);
     else if (driver == DRIVER_BAZEL)
         translate_bazel(words, flags);
     else
         words_add_all(words, flags);
-    return words_to_strv(words);
 }

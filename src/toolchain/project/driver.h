@@ -18,5 +18,5 @@ Driver driver_of(const char *word);
 bool driver_is_wrapper(Driver driver);
 /* Whether a command compiles CUDA, whatever its source is called. */
 bool driver_compiles_cuda(Driver driver, char **words);
-/* The flags that a wrapper would give to nvcc; a copy for any other driver. */
-char **driver_translate(Driver driver, char **flags);
+/* Adds the flags that a wrapper would give to nvcc, or those of any other driver as they are. */
+void driver_add_flags(GPtrArray *words, Driver driver, char **flags);

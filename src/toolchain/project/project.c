@@ -44,14 +44,14 @@ char *project_root(const char *file)
 {
     g_autoptr(GPtrArray) folders = project_folders_above(file);
     const char *root = folders->pdata[0];
-    for (unsigned i = 0; i < folders->len; i++) {
-        const char *folder = folders->pdata[i];
+    const char *below = "";
+    FOR_EACH(const char, folder, folders) {
         bool is_usual_part =
-            i > 0 && word_in(path_name(folders->pdata[i - 1]),
-                             WORDS("include", "inc", "src", "source", "csrc", "kernels"));
+            word_in(below, WORDS("include", "inc", "src", "source", "csrc", "kernels"));
         if (is_usual_part || has(folder, ".git") || has(folder, PROJECT_FILE_NAME) ||
             has(folder, "CMakeLists.txt") || has(folder, "Makefile"))
             root = folder;
+        below = path_name(folder);
     }
     return g_strdup(root);
 }

@@ -1,11 +1,12 @@
 #include "toolchain/project/unit.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/walk.h"
 #include "base/words.h"
 #include "toolchain/filetype.h"
 #include "toolchain/flags/flag.h"
-#include "toolchain/project/includers.h"
+#include "toolchain/project/includes.h"
 
 void unit_clear(Unit *unit)
 {
@@ -40,6 +41,66 @@ static bool read_entries(Unit *unit, const char *file, GError **error)
     return true;
 }
 
+/* A search for the sources that include a header, judged by their #include lines alone. */
+typedef struct {
+    const char *header;   /* with links resolved */
+    GHashTable *includes; /* path -> what it includes; NULL where there is no such file */
+    /* Search path -> the files known not to reach the header with it. Sources share both. */
+    GHashTable *barren_by_path;
+    /* The rest is for one source. */
+    IncludeWalk *walk; /* is stopped at the header */
+    GHashTable *barren;
+    GPtrArray *seen;
+} Search;
+
+static void unref_array(void *array)
+{
+    if (array)
+        g_array_unref(array);
+}
+
+static bool is_the_header(const Search *search, const char *path)
+{
+    g_autofree char *real =
+        g_str_equal(path_name(path), path_name(search->header)) ? path_resolve(path, NULL) : NULL;
+    return g_strcmp0(real, search->header) == 0;
+}
+
+static bool visit(const char *path, GArray **includes, void *data)
+{
+    Search *search = data;
+    void *key, *found;
+    if (!g_hash_table_lookup_extended(search->includes, path, &key, &found)) {
+        g_autoptr(GBytes) content = file_read(path, SOURCE_SIZE_LIMIT, NULL);
+        key = g_strdup(path);
+        found = content ? includes_scan(content) : NULL;
+        g_hash_table_insert(search->includes, key, found);
+    }
+    if (found && !g_hash_table_contains(search->barren, key)) {
+        g_ptr_array_add(search->seen, key);
+        search->walk->is_stopped = is_the_header(search, path);
+        *includes = g_array_ref(found);
+    }
+    return found != NULL;
+}
+
+static bool reaches_header(Search search, const char *source, const GPtrArray *folders)
+{
+    g_autofree char *key = words_join(folders, "\n");
+    if (!g_hash_table_contains(search.barren_by_path, key))
+        g_hash_table_insert(search.barren_by_path, g_strdup(key), g_hash_table_new(NULL, NULL));
+    g_autoptr(GPtrArray) seen = g_ptr_array_new();
+    g_auto(IncludeWalk) walk = {.visit = visit, .data = &search, .folders = folders};
+    search.walk = &walk;
+    search.barren = g_hash_table_lookup(search.barren_by_path, key);
+    search.seen = seen;
+    include_walk_header(&walk, source, "/");
+    include_walk_follow(&walk);
+    for (unsigned i = 0; !walk.is_stopped && i < seen->len; i++)
+        g_hash_table_add(search.barren, seen->pdata[i]);
+    return walk.is_stopped;
+}
+
 static bool is_cancelled(GError **error)
 {
     return g_cancellable_set_error_if_cancelled(g_cancellable_get_current(), error);
@@ -50,7 +111,10 @@ static bool find_includers(Unit *unit, const Request *request, const Project *pr
 {
     /* Past the snapshot: the flag files of other units are none of this one's settings. */
     Tree *tree = unit->snapshot->source;
-    g_auto(Includers) includers = includers_begin(request->file);
+    g_autofree char *header = path_resolve(request->file, NULL);
+    g_autoptr(GHashTable) includes = string_table_new(unref_array);
+    g_autoptr(GHashTable) barren = string_table_new((GDestroyNotify)g_hash_table_unref);
+    Search search = {.header = header, .includes = includes, .barren_by_path = barren};
     if (!read_entries(unit, NULL, error))
         return false;
     for (unsigned i = 0; unit->entries && i < unit->entries->len; i++) {
@@ -59,7 +123,7 @@ static bool find_includers(Unit *unit, const Request *request, const Project *pr
             return false;
         FlagFiles files = {.directory = entry->directory, .tree = tree};
         g_autoptr(GPtrArray) folders = flags_folders(entry->flags, &files);
-        if (!includers_reach(&includers, entry->file, folders))
+        if (!reaches_header(search, entry->file, folders))
             continue;
         g_autofree char *path = path_resolve_folders(entry->file, NULL);
         words_add_once(unit->choices, path);
@@ -84,7 +148,7 @@ static bool find_includers(Unit *unit, const Request *request, const Project *pr
         if (is_cancelled(error))
             return false;
         g_autofree char *path = g_build_filename(root, sources->pdata[i], NULL);
-        if (includers_reach(&includers, path, search_path))
+        if (reaches_header(search, path, search_path))
             words_add(unit->choices, path);
     }
     return !is_cancelled(error);

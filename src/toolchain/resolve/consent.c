@@ -46,10 +46,8 @@ bool check_project(const Resolver *resolver, GError **error)
     if (project->build)
         words_add(risks.items, project->build);
     FlagFiles files = {.directory = project->folder, .tree = &resolver->snapshot->tree};
-    if (!risks_add_flags(&risks, project->flags, false, &files, error)) {
-        g_prefix_error(error, "%s: ", path_for_display(project->path));
-        return false;
-    }
+    if (!risks_add_flags(&risks, project->flags, false, &files, error))
+        return fail_prefixed(error, "%s: ", path_for_display(project->path));
     return ask_trust(resolver, project->path, &risks, error);
 }
 

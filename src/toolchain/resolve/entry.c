@@ -60,10 +60,8 @@ const Entry *choose_entry(const Resolver *resolver, const Unit *unit, GError **e
             recipe->entry = i;
     }
     g_autofree char *list = words_join(recipe->entries, ", ");
-    if (recipe->entry == unit->entries->len) {
-        fail(error, "no entry matches '%s'; there are: %s", wanted, list);
-        return NULL;
-    }
+    if (recipe->entry == unit->entries->len)
+        return fail_null(error, "no entry matches '%s'; there are: %s", wanted, list);
     const Entry *entry = unit->entries->pdata[recipe->entry];
     note_entry(recipe, unit, entry);
     if (unit->is_borrowed)
@@ -80,10 +78,10 @@ const Entry *choose_entry(const Resolver *resolver, const Unit *unit, GError **e
     /* nvc++ has a front end of its own, so nvcc would make other code. */
     g_autofree char *output =
         path_normalise(*entry->output ? entry->output : "OBJECT", entry->directory);
-    fail(error,
-         "%s compiles %s with nvc++, which cupane cannot drive\n"
-         "Let your build make the code, with -gpu=lineinfo: --build 'COMMAND' --artifact %s\n"
-         "Or see what nvcc makes of the file: --no-database",
-         path_for_display(unit->database), path_for_display(entry->file), path_for_display(output));
-    return NULL;
+    return fail_null(
+        error,
+        "%s compiles %s with nvc++, which cupane cannot drive\n"
+        "Let your build make the code, with -gpu=lineinfo: --build 'COMMAND' --artifact %s\n"
+        "Or see what nvcc makes of the file: --no-database",
+        path_for_display(unit->database), path_for_display(entry->file), path_for_display(output));
 }

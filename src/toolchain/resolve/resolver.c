@@ -37,10 +37,8 @@ static bool add_group(const Resolver *resolver, Author author, const char *origi
                          .tree = &resolver->snapshot->tree,
                          .anchors = g_strcmp0(folder, recipe->directory) != 0,
                          .is_recorded = author == FROM_DATABASE};
-    if (!flags_read(&recipe->flags, words, &source, error)) {
-        g_prefix_error(error, "%s: ", origin);
-        return false;
-    }
+    if (!flags_read(&recipe->flags, words, &source, error))
+        return fail_prefixed(error, "%s: ", origin);
     return author != FROM_USER || check_option_files(resolver, words, folder, error);
 }
 
