@@ -79,7 +79,6 @@ libcore_a_SOURCES = \
 	src/compare/include_hash.c src/compare/include_hash.h \
 	src/compare/limit.c src/compare/limit.h \
 	src/compare/metric.c src/compare/metric.h \
-	src/compare/overlay_tree.c src/compare/overlay_tree.h \
 	src/compare/spec.c src/compare/spec.h \
 	src/compare/target.c src/compare/target.h \
 	src/diff/align.c src/diff/align.h \
@@ -257,13 +256,10 @@ libui_a_SOURCES = \
 	ui/code/tracing.c ui/code/tracing.h \
 	ui/diff/choose.c ui/diff/choose.h \
 	ui/diff/paint.c ui/diff/paint.h \
-	ui/diff/result.c ui/diff/result.h \
 	ui/diff/screen.c ui/diff/screen.h \
 	ui/diff/session.c ui/diff/session.h \
-	ui/diff/state.c ui/diff/state.h \
 	ui/log/paint.c ui/log/paint.h \
 	ui/log/screen.c ui/log/screen.h \
-	ui/log/state.c ui/log/state.h \
 	ui/model/actions.h \
 	ui/model/breakpoints.c ui/model/breakpoints.h \
 	ui/model/folds.c ui/model/folds.h \

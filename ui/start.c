@@ -4,7 +4,6 @@
 #include "base/words.h"
 #include "pipeline/readable.h"
 #include "ui/code/screen.h"
-#include "ui/diff/choose.h"
 #include "ui/diff/screen.h"
 #include "ui/run/commands.h"
 #include "ui/run/console.h"
@@ -35,7 +34,7 @@ static void on_progress(void *data)
 static void on_preview(Listing *listing, Diff *changes, void *data)
 {
     Viewer *viewer = data;
-    view_set_preview(viewer->view, listing, changes);
+    view_swap_listing(viewer->view, listing, changes, true);
     FOR_EACH(Layer, layer, viewer->layers)
         if (layer->type->previewed)
             layer->type->previewed(layer);
@@ -105,8 +104,11 @@ static bool run(Viewer *viewer, int *signal_number, GError **error)
         open_file(viewer, options->request->file, options->line);
     else
         choose_file(viewer);
-    if (options->request->file && !diff_spec_is_empty(options->diff))
-        compare_as_specified(viewer, options->diff, options->request->kernel);
+    const DiffSpec *diff = options->diff;
+    if (options->request->file && (diff->range || diff->index || diff_spec_has_variant(diff))) {
+        set_string(&viewer->revision, diff->range);
+        diff_open(viewer, &(DiffSource){.spec = *diff}, NULL, options->request->kernel);
+    }
     bool ok = loop_run(viewer->loop, signal_number, error);
 
     run_reset(viewer);

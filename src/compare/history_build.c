@@ -148,29 +148,6 @@ static void glimpse_row(HistoryRow *row, DiffTarget *const sides[SIDE_COUNT], co
     g_atomic_pointer_set(&row->glimpse, result);
 }
 
-static void build_row(HistoryBuild *work, unsigned index, Repository *repository)
-{
-    const History *history = work->history;
-    HistoryRow *row = history->rows->pdata[index];
-    if (row->result)
-        return;
-    DiffTarget *sides[SIDE_COUNT];
-    for (int side = OLD; side <= NEW; side++)
-        sides[side] = history_target(history, index, side, history->request);
-    build_sides(work, row, sides, repository);
-    if (!g_cancellable_is_cancelled(work->cancel)) {
-        if (glimpse_is_provisional(sides))
-            glimpse_row(row, sides, work->kernel);
-        else if (!work->kernel || diff_targets_are_built(sides))
-            judge_row(row, sides);
-        g_mutex_lock(&work->lock);
-        work->progress(work->data);
-        g_mutex_unlock(&work->lock);
-    }
-    diff_target_free(sides[OLD]);
-    diff_target_free(sides[NEW]);
-}
-
 static void build_rows(unsigned worker G_GNUC_UNUSED, void *data)
 {
     HistoryBuild *work = data;
@@ -182,7 +159,24 @@ static void build_rows(unsigned worker G_GNUC_UNUSED, void *data)
         unsigned index = (unsigned)g_atomic_int_add(&work->next_row, 1);
         if (index >= history->rows->len)
             return;
-        build_row(work, index, repository);
+        HistoryRow *row = history->rows->pdata[index];
+        if (row->result)
+            continue;
+        DiffTarget *sides[SIDE_COUNT];
+        for (int side = OLD; side <= NEW; side++)
+            sides[side] = history_target(history, index, side, history->request);
+        build_sides(work, row, sides, repository);
+        if (!g_cancellable_is_cancelled(work->cancel)) {
+            if (glimpse_is_provisional(sides))
+                glimpse_row(row, sides, work->kernel);
+            else if (!work->kernel || diff_targets_are_built(sides))
+                judge_row(row, sides);
+            g_mutex_lock(&work->lock);
+            work->progress(work->data);
+            g_mutex_unlock(&work->lock);
+        }
+        diff_target_free(sides[OLD]);
+        diff_target_free(sides[NEW]);
     }
 }
 

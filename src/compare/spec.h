@@ -15,7 +15,6 @@ DiffSpec diff_spec_copy(const DiffSpec *spec);
 void diff_spec_clear(DiffSpec *spec);
 /* Whether the old side is built otherwise, or from another file. */
 bool diff_spec_has_variant(const DiffSpec *spec);
-bool diff_spec_is_empty(const DiffSpec *spec);
 /* The new side is NULL if it is simply the working tree. */
 void diff_spec_make_sides(const DiffSpec *spec, const Request *request,
                           DiffTarget *sides[SIDE_COUNT]);

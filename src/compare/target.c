@@ -1,12 +1,13 @@
 #include "compare/target.h"
 
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/pool.h"
 #include "base/words.h"
-#include "compare/overlay_tree.h"
 #include "git/commits.h"
 #include "pipeline/architectures.h"
+#include "toolchain/project/project.h"
 #include "toolchain/project/trust.h"
 
 #include <string.h>
@@ -29,11 +30,11 @@ static char *title_of(const char *revision)
 DiffTarget *diff_target_new(const Request *request, const char *revision, const char *title)
 {
     DiffTarget *target = g_new(DiffTarget, 1);
-    *target = (DiffTarget){.request = request ? request_copy(request) : NULL,
-                           .revision = g_strdup(revision),
+    *target = (DiffTarget){.revision = g_strdup(revision),
                            .title = title ? g_strdup(title) : title_of(revision),
                            .builds = g_ptr_array_new_with_free_func((GDestroyNotify)build_unref),
                            .notes = words_new()};
+    target->request = request ? request_copy(request) : NULL;
     return target;
 }
 
@@ -198,6 +199,11 @@ char *revision_state(Repository *repository, const char *revision)
 
 static void build_revision(DiffTarget *target, Repository *repository, GCancellable *cancel)
 {
+    g_autoptr(Repository) opened = NULL;
+    if (!repository)
+        repository = opened = repository_open(target->request->file, cancel, &target->error);
+    if (!repository)
+        return;
     bool is_index = g_str_equal(target->revision, INDEX_REVISION);
     g_autofree char *id = is_index
                               ? g_strdup(INDEX_REVISION)
@@ -222,24 +228,67 @@ static void build_revision(DiffTarget *target, Repository *repository, GCancella
     }
 }
 
+/* The working tree with other text in the place of one file, as git difftool hands it over. */
+typedef struct {
+    Tree tree;
+    const char *path;
+    GBytes *content;
+} OverlayTree;
+
+static bool is_replaced(const Tree *tree, const char *path)
+{
+    g_autofree char *real = path_resolve(path, NULL);
+    return g_str_equal(real, ((const OverlayTree *)tree)->path);
+}
+
+static char *overlay_stamp(Tree *tree, const char *path)
+{
+    return is_replaced(tree, path) ? g_strdup_printf("%" G_GINT64_MODIFIER "x",
+                                                     hash_bytes(((OverlayTree *)tree)->content))
+                                   : file_stamp(path, NULL);
+}
+
+static GBytes *overlay_read(Tree *tree, const char *path, GError **error)
+{
+    return is_replaced(tree, path) ? g_bytes_ref(((OverlayTree *)tree)->content)
+                                   : file_read(path, SOURCE_SIZE_LIMIT, error);
+}
+
+static char *overlay_locate(Tree *tree G_GNUC_UNUSED, const char *path)
+{
+    return g_strdup(path);
+}
+
+static void build_overlaid(DiffTarget *target, GCancellable *cancel)
+{
+    g_autoptr(GBytes) content =
+        g_str_equal(target->overlay_file, "/dev/null")
+            ? bytes_from_text("")
+            : file_read(target->overlay_file, SOURCE_SIZE_LIMIT, &target->error);
+    if (!content)
+        return;
+    g_autofree char *root = project_root(target->request->file);
+    g_autofree char *path = path_resolve(target->request->file, NULL);
+    Tree tree = {.root = root,
+                 .name = target->title,
+                 .stamp = overlay_stamp,
+                 .read = overlay_read,
+                 .locate = overlay_locate};
+    OverlayTree overlay = {.tree = tree, .path = path, .content = content};
+    build_from(target, &overlay.tree, cancel);
+}
+
 void diff_target_build(DiffTarget *target, Repository *repository, GCancellable *cancel)
 {
     if (!target || target->build || target->error)
         return;
     target->request->is_lazy = false;
-    if (!target->revision) {
-        g_autoptr(OverlayTree) overlay =
-            target->overlay_file ? overlay_tree_new(target->request->file, target->overlay_file,
-                                                    target->title, &target->error)
-                                 : NULL;
-        if (!target->error)
-            build_from(target, overlay ? &overlay->tree : NULL, cancel);
-        return;
-    }
-    g_autoptr(Repository) opened =
-        repository ? NULL : repository_open(target->request->file, cancel, &target->error);
-    if (repository || opened)
-        build_revision(target, repository ? repository : opened, cancel);
+    if (target->revision)
+        build_revision(target, repository, cancel);
+    else if (target->overlay_file)
+        build_overlaid(target, cancel);
+    else
+        build_from(target, NULL, cancel);
 }
 
 typedef struct {
@@ -257,13 +306,6 @@ static void build_side(unsigned side, void *data)
         g_cancellable_cancel(both->cancels[NEW]);
 }
 
-static void drop_shared_notes(GPtrArray *notes, const GPtrArray *others)
-{
-    for (unsigned i = notes->len; i-- > 0;)
-        if (words_contain(others, notes->pdata[i]))
-            g_ptr_array_remove_index(notes, i);
-}
-
 void diff_targets_build(DiffTarget *const sides[SIDE_COUNT], GCancellable *cancel)
 {
     g_autoptr(GCancellable) second = g_cancellable_new();
@@ -271,8 +313,11 @@ void diff_targets_build(DiffTarget *const sides[SIDE_COUNT], GCancellable *cance
     BothSides both = {.sides = sides, .cancels = {[OLD] = cancel, [NEW] = second}};
     pool_run(SIDE_COUNT, build_side, &both, NULL);
     g_cancellable_disconnect(cancel, link);
-    if (sides[OLD] && sides[NEW] && !sides[OLD]->error)
-        drop_shared_notes(sides[OLD]->notes, sides[NEW]->notes);
+    if (!sides[OLD] || !sides[NEW] || sides[OLD]->error)
+        return;
+    for (unsigned i = sides[OLD]->notes->len; i-- > 0;)
+        if (words_contain(sides[NEW]->notes, sides[OLD]->notes->pdata[i]))
+            g_ptr_array_remove_index(sides[OLD]->notes, i);
 }
 
 bool diff_targets_are_built(DiffTarget *const sides[SIDE_COUNT])

@@ -20,18 +20,12 @@ static void open_spec(Viewer *viewer, DiffSpec spec)
     diff_open(viewer, &(DiffSource){.spec = spec}, NULL, NULL);
 }
 
-static void make_from_previous(const Viewer *viewer, void *unused G_GNUC_UNUSED,
-                               DiffTarget *sides[SIDE_COUNT])
+static void make_from_build(const Viewer *viewer, void *is_pinned, DiffTarget *sides[SIDE_COUNT])
 {
     const LiveState *state = live_state(viewer->live);
     Build *previous = state->preview && state->good ? state->good : state->previous;
-    sides[OLD] = diff_target_of_build(previous, "the previous build");
-}
-
-static void make_from_pinned(const Viewer *viewer, void *unused G_GNUC_UNUSED,
-                             DiffTarget *sides[SIDE_COUNT])
-{
-    sides[OLD] = diff_target_of_build(viewer->pinned, "the pinned build");
+    sides[OLD] = is_pinned ? diff_target_of_build(viewer->pinned, "the pinned build")
+                           : diff_target_of_build(previous, "the previous build");
 }
 
 void compare_with_revision(Viewer *viewer, const char *range)
@@ -48,16 +42,10 @@ void compare_with_revision(Viewer *viewer, const char *range)
         return;
     }
     set_string(&viewer->revision, range);
-    DiffSource source = {.spec.range = viewer->revision};
+    DiffSource source = {.spec.range = viewer->revision, .data = GINT_TO_POINTER(is_pinned)};
     if (is_previous || is_pinned)
-        source.make = is_previous ? make_from_previous : make_from_pinned;
+        source.make = make_from_build;
     diff_open(viewer, &source, NULL, NULL);
-}
-
-void compare_as_specified(Viewer *viewer, const DiffSpec *spec, const char *kernel)
-{
-    set_string(&viewer->revision, spec->range);
-    diff_open(viewer, &(DiffSource){.spec = *spec}, NULL, kernel);
 }
 
 void pin_build(Viewer *viewer)

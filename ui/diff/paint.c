@@ -3,15 +3,19 @@
 #include "base/path.h"
 #include "diff/shown.h"
 #include "diff/verdict.h"
-#include "ui/diff/state.h"
 #include "ui/model/search.h"
 #include "ui/term/syntax.h"
 #include "ui/widget/bars.h"
 
 #include <string.h>
 
-enum { VERDICT_WIDTH = 19, LEAST_NAME_WIDTH = 16 };
+enum { LEAST_NAME_WIDTH = 16 };
 enum { UNIFIED_BELOW_WIDTH = 110, ORIGIN_ROWS = 6, LEAST_HEIGHT_FOR_ORIGINS = 20 };
+
+KernelDiff *diff_screen_selected(const DiffScreen *screen)
+{
+    return screen->list.count ? screen->session.result->kernels->pdata[screen->list.cursor] : NULL;
+}
 
 Style verdict_style(Verdict verdict)
 {
@@ -33,8 +37,7 @@ void paint_metric(Pen *pen, const Metrics sides[SIDE_COUNT], Metric metric, int 
     pen_printf(pen, style, "%*s%s", MAX(columns - text_columns(text), 0), "", text);
 }
 
-/* Of a row that the cursor may be on. */
-static Pen begin_row(Rect rect, const Scroll *scroll, int row, bool has_focus)
+Pen begin_row(Rect rect, const Scroll *scroll, int row, bool has_focus)
 {
     Style cursor = has_focus ? STYLE_CURSOR : STYLE_LINKED;
     Pen pen = pen_begin(rect, row - scroll->top, row == scroll->cursor ? cursor : STYLE_TEXT);
@@ -42,28 +45,21 @@ static Pen begin_row(Rect rect, const Scroll *scroll, int row, bool has_focus)
     return pen;
 }
 
-/* Of the rows in view. */
-static void measure(const GPtrArray *kernels, const Scroll *scroll, int *name_width,
-                    int widths[METRIC_COUNT])
+static void paint_verdicts(const GPtrArray *kernels, const Scroll *scroll, bool has_focus,
+                           Rect rect)
 {
+    int name_width = LEAST_NAME_WIDTH, widths[METRIC_COUNT];
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         widths[metric] = (int)strlen(metric_name(metric)) + 2;
     for (int row = scroll->top; row < scroll_end(scroll); row++) {
         const KernelDiff *pair = kernels->pdata[row];
-        *name_width = MAX(*name_width, text_columns(kernel_diff_subject(pair)->label) + 2);
+        name_width = MAX(name_width, text_columns(kernel_diff_subject(pair)->label) + 2);
         for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
             g_autofree char *text = metric_format(
                 (Metrics[]){metrics_of_side(pair, OLD), metrics_of_side(pair, NEW)}, metric);
             widths[metric] = MAX(widths[metric], text_columns(text) + 2);
         }
     }
-}
-
-static void paint_verdicts(const GPtrArray *kernels, const Scroll *scroll, bool has_focus,
-                           Rect rect)
-{
-    int name_width = LEAST_NAME_WIDTH, widths[METRIC_COUNT];
-    measure(kernels, scroll, &name_width, widths);
     name_width = MIN(name_width, MAX(rect.width / 3, LEAST_NAME_WIDTH));
     Pen pen = pen_begin(rect_take_rows(&rect, 1), 0, STYLE_TITLE);
     g_autofree char *title =
@@ -113,10 +109,8 @@ static void paint_side(const Folds *folds, uint32_t index, int side, const char 
     g_autofree bool *found = search_marks(line.text, needle);
     /* Among real changes, renamed registers are not worth the eye's while. */
     const bool *picked = sheet_row_is_change(folds->sheet, index) ? line.marks : NULL;
-    if (found)
-        pen_code(pen, line.text, styles, found, STYLE_FOUND, folds->scroll.left);
-    else
-        pen_code(pen, line.text, styles, picked, STYLE_PICKED, folds->scroll.left);
+    Style mark_style = found ? STYLE_FOUND : STYLE_PICKED;
+    pen_code(pen, line.text, styles, found ? found : picked, mark_style, folds->scroll.left);
 }
 
 static void paint_folds(const Folds *folds, const char *needle, bool has_focus, Rect rect)
@@ -190,10 +184,9 @@ static void paint_origins(const Folds *folds, Rect rect)
         paint_origin(folds->sheet, cursor->row, cursor->side, rect);
         return;
     }
-    Rect left = rect, border = rect, right = rect;
+    Rect left = rect, right = rect;
     left.width = 1 + (rect.width - 1) / 2;
-    border.x += left.width;
-    border.width = 1;
+    Rect border = {.x = rect.x + left.width, .y = rect.y, .width = 1, .height = rect.height};
     right.x = border.x + 1;
     right.width -= left.width + 1;
     paint_origin(folds->sheet, cursor->row, OLD, left);
@@ -202,20 +195,6 @@ static void paint_origins(const Folds *folds, Rect rect)
         pen_text(&pen, STYLE_BORDER, "│");
     }
     paint_origin(folds->sheet, cursor->row, NEW, right);
-}
-
-static void paint_header(const DiffScreen *screen, Rect rect)
-{
-    const DiffSession *session = &screen->session;
-    Pen pen = pen_begin(rect, 0, STYLE_BAR);
-    pen_printf(&pen, STYLE_STRONG, " %s → %s", session->titles[OLD], session->titles[NEW]);
-    bool is_building = session->is_busy || session->result->is_provisional;
-    if (is_building)
-        pen_text(&pen, STYLE_WARNING, "  building…");
-    if (screen->caption)
-        pen_printf(&pen, STYLE_TEXT, "  %s", screen->caption);
-    if (!is_building && session->result->built_with)
-        pen_printf(&pen, STYLE_TEXT, "  (%s)", session->result->built_with);
 }
 
 static void paint_note(Rect *rect, const char *lead, const char *text)
@@ -250,20 +229,30 @@ static void paint_code(DiffScreen *screen, Rect rect)
     screen->folds.scroll.height = rect.height;
     folds_set_unified(&screen->folds, rect.width < UNIFIED_BELOW_WIDTH);
     scroll_to(&screen->folds.scroll, screen->folds.scroll.cursor);
-    paint_folds(&screen->folds, screen->layer.viewer->needle, screen->is_in_code, rect);
+    paint_folds(&screen->folds, screen->session.layer.viewer->needle, screen->is_in_code, rect);
     paint_origins(&screen->folds, origins);
 }
 
 void diff_screen_paint(Layer *layer, Rect rect)
 {
     DiffScreen *screen = (DiffScreen *)layer;
-    const DiffResult *result = screen->session.result;
-    paint_header(screen, rect_take_rows(&rect, 1));
+    const DiffSession *session = &screen->session;
+    const DiffResult *result = session->result;
+    Pen header = pen_begin(rect_take_rows(&rect, 1), 0, STYLE_BAR);
+    pen_printf(&header, STYLE_STRONG, " %s → %s", session->titles[OLD], session->titles[NEW]);
+    bool is_building = session->is_busy || result->is_provisional;
+    if (is_building)
+        pen_text(&header, STYLE_WARNING, "  building…");
+    if (screen->caption)
+        pen_printf(&header, STYLE_TEXT, "  %s", screen->caption);
+    if (!is_building && result->built_with)
+        pen_printf(&header, STYLE_TEXT, "  (%s)", result->built_with);
+
     Pen status = status_begin(layer->viewer, rect_take_rows(&rect, -1));
     for (const HandlerTable *table = layer->type->tables; table->handlers; table++)
         hints_paint(&status, layer, table->handlers);
     /* While it turns to other sides, the diff before must not pass for theirs. */
-    if (screen->session.is_turning)
+    if (session->is_turning)
         return;
     paint_notes(result, &rect);
     if (!screen->list.count) {

@@ -4,11 +4,90 @@
 #include "diff/shown.h"
 #include "diff/verdict.h"
 #include "ui/diff/paint.h"
-#include "ui/diff/state.h"
 #include "ui/model/search.h"
 #include "ui/viewer/clipboard.h"
 #include "ui/viewer/editor.h"
 #include "ui/widget/picker.h"
+
+#include <string.h>
+
+/* After the list's cursor or the form has changed. */
+static void show_selected(DiffScreen *screen)
+{
+    KernelDiff *pair = diff_screen_selected(screen);
+    set_string(&screen->session.kernel, pair ? kernel_diff_subject(pair)->name : NULL);
+    if (pair && screen->form >= pair->listings[NEW]->form_count)
+        screen->form = FORM_SASS;
+    /* Judging has lined up the SASS of every kernel. */
+    bool has_rows = pair && (screen->form == FORM_SASS ||
+                             g_hash_table_contains(screen->session.result->remarks, pair));
+    folds_set_sheet(&screen->folds, has_rows ? kernel_diff_sheet(pair, screen->form) : NULL);
+    if (pair)
+        diff_session_prepare(&screen->session, pair);
+}
+
+/* For a key that works on the rows. One that was typed ahead of them waits, and is not lost. */
+static Folds *rows_for_key(DiffScreen *screen)
+{
+    DiffResult *result = screen->session.result;
+    KernelDiff *pair = diff_screen_selected(screen);
+    if (!screen->folds.sheet) {
+        g_hash_table_insert(result->remarks, pair, diff_result_prepare(result, pair));
+        show_selected(screen);
+    }
+    return &screen->folds;
+}
+
+/* The selection may have moved on meanwhile. */
+static void on_prepared(Layer *layer)
+{
+    DiffScreen *screen = (DiffScreen *)layer;
+    if (screen->session.is_turning)
+        return;
+    if (screen->folds.sheet)
+        diff_session_prepare(&screen->session, diff_screen_selected(screen));
+    else
+        show_selected(screen);
+}
+
+static bool has_same_rows(const Sheet *a, const Sheet *b)
+{
+    return a && b && a->rows->len == b->rows->len && a->rows->len &&
+           memcmp(a->rows->data, b->rows->data, a->rows->len * sizeof(DiffRow)) == 0;
+}
+
+/* After a save, the same kernel stays selected and the cursor stays as far down. */
+static void on_updated(Layer *layer)
+{
+    DiffScreen *screen = (DiffScreen *)layer;
+    const DiffSession *session = &screen->session;
+    const GPtrArray *kernels = session->result->kernels;
+    bool keeps_place = screen->list.count && !session->is_turning && screen->is_in_code;
+    bool confirms = screen->is_provisional && !session->is_turning;
+    screen->is_provisional = session->result->is_provisional;
+    Folds before = screen->folds;
+    screen->folds = (Folds){.is_unified = before.is_unified,
+                            .scroll.height = before.scroll.height,
+                            .scroll.left = before.scroll.left};
+    screen->list.count = kernels ? (int)kernels->len : 0;
+    scroll_to(&screen->list, 0);
+    if (kernels)
+        scroll_to(&screen->list,
+                  diff_result_find(session->result, session->kernel, session->is_turning));
+    show_selected(screen);
+    if (confirms && has_same_rows(before.sheet, screen->folds.sheet)) {
+        /* What the user has unfolded stays so. */
+        before.sheet = screen->folds.sheet;
+        folds_clear(&screen->folds);
+        screen->folds = before;
+        return;
+    }
+    if (keeps_place && before.scroll.cursor > screen->folds.scroll.cursor) {
+        screen->folds.scroll.top = before.scroll.top;
+        scroll_to(&screen->folds.scroll, before.scroll.cursor);
+    }
+    folds_clear(&before);
+}
 
 static bool has_kernels(const Layer *layer)
 {
@@ -41,7 +120,7 @@ static void select_kernel(DiffScreen *screen, int index)
     int before = screen->list.cursor;
     scroll_to(&screen->list, index);
     if (screen->list.cursor != before)
-        diff_screen_show_selected(&screen->layer);
+        show_selected(screen);
 }
 
 static const char *text_of_row(void *data, int index, GString *buffer)
@@ -59,7 +138,7 @@ static const char *text_of_row(void *data, int index, GString *buffer)
 static void search(Layer *layer, int direction)
 {
     DiffScreen *screen = (DiffScreen *)layer;
-    const FoldRow *cursor = has_kernels(layer) ? folds_cursor(diff_screen_rows(screen)) : NULL;
+    const FoldRow *cursor = has_kernels(layer) ? folds_cursor(rows_for_key(screen)) : NULL;
     if (!cursor)
         return;
     const Sheet *sheet = screen->folds.sheet;
@@ -77,7 +156,7 @@ static void step_change(Viewer *viewer, int direction)
     DiffScreen *screen = viewer_top(viewer);
     bool was_in_code = screen->is_in_code;
     screen->is_in_code = true;
-    if (!was_in_code || folds_step_change(diff_screen_rows(screen), direction))
+    if (!was_in_code || folds_step_change(rows_for_key(screen), direction))
         return;
     int next = screen->list.cursor + direction;
     if (next < 0 || next >= screen->list.count ||
@@ -99,7 +178,7 @@ static void step_form(Viewer *viewer, int direction)
     DiffScreen *screen = viewer_top(viewer);
     int count = (int)diff_screen_selected(screen)->listings[NEW]->form_count;
     screen->form = (Form)(((int)screen->form + direction + count) % count);
-    diff_screen_show_selected(&screen->layer);
+    show_selected(screen);
 }
 
 static void step_commit(Viewer *viewer, int direction)
@@ -115,12 +194,12 @@ static void move_focus(Viewer *viewer, int to_code)
 
 static void unfold(Viewer *viewer)
 {
-    folds_open(diff_screen_rows(viewer_top(viewer)));
+    folds_open(rows_for_key(viewer_top(viewer)));
 }
 
 static void toggle_folds(Viewer *viewer)
 {
-    folds_toggle(diff_screen_rows(viewer_top(viewer)));
+    folds_toggle(rows_for_key(viewer_top(viewer)));
 }
 
 static void explain(Viewer *viewer)
@@ -134,7 +213,7 @@ static void explain(Viewer *viewer)
 
 static void yank(Viewer *viewer, int everything)
 {
-    const Folds *folds = diff_screen_rows(viewer_top(viewer));
+    const Folds *folds = rows_for_key(viewer_top(viewer));
     g_autoptr(GString) text = g_string_new("");
     for (uint32_t index = 0; folds_cursor(folds) && index < folds->sheet->rows->len; index++) {
         const DiffRow *row = sheet_row(folds->sheet, index);
@@ -154,7 +233,7 @@ static void yank(Viewer *viewer, int everything)
 static void edit(Viewer *viewer)
 {
     DiffScreen *screen = viewer_top(viewer);
-    const FoldRow *cursor = folds_cursor(diff_screen_rows(screen));
+    const FoldRow *cursor = folds_cursor(rows_for_key(screen));
     const Frame *frame = cursor ? origin_of(screen->folds.sheet, cursor->row, NEW) : NULL;
     const Listing *listing = diff_screen_selected(screen)->listings[NEW];
     const SourceFile *file =
@@ -233,7 +312,7 @@ static bool use_mouse(Layer *layer, const Event *event)
             folds_open(&screen->folds);
     }
     if (screen->list.cursor != selected)
-        diff_screen_show_selected(layer);
+        show_selected(screen);
     return true;
 }
 
@@ -242,23 +321,13 @@ static Scroll *focused_scroll(Layer *layer)
     DiffScreen *screen = (DiffScreen *)layer;
     if (!has_kernels(layer))
         return NULL;
-    return screen->is_in_code ? &diff_screen_rows(screen)->scroll : &screen->list;
+    return screen->is_in_code ? &rows_for_key(screen)->scroll : &screen->list;
 }
 
 static void scrolled(Layer *layer)
 {
     if (is_in_list(layer))
-        diff_screen_show_selected(layer);
-}
-
-static void previewed(Layer *layer)
-{
-    diff_session_glimpse(&((DiffScreen *)layer)->session);
-}
-
-static void built(Layer *layer)
-{
-    diff_session_refresh(&((DiffScreen *)layer)->session);
+        show_selected((DiffScreen *)layer);
 }
 
 static void clear(Layer *layer)
@@ -275,8 +344,8 @@ static const LayerType type = {.paint = diff_screen_paint,
                                .scroll = focused_scroll,
                                .scrolled = scrolled,
                                .search = search,
-                               .previewed = previewed,
-                               .built = built,
+                               .previewed = diff_session_glimpse,
+                               .built = diff_session_refresh,
                                .clear = clear,
                                .is_opaque = true,
                                .offers_build = true};
@@ -291,9 +360,12 @@ const Kernel *diff_kernel_in_view(const Viewer *viewer)
 void diff_open(Viewer *viewer, const DiffSource *source, const char *caption, const char *kernel)
 {
     DiffScreen *screen = viewer_top(viewer);
-    if (screen->layer.type != &type) {
+    if (screen->session.layer.type != &type) {
         screen = viewer_push(viewer, &type, sizeof *screen);
-        diff_screen_init(screen);
+        screen->session.updated = on_updated;
+        screen->session.prepared = on_prepared;
+        screen->form = FORM_SASS;
+        screen->folds.scroll.height = terminal_screen().height / 2;
     }
     const KernelDiff *selected = diff_screen_selected(screen);
     const Kernel *in_view = selected ? kernel_diff_subject(selected) : viewer->view->kernel;

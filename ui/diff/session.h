@@ -2,9 +2,27 @@
  * or a revision, which follows every commit. */
 #pragma once
 
-#include "compare/spec.h"
-#include "ui/diff/result.h"
+#include "compare/metric.h"
 #include "ui/viewer/viewer.h"
+
+/* Two sides, built and compared: all that the diff screen shows of them. Tasks share it. */
+typedef struct {
+    DiffTarget *sides[SIDE_COUNT];
+    char *error;         /* why there is no diff, or NULL */
+    char *scope;         /* says that other architectures are left out, or NULL */
+    char *built_with;    /* each side's architecture, toolkit and flags */
+    bool is_provisional; /* of one kernel; see compare/glimpse.h */
+    Diff *diff;
+    GPtrArray *kernels;  /* KernelDiff, judged, changed ones first */
+    GHashTable *remarks; /* by KernelDiff, for those that are prepared; the viewer's thread's */
+    GMutex lock;         /* for the work that a KernelDiff does on demand */
+} DiffResult;
+
+DECLARE_SHARED(DiffResult, diff_result)
+/* Slow, on any thread. Lines up a kernel in every form, and returns its remarks. */
+char *diff_result_prepare(DiffResult *result, KernelDiff *pair);
+/* The index of the kernel with that name or label (optional), or else 0. */
+int diff_result_find(const DiffResult *result, const char *name, bool only_if_changed);
 
 /* Where the sides come from. They are made anew whenever the request or the build changes. */
 typedef struct {
@@ -18,9 +36,9 @@ typedef struct {
 } DiffSource;
 
 typedef struct {
-    Layer *owner;
-    void (*updated)(Layer *owner);  /* there is a new result */
-    void (*prepared)(Layer *owner); /* a kernel of it has its remarks, and rows in every form */
+    Layer layer;
+    void (*updated)(Layer *layer);  /* there is a new result */
+    void (*prepared)(Layer *layer); /* a kernel of it has its remarks, and rows in every form */
     DiffSource source;
     char *kernel; /* the name of the one in view, which a new result has prepared; or NULL */
 
@@ -38,9 +56,9 @@ typedef struct {
 
 void diff_session_start(DiffSession *session, const DiffSource *source);
 /* After the working tree has been built. */
-void diff_session_refresh(DiffSession *session);
+void diff_session_refresh(Layer *layer);
 /* Shows the kernel in view ahead of the whole builds, if that pays and can be done now. */
-void diff_session_glimpse(DiffSession *session);
+void diff_session_glimpse(Layer *layer);
 /* That kernel in the view's listing, or NULL. */
 const Kernel *diff_session_kernel(const DiffSession *session);
 void diff_session_prepare(DiffSession *session, KernelDiff *pair);

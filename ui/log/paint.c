@@ -5,21 +5,13 @@
 #include "diff/verdict.h"
 #include "report/diffwords.h"
 #include "ui/diff/paint.h"
-#include "ui/log/state.h"
 #include "ui/widget/bars.h"
 
-enum {
-    METRIC_WIDTH = 14,
-    VERDICT_WIDTH = 19,
-    FIGURES_WIDTH = VERDICT_WIDTH + LOG_METRIC_COUNT * METRIC_WIDTH + 1
-};
+enum { METRIC_WIDTH = 14, FIGURES_WIDTH = VERDICT_WIDTH + LOG_METRIC_COUNT * METRIC_WIDTH + 1 };
 
-static unsigned count_other_changes(const CommitResult *result, const KernelStep *own)
+const Commit *log_screen_commit(const LogScreen *log, int row)
 {
-    unsigned count = 0;
-    FOR_EACH(const KernelStep, step, result->kernels)
-        count += step != own && step->has_verdict && step->verdict != VERDICT_IDENTICAL;
-    return count;
+    return ((HistoryRow *)log->history->rows->pdata[row])->commit;
 }
 
 static const char *why_no_step(const CommitResult *result)
@@ -45,12 +37,15 @@ static void paint_row(const LogScreen *log, int row, const KernelStep *step, Pen
     const Commit *commit = log_screen_commit(log, row);
     const CommitResult *result = history_result(log->history, (unsigned)row);
     g_autofree char *date = commit_date(commit);
-    pen_text(pen, STYLE_STRONG, row == log->scroll.cursor ? "▌" : " ");
     pen_printf(pen, STYLE_LABEL, "%.*s ", SHORT_ID_LENGTH, commit->id);
     if (log->rect.width >= THREE_PANE_WIDTH)
         pen_printf(pen, STYLE_DIM, "%s ", date);
     Pen right = pen_split_right(pen, MIN(FIGURES_WIDTH, log->rect.width * 2 / 3));
-    unsigned others = result ? count_other_changes(result, step) : 0;
+    unsigned others = 0;
+    for (unsigned i = 0; result && i < result->kernels->len; i++) {
+        const KernelStep *other = result->kernels->pdata[i];
+        others += other != step && other->has_verdict && other->verdict != VERDICT_IDENTICAL;
+    }
     g_autofree char *aside =
         others ? g_strdup_printf(" %u other kernel%s ", others, plural(others)) : g_strdup(" ");
     bool is_provisional = result && result->is_provisional;
@@ -128,8 +123,7 @@ void log_screen_paint(Layer *layer, Rect rect)
     log->scroll.height = rect.height;
     scroll_to(&log->scroll, log->scroll.cursor);
     for (int row = log->scroll.top; row < scroll_end(&log->scroll); row++) {
-        pen = pen_begin(rect, row - log->scroll.top,
-                        row == log->scroll.cursor ? STYLE_CURSOR : STYLE_TEXT);
+        pen = begin_row(rect, &log->scroll, row, true);
         paint_row(log, row, trace->pdata[row], &pen);
     }
 }

@@ -1,11 +1,120 @@
 #include "ui/log/screen.h"
 
+#include "base/task.h"
+#include "compare/glimpse.h"
 #include "ui/diff/choose.h"
 #include "ui/diff/screen.h"
 #include "ui/log/paint.h"
-#include "ui/log/state.h"
 #include "ui/viewer/clipboard.h"
 #include "ui/widget/picker.h"
+
+/* Shared with the thread that builds, which may outlive the screen. */
+typedef struct LogTask {
+    LogScreen *log;
+    GCancellable *cancel;
+    Request *request;
+    History *history;
+    GError *error;
+
+    /* The kernel in view, and what the newest commit calls it. */
+    Listing *listing;
+    const Kernel *kernel;
+    bool wants_glimpse;
+    KernelName committed;
+} LogTask;
+
+DECLARE_SHARED(LogTask, log_task)
+
+static void log_task_clear(LogTask *task)
+{
+    request_free(task->request);
+    history_free(task->history);
+    g_clear_error(&task->error);
+    g_object_unref(task->cancel);
+    listing_unref(task->listing);
+}
+DEFINE_SHARED(LogTask, log_task)
+
+static void follow_kernel(LogScreen *log, const KernelStep *step)
+{
+    log->kernel = (KernelName){kernel_step_name(step), step->label};
+}
+
+static void take_news(void *data)
+{
+    LogTask *task = data;
+    LogScreen *log = task->log;
+    /* A diff may be open on a row, so a second listing that fails leaves the first. */
+    if (log->history && !task->history)
+        return;
+    g_clear_pointer(&log->shown, log_task_unref);
+    log->shown = log_task_ref(task);
+    log->history = task->history;
+    log->error = task->error ? task->error->message : NULL;
+    log->scroll.count = log->history ? (int)log->history->rows->len : 0;
+    log->scroll.cursor = CLAMP(log->scroll.cursor, 0, MAX(log->scroll.count - 1, 0));
+    if (log->history && !log->kernel.name) {
+        g_autoptr(GPtrArray) kernels = history_kernels(log->history);
+        if (kernels->len)
+            follow_kernel(log, kernels->pdata[0]);
+    }
+    viewer_repaint(log->layer.viewer);
+}
+
+static void post_news(void *data)
+{
+    static const TaskSteps steps = {.done = take_news, .destroy = (GDestroyNotify)log_task_unref};
+    task_post(&steps, log_task_ref(data), ((LogTask *)data)->cancel);
+}
+
+static void take_committed_name(void *data)
+{
+    const LogTask *task = data;
+    if (task->committed.name && !task->log->is_chosen)
+        task->log->kernel = task->committed;
+}
+
+static void work(void *data, GCancellable *cancel)
+{
+    static const TaskSteps named = {.done = take_committed_name,
+                                    .destroy = (GDestroyNotify)log_task_unref};
+    LogTask *task = data;
+    task->history = history_new(task->request, "HEAD", HISTORY_DEFAULT_LIMIT, cancel, &task->error);
+    post_news(task);
+    if (!task->history)
+        return;
+    if (task->wants_glimpse)
+        history_glimpse(task->history, task->kernel, cancel, post_news, task);
+    if (task->kernel) {
+        task->committed =
+            history_find_kernel(task->history, task->listing, task->kernel->symbol, cancel);
+        task_post(&named, log_task_ref(task), cancel);
+    }
+    history_build(task->history, cancel, post_news, task);
+}
+
+/* Lists the commits and builds them, anew if that was done before. */
+static void load(LogScreen *log)
+{
+    static const TaskSteps steps = {.work = work, .destroy = (GDestroyNotify)log_task_unref};
+    const Viewer *viewer = log->layer.viewer;
+    LogTask *task = g_atomic_rc_box_new(LogTask);
+    *task = (LogTask){.log = log,
+                      .cancel = g_object_ref(task_renew(&log->building)),
+                      .request = request_copy(viewer->request),
+                      .listing = listing_ref(viewer->view->listing),
+                      .kernel = viewer->view->kernel};
+    task->wants_glimpse =
+        task->kernel && glimpse_pays(task->listing, live_state(viewer->live)->good);
+    task_start(&steps, task, task->cancel);
+}
+
+static void clear(Layer *layer)
+{
+    LogScreen *log = (LogScreen *)layer;
+    task_cancel(&log->building);
+    g_clear_pointer(&log->shown, log_task_unref);
+}
 
 static void make_sides(const Viewer *viewer, void *data, DiffTarget *sides[SIDE_COUNT])
 {
@@ -56,7 +165,7 @@ static void on_kernel_chosen(Viewer *viewer, const char *name)
     g_autoptr(GPtrArray) kernels = history_kernels(log->history);
     FOR_EACH(const KernelStep, step, kernels)
         if (g_str_equal(kernel_step_name(step), name))
-            log_screen_follow(log, step);
+            follow_kernel(log, step);
 }
 
 static void list_kernels(Viewer *viewer)
@@ -84,7 +193,7 @@ static void step_kernel(Viewer *viewer, int direction)
         if (((KernelStep *)kernels->pdata[i])->label == log->kernel.label)
             current = i;
     log->is_chosen = true;
-    log_screen_follow(log, kernels->pdata[(current + direction + count) % count]);
+    follow_kernel(log, kernels->pdata[(current + direction + count) % count]);
 }
 
 static bool has_history(const Layer *layer)
@@ -133,7 +242,7 @@ static void built(Layer *layer)
     for (unsigned i = 0; log->history && i < log->history->rows->len; i++) {
         const CommitResult *result = history_result(log->history, i);
         if (result && result->needs_trust) {
-            log_screen_load(log);
+            load(log);
             return;
         }
     }
@@ -146,7 +255,7 @@ void log_open(Viewer *viewer)
                                    .tables = tables,
                                    .scroll = commit_scroll,
                                    .built = built,
-                                   .clear = log_screen_clear,
+                                   .clear = clear,
                                    .is_opaque = true};
     /* From a commit's diff, back to the list that it was opened from. */
     LogScreen *log = viewer_find(viewer, &type);
@@ -156,5 +265,5 @@ void log_open(Viewer *viewer)
         return;
     log = viewer_push(viewer, &type, sizeof *log);
     log->kernel = kernel_name_of(viewer->view->kernel);
-    log_screen_load(log);
+    load(log);
 }

@@ -171,15 +171,6 @@ void view_hold(View *view, int pane, Form form)
     view->held[pane] = form;
 }
 
-/* Basic forms take the panes of those that the listing does not have. */
-static void replace_lost_forms(View *view)
-{
-    for (int pane = 0; pane < PANE_COUNT; pane++)
-        for (Form form = FORM_COUNT; view->held[pane] >= view->listing->form_count;)
-            if (view_pane_of(view, --form) == PANE_COUNT)
-                view_hold(view, pane, form);
-}
-
 /* Where a line of the old side went; for one that is gone, the next that is left. */
 static int32_t follow_line(const Sheet *sheet, int32_t line)
 {
@@ -201,12 +192,6 @@ static uint32_t follow_index(KernelDiff *pair, Form form, uint32_t index)
     while (line + 1 < (int32_t)before->lines->len && side_line(before, line)->number != index)
         line++;
     return side_line(after, follow_line(sheet, line))->number;
-}
-
-static Mark mark_cursor(const View *view, Form form)
-{
-    Scroll scroll = view->panes[form].scroll;
-    return (Mark){scroll, row_index(view, form, scroll.cursor)};
 }
 
 /* Moves a pane's cursor to where the code that it was on in the old kernel went. */
@@ -236,7 +221,8 @@ static void carry_kernel_over(View *view, const Kernel *last)
 {
     Mark marks[FORM_LIMIT];
     for (Form form = 0; form < FORM_LIMIT; form++)
-        marks[form] = mark_cursor(view, form);
+        marks[form] = (Mark){view->panes[form].scroll,
+                             row_index(view, form, view->panes[form].scroll.cursor)};
     if (!view->is_preview) {
         view->parked_kernel = last;
         view->parked = marks[FORM_SASS];
@@ -299,7 +285,7 @@ static void reveal_change(View *view)
     }
 }
 
-static void swap_listing(View *view, Listing *listing, Diff *changes, bool is_preview)
+void view_swap_listing(View *view, Listing *listing, Diff *changes, bool is_preview)
 {
     g_autoptr(Listing) old_listing G_GNUC_UNUSED = view->listing;
     g_autoptr(Diff) old_changes = view->changes;
@@ -312,7 +298,11 @@ static void swap_listing(View *view, Listing *listing, Diff *changes, bool is_pr
     view->listing = listing_ref(listing);
     view->changes = changes;
     view->anchor = NO_ROW;
-    replace_lost_forms(view);
+    /* Basic forms take the panes of those that the listing does not have. */
+    for (int pane = 0; pane < PANE_COUNT; pane++)
+        for (Form form = FORM_COUNT; view->held[pane] >= listing->form_count;)
+            if (view_pane_of(view, --form) == PANE_COUNT)
+                view_hold(view, pane, form);
     carry_kernel_over(view, last);
     view->is_preview = is_preview;
     view->file = NO_FILE;
@@ -325,10 +315,5 @@ static void swap_listing(View *view, Listing *listing, Diff *changes, bool is_pr
 
 void view_set_listing(View *view, Listing *listing, Diff *changes)
 {
-    swap_listing(view, listing, changes, false);
-}
-
-void view_set_preview(View *view, Listing *listing, Diff *changes)
-{
-    swap_listing(view, listing, changes, true);
+    view_swap_listing(view, listing, changes, false);
 }

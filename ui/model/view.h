@@ -96,8 +96,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, view_free)
 
 /* Swaps in a listing, keeping the cursor on the same code. Takes `changes`, which may be NULL. */
 void view_set_listing(View *view, Listing *listing, Diff *changes);
-/* The same for a preview. `changes` is against the last whole listing, here and after it. */
-void view_set_preview(View *view, Listing *listing, Diff *changes);
+/* The same, or for a preview: from that on, `changes` is against the last whole listing. */
+void view_swap_listing(View *view, Listing *listing, Diff *changes, bool is_preview);
 /* Any of these may be NULL. */
 void view_set_profile(View *view, Profile *profile);
 void view_set_faults(View *view, GPtrArray *faults, Listing *checked);

@@ -47,50 +47,40 @@ static void build_task_free(void *data)
 
 static void append_inputs(Inputs *inputs, const Inputs *more)
 {
-    for (unsigned i = 0; more && i < more->all->len; i++) {
-        Input copy = *inputs_at(more, i);
-        if (!input_is_watched(&copy))
-            continue;
-        copy.path = g_strdup(copy.path);
-        copy.stamp = g_strdup(copy.stamp);
-        g_array_append_val(inputs->all, copy);
-    }
-}
-
-static void take_build(BuildTask *task)
-{
-    Live *live = task->live;
-    LiveState *state = &live->state;
-    state->is_building = false;
-    g_clear_pointer(&state->preview, listing_unref);
-    build_unref(state->latest);
-    state->latest = build_ref(task->build);
-    if (task->build->listing) {
-        build_unref(state->previous);
-        state->previous = state->good;
-        state->good = build_ref(task->build);
-    }
-    live->listener.built(task->build, g_steal_pointer(&task->changes), live->listener.data);
+    for (unsigned i = 0; more && i < more->all->len; i++)
+        if (input_is_watched(inputs_at(more, i)))
+            inputs_add_copy(inputs, inputs_at(more, i));
 }
 
 static void take_news(void *data)
 {
     BuildTask *news = data;
     Live *live = news->live;
+    LiveState *state = &live->state;
     if (news->inputs)
         watcher_watch(live->watcher, news->inputs);
     if (news->recipe) {
-        recipe_unref(live->state.recipe);
-        live->state.recipe = recipe_ref(news->recipe);
+        recipe_unref(state->recipe);
+        state->recipe = recipe_ref(news->recipe);
     }
-    live->state.stage = MAX(live->state.stage, news->stage);
+    state->stage = MAX(state->stage, news->stage);
     if (news->preview) {
-        listing_unref(live->state.preview);
-        live->state.preview = listing_ref(news->preview);
+        listing_unref(state->preview);
+        state->preview = listing_ref(news->preview);
         live->listener.preview(news->preview, g_steal_pointer(&news->changes), live->listener.data);
     }
-    if (news->build)
-        take_build(news);
+    if (news->build) {
+        state->is_building = false;
+        g_clear_pointer(&state->preview, listing_unref);
+        build_unref(state->latest);
+        state->latest = build_ref(news->build);
+        if (news->build->listing) {
+            build_unref(state->previous);
+            state->previous = state->good;
+            state->good = build_ref(news->build);
+        }
+        live->listener.built(news->build, g_steal_pointer(&news->changes), live->listener.data);
+    }
     live->listener.progress(live->listener.data);
 }
 
