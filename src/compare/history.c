@@ -93,10 +93,8 @@ History *history_new(const Request *request, const char *range, unsigned limit,
     g_autoptr(Repository) repository = repository_open(request->file, cancel, error);
     g_autoptr(GPtrArray) commits = repository ? repository_commits(repository, range, error) : NULL;
     g_autoptr(Recipe) recipe = commits ? recipe_new(request, NULL, cancel, error) : NULL;
-    if (recipe && !recipe->front_end->compiles_source) {
-        fail(error, "the history takes a source that cupane compiles itself");
-        return NULL;
-    }
+    if (recipe && !recipe->front_end->compiles_source)
+        return fail_null(error, "the history takes a source that cupane compiles itself");
     g_autoptr(IncludeHash) includes =
         recipe ? include_hash_new(request, recipe, repository, error) : NULL;
     if (!includes)
@@ -128,8 +126,7 @@ History *history_new(const Request *request, const char *range, unsigned limit,
     g_ptr_array_set_size(history->rows, (int)MIN(history->rows->len, limit));
     if (history->rows->len)
         return g_steal_pointer(&history);
-    fail(error, "no commit in %s touches %s", range, path_for_display(request->file));
-    return NULL;
+    return fail_null(error, "no commit in %s touches %s", range, path_for_display(request->file));
 }
 
 void history_free(History *history)
