@@ -1,6 +1,8 @@
 #include "run/check.h"
 
+#include "base/path.h"
 #include "base/words.h"
+#include "pipeline/frontend/extract.h"
 #include "run/match.h"
 
 #include <string.h>
@@ -11,6 +13,51 @@
 #define TOOL_MARK SANITIZER_PREFIX "cupane: "
 
 enum { LOG_LIMIT = 64 * 1024 * 1024, LINE_LIMIT = 65536 };
+
+/* The driver takes the newest that fits. */
+static bool runs_target(const GArray *targets, const Target *shown, unsigned gpu)
+{
+    if (!gpu || !target_runs_on(shown, gpu))
+        return false;
+    FOR_EACH_VALUE(const Target, other, targets)
+        if (target_runs_on(other, gpu) && strverscmp(other->sass, shown->sass) > 0)
+            return false;
+    return target_find(targets, shown) != NULL;
+}
+
+/* The program's own device code that a GPU would run, with no SASS; or NULL, with the reason. */
+static Listing *program_listing(const GpuRun *gpu_run, const Program *program,
+                                const JobResult *result, GError **error)
+{
+    const Recipe *recipe = gpu_run->build->recipe;
+    g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
+    if (!program->path)
+        return fail_null(
+            error, "the command is not one executable, so its code cannot be compared with the "
+                   "code shown");
+    if (!extract_targets(recipe->toolkit, program->path, targets, gpu_run->cancel, error))
+        return NULL;
+    if (!program->is_ours && !runs_target(targets, &recipe->target, result->gpu))
+        return fail_null(error, "the GPU may not have run the sm_%s code of %s; see --arch",
+                         recipe->target.sass, path_for_display(program->path));
+    g_autoptr(GPtrArray) modules =
+        extract_modules(recipe->toolkit, program->path, &recipe->target, gpu_run->cancel, error);
+    return modules ? extract_kernels(modules, error) : NULL;
+}
+
+/* A namesake with other code counts against it. */
+static bool listing_has_same_kernel(const Listing *program, const Kernel *kernel)
+{
+    unsigned count = 0;
+    FOR_EACH(const Kernel, other, program->kernels) {
+        if (!g_str_equal(other->name, kernel->name))
+            continue;
+        if (!kernels_have_same_bits(kernel, other))
+            return false;
+        count++;
+    }
+    return count > 0;
+}
 
 static void place_all(const GpuRun *gpu_run, const Program *program, const JobResult *result,
                       GPtrArray *faults)
@@ -103,17 +150,13 @@ static char *commands_for(const RunOptions *options, char **tools, const Program
         "check() {\n  echo \"" TOOL_MARK "$1\"\n"
         "  \"$tool\" --tool \"$1\" %s %s %s\n}\nexec 3<&0\n",
         chooses_paths ? "" : "$paths", flags, program->command);
-    for (char **tool = tools; *tool; tool++) {
-        if (tool == tools)
-            g_string_append_printf(script,
-                                   tool[1] ? ": >\"$job/input\"; { tee /dev/fd/4 4>&1 "
-                                             ">>\"$job/input\" <&3 2>/dev/null & } | check %s"
-                                           : "check %s",
-                                   *tool);
-        else
-            g_string_append_printf(script, "%scheck %s <\"$job/input\"",
-                                   g_str_equal(tool[-1], "memcheck") ? " && {\n" : "\n", *tool);
-    }
+    if (tools[1])
+        g_string_append(script, ": >\"$job/input\"; { tee /dev/fd/4 4>&1 "
+                                ">>\"$job/input\" <&3 2>/dev/null & } | ");
+    g_string_append_printf(script, "check %s", tools[0]);
+    for (char **tool = tools + 1; *tool; tool++)
+        g_string_append_printf(script, "%scheck %s <\"$job/input\"",
+                               g_str_equal(tool[-1], "memcheck") ? " && {\n" : "\n", *tool);
     if (strstr(script->str, " && {\n"))
         g_string_append(script, "\n}");
     return g_string_free(script, FALSE);

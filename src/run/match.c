@@ -1,8 +1,6 @@
 #include "run/match.h"
 
-#include "base/path.h"
 #include "listing/names.h"
-#include "pipeline/frontend/extract.h"
 
 #include <string.h>
 
@@ -50,47 +48,4 @@ bool kernels_have_same_bits(const Kernel *a, const Kernel *b)
                    b->code->data + i * SASS_INSTRUCTION_BYTES, SASS_INSTRUCTION_BYTES) != 0)
             return false;
     return true;
-}
-
-/* The driver takes the newest that fits. */
-static bool runs_target(const GArray *targets, const Target *shown, unsigned gpu)
-{
-    if (!gpu || !target_runs_on(shown, gpu))
-        return false;
-    FOR_EACH_VALUE(const Target, other, targets)
-        if (target_runs_on(other, gpu) && strverscmp(other->sass, shown->sass) > 0)
-            return false;
-    return target_find(targets, shown) != NULL;
-}
-
-Listing *program_listing(const GpuRun *gpu_run, const Program *program, const JobResult *result,
-                         GError **error)
-{
-    const Recipe *recipe = gpu_run->build->recipe;
-    g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
-    if (!program->path)
-        return fail_null(
-            error, "the command is not one executable, so its code cannot be compared with the "
-                   "code shown");
-    if (!extract_targets(recipe->toolkit, program->path, targets, gpu_run->cancel, error))
-        return NULL;
-    if (!program->is_ours && !runs_target(targets, &recipe->target, result->gpu))
-        return fail_null(error, "the GPU may not have run the sm_%s code of %s; see --arch",
-                         recipe->target.sass, path_for_display(program->path));
-    g_autoptr(GPtrArray) modules =
-        extract_modules(recipe->toolkit, program->path, &recipe->target, gpu_run->cancel, error);
-    return modules ? extract_kernels(modules, error) : NULL;
-}
-
-bool listing_has_same_kernel(const Listing *program, const Kernel *kernel)
-{
-    unsigned count = 0;
-    FOR_EACH(const Kernel, other, program->kernels) {
-        if (!g_str_equal(other->name, kernel->name))
-            continue;
-        if (!kernels_have_same_bits(kernel, other))
-            return false;
-        count++;
-    }
-    return count > 0;
 }

@@ -34,8 +34,8 @@ static bool cluster_target(const Toolkit *toolkit, Target *target)
 {
     g_autoptr(GArray) targets = slurm_targets();
     g_auto(GStrv) names = targets->len && toolkit->compiler ? toolkit_architectures(toolkit) : NULL;
-    for (unsigned i = 0; i < targets->len; i++) {
-        g_autofree char *name = target_name(&g_array_index(targets, Target, i));
+    FOR_EACH_VALUE(const Target, offered, targets) {
+        g_autofree char *name = target_name(offered);
         if (!names || word_in(name, (const char *const *)names))
             return target_parse(name, target, NULL);
     }

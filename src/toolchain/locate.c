@@ -81,6 +81,19 @@ GPtrArray *find_cuda_modules(void)
     return modules;
 }
 
+char *find_installed_program(const char *name)
+{
+    if (strchr(name, '/'))
+        return g_find_program_in_path(name);
+    g_autoptr(GPtrArray) folders = path_list_split(g_getenv("PATH"));
+    for (unsigned i = 0; i < folders->len; i++) {
+        g_autofree char *program = g_build_filename(folders->pdata[i], name, NULL);
+        if (file_is_program(program))
+            return g_steal_pointer(&program);
+    }
+    return NULL;
+}
+
 char *find_program_in(const char *folder, const char *name)
 {
     for (const char *const *below = WORDS("", "bin"); *below; below++) {

@@ -10,20 +10,17 @@
             &(request)->artifact, &(request)->kernel, &(request)->settings_arch,                   \
             &(request)->settings_cuda, &(request)->remote                                          \
     }
-#define EACH_LIST(request)                                                                         \
-    {                                                                                              \
-        &(request)->flags, &(request)->instances, &(request)->settings_flags                       \
-    }
 
 Request *request_copy(const Request *request)
 {
     Request *copy = g_new(Request, 1);
     *copy = *request;
-    char **texts[] = EACH_TEXT(copy), ***lists[] = EACH_LIST(copy);
+    char **texts[] = EACH_TEXT(copy);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = g_strdup(*texts[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        *lists[i] = g_strdupv(*lists[i]);
+    copy->flags = g_strdupv(request->flags);
+    copy->instances = g_strdupv(request->instances);
+    copy->settings_flags = g_strdupv(request->settings_flags);
     return copy;
 }
 
@@ -31,11 +28,12 @@ void request_free(Request *request)
 {
     if (!request)
         return;
-    char **texts[] = EACH_TEXT(request), ***lists[] = EACH_LIST(request);
+    char **texts[] = EACH_TEXT(request);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(*texts[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        g_strfreev(*lists[i]);
+    g_strfreev(request->flags);
+    g_strfreev(request->instances);
+    g_strfreev(request->settings_flags);
     g_free(request);
 }
 

@@ -2,8 +2,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
-#include "toolchain/flags/flagtable.h"
-#include "toolchain/flags/forward.h"
+#include "toolchain/flags/tooltable.h"
 
 #include <string.h>
 
@@ -88,6 +87,127 @@ static unsigned parse_one(char **words, Flag *flag, bool follows_unknown)
     }
     flag->words = g_strdupv((char *[]){words[0], count == 2 ? words[1] : NULL, NULL});
     return count;
+}
+
+/* What becomes of the words that the driver hands to one tool, as with -Xcompiler and -Xptxas. */
+typedef struct {
+    const Tool *tool;
+    const FlagFiles *files;
+    GPtrArray *kept;    /* with flag files read in */
+    GPtrArray *writers; /* those that would write a file, with their values */
+    char *unfinished;   /* a last word whose value is yet to come */
+} Forwarded;
+
+static void forwarded_clear(Forwarded *forwarded)
+{
+    g_ptr_array_unref(forwarded->kept);
+    g_ptr_array_unref(forwarded->writers);
+    g_free(forwarded->unfinished);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Forwarded, forwarded_clear)
+
+/* This and the next convert between the value of a flag like -Xptxas and the tool's words. */
+static char **forward_split(const char *name, const char *value, GError **error)
+{
+    if (!tool_named(name)->is_list)
+        return g_strdupv((char *[]){(char *)value, NULL});
+    g_auto(GStrv) items = split_nvcc_list(value, error);
+    if (!items)
+        return NULL;
+    g_autofree char *line = g_strjoinv(" ", items);
+    /* The plan lets no "#" begin a comment, so none may hide a word here. */
+    g_autofree char *hidden = replace_all(line, "#", "\x01");
+    char **words = words_parse(hidden, error);
+    for (char **word = words; word && *word; word++)
+        g_strdelimit(*word, "\x01", '#');
+    return words;
+}
+
+static char *forward_quote(const char *name, const char *word)
+{
+    if (!tool_named(name)->is_list)
+        return g_strdup(word);
+    g_autofree char *quoted = word_quote(word);
+    GString *value = g_string_new("");
+    for (const char *at = quoted; *at; at++) {
+        if (strchr("\\\",", *at))
+            g_string_append_c(value, '\\');
+        g_string_append_c(value, *at);
+    }
+    return g_string_free(value, FALSE);
+}
+
+static bool forwarded_add(char **words, unsigned depth, void *forwarded, GError **error);
+
+static bool sort_files(Forwarded *forwarded, const char *list, unsigned depth, GError **error)
+{
+    Syntax syntax = forwarded->tool->reads_at ? SYNTAX_GNU : SYNTAX_NVIDIA;
+    return flag_files_visit(forwarded->files, list, syntax, depth, forwarded_add, forwarded, error);
+}
+
+/* Words that the host compiler hands on to yet another tool. */
+static bool sort_inner(Forwarded *outer, const Tool *tool, char **words, unsigned depth,
+                       GError **error)
+{
+    g_auto(Forwarded) inner = {.tool = tool,
+                               .files = outer->files,
+                               .kept = words_new(),
+                               .writers = g_ptr_array_ref(outer->writers)};
+    if (!forwarded_add(words, depth, &inner, error))
+        return false;
+    if (inner.unfinished)
+        return fail(error, "write %s%s and its value as one word", tool->prefix, inner.unfinished);
+    g_autofree char *list = words_join(inner.kept, ",");
+    g_auto(GStrv) again = g_strsplit(list, ",", -1);
+    bool has_comma = g_strv_length(again) != inner.kept->len;
+    if (inner.kept->len && !has_comma)
+        words_add_printf(outer->kept, "%s%s", tool->prefix, list);
+    for (unsigned i = 0; has_comma && i < inner.kept->len; i++)
+        words_add_all(outer->kept, (char *[]){(char *)tool->name, inner.kept->pdata[i], NULL});
+    return true;
+}
+
+/* A word together with the one before it, which awaited a value. */
+static bool sort_value(Forwarded *forwarded, char *value, unsigned depth, GError **error)
+{
+    g_autofree char *flag = g_steal_pointer(&forwarded->unfinished);
+    const Tool *inner = tool_behind_flag(forwarded->tool, flag);
+    if (inner)
+        return sort_inner(forwarded, inner, (char *[]){value, NULL}, depth, error);
+    if (tool_look_up(forwarded->tool, flag)->effect == READS_FLAG_FILE)
+        return sort_files(forwarded, value, depth, error);
+    words_add_all(forwarded->writers, (char *[]){flag, value, NULL});
+    return true;
+}
+
+static bool sort_word(Forwarded *forwarded, char *word, unsigned depth, GError **error)
+{
+    const Tool *tool = forwarded->tool;
+    if (tool->reads_at && word[0] == '@')
+        return sort_files(forwarded, word + 1, depth, error);
+    if (forwarded->unfinished)
+        return sort_value(forwarded, word, depth, error);
+    const Tool *inner = tool_behind_prefix(tool, word);
+    if (inner) {
+        g_auto(GStrv) items = g_strsplit(word + strlen(inner->prefix), ",", -1);
+        return sort_inner(forwarded, inner, items, depth, error);
+    }
+    const ToolFlag *flag = tool_look_up(tool, word);
+    if (tool_behind_flag(tool, word) || (flag && awaits_value(flag, word)))
+        forwarded->unfinished = g_strdup(word);
+    else if (flag && flag->effect == READS_FLAG_FILE)
+        return sort_files(forwarded, strchr(word, '=') + 1, depth, error);
+    else
+        words_add(flag && flag->effect == WRITES_FILE ? forwarded->writers : forwarded->kept, word);
+    return true;
+}
+
+static bool forwarded_add(char **words, unsigned depth, void *forwarded, GError **error)
+{
+    for (; *words; words++)
+        if (!sort_word(forwarded, *words, depth, error))
+            return false;
+    return true;
 }
 
 static Flag *add_flag(const Parser *parser, Role role, char **words)
@@ -183,20 +303,19 @@ GPtrArray *flags_parse(char **words, const FlagFiles *files, GError **error)
     return g_steal_pointer(&parsed);
 }
 
-static GPtrArray *paths_of(const Flag *flag, const char *directory)
+static void add_paths(GPtrArray *paths, const Flag *flag, const char *directory)
 {
-    GPtrArray *paths = words_new();
     g_auto(GStrv) names = g_strsplit(flag->value, ",", -1);
     for (char **name = names; *name; name++)
         g_ptr_array_add(paths, path_normalise(*name, directory));
-    return paths;
 }
 
 void flag_anchor(Flag *flag, const char *directory)
 {
     if (!(flag->traits & TRAIT_PATH))
         return;
-    g_autoptr(GPtrArray) paths = paths_of(flag, directory);
+    g_autoptr(GPtrArray) paths = words_new();
+    add_paths(paths, flag, directory);
     bool may_be_name = flag->traits & TRAIT_SEARCHED_FOR;
     if (!paths->len || (may_be_name && !g_file_test(paths->pdata[0], G_FILE_TEST_EXISTS)) ||
         (g_str_equal(flag->name, "-ccbin") && !strchr(flag->value, '/')))
@@ -215,10 +334,8 @@ GPtrArray *flags_folders(char **words, const FlagFiles *files)
     g_autoptr(GPtrArray) parsed = flags_parse(words, files, NULL);
     for (unsigned i = 0; parsed && i < parsed->len; i++) {
         const Flag *flag = parsed->pdata[i];
-        if (!(flag->traits & TRAIT_HEADER_FOLDER))
-            continue;
-        g_autoptr(GPtrArray) paths = paths_of(flag, files->directory);
-        words_extend(folders, paths);
+        if (flag->traits & TRAIT_HEADER_FOLDER)
+            add_paths(folders, flag, files->directory);
     }
     return folders;
 }

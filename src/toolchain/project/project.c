@@ -121,6 +121,7 @@ static char *find_settings(const char *file, Snapshot *snapshot)
 
 static bool read_settings(Project *project, Snapshot *snapshot, GError **error)
 {
+    project->folder = g_path_get_dirname(project->path);
     const char *shown = path_for_display(project->path);
     g_autoptr(GBytes) content = tree_read(&snapshot->tree, project->path, error);
     if (!content)
@@ -140,10 +141,9 @@ Project *project_load(const char *file, Snapshot *snapshot, GError **error)
 {
     g_autoptr(Project) project = g_new0(Project, 1);
     project->path = find_settings(file, snapshot);
-    if (!project->path)
-        return g_steal_pointer(&project);
-    project->folder = g_path_get_dirname(project->path);
-    return read_settings(project, snapshot, error) ? g_steal_pointer(&project) : NULL;
+    if (project->path && !read_settings(project, snapshot, error))
+        return NULL;
+    return g_steal_pointer(&project);
 }
 
 void project_free(Project *project)

@@ -6,7 +6,7 @@
 #include "toolchain/choice.h"
 #include "toolchain/filetype.h"
 #include "toolchain/flags/builtflags.h"
-#include "toolchain/installed.h"
+#include "toolchain/locate.h"
 
 #include <string.h>
 
