@@ -216,15 +216,12 @@ libcore_a_SOURCES = \
 	src/toolchain/flags/flagfile.c src/toolchain/flags/flagfile.h \
 	src/toolchain/flags/flags.c src/toolchain/flags/flags.h \
 	src/toolchain/flags/flagtable.c src/toolchain/flags/flagtable.h \
-	src/toolchain/flags/forward.c src/toolchain/flags/forward.h \
 	src/toolchain/flags/risks.c src/toolchain/flags/risks.h \
 	src/toolchain/flags/role.h \
-	src/toolchain/flags/stray.c \
 	src/toolchain/flags/tooltable.c src/toolchain/flags/tooltable.h \
 	src/toolchain/frontend/clang.c \
 	src/toolchain/frontend/frontend.h \
 	src/toolchain/frontend/nvcc.c \
-	src/toolchain/installed.c src/toolchain/installed.h \
 	src/toolchain/locate.c src/toolchain/locate.h \
 	src/toolchain/once.c src/toolchain/once.h \
 	src/toolchain/planner/plan.c src/toolchain/planner/plan.h \

@@ -4,14 +4,6 @@
 
 #include <string.h>
 
-/* "void <unnamed>::scale<(int)4>(float *)" has the identifier "scale". */
-static bool has_identifier(const char *demangled, const char *identifier)
-{
-    g_autofree char *escaped = g_regex_escape_string(identifier, -1);
-    g_autofree char *pattern = g_strdup_printf("^(?:void )?(?:[\\w<>]+::)*%s(?:[<(]|$)", escaped);
-    return g_regex_match_simple(pattern, demangled, G_REGEX_RAW, 0);
-}
-
 bool kernel_answers_to(const Kernel *kernel, const char *name)
 {
     if (g_str_equal(name, kernel->symbol))
@@ -20,7 +12,12 @@ bool kernel_answers_to(const Kernel *kernel, const char *name)
     if (!g_str_equal(full, name))
         return g_str_equal(full, kernel->name);
     g_autofree char *identifier = name_identifier(kernel->symbol);
-    return strstr(name, identifier) && has_identifier(name, identifier);
+    if (!strstr(name, identifier))
+        return false;
+    /* "void <unnamed>::scale<(int)4>(float *)" has the identifier "scale". */
+    g_autofree char *escaped = g_regex_escape_string(identifier, -1);
+    g_autofree char *pattern = g_strdup_printf("^(?:void )?(?:[\\w<>]+::)*%s(?:[<(]|$)", escaped);
+    return g_regex_match_simple(pattern, name, G_REGEX_RAW, 0);
 }
 
 static void skip_relocated(const CubinSection *code, bool *is_skipped, size_t count)

@@ -149,14 +149,6 @@ static void open_table(Reader *reader, CsvField name)
     g_array_set_size(reader->roles, 0);
 }
 
-static void add_content(GString *content, const char *text)
-{
-    enum { LONGEST_IMMEDIATE = 10 };
-    const char *number = g_strrstr(text, "0x");
-    bool is_address = number && strspn(number + 2, "0123456789abcdef") > LONGEST_IMMEDIATE;
-    g_string_append_len(g_string_append_c(content, '\n'), text, is_address ? number - text : -1);
-}
-
 /* Since 2025.4, ncu may name a target ahead of its address: "BRA `(.L_x_0) 0x7f14c0". */
 static const char *keep_instruction(GStringChunk *strings, CsvField field)
 {
@@ -170,6 +162,7 @@ static const char *keep_instruction(GStringChunk *strings, CsvField field)
 
 static void read_row(Reader *reader, CsvField address, const char **at)
 {
+    enum { LONGEST_IMMEDIATE = 10 };
     ProfileRow row = {""};
     CsvField field;
     for (unsigned column = 0; column < reader->roles->len && csv_next_field(at, &field); column++) {
@@ -186,7 +179,10 @@ static void read_row(Reader *reader, CsvField address, const char **at)
     if (!reader->open->rows->len)
         reader->open->address = strtoull(address.start, NULL, 16);
     g_array_append_val(reader->open->rows, row);
-    add_content(reader->content, row.text);
+    const char *number = g_strrstr(row.text, "0x");
+    bool is_address = number && strspn(number + 2, "0123456789abcdef") > LONGEST_IMMEDIATE;
+    g_string_append_c(reader->content, '\n');
+    g_string_append_len(reader->content, row.text, is_address ? number - row.text : -1);
 }
 
 /* Empty if the table or the row has no such column. */

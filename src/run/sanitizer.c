@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define NOTICE                                                                                     \
+    "^(Error|Warning|Fatal|Internal Sanitizer|Target application|"                                 \
+    "Variable environment|Display Driver version)"
+
 typedef struct {
     SanitizerLog *log;
     const char *tool;
@@ -35,23 +39,14 @@ void sanitizer_log_clear(SanitizerLog *log)
     g_clear_pointer(&log->complaints, g_ptr_array_unref);
 }
 
-/* What has a place in a kernel is a fault, whatever its words. */
-static bool is_notice(const Reader *reader, const Fault *fault)
-{
-    if (fault->frames->len)
-        return false;
-    return !reader->is_set_off ||
-           g_regex_match_simple("^(Error|Warning|Fatal|Internal Sanitizer|Target application|"
-                                "Variable environment|Display Driver version)",
-                                fault->message, G_REGEX_RAW, 0);
-}
-
 static void close_fault(Reader *reader)
 {
     Fault *fault = g_steal_pointer(&reader->open);
     if (!fault)
         return;
-    if (is_notice(reader, fault)) {
+    /* What has a place in a kernel is a fault, whatever its words. */
+    if (!fault->frames->len &&
+        (!reader->is_set_off || g_regex_match_simple(NOTICE, fault->message, G_REGEX_RAW, 0))) {
         words_add_once(reader->log->complaints, fault->message);
         fault_free(fault);
         return;

@@ -47,13 +47,6 @@ static int commonest_first(const void *a, const void *b)
     return (int)((const Tally *)b)->nodes - (int)((const Tally *)a)->nodes;
 }
 
-static GRegex *model_regex(const char *pattern)
-{
-    g_autofree char *loose = replace_all(pattern, "_", "[-_.]?");
-    g_autofree char *whole = g_strconcat(MODEL_PREFIX "(?:", loose, ")" MODEL_SUFFIX, NULL);
-    return g_regex_new(whole, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-}
-
 /* Adds nodes to the tally of the model that `text` names. False if it names none. */
 static bool count_model(GArray *tallies, const char *text, unsigned nodes)
 {
@@ -87,7 +80,9 @@ GArray *slurm_targets_in(const char *report)
 {
     g_autoptr(GArray) tallies = g_array_new(FALSE, TRUE, sizeof(Tally));
     for (size_t i = 0; i < G_N_ELEMENTS(models); i++) {
-        Tally tally = {.model = model_regex(models[i].pattern)};
+        g_autofree char *loose = replace_all(models[i].pattern, "_", "[-_.]?");
+        g_autofree char *whole = g_strconcat(MODEL_PREFIX "(?:", loose, ")" MODEL_SUFFIX, NULL);
+        Tally tally = {.model = g_regex_new(whole, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL)};
         target_parse(models[i].arch, &tally.target, NULL);
         g_array_append_val(tallies, tally);
     }

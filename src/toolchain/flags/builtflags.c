@@ -30,14 +30,9 @@ GPtrArray *flags_for_ptxas(const Flags *flags)
     return words;
 }
 
-static bool applies_to_ptx(const Flag *flag)
-{
-    g_autoptr(GPtrArray) words = words_new();
-    return add_for_ptxas(words, flag) || flag->traits & TRAIT_APPLIES_TO_PTX;
-}
-
 bool flags_fit_built(Flags *flags, const char *path, bool is_ptx, GError **error)
 {
+    g_autoptr(GPtrArray) for_ptxas = words_new();
     FOR_EACH(const Flag, flag, flags->all) {
         g_autofree char *written = words_quote(flag->words);
         if (!is_ptx)
@@ -47,7 +42,8 @@ bool flags_fit_built(Flags *flags, const char *path, bool is_ptx, GError **error
                                             : "give it to the build, or open the source");
         if (flag->role == ROLE_LTO)
             return fail(error, "%s needs source, not PTX", written);
-        if (flag->role != ROLE_OUTPUT && !applies_to_ptx(flag))
+        bool applies = add_for_ptxas(for_ptxas, flag) || flag->traits & TRAIT_APPLIES_TO_PTX;
+        if (flag->role != ROLE_OUTPUT && !applies)
             words_add_printf(flags->notes, "%s has no effect on PTX; -Xptxas hands a flag to ptxas",
                              written);
     }

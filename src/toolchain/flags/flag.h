@@ -26,7 +26,3 @@ bool is_input_name(const char *word);
 void flag_anchor(Flag *flag, const char *directory);
 /* The absolute folders that -I and -isystem name. */
 GPtrArray *flags_folders(char **words, const FlagFiles *files);
-
-/* Fails, with the likely spelling, for a pasted dash or quote and for a word that is neither a flag
- * nor a file to compile or link. */
-bool check_typed_flag(const Flag *flag, GError **error);

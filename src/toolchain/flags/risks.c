@@ -251,13 +251,12 @@ bool risks_add_flags(Risks *risks, char **flags, bool are_typed, const FlagFiles
         if (are_typed && was_typed(flag, flags))
             continue;
         /* Without a slash it is a folder here, not a name to look for. */
-        if (flag_is(flag, "--cuda-path") && !strchr(flag->value, '/')) {
+        if (flag_is(flag, "--cuda-path") && !strchr(flag->value, '/'))
             words_add_once(risks->items, flag->value);
-        } else if (flag_is(flag, "--cuda-path")) {
+        else if (flag_is(flag, "--cuda-path"))
             risks_add_compiler(risks, flag->value);
-        } else if (is_risky(risks, flag, files->directory)) {
+        else if (is_risky(risks, flag, files->directory))
             add_flag(risks, flag);
-        }
         const char *joined = after_prefix(flag->words[0], "--config=");
         if (joined)
             add_configuration(risks, joined, files, 0);

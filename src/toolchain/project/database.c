@@ -92,19 +92,6 @@ static char **words_of(const json_t *object, GError **error)
     return fail_null(error, "an entry needs a \"command\", or \"arguments\" that are all strings");
 }
 
-static char **variables_among(char **words, char **end)
-{
-    char **variables = g_new0(char *, 1);
-    for (; words < end; words++) {
-        g_autofree char *name =
-            g_strndup(*words, strspn(*words, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"));
-        const char *rest = *words + strlen(name);
-        if (*name && *rest == '=')
-            variables = g_environ_setenv(variables, name, rest + 1, TRUE);
-    }
-    return variables;
-}
-
 /* As flags of the entry, they are judged and moved like its others. */
 static bool add_variable(GPtrArray *flags, const Entry *entry, const char *name, GError **error)
 {
@@ -129,7 +116,13 @@ static bool split_command(Entry *entry, char **words, GError **error)
             flags++;
     else
         entry->compiler = g_strdup(*compiler);
-    entry->variables = variables_among(words, flags);
+    entry->variables = g_new0(char *, 1);
+    for (; words < flags; words++) {
+        size_t length = strspn(*words, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+        g_autofree char *name = g_strndup(*words, length);
+        if (length && (*words)[length] == '=')
+            entry->variables = g_environ_setenv(entry->variables, name, *words + length + 1, TRUE);
+    }
     g_autoptr(GPtrArray) all = words_new();
     if (!add_variable(all, entry, "NVCC_PREPEND_FLAGS", error))
         return false;

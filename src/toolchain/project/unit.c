@@ -59,13 +59,6 @@ static void unref_array(void *array)
         g_array_unref(array);
 }
 
-static bool is_the_header(const Search *search, const char *path)
-{
-    g_autofree char *real =
-        g_str_equal(path_name(path), path_name(search->header)) ? path_resolve(path, NULL) : NULL;
-    return g_strcmp0(real, search->header) == 0;
-}
-
 static bool visit(const char *path, GArray **includes, void *data)
 {
     Search *search = data;
@@ -78,7 +71,9 @@ static bool visit(const char *path, GArray **includes, void *data)
     }
     if (found && !g_hash_table_contains(search->barren, key)) {
         g_ptr_array_add(search->seen, key);
-        search->walk->is_stopped = is_the_header(search, path);
+        bool is_namesake = g_str_equal(path_name(path), path_name(search->header));
+        g_autofree char *real = is_namesake ? path_resolve(path, NULL) : NULL;
+        search->walk->is_stopped = g_strcmp0(real, search->header) == 0;
         *includes = g_array_ref(found);
     }
     return found != NULL;
