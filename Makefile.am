@@ -67,8 +67,7 @@ libcore_a_SOURCES = \
 	src/cli/log.c \
 	src/cli/options.c src/cli/options.h \
 	src/cli/profile.c \
-	src/cli/run.c \
-	src/cli/run_console.c src/cli/run_console.h \
+	src/cli/run.c src/cli/run.h \
 	src/cli/show.c \
 	src/cli/stats.c \
 	src/compare/arch_diff.c src/compare/arch_diff.h \
@@ -88,7 +87,6 @@ libcore_a_SOURCES = \
 	src/diff/identity.c src/diff/identity.h \
 	src/diff/immediates.c src/diff/immediates.h \
 	src/diff/pair.c src/diff/pair.h \
-	src/diff/renaming.c src/diff/renaming.h \
 	src/diff/rows.c src/diff/rows.h \
 	src/diff/shown.c src/diff/shown.h \
 	src/diff/side.c src/diff/side.h \
@@ -103,8 +101,7 @@ libcore_a_SOURCES = \
 	src/listing/control.c src/listing/control.h \
 	src/listing/cubin.c src/listing/cubin.h \
 	src/listing/diagnostics.c src/listing/diagnostics.h \
-	src/listing/form.h \
-	src/listing/formtypes.c src/listing/formtypes.h \
+	src/listing/form.c src/listing/form.h \
 	src/listing/kernel.c src/listing/kernel.h \
 	src/listing/linetable.c src/listing/linetable.h \
 	src/listing/listing.c src/listing/listing.h \

@@ -86,18 +86,6 @@ static ExitStatus view(const Options *options)
     return EXIT_OK;
 }
 
-static ExitStatus run(const Options *options)
-{
-    if (options->version) {
-        puts(PACKAGE_STRING);
-        return EXIT_OK;
-    }
-    if (options->command == COMMAND_VIEW)
-        return view(options);
-    clean_up_on_signals();
-    return subcommands[options->command].run(options);
-}
-
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     /* One missing category would make LC_ALL fail as a whole. */
@@ -108,7 +96,17 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, give_up, NULL);
     g_autoptr(GError) error = NULL;
     g_autoptr(Options) options = options_parse(argv, &error);
-    ExitStatus status = options ? run(options) : report_trouble(error);
+    ExitStatus status = EXIT_OK;
+    if (!options) {
+        status = report_trouble(error);
+    } else if (options->version) {
+        puts(PACKAGE_STRING);
+    } else if (options->command == COMMAND_VIEW) {
+        status = view(options);
+    } else {
+        clean_up_on_signals();
+        status = subcommands[options->command].run(options);
+    }
     clean_up();
     if (fflush(stdout) != 0 || ferror(stdout)) {
         say("cannot write the output: %s", g_strerror(errno));

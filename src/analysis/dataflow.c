@@ -153,10 +153,9 @@ Chains *chains_new(const Flow *flow)
         if (((GArray *)mentions->pdata[id])->len)
             chain_register(chains, flow, id,
                            g_array_append_vals(mentions->pdata[id], calls->data, calls->len));
-    for (uint32_t index = 0; index < flow->count; index++) {
+    for (uint32_t index = 0; index < flow->count; index++)
         FOR_EACH_VALUE(const uint32_t, use, (GArray *)chains->of[FORWARD]->pdata[index])
             g_array_append_val(chains->of[BACKWARD]->pdata[*use], index);
-    }
     return chains;
 }
 

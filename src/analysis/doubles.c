@@ -40,8 +40,7 @@ bool is_library_function(const Listing *listing, const Module *module, const cha
     FrameId frame = function ? ptx_first_frame(module->ptx, function) : NO_FRAME;
     if (!frame)
         return (function && module->ptx->has_places) || after_prefix(symbol, "__");
-    return !sources_file(listing->sources, sources_frame(listing->sources, frame)->file)
-                ->in_project;
+    return !frame_file(listing->sources, frame)->in_project;
 }
 
 static ValueGroup *root_of(ValueGroup *group)
@@ -178,13 +177,6 @@ static void mark_digits(const Ptx *ptx, uint32_t end, GHashTable *uses)
     }
 }
 
-static DoubleUse use_of(const ValueGroup *group)
-{
-    if (group->marks & MOVES_64_BITS)
-        return DOUBLE_DATA;
-    return group->marks & IS_REDUCTION ? DOUBLE_TRIG : DOUBLE_STRAY;
-}
-
 /* Fills `uses`, by line. Returns the use for those of its FP64 instructions that have no line. */
 static DoubleUse classify_function(const Listing *listing, const Module *module,
                                    const PtxFunction *function, GHashTable *uses)
@@ -204,7 +196,9 @@ static DoubleUse classify_function(const Listing *listing, const Module *module,
         const ValueGroup *group = root_of(statement->values);
         if (!(group->marks & HAS_FP64))
             continue;
-        DoubleUse use = use_of(group);
+        DoubleUse use = group->marks & IS_REDUCTION ? DOUBLE_TRIG : DOUBLE_STRAY;
+        if (group->marks & MOVES_64_BITS)
+            use = DOUBLE_DATA;
         seen |= 1U << use;
         g_hash_table_insert(uses, GUINT_TO_POINTER(statement->line), GUINT_TO_POINTER(use));
         if (use == DOUBLE_TRIG &&
@@ -226,11 +220,10 @@ static void classify_by_ptx(const Listing *listing, const Kernel *kernel, uint8_
         g_hash_table_insert(defaults, function, GUINT_TO_POINTER(use));
     }
     const PtxFunction *function = NULL;
+    const Label *labels = (const Label *)kernel->labels->data;
     for (uint32_t i = 0, next = 0; i < kernel->length; i++) {
-        for (; next < kernel->labels->len &&
-               g_array_index(kernel->labels, Label, next).instruction <= i;
-             next++)
-            if (g_array_index(kernel->labels, Label, next).is_function)
+        for (; next < kernel->labels->len && labels[next].instruction <= i; next++)
+            if (labels[next].is_function)
                 function = NULL;
         const Instruction *instruction = kernel_instruction(kernel, i);
         uint32_t statement = ptx_line(ptx, instruction->ptx_line)->statement;
@@ -244,13 +237,6 @@ static void classify_by_ptx(const Listing *listing, const Kernel *kernel, uint8_
     }
 }
 
-static bool may_hold_double(const char *text)
-{
-    OpcodeClass class = class_of(text);
-    return (class == CLASS_GLOBAL || class == CLASS_SHARED || class == CLASS_GENERIC) &&
-           access_bytes(text) >= sizeof(double);
-}
-
 /* Without PTX: if no double can come in or go out, the lines that widen a value are stray. */
 static void classify_by_sass(const Listing *listing, const Kernel *kernel, uint8_t *result)
 {
@@ -260,7 +246,9 @@ static void classify_by_sass(const Listing *listing, const Kernel *kernel, uint8
     for (uint32_t i = 0; i < kernel->length; i++) {
         const Instruction *instruction = kernel_instruction(kernel, i);
         const char *opcode = scan_opcode(instruction->text).start;
-        if (may_hold_double(instruction->text))
+        OpcodeClass class = class_of(instruction->text);
+        bool is_data = class == CLASS_GLOBAL || class == CLASS_SHARED || class == CLASS_GENERIC;
+        if (is_data && access_bytes(instruction->text) >= sizeof(double))
             return;
         if (after_prefix(opcode, "F2F.F64.F32") ||
             (after_prefix(opcode, "I2F.F64") && !has_modifier(instruction->text, ".S64")))

@@ -110,14 +110,6 @@ static char *called_symbol(const char *text)
     return g_strndup(name, strcspn(name, ")"));
 }
 
-/* ptxas's own routines are named like __cuda_sm20_div_s64. */
-static bool calls_slow_path(const char *text)
-{
-    g_autofree char *name = called_symbol(text);
-    return name && after_prefix(name, "__cuda_sm") &&
-           (strstr(name, "_div_") || strstr(name, "_rem_") || strstr(name, "rcp_"));
-}
-
 /* Stores are no sign of an array: printf's arguments go the same way. */
 static bool loads_local_array(const Analysis *analysis, uint32_t index)
 {
@@ -138,7 +130,10 @@ static FindingKind classify(const Analysis *analysis, uint32_t index, DoubleUse 
         return use == DOUBLE_TRIG ? FINDING_TRIG_REDUCTION : FINDING_LOCAL_ARRAY;
     if (use >= DOUBLE_STRAY && class_of(text) == CLASS_FP64)
         return use == DOUBLE_TRIG ? FINDING_TRIG_REDUCTION : FINDING_FP64;
-    if (calls_slow_path(text))
+    /* ptxas's own routines are named like __cuda_sm20_div_s64. */
+    g_autofree char *callee = called_symbol(text);
+    if (callee && after_prefix(callee, "__cuda_sm") &&
+        (strstr(callee, "_div_") || strstr(callee, "_rem_") || strstr(callee, "rcp_")))
         return FINDING_SLOW_PATH;
     return opcode_in(text, "LD ST") ? FINDING_GENERIC : FINDING_KIND_COUNT;
 }
@@ -165,7 +160,7 @@ static FrameId frame_in(const Search *search, const Visit *visit, uint32_t index
     const Sources *sources = search->listing->sources;
     FrameId frame =
         sources_resting_frame(sources, kernel_instruction(visit->function, index)->frame);
-    bool is_own = frame && sources_file(sources, sources_frame(sources, frame)->file)->in_project;
+    bool is_own = frame && frame_file(sources, frame)->in_project;
     return is_own || !visit->frame ? frame : visit->frame;
 }
 

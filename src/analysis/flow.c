@@ -18,14 +18,6 @@ static void add_edge(Flow *flow, uint32_t from, int to)
         g_array_append_vals(flow->edges, &(Edge){{from, (uint32_t)to}}, 1);
 }
 
-static void add_table_edges(Flow *flow, uint32_t index)
-{
-    g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    kernel_branch_targets(flow->kernel, kernel_instruction(flow->kernel, index)->address, targets);
-    FOR_EACH_VALUE(const uint32_t, address, targets)
-        add_edge(flow, index, kernel_find_address(flow->kernel, *address));
-}
-
 /* Returns whether the next instruction can follow even if the guard holds. */
 static bool add_branches(Flow *flow, uint32_t index, const char *text)
 {
@@ -35,7 +27,11 @@ static bool add_branches(Flow *flow, uint32_t index, const char *text)
         return strchr(text, ',') || has_modifier(text, ".DIV .CONV");
     }
     if (token_in(opcode, "BRX BRXU JMX JMXU")) {
-        add_table_edges(flow, index);
+        g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+        kernel_branch_targets(flow->kernel, kernel_instruction(flow->kernel, index)->address,
+                              targets);
+        FOR_EACH_VALUE(const uint32_t, address, targets)
+            add_edge(flow, index, kernel_find_address(flow->kernel, *address));
         return false;
     }
     /* ptxas leaves some loops by a call that never returns. */

@@ -56,16 +56,10 @@ static void find_dominators(Ranking *ranking)
     }
 }
 
-static void add_predecessors(const Flow *flow, uint32_t index, GArray *pending)
-{
-    const uint32_t *starts = flow->starts[BACKWARD];
-    g_array_append_vals(pending, flow->neighbours[BACKWARD] + starts[index],
-                        starts[index + 1] - starts[index]);
-}
-
 /* Walks back from the branches that close a loop. The loops inside it have been found before. */
 static void claim_body(Loops *loops, const Ranking *ranking, uint32_t header, GArray *pending)
 {
+    const Flow *flow = ranking->flow;
     CodeLoop *loop = loops->of[header] = g_new(CodeLoop, 1);
     *loop = (CodeLoop){.header = header, .is_innermost = true};
     for (unsigned i = 0; i < pending->len; i++)
@@ -80,7 +74,8 @@ static void claim_body(Loops *loops, const Ranking *ranking, uint32_t header, GA
             continue;
         *(inner ? &inner->parent : &loops->of[index]) = loop;
         loop->is_innermost &= !inner;
-        add_predecessors(ranking->flow, inner ? inner->header : index, pending);
+        const uint32_t *start = flow->starts[BACKWARD] + (inner ? inner->header : index);
+        g_array_append_vals(pending, flow->neighbours[BACKWARD] + start[0], start[1] - start[0]);
     }
 }
 

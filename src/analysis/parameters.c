@@ -46,12 +46,11 @@ static GPtrArray *types_of(const char *name)
 static GPtrArray *declarations_of(const Listing *listing, const Kernel *kernel)
 {
     FrameId id = kernel_first_frame(kernel, listing->sources);
-    const Frame *frame = sources_frame(listing->sources, id);
+    unsigned first = sources_frame(listing->sources, id)->line;
     g_autoptr(GString) lines = g_string_new("");
     for (unsigned i = 0; id && i < SIGNATURE_LINES; i++)
-        g_string_append_printf(
-            lines, "%s\n",
-            text_line(sources_file(listing->sources, frame->file)->text, frame->line + i));
+        g_string_append_printf(lines, "%s\n",
+                               text_line(frame_file(listing->sources, id)->text, first + i));
     g_autoptr(GRegex) comment = g_regex_new("//[^\n]*|/\\*.*?\\*/|\n", G_REGEX_DOTALL, 0, NULL);
     g_autofree char *code = g_regex_replace_literal(comment, lines->str, -1, 0, " ", 0, NULL);
 

@@ -1,7 +1,7 @@
 #include "report/check.h"
 #include "cli/commands.h"
 #include "cli/kernels.h"
-#include "cli/run_console.h"
+#include "cli/run.h"
 
 ExitStatus command_check(const Options *options)
 {

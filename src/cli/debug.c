@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "cli/commands.h"
-#include "cli/run_console.h"
+#include "cli/run.h"
 #include "run/debugger.h"
 
 #include <signal.h>

@@ -4,38 +4,27 @@
 #include "cli/commands.h"
 #include "pipeline/advice.h"
 
-/* Of the kernels that were selected, in every architecture. */
-typedef struct {
-    unsigned selected, on_new_side, different;
-} Tally;
-
-static Tally check_kernels(const GPtrArray *arch_diffs, const GArray *limits, LimitResults *results)
-{
-    Tally tally = {0};
-    FOR_EACH(const ArchDiff, arch_diff, arch_diffs) {
-        FOR_EACH(const KernelDiff, pair, arch_diff->kernels) {
-            tally.selected++;
-            tally.different += pair->verdict != VERDICT_IDENTICAL;
-            if (!pair->kernels[NEW])
-                continue;
-            tally.on_new_side++;
-            g_autofree char *label = diff_title(arch_diffs, arch_diff, pair);
-            limits_check_pair(limits, label, arch_diff->diff, pair, results);
-        }
-    }
-    if (limits->len && !tally.on_new_side)
-        words_add(results->undecided, "cannot check the limits: the new side has no such kernel");
-    return tally;
-}
-
 static ExitStatus compare(const Options *options, DiffTarget *const sides[SIDE_COUNT],
                           const GArray *limits)
 {
     g_autoptr(GPtrArray) arch_diffs =
         arch_diffs_new(sides, options->request->kernel, options->report.launch);
     g_auto(LimitResults) results = limit_results_new();
-    Tally tally = check_kernels(arch_diffs, limits, &results);
-    if (!tally.selected) {
+    unsigned selected = 0, on_new_side = 0, different = 0;
+    FOR_EACH(const ArchDiff, arch_diff, arch_diffs) {
+        FOR_EACH(const KernelDiff, pair, arch_diff->kernels) {
+            selected++;
+            different += pair->verdict != VERDICT_IDENTICAL;
+            if (!pair->kernels[NEW])
+                continue;
+            on_new_side++;
+            g_autofree char *label = diff_title(arch_diffs, arch_diff, pair);
+            limits_check_pair(limits, label, arch_diff->diff, pair, &results);
+        }
+    }
+    if (limits->len && !on_new_side)
+        words_add(results.undecided, "cannot check the limits: the new side has no such kernel");
+    if (!selected) {
         bool has_kernels = ((ArchDiff *)arch_diffs->pdata[0])->diff->kernels->len > 0;
         g_autofree char *no_kernel = has_kernels ? NULL : advice_no_kernel(sides[NEW]->build);
         say("%s", no_kernel ? no_kernel : "no kernel of either side matches the pattern");
@@ -54,7 +43,7 @@ static ExitStatus compare(const Options *options, DiffTarget *const sides[SIDE_C
     print_diff(sides, arch_diffs, &results, &options->report);
     if (limits->len)
         return report_limits(&results);
-    return tally.different ? EXIT_DIFFERENT : EXIT_OK;
+    return different ? EXIT_DIFFERENT : EXIT_OK;
 }
 
 ExitStatus command_diff(const Options *options)

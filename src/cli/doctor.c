@@ -144,7 +144,7 @@ static void report_gpu_tools(Report *report, const Options *options)
 
 ExitStatus command_doctor(const Options *options)
 {
-    Report report = {table_new("lll"), true};
+    Report report = {table_new("lll", NULL), true};
     if (options->request->remote) {
         report_server(&report, options->request);
     } else {

@@ -33,9 +33,9 @@ typedef struct {
 #define ARRAY(commands, name, ...)                                                                 \
     ENTRY(commands, NULL, name, 0, G_OPTION_ARG_FILENAME_ARRAY, __VA_ARGS__)
 
-static void entry_clear(void *pointer)
+static void entry_clear(Entry *entry)
 {
-    g_strfreev(((Entry *)pointer)->given);
+    g_strfreev(entry->given);
 }
 
 static GArray *entries_for(Options *options)
@@ -111,7 +111,7 @@ static GArray *entries_for(Options *options)
         SWITCH(FOR_ALL, "version", &options->version, "print the version"),
     };
     GArray *array = g_array_new(FALSE, FALSE, sizeof(Entry));
-    g_array_set_clear_func(array, entry_clear);
+    g_array_set_clear_func(array, (GDestroyNotify)entry_clear);
     return g_array_append_vals(array, entries, G_N_ELEMENTS(entries));
 }
 
@@ -186,14 +186,6 @@ static void spell_out_counts(char **words)
     }
 }
 
-static Subcommand command_named(const char *word)
-{
-    for (Subcommand command = COMMAND_VIEW + 1; word && command < COMMAND_COUNT; command++)
-        if (g_str_equal(word, subcommands[command].name))
-            return command;
-    return COMMAND_VIEW;
-}
-
 bool grammar_parse(Options *options, char ***words, GError **error)
 {
     g_autoptr(GArray) entries = entries_for(options);
@@ -203,6 +195,8 @@ bool grammar_parse(Options *options, char ***words, GError **error)
     if (!g_option_context_parse_strv(context, words, &refusal))
         return fail(error, "%s; compiler flags follow --, and --help lists the rest",
                     refusal->message);
-    options->command = command_named((*words)[1]);
+    for (Subcommand command = COMMAND_VIEW + 1; command < COMMAND_COUNT; command++)
+        if (g_strcmp0((*words)[1], subcommands[command].name) == 0)
+            options->command = command;
     return options->version || take_entries(entries, options->command, error);
 }

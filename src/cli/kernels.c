@@ -44,22 +44,18 @@ static void narrow_to_header(const Listing *listing, GPtrArray *kernels)
             g_ptr_array_remove_index(kernels, i);
 }
 
-/* FILE:LINE selects the kernels that have code from that line, or else the nearest. */
-static bool has_ptx_line(const Kernel *kernel, unsigned line)
-{
-    return g_ptr_array_find(kernel->ptx_functions, ptx_function_at(kernel->module->ptx, line),
-                            NULL);
-}
-
 /* FILE:LINE selects the kernels that have code from that line; in a source, else the nearest. */
 static void narrow_to_line(KernelSet *set, unsigned line, bool has_pattern)
 {
     const char *path = path_for_display(set->build->file);
     const char *among = has_pattern ? " that --kernel selects" : "";
     if (g_str_has_suffix(path, ".ptx")) {
-        for (unsigned i = set->kernels->len; i-- > 0;)
-            if (!has_ptx_line(set->kernels->pdata[i], line))
+        for (unsigned i = set->kernels->len; i-- > 0;) {
+            const Kernel *kernel = set->kernels->pdata[i];
+            const PtxFunction *function = ptx_function_at(kernel->module->ptx, line);
+            if (!g_ptr_array_find(kernel->ptx_functions, function, NULL))
                 g_ptr_array_remove_index(set->kernels, i);
+        }
         if (!set->kernels->len)
             say("%s:%u is in no kernel%s; leave the line out", path, line, among);
         return;
@@ -124,15 +120,14 @@ GArray *kernel_sets_build(const Options *options, bool *is_complete)
     g_autoptr(GError) error = NULL;
     bool has_every_pattern = false;
     *is_complete = true;
-    for (unsigned i = 0; i < builds->len; i++) {
-        KernelSet set = {.build = build_ref(builds->pdata[i])};
-        const Build *build = set.build;
+    FOR_EACH(Build, build, builds) {
+        KernelSet set = {.build = build_ref(build)};
         print_new_diagnostics(build, said);
         bool was_built = build->listing != NULL;
         *is_complete &= was_built;
         if (!build->listing && build->recipe && builds->len > 1)
             say("the build for sm_%s failed", build->recipe->target.sass);
-        if (build->listing && i == 0)
+        if (build->listing && build == builds->pdata[0])
             print_remarks(build);
         g_autoptr(GError) unmatched = NULL;
         if (build->listing && choose_kernels(options, &set, &unmatched))

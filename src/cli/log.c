@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "base/words.h"
 #include "cli/commands.h"
-#include "cli/run_console.h"
+#include "cli/run.h"
 #include "compare/history_build.h"
 #include "pipeline/architectures.h"
 #include "report/diffwords.h"
@@ -31,15 +31,15 @@ static ExitStatus log_elsewhere(const Options *options)
         say("%s", scope);
     words_add(words, "--launcher=");
     words_add_all(words, word);
-    g_auto(GStrv) argv = words_to_strv(words);
-    g_autofree char *command = words_quote(argv);
+    g_autofree char *command = words_to_shell(words);
     g_autoptr(GError) error = NULL;
     g_autoptr(Scratch) folder = launcher_folder_new(options->order, &error);
     JobResult ending;
     if (!folder || !launcher_run(&gpu_run, folder, NULL, command, &ending, &error))
         return report_trouble(error);
     if (ending.status > EXIT_TROUBLE)
-        say("cupane itself must be where the node can run it, and is at %s", *argv);
+        say("cupane itself must be where the node can run it, and is at %s",
+            (char *)words->pdata[0]);
     return ending.status ? EXIT_TROUBLE : EXIT_OK;
 }
 

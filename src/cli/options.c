@@ -126,9 +126,8 @@ static bool check_conflicts(const Options *options, GError **error)
 
 static void drop_what_has_no_effect(Options *options)
 {
-    const KeyFile *settings = options->settings->file;
-    if (settings)
-        say_each(settings->notes);
+    if (options->settings->file)
+        say_each(options->settings->file->notes);
     Subcommand command = options->command;
     if (!options->line || command == COMMAND_VIEW || command == COMMAND_DEBUG)
         return;
@@ -180,9 +179,7 @@ static bool read_values(Options *options, GError **error)
         words_parse(options->diff.old_flags ? options->diff.old_flags : "", error);
     if (!old_flags)
         return false;
-    if (options->block && !launch_parse(options->block, &options->report.launch, error))
-        return false;
-    return true;
+    return !options->block || launch_parse(options->block, &options->report.launch, error);
 }
 
 Options *options_parse(char **argv, GError **error)

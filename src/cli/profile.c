@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/kernels.h"
-#include "cli/run_console.h"
+#include "cli/run.h"
 #include "report/heat.h"
 #include "run/profiler.h"
 

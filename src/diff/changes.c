@@ -27,19 +27,18 @@ static int largest_first(const void *left, const void *right)
 
 static OpcodeChange *find_count(const GArray *counts, Token key)
 {
-    for (unsigned i = 0; i < counts->len; i++)
-        if (token_is(key, g_array_index(counts, OpcodeChange, i).opcode))
-            return &g_array_index(counts, OpcodeChange, i);
+    FOR_EACH_VALUE(OpcodeChange, count, counts)
+        if (token_is(key, count->opcode))
+            return count;
     return NULL;
 }
 
-static void add_count(GArray *counts, const char *key, int amount)
+static OpcodeChange *count_of(GArray *counts, const char *key)
 {
-    OpcodeChange *known = find_count(counts, (Token){.start = key, .length = strlen(key)});
-    if (known)
-        known->change += amount;
-    else
-        g_array_append_vals(counts, &(OpcodeChange){.opcode = g_strdup(key), .change = amount}, 1);
+    Token token = {.start = key, .length = strlen(key)};
+    if (!find_count(counts, token))
+        g_array_append_vals(counts, &(OpcodeChange){.opcode = g_strdup(key)}, 1);
+    return find_count(counts, token);
 }
 
 static GArray *count_changes(const Sheet *sheet, KeyMaker make_key)
@@ -52,7 +51,7 @@ static GArray *count_changes(const Sheet *sheet, KeyMaker make_key)
                 continue;
             g_autofree char *key = make_key(side_line(sheet->sides[side], row->lines[side])->text);
             if (key)
-                add_count(counts, key, side == NEW ? 1 : -1);
+                count_of(counts, key)->change += side == NEW ? 1 : -1;
         }
     }
     g_array_sort(counts, largest_first);
@@ -190,23 +189,16 @@ static void describe_operands(KernelDiff *diff, const Sheet *sheet, int32_t old_
     }
 }
 
-static bool has_same_opcodes_in_order(const Sheet *sheet)
-{
-    unsigned count = sheet->sides[OLD]->lines->len;
-    if (count != sheet->sides[NEW]->lines->len)
-        return false;
-    for (int32_t i = 0; i < (int32_t)count; i++)
-        if (side_line(sheet->sides[OLD], i)->opcode != side_line(sheet->sides[NEW], i)->opcode)
-            return false;
-    return true;
-}
-
 /* Two operands that trade places look like two instructions that moved, so where the opcodes are
  * in the same order, instructions are compared by position. */
 static void describe_same_opcodes(KernelDiff *diff, const Sheet *sheet)
 {
-    if (has_same_opcodes_in_order(sheet)) {
-        for (int32_t i = 0; i < (int32_t)sheet->sides[NEW]->lines->len; i++)
+    const Side *before = sheet->sides[OLD], *after = sheet->sides[NEW];
+    bool is_in_order = before->lines->len == after->lines->len;
+    for (int32_t i = 0; is_in_order && i < (int32_t)after->lines->len; i++)
+        is_in_order = side_line(before, i)->opcode == side_line(after, i)->opcode;
+    if (is_in_order) {
+        for (int32_t i = 0; i < (int32_t)after->lines->len; i++)
             describe_operands(diff, sheet, i, i);
         if (!diff->reasons->len)
             words_add(diff->reasons, diff->moved ? "instruction order" : "branch targets");

@@ -44,23 +44,19 @@ KernelDiff *diff_find(const Diff *diff, const Kernel *kernel)
     return NULL;
 }
 
-static void add_own_files(const KernelDiff *diff, int side, GPtrArray *paths)
-{
-    const Kernel *kernel = diff->kernels[side];
-    for (unsigned i = 0; kernel && i < kernel->costs->len; i++) {
-        const SourceFile *file = sources_file(diff->listings[side]->sources,
-                                              g_array_index(kernel->costs, LineCost, i).file);
-        if (file->in_project && !words_contain(paths, file->path))
-            g_ptr_array_add(paths, file->path);
-    }
-}
-
 /* The user's files that either kernel has code from, one after the other. */
 static Side *source_side(const KernelDiff *diff, int side)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    add_own_files(diff, NEW, paths);
-    add_own_files(diff, OLD, paths);
+    for (int each = NEW; each >= OLD; each--) {
+        if (!diff->kernels[each])
+            continue;
+        FOR_EACH_VALUE(const LineCost, cost, diff->kernels[each]->costs) {
+            const SourceFile *file = sources_file(diff->listings[each]->sources, cost->file);
+            if (file->in_project && !words_contain(paths, file->path))
+                g_ptr_array_add(paths, file->path);
+        }
+    }
     const Sources *sources = diff->listings[side]->sources;
     Side *result = side_new(FORM_SOURCE, diff->listings[side], diff->kernels[side]);
     for (unsigned i = 0; i < paths->len; i++) {

@@ -190,7 +190,6 @@ static void add_attributes(Footprint *footprint, const Kernel *kernel)
         [EXPLICIT_CLUSTER] = FOOTPRINT_CLUSTER,
         [MOST_CLUSTER_BLOCKS] = FOOTPRINT_CLUSTER,
         [BLOCKS_ARE_CLUSTERS] = FOOTPRINT_CLUSTER};
-    const Cubin *cubin = kernel->module->cubin;
     for (CubinAttribute attribute = {0};
          kernel_next_attribute(kernel, ANY_ATTRIBUTE, &attribute);) {
         /* A parameter's number and offset; flags that vary with the toolkit follow them. */
@@ -202,7 +201,8 @@ static void add_attributes(Footprint *footprint, const Kernel *kernel)
             footprint->hashes[parts[attribute.code]] += hash_combine(hash, attribute.code);
     }
     footprint->hashes[FOOTPRINT_LAUNCH_BOUNDS] += kernel->is_entry;
-    const CubinSection *shared = cubin_section(cubin, ".nv.shared.", kernel->symbol);
+    const CubinSection *shared =
+        cubin_section(kernel->module->cubin, ".nv.shared.", kernel->symbol);
     /* Dynamic shared memory anywhere in the module gives every kernel such a section. */
     if (shared && (kernel->resources[RESOURCE_SHARED_BYTES] > 0 || accesses_shared(kernel)))
         footprint->hashes[FOOTPRINT_SHARED] += shared->alignment;
@@ -251,13 +251,6 @@ static void add_callee(Collector *collector, const Kernel *callee)
     add_references(collector, side);
 }
 
-static bool is_called_at(const Kernel *kernel, uint64_t address)
-{
-    int index = kernel ? kernel_find_address(kernel, address) : NO_INSTRUCTION;
-    return index != NO_INSTRUCTION &&
-           opcode_in(kernel_instruction(kernel, (uint32_t)index)->text, "CALL JCAL");
-}
-
 static void visit_functions_taken_in(Collector *collector, const CubinSection *section)
 {
     const char *owner = after_prefix(section->name, ".text.");
@@ -268,8 +261,9 @@ static void visit_functions_taken_in(Collector *collector, const CubinSection *s
     FOR_EACH_VALUE(const CubinRelocation, use, section->relocations) {
         const CubinSymbol *symbol = use->symbol;
         bool is_return_address = symbol->section == section->index;
-        if (symbol->is_function && !symbol->is_entry && !is_return_address &&
-            !is_called_at(code, use->offset))
+        int at = code ? kernel_find_address(code, use->offset) : NO_INSTRUCTION;
+        bool is_call = at >= 0 && opcode_in(kernel_instruction(code, at)->text, "CALL JCAL");
+        if (symbol->is_function && !symbol->is_entry && !is_return_address && !is_call)
             visit(collector, symbol);
     }
 }
@@ -277,12 +271,11 @@ static void visit_functions_taken_in(Collector *collector, const CubinSection *s
 /* A pointer may lead to any function whose address is taken, by way of any vtable. */
 static void visit_pointer_targets(Collector *collector)
 {
-    const Cubin *cubin = collector->cubin;
-    for (unsigned i = 0; i < cubin->sections->len; i++)
-        visit_functions_taken_in(collector, &g_array_index(cubin->sections, CubinSection, i));
-    for (unsigned i = 0; i < cubin->symbols->len; i++)
-        if (after_prefix(g_array_index(cubin->symbols, CubinSymbol, i).name, "_ZTV"))
-            visit(collector, &g_array_index(cubin->symbols, CubinSymbol, i));
+    FOR_EACH_VALUE(const CubinSection, section, collector->cubin->sections)
+        visit_functions_taken_in(collector, section);
+    FOR_EACH_VALUE(const CubinSymbol, symbol, collector->cubin->symbols)
+        if (after_prefix(symbol->name, "_ZTV"))
+            visit(collector, symbol);
 }
 
 /* Static functions of several modules may share a name. */

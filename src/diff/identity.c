@@ -18,14 +18,6 @@ bool is_anonymous_symbol(const char *name)
     return g_str_has_suffix(stem, "$str") || g_str_has_suffix(stem, "__unnamed");
 }
 
-/* A symbol's initial bytes, or NULL if it has none. */
-static const uint8_t *symbol_content(const Cubin *cubin, const CubinSymbol *symbol)
-{
-    const CubinSection *section = &g_array_index(cubin->sections, CubinSection, symbol->section);
-    bool fits = symbol->value <= section->size && symbol->size <= section->size - symbol->value;
-    return symbol->section && section->data && fits ? section->data + symbol->value : NULL;
-}
-
 /* Strings that only say where an assert stands: __FILE__, and the kernel's __PRETTY_FUNCTION__. */
 static uint64_t string_identity(const Listing *listing, const Kernel *kernel,
                                 const CubinSymbol *symbol, const uint8_t *content)
@@ -48,9 +40,11 @@ uint64_t symbol_identity(const Listing *listing, const Kernel *kernel, const cha
     const Cubin *cubin = kernel->module->cubin;
     const CubinSymbol *symbol =
         cubin && is_anonymous_symbol(name) ? cubin_symbol(cubin, name) : NULL;
-    const uint8_t *content = symbol ? symbol_content(cubin, symbol) : NULL;
-    if (content)
-        return string_identity(listing, kernel, symbol, content);
+    if (symbol && symbol->section) {
+        const CubinSection *home = &g_array_index(cubin->sections, CubinSection, symbol->section);
+        if (home->data && symbol->value <= home->size && symbol->size <= home->size - symbol->value)
+            return string_identity(listing, kernel, symbol, home->data + symbol->value);
+    }
 
     /* PTX names parameters after the mangled kernel; its static variables demangle after it. */
     const char *rest = after_prefix(name, kernel->symbol);

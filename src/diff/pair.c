@@ -150,18 +150,15 @@ static void pair_similar(GArray *const sides[SIDE_COUNT])
     }
 }
 
-static GArray *candidates_of(const Listing *listing)
-{
-    GArray *side = g_array_new(FALSE, FALSE, sizeof(Candidate));
-    FOR_EACH(const Kernel, kernel, listing->kernels)
-        g_array_append_vals(side, &(Candidate){.listing = listing, .kernel = kernel}, 1);
-    return side;
-}
-
 void pair_kernels(Diff *diff)
 {
-    GArray *sides[SIDE_COUNT] = {candidates_of(diff->listings[OLD]),
-                                 candidates_of(diff->listings[NEW])};
+    GArray *sides[SIDE_COUNT];
+    for (int side = OLD; side <= NEW; side++) {
+        const Listing *listing = diff->listings[side];
+        sides[side] = g_array_new(FALSE, FALSE, sizeof(Candidate));
+        FOR_EACH(const Kernel, kernel, listing->kernels)
+            g_array_append_vals(sides[side], &(Candidate){.listing = listing, .kernel = kernel}, 1);
+    }
     pair_by(sides, by_symbol, false);
     pair_by(sides, by_name, false);
     pair_by(sides, by_overload_and_body, false);

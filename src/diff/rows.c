@@ -157,8 +157,8 @@ Sheet *sheet_new(Side *old_side, Side *new_side)
     }
     add_stretch(sheet, next, (int32_t[]){line_count(sheet, OLD), line_count(sheet, NEW)}, moved);
     check_branches(sheet);
-    for (unsigned i = 0; i < sheet->rows->len; i++)
-        if (sheet_row(sheet, i)->kind >= ROW_MOVED)
+    FOR_EACH_VALUE(const DiffRow, row, sheet->rows)
+        if (row->kind >= ROW_MOVED)
             sheet->least_change = ROW_MOVED;
     return sheet;
 }
@@ -175,18 +175,14 @@ void sheet_free(Sheet *sheet)
     g_free(sheet);
 }
 
-static bool names_a_file(const Sheet *sheet, const DiffRow *row)
-{
-    return sheet->sides[NEW]->form == FORM_SOURCE && row->lines[NEW] != UNMATCHED &&
-           line_of(sheet, NEW, row->lines[NEW])->number == 0;
-}
-
 bool *sheet_unfolded(const Sheet *sheet, unsigned context)
 {
     unsigned count = sheet->rows->len, file_row = count;
     bool *shown = g_new0(bool, count + 1);
+    bool is_source = sheet->sides[NEW]->form == FORM_SOURCE;
     for (unsigned i = 0; i < count; i++) {
-        if (names_a_file(sheet, sheet_row(sheet, i)))
+        int32_t line = sheet_row(sheet, i)->lines[NEW];
+        if (is_source && line != UNMATCHED && line_of(sheet, NEW, line)->number == 0)
             file_row = i;
         if (!sheet_row_is_change(sheet, i))
             continue;

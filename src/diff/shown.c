@@ -49,7 +49,7 @@ static bool *differing_tokens(const Sheet *sheet, const DiffRow *row, int side)
 
 static void append(GString *text, GByteArray *marks, const char *more, bool is_marked)
 {
-    g_autofree char *spaced = *more ? replace_all(more, "\t", "    ") : g_strdup("");
+    g_autofree char *spaced = replace_all(more, "\t", "    ");
     g_autofree char *safe = printable(spaced);
     size_t start = text->len;
     g_byte_array_set_size(marks, (unsigned)g_string_append(text, safe)->len + 1);

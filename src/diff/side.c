@@ -38,32 +38,26 @@ static void mask_name(const Side *side, Piece *piece)
     mask(piece, symbol_identity(side->listing, side->kernel, name));
 }
 
-static bool is_slot_offset(const char *text, Token token)
-{
-    return text_follows(text, token.start, "c[0x4][") && token.start[token.length] == ']' &&
-           (token.kind == TOKEN_NUMBER || token.start[token.length - 1] == 'Z');
-}
-
 static void mask_number(const Side *side, int32_t index, Piece *piece)
 {
     const char *text = side_line(side, index)->text;
     ImmediateKind kind = side->immediates[index];
     if (kind != IMMEDIATE_PLAIN && piece->token.start != last_immediate(text))
         kind = IMMEDIATE_PLAIN;
-    if (kind == IMMEDIATE_PLAIN && !is_slot_offset(text, piece->token))
+    Token token = piece->token;
+    bool is_slot_offset = text_follows(text, token.start, "c[0x4][") &&
+                          token.start[token.length] == ']' &&
+                          (token.kind == TOKEN_NUMBER || token.start[token.length - 1] == 'Z');
+    if (kind == IMMEDIATE_PLAIN && !is_slot_offset)
         return;
 
     uint64_t value = g_ascii_strtoull(piece->token.start, NULL, 16);
-    if (kind == IMMEDIATE_ASSERT_LINE) {
-        mask(piece, ANY_PLACE);
-        return;
-    }
-    if (kind == IMMEDIATE_CODE_ADDRESS) {
+    if (kind == IMMEDIATE_CODE_ADDRESS)
         piece->target = kernel_find_address(side->kernel, value);
-        if (piece->target != NO_INSTRUCTION)
-            mask(piece, ANY_PLACE);
+    if (kind == IMMEDIATE_ASSERT_LINE || piece->target != NO_INSTRUCTION)
+        mask(piece, ANY_PLACE);
+    if (kind == IMMEDIATE_ASSERT_LINE || kind == IMMEDIATE_CODE_ADDRESS)
         return;
-    }
     uint64_t identity = slot_identity(side->listing, side->kernel, value);
     if (identity && strstr(text, ".128"))
         identity = hash_combine(identity, slot_identity(side->listing, side->kernel, value + 8));

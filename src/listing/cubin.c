@@ -145,14 +145,6 @@ static bool is_specific(const Cubin *cubin, const GElf_Ehdr *header)
     return header->e_flags & (header->e_ident[EI_ABIVERSION] >= 8 ? NEW_FLAG : OLD_FLAG);
 }
 
-static unsigned read_release(const Cubin *cubin)
-{
-    static const char word[] = "release ";
-    const CubinSection *note = cubin_section(cubin, ".note.nv.tkinfo", "");
-    const char *at = note && note->data ? memmem(note->data, note->size, word, strlen(word)) : NULL;
-    return at ? (unsigned)g_ascii_strtoull(at + strlen(word), NULL, 10) : 0;
-}
-
 Cubin *cubin_new(GBytes *bytes, GError **error)
 {
     g_autoptr(Cubin) cubin = g_new0(Cubin, 1);
@@ -180,7 +172,10 @@ Cubin *cubin_new(GBytes *bytes, GError **error)
     FOR_EACH_VALUE(CubinSymbol, symbol, cubin->symbols)
         g_hash_table_insert(cubin->symbols_by_name, (char *)symbol->name, symbol);
     read_function_attributes(cubin);
-    cubin->release = read_release(cubin);
+    const CubinSection *note = cubin_section(cubin, ".note.nv.tkinfo", "");
+    const char *word = "release ";
+    const char *at = note && note->data ? memmem(note->data, note->size, word, strlen(word)) : NULL;
+    cubin->release = at ? (unsigned)g_ascii_strtoull(at + strlen(word), NULL, 10) : 0;
     cubin->is_specific = is_specific(cubin, &header);
     return g_steal_pointer(&cubin);
 }

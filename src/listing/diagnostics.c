@@ -115,11 +115,9 @@ static FrameId ptxas_frame(Reader *reader, const char *line, const char *message
 
 static Diagnostic *add_at_frame(Reader *reader, Severity severity, FrameId id, const char *message)
 {
-    if (!id)
-        return diagnostics_add(reader->diagnostics, severity, NULL, 0, message);
-    const Frame *frame = sources_frame(reader->sources, id);
-    const char *path = sources_file(reader->sources, frame->file)->path;
-    return diagnostics_add(reader->diagnostics, severity, path, frame->line, message);
+    const char *path = id ? frame_file(reader->sources, id)->path : NULL;
+    unsigned line = sources_frame(reader->sources, id)->line;
+    return diagnostics_add(reader->diagnostics, severity, path, line, message);
 }
 
 static void read_ptxas(Reader *reader, char **parts)

@@ -24,3 +24,7 @@ typedef struct {
     GArray *(*indices)(const struct Kernel *kernel, Form form); /* uint32_t, in order */
     FormLine (*line)(const struct Kernel *kernel, Form form, uint32_t index);
 } FormType;
+
+extern const FormType basic_forms[FORM_COUNT];
+/* For plain lines that the kernels hold, such as an intermediate language. It has no name. */
+extern const FormType text_form;

@@ -132,8 +132,8 @@ static void find_ptx_functions(Kernel *kernel)
         if (line && !(last && line >= last->first && line <= last->last))
             add_ptx_function(kernel, last = ptx_function_at(kernel->module->ptx, line));
     }
-    for (unsigned i = 0; i < kernel->ptx_functions->len; i++)
-        add_callees(kernel, kernel->ptx_functions->pdata[i]);
+    FOR_EACH(const PtxFunction, function, kernel->ptx_functions)
+        add_callees(kernel, function);
 }
 
 static int compare_lines(const void *left, const void *right)

@@ -30,9 +30,8 @@ void products_clear(Products *products)
     g_clear_pointer(&products->no_sass_reason, g_free);
 }
 
-static void module_free(void *pointer)
+static void module_free(Module *module)
 {
-    Module *module = pointer;
     cubin_free(module->cubin);
     g_free(module);
 }
@@ -42,7 +41,7 @@ Listing *listing_new(const char *arch, const char *directory)
     Listing *listing = g_atomic_rc_box_new0(Listing);
     *listing = (Listing){.arch = g_strdup(arch),
                          .sources = sources_new(directory),
-                         .modules = g_ptr_array_new_with_free_func(module_free),
+                         .modules = g_ptr_array_new_with_free_func((GDestroyNotify)module_free),
                          .kernels = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free),
                          .ptx_texts = g_ptr_array_new_with_free_func((GDestroyNotify)ptx_free),
                          .strings = g_string_chunk_new(65536),
@@ -182,15 +181,6 @@ bool listing_add_part(Listing *listing, const Products *products, GError **error
     return true;
 }
 
-static void set_definition(Kernel *kernel, Sources *sources, const KernelOutline *outline)
-{
-    Frame frame = {.file = sources_add_file(sources, outline->path), .line = outline->first};
-    kernel->definition.frame = sources_add_frame(sources, frame);
-    kernel->definition.file = frame.file;
-    kernel->definition.first = outline->first;
-    kernel->definition.last = MAX(outline->first, outline->last);
-}
-
 void listing_add_outlines(Listing *listing, const KernelOutline *outlines, unsigned count)
 {
     g_autoptr(GHashTable) kernels = drop_repeats(listing);
@@ -205,8 +195,14 @@ void listing_add_outlines(Listing *listing, const KernelOutline *outlines, unsig
             kernel->is_entry = true;
             memcpy(kernel->own.resources, kernel->resources, sizeof kernel->resources);
         }
-        if (outline->path && outline->first)
-            set_definition(kernel, listing->sources, outline);
+        if (outline->path && outline->first) {
+            uint32_t file = sources_add_file(listing->sources, outline->path);
+            Frame frame = {.file = file, .line = outline->first};
+            kernel->definition.frame = sources_add_frame(listing->sources, frame);
+            kernel->definition.file = file;
+            kernel->definition.first = outline->first;
+            kernel->definition.last = MAX(outline->first, outline->last);
+        }
         place_next(listing, kernel, &place);
     }
 }
@@ -237,9 +233,8 @@ static int entries_first(const void *a, const void *b)
 
 void listing_set_unit(Listing *listing, const char *path)
 {
-    for (unsigned i = 0; i < listing->modules->len; i++)
-        ((Module *)listing->modules->pdata[i])->unit =
-            g_string_chunk_insert_const(listing->strings, path);
+    FOR_EACH(Module, module, listing->modules)
+        module->unit = g_string_chunk_insert_const(listing->strings, path);
 }
 
 void listing_finish(Listing *listing, const char *main_file, SourceLoader load, void *data)

@@ -2,7 +2,7 @@
  * Immutable once finished, and so free to share between threads. */
 #pragma once
 
-#include "listing/formtypes.h"
+#include "listing/kernel.h"
 
 /* What the compiler's stages leave behind for one module. Any may be NULL. */
 typedef struct {

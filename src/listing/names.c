@@ -212,8 +212,8 @@ static void append_symbol(GString *out, Token token)
     const char *own = *start == '$' ? memrchr(start, '$', token.length) : NULL;
     start = own && after_prefix(own, "$_Z") ? own + 1 : start;
     const char *suffix = g_strrstr_len(start, end - start, "_param_");
-    if (!suffix ||
-        strspn(suffix + strlen("_param_"), "0123456789") + suffix + strlen("_param_") != end)
+    const char *number = suffix ? suffix + strlen("_param_") : NULL;
+    if (!number || number + strspn(number, G_CSET_DIGITS) != end)
         suffix = end;
 
     g_autofree char *symbol = g_strndup(start, suffix - start);
@@ -243,14 +243,13 @@ static void append_float(GString *out, Token token)
         float value;
     } narrow = {(uint32_t)wide.bits};
     double value = is_single ? narrow.value : wide.value;
-    if (!isfinite(value)) {
-        /* A NaN's payload matters. */
-        if (isnan(value))
-            g_string_append_len(out, token.start, (gssize)token.length);
-        else
-            g_string_append(out, value < 0 ? "-inf" : "inf");
+    /* A NaN's payload matters. */
+    if (isnan(value))
+        g_string_append_len(out, token.start, (gssize)token.length);
+    if (isinf(value))
+        g_string_append(out, value < 0 ? "-inf" : "inf");
+    if (!isfinite(value))
         return;
-    }
 
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     for (int precision = 6; precision <= 17; precision++) {

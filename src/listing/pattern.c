@@ -8,16 +8,11 @@
 
 enum { NAMES_TO_SUGGEST = 12 };
 
-static char *without_spaces(const char *text)
-{
-    return *text ? replace_all(text, " ", "") : g_strdup("");
-}
-
 Match pattern_match(const char *pattern, const char *symbol, const char *label)
 {
     if (!pattern || g_str_equal(pattern, symbol))
         return MATCH_WHOLE;
-    g_autofree char *wanted = without_spaces(pattern);
+    g_autofree char *wanted = replace_all(pattern, " ", "");
     g_autofree char *full = name_full(symbol);
     g_autofree char *qualified = name_qualified(symbol);
     g_autofree char *brief = name_short(symbol);
@@ -25,7 +20,7 @@ Match pattern_match(const char *pattern, const char *symbol, const char *label)
 
     Match match = after_prefix(pattern, "_Z") && strstr(symbol, pattern) ? MATCH_PART : MATCH_NONE;
     for (const char *const *form = WORDS(label, base, brief, qualified, full); *form; form++) {
-        g_autofree char *name = without_spaces(*form);
+        g_autofree char *name = replace_all(*form, " ", "");
         if (g_str_equal(name, wanted))
             return MATCH_WHOLE;
         if (strstr(name, wanted) || g_pattern_match_simple(wanted, name))
@@ -34,26 +29,20 @@ Match pattern_match(const char *pattern, const char *symbol, const char *label)
     return match;
 }
 
-/* Marks the items that one pattern selects. */
-static void mark_matches(const char *pattern, const GPtrArray *items, Matcher match_item,
-                         bool *is_selected)
-{
-    g_autofree Match *matches = g_new(Match, items->len);
-    Match best = MATCH_PART;
-    for (unsigned i = 0; i < items->len; i++) {
-        matches[i] = match_item(pattern, items->pdata[i]);
-        best = MAX(best, matches[i]);
-    }
-    for (unsigned i = 0; i < items->len; i++)
-        is_selected[i] |= matches[i] == best;
-}
-
 GPtrArray *pattern_filter(const char *patterns, const GPtrArray *items, Matcher match_item)
 {
     g_autofree bool *is_selected = g_new0(bool, items->len);
     g_auto(GStrv) each = g_strsplit(patterns ? patterns : "", "\n", -1);
-    for (char **pattern = each; *pattern; pattern++)
-        mark_matches(*pattern, items, match_item, is_selected);
+    g_autofree Match *matches = g_new(Match, items->len);
+    for (char **pattern = each; *pattern; pattern++) {
+        Match best = MATCH_PART;
+        for (unsigned i = 0; i < items->len; i++) {
+            matches[i] = match_item(*pattern, items->pdata[i]);
+            best = MAX(best, matches[i]);
+        }
+        for (unsigned i = 0; i < items->len; i++)
+            is_selected[i] |= matches[i] == best;
+    }
     GPtrArray *selected = g_ptr_array_new();
     for (unsigned i = 0; i < items->len; i++)
         if (is_selected[i] || !*each)
@@ -111,8 +100,8 @@ const Kernel *pattern_first_kernel(const Listing *listing, const char *pattern, 
     best = line ? kernel_nearest(kernels, listing->main_file, line) : NULL;
     if (best)
         return best;
-    for (unsigned i = 0; i < kernels->len; i++)
-        if (!best || rank(listing, kernels->pdata[i]) > rank(listing, best))
-            best = kernels->pdata[i];
+    FOR_EACH(const Kernel, kernel, kernels)
+        if (!best || rank(listing, kernel) > rank(listing, best))
+            best = kernel;
     return best;
 }

@@ -95,12 +95,8 @@ FrameId sources_add_frame(Sources *sources, Frame frame)
 
 FrameId sources_resting_frame(const Sources *sources, FrameId id)
 {
-    while (id) {
-        const Frame *frame = sources_frame(sources, id);
-        if (!frame->caller || sources_file(sources, frame->file)->in_project)
-            break;
-        id = frame->caller;
-    }
+    while (sources_frame(sources, id)->caller && !frame_file(sources, id)->in_project)
+        id = sources_frame(sources, id)->caller;
     return id;
 }
 
@@ -114,10 +110,9 @@ FrameId sources_outermost_frame(const Sources *sources, FrameId id)
 char *sources_describe(const Sources *sources, FrameId id, const char *arrow)
 {
     GString *text = g_string_new("");
-    for (; id; id = sources_frame(sources, id)->caller) {
-        const Frame *frame = sources_frame(sources, id);
+    for (; id; id = sources_frame(sources, id)->caller)
         g_string_append_printf(text, "%s%s:%u", text->len ? arrow : "",
-                               path_name(sources_file(sources, frame->file)->path), frame->line);
-    }
+                               path_name(frame_file(sources, id)->path),
+                               sources_frame(sources, id)->line);
     return g_string_free(text, FALSE);
 }

@@ -55,6 +55,12 @@ static inline SourceFile *sources_file(const Sources *sources, uint32_t file)
     return sources->files->pdata[file];
 }
 
+/* The file that a frame lies in. */
+static inline SourceFile *frame_file(const Sources *sources, FrameId id)
+{
+    return sources_file(sources, sources_frame(sources, id)->file);
+}
+
 /* The innermost frame of a chain that lies in the user's project; else its outermost. */
 FrameId sources_resting_frame(const Sources *sources, FrameId id);
 FrameId sources_outermost_frame(const Sources *sources, FrameId id);

@@ -36,10 +36,7 @@ static bool is_numbered(const char *rest, const char *end, char none)
 {
     if (rest + 1 == end && *rest == none)
         return true;
-    const char *at = rest;
-    while (at < end && g_ascii_isdigit(*at))
-        at++;
-    return at == end && at > rest;
+    return rest < end && rest + strspn(rest, G_CSET_DIGITS) == end;
 }
 
 static TokenKind operand_kind(const char *name, size_t length)

@@ -22,23 +22,16 @@ static void print_fault(const Fault *fault, const Listing *listing)
         print(stdout, INK_DIM, "    %s\n", fault->detail);
 }
 
-static json_t *json_reported_chain(const Fault *fault)
-{
-    json_t *chain = json_array();
-    FOR_EACH_VALUE(const FaultFrame, frame, fault->frames)
-        if (frame->file)
-            json_array_append_new(
-                chain, json_pack("{so si}", "file", json_text(frame->file), "line", frame->line));
-    return chain;
-}
-
 static json_t *json_fault(const Fault *fault, const Listing *listing)
 {
     Instruction instruction = {0};
     if (fault->kernel)
         instruction = *kernel_instruction(fault->kernel, fault->instruction);
-    json_t *source = instruction.frame ? json_chain(listing->sources, instruction.frame)
-                                       : json_reported_chain(fault);
+    json_t *source = json_chain(listing->sources, instruction.frame);
+    FOR_EACH_VALUE(const FaultFrame, frame, fault->frames)
+        if (!instruction.frame && frame->file)
+            json_array_append_new(
+                source, json_pack("{so si}", "file", json_text(frame->file), "line", frame->line));
     return json_pack("{so so so si so so so so}", "tool", json_text(fault->tool), "message",
                      json_text(fault->message), "detail", json_text(fault->detail), "count",
                      fault->count, "kernel", json_text(fault->kernel ? fault->kernel->name : NULL),

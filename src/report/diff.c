@@ -31,8 +31,7 @@ char *diff_title(const GPtrArray *arch_diffs, const ArchDiff *arch_diff, const K
 static void print_summary(const GPtrArray *arch_diffs)
 {
     bool has_arch = arch_diffs->len > 1;
-    Table *table = table_new("");
-    table_add_column(table, 'l', "kernel");
+    Table *table = table_new("l", WORDS("kernel"));
     if (has_arch)
         table_add_column(table, 'l', "arch");
     table_add_column(table, 'l', "verdict");
@@ -109,9 +108,8 @@ static json_t *json_side(const DiffTarget *side)
 {
     g_autoptr(GPtrArray) caveats = caveats_of(side->build);
     json_t *architectures = json_array();
-    for (unsigned i = 0; i < side->builds->len; i++)
-        json_array_append_new(architectures,
-                              json_text(((Build *)side->builds->pdata[i])->listing->arch));
+    FOR_EACH(const Build, build, side->builds)
+        json_array_append_new(architectures, json_text(build->listing->arch));
     return json_pack("{so so so so so so}", "title", json_text(side->title), "arch",
                      json_text(side->build->listing->arch), "architectures", architectures, "flags",
                      json_words(side->build->recipe->flags.words), "caveats",
@@ -142,6 +140,6 @@ void print_diff(DiffTarget *const sides[SIDE_COUNT], const GPtrArray *arch_diffs
     }
     print_heading(sides);
     print_summary(arch_diffs);
-    for (unsigned i = 0; i < arch_diffs->len; i++)
-        print_details(options, arch_diffs, arch_diffs->pdata[i]);
+    FOR_EACH(const ArchDiff, arch_diff, arch_diffs)
+        print_details(options, arch_diffs, arch_diff);
 }

@@ -9,12 +9,7 @@
 
 enum { OPCODES_TO_NAME = 8, LONGEST_NAME_TO_SPELL = 100 };
 
-static bool is_value_of(const char *flag, const char *next)
-{
-    if (*next != '-')
-        return true;
-    return g_regex_match_simple("^(-X[^=]*|[^=]*-options)$", flag, G_REGEX_RAW, 0);
-}
+#define TAKES_FLAGS "^(-X[^=]*|[^=]*-options)$"
 
 /* Each with its value, quoted: "-Xptxas -O1" is one flag. */
 static GPtrArray *flags_of(const DiffTarget *side)
@@ -24,7 +19,7 @@ static GPtrArray *flags_of(const DiffTarget *side)
     for (unsigned i = 0; i < words->len; i++) {
         char *flag[] = {words->pdata[i], NULL, NULL};
         const char *next = i + 1 < words->len ? words->pdata[i + 1] : NULL;
-        if (next && is_value_of(*flag, next))
+        if (next && (*next != '-' || g_regex_match_simple(TAKES_FLAGS, *flag, G_REGEX_RAW, 0)))
             flag[1] = words->pdata[++i];
         g_ptr_array_add(flags, words_quote(flag));
     }
@@ -118,22 +113,6 @@ static void add_row(GPtrArray *lines, const char *name, int was, int now)
     g_ptr_array_add(lines, g_string_free(line, FALSE));
 }
 
-static void add_occupancy_row(GPtrArray *lines, const Metrics *was, const Metrics *now)
-{
-    if (was->bounds[METRIC_OCCUPANCY] == EXACTLY && now->bounds[METRIC_OCCUPANCY] == EXACTLY) {
-        add_row(lines, "occupancy, %", was->values[METRIC_OCCUPANCY],
-                now->values[METRIC_OCCUPANCY]);
-        return;
-    }
-    GString *line = g_string_new("");
-    g_string_printf(line, "  %-24s", "occupancy");
-    for (int side = OLD; side <= NEW; side++) {
-        g_autofree char *figure = metric_figure(side == OLD ? was : now, METRIC_OCCUPANCY);
-        g_string_append_printf(line, "%*s%s", 8 - (int)g_utf8_strlen(figure, -1), "", figure);
-    }
-    g_ptr_array_add(lines, g_string_free(line, FALSE));
-}
-
 GPtrArray *effects_report(Effects *effects, const KernelDiff *pair)
 {
     Costs was = costs_of(g_hash_table_lookup(effects->analyses[OLD], pair), effects->launch);
@@ -141,7 +120,16 @@ GPtrArray *effects_report(Effects *effects, const KernelDiff *pair)
     GPtrArray *lines = words_new();
     words_add_printf(lines, "%-26s%8s%8s", "Costs", "old", "new");
     add_row(lines, "most live registers", was.peak, now.peak);
-    add_occupancy_row(lines, &was.metrics, &now.metrics);
+    Metric occupancy = METRIC_OCCUPANCY;
+    g_autofree char *before = metric_figure(&was.metrics, occupancy);
+    g_autofree char *after = metric_figure(&now.metrics, occupancy);
+    if (was.metrics.bounds[occupancy] == EXACTLY && now.metrics.bounds[occupancy] == EXACTLY)
+        add_row(lines, "occupancy, %", was.metrics.values[occupancy],
+                now.metrics.values[occupancy]);
+    else
+        words_add_printf(lines, "  %-24s%*s%s%*s%s", "occupancy",
+                         8 - (int)g_utf8_strlen(before, -1), "", before,
+                         8 - (int)g_utf8_strlen(after, -1), "", after);
     add_row(lines, "  at a block size of", was.block_size, now.block_size);
     add_row(lines, "loops", was.loops, now.loops);
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)

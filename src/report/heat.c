@@ -44,13 +44,6 @@ char *heat_describe_line(const Heat *heat, const LineHeat *line)
                            text + strspn(text, " \t"));
 }
 
-static void print_instruction(const Heat *heat, uint32_t index)
-{
-    const Instruction *instruction = kernel_instruction(heat->kernel, index);
-    g_autofree char *columns = heat_columns(heat, heat_of_instruction(heat, index));
-    print(stdout, INK_PLAIN, "  %s  %04x  %s\n", columns, instruction->address, instruction->text);
-}
-
 static void print_heat(const Heat *heat, bool with_all_sass)
 {
     print(stdout, INK_BOLD, "%s", heat->kernel->label);
@@ -79,9 +72,13 @@ static void print_heat(const Heat *heat, bool with_all_sass)
     print(stdout, INK_DIM, "  " HEAT_HEADING "  %s\n",
           with_all_sass ? "instruction" : "hottest instructions");
     g_autoptr(GArray) hottest = heat_rank_instructions(heat, MEASURE_SAMPLES);
-    for (uint32_t i = 0;
-         i < (with_all_sass ? heat->kernel->length : MIN(hottest->len, HOTTEST_TO_PRINT)); i++)
-        print_instruction(heat, with_all_sass ? i : g_array_index(hottest, uint32_t, i));
+    uint32_t count = with_all_sass ? heat->kernel->length : MIN(hottest->len, HOTTEST_TO_PRINT);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = with_all_sass ? i : g_array_index(hottest, uint32_t, i);
+        const Instruction *each = kernel_instruction(heat->kernel, index);
+        g_autofree char *columns = heat_columns(heat, heat_of_instruction(heat, index));
+        print(stdout, INK_PLAIN, "  %s  %04x  %s\n", columns, each->address, each->text);
+    }
 }
 
 /* Takes the object, and returns it. */
@@ -113,15 +110,13 @@ static json_t *json_heat(const Heat *heat)
                       "source", json_chain(sources, each->frame));
         json_array_append_new(sass, json_add_counters(place, heat, heat_of_instruction(heat, i)));
     }
-    json_t *kernel =
-        json_pack("{so so so sb so so}", "name", json_text(heat->kernel->name), "symbol",
-                  json_text(heat->kernel->symbol), "label", json_text(heat->kernel->label), "stale",
-                  heat->state == HEAT_STALE, "lines", lines, "sass", sass);
     Launch launch = heat->launch;
-    json_object_set_new(kernel, "block_size",
-                        json_integer_if(launch.block_size, launch.block_size));
-    json_object_set_new(kernel, "dynamic_shared_bytes",
-                        json_integer_if(launch.knows_dynamic_shared, launch.dynamic_shared));
+    json_t *kernel =
+        json_pack("{so so so sb so so so so}", "name", json_text(heat->kernel->name), "symbol",
+                  json_text(heat->kernel->symbol), "label", json_text(heat->kernel->label), "stale",
+                  heat->state == HEAT_STALE, "lines", lines, "sass", sass, "block_size",
+                  json_integer_if(launch.block_size, launch.block_size), "dynamic_shared_bytes",
+                  json_integer_if(launch.knows_dynamic_shared, launch.dynamic_shared));
     return heat->code ? json_add_counters(kernel, heat, &heat->total) : kernel;
 }
 

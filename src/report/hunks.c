@@ -31,15 +31,6 @@ void table_add_metrics(Table *table, const Metrics sides[SIDE_COUNT], Metric cou
     }
 }
 
-/* 0 for unified. */
-static int column_width(void)
-{
-    struct winsize size;
-    bool is_wide =
-        ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col >= SIDE_BY_SIDE_WIDTH;
-    return is_wide ? (size.ws_col - 1) / 2 : 0;
-}
-
 static Ink row_ink(const DiffRow *row, int side, bool is_picked)
 {
     if (row->kind == ROW_SAME)
@@ -69,14 +60,12 @@ static int print_side(const Sheet *sheet, const DiffRow *row, int side, int widt
 
     const Side *own = sheet->sides[side];
     const Sources *sources = own->listing->sources;
-    const Frame *frame = sources_frame(
-        sources, sources_resting_frame(sources, side_line(own, row->lines[side])->frame));
-    g_autofree char *place =
-        frame->line
-            ? g_strdup_printf("  // %s:%u", path_name(sources_file(sources, frame->file)->path),
-                              frame->line)
-            : NULL;
-    if (place && row->kind >= ROW_MOVED && (!width || used + (int)strlen(place) <= width)) {
+    FrameId id = sources_resting_frame(sources, side_line(own, row->lines[side])->frame);
+    if (!id || row->kind < ROW_MOVED)
+        return used;
+    g_autofree char *place = g_strdup_printf("  // %s:%u", path_name(frame_file(sources, id)->path),
+                                             sources_frame(sources, id)->line);
+    if (!width || used + (int)strlen(place) <= width) {
         print(stdout, INK_DIM, "%s", place);
         used += (int)g_utf8_strlen(place, -1);
     }
@@ -117,7 +106,9 @@ void print_hunks(KernelDiff *pair, const char *label, Form form)
         return;
     const Sheet *sheet = kernel_diff_sheet(pair, form);
     g_autofree bool *is_shown = sheet_unfolded(sheet, CONTEXT_ROWS);
-    int width = column_width();
+    struct winsize size = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    int width = size.ws_col >= SIDE_BY_SIDE_WIDTH ? (size.ws_col - 1) / 2 : 0; /* 0: unified */
     bool has_heading = false;
     for (unsigned i = 0; i < sheet->rows->len; i++) {
         if (!is_shown[i])

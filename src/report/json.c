@@ -82,12 +82,10 @@ void json_print(json_t *value)
 json_t *json_chain(const Sources *sources, FrameId id)
 {
     json_t *chain = json_array();
-    for (; id; id = sources_frame(sources, id)->caller) {
-        const Frame *frame = sources_frame(sources, id);
-        json_array_append_new(chain, json_pack("{so si}", "file",
-                                               json_text(sources_file(sources, frame->file)->path),
-                                               "line", frame->line));
-    }
+    for (; id; id = sources_frame(sources, id)->caller)
+        json_array_append_new(chain,
+                              json_pack("{so si}", "file", json_text(frame_file(sources, id)->path),
+                                        "line", sources_frame(sources, id)->line));
     return chain;
 }
 
@@ -105,9 +103,8 @@ static json_t *json_mix(Analysis *analysis, const CodeLoop *loop)
 
 static json_t *json_loops(Analysis *analysis)
 {
-    const GPtrArray *loops = analysis_loops(analysis)->all;
     json_t *array = json_array();
-    FOR_EACH(const CodeLoop, loop, loops)
+    FOR_EACH(const CodeLoop, loop, analysis_loops(analysis)->all)
         json_array_append_new(
             array, json_pack("{si si si sb so so}", "address",
                              kernel_instruction(analysis->kernel, loop->header)->address,

@@ -26,18 +26,6 @@ static json_t *json_control(const Kernel *kernel, uint32_t index)
         control.wait_mask, "reuse_mask", control.reuse_mask);
 }
 
-static void json_add_instruction_analysis(json_t *instruction, Analysis *analysis, uint32_t index)
-{
-    SpillKind spill = analysis_spill(analysis, index);
-    json_object_set_new(instruction, "live_registers",
-                        json_amount(analysis->live ? analysis->live[index] : UNKNOWN_AMOUNT));
-    json_object_set_new(instruction, "spill",
-                        spill == PERHAPS_SPILL ? json_null() : json_boolean(spill == SPILL));
-    json_object_set_new(instruction, "loop_depth",
-                        json_integer(loop_depth(analysis_loops(analysis), index)));
-    json_object_set_new(instruction, "control", json_control(analysis->kernel, index));
-}
-
 static json_t *json_registers(const Operands *operands, bool are_written)
 {
     if (!operands->is_understood)
@@ -101,11 +89,14 @@ static void print_sass(Analysis *analysis, bool explains)
     for (uint32_t i = 0; i < kernel_listed_count(kernel); i++) {
         const Instruction *each = kernel_instruction(kernel, i);
         printf("%s\n  ", i ? "," : "");
-        json_t *object =
-            json_pack("{si so so so}", "address", each->address, "text", json_text(each->text),
-                      "ptx_line", json_integer_if(each->ptx_line, each->ptx_line), "source",
-                      json_chain(analysis->listing->sources, each->frame));
-        json_add_instruction_analysis(object, analysis, i);
+        json_t *live = analysis->live ? json_integer(analysis->live[i]) : json_null();
+        SpillKind spill = analysis_spill(analysis, i);
+        json_t *object = json_pack(
+            "{si so so so so so si so}", "address", each->address, "text", json_text(each->text),
+            "ptx_line", json_integer_if(each->ptx_line, each->ptx_line), "source",
+            json_chain(analysis->listing->sources, each->frame), "live_registers", live, "spill",
+            spill == PERHAPS_SPILL ? json_null() : json_boolean(spill == SPILL), "loop_depth",
+            loop_depth(analysis_loops(analysis), i), "control", json_control(kernel, i));
         if (explains)
             json_explain_instruction(object, analysis, i);
         json_dump(object);

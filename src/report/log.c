@@ -33,10 +33,7 @@ static GPtrArray *steps_of_row(const LogReport *log, unsigned row)
 
 static void print_steps(const GPtrArray *steps)
 {
-    Table *table = table_new("");
-    table_add_column(table, 'l', "");
-    table_add_column(table, 'l', "kernel");
-    table_add_column(table, 'l', "verdict");
+    Table *table = table_new("lll", WORDS("", "kernel", "verdict"));
     for (Metric metric = 0; metric < LOG_METRIC_COUNT; metric++)
         table_add_column(table, 'r', metric_name(metric));
     FOR_EACH(const KernelStep, step, steps) {
@@ -85,8 +82,7 @@ void print_log_progress(void *data)
 
 static void print_trends(const History *history, const GPtrArray *kernels)
 {
-    Table *table = table_new("");
-    table_add_column(table, 'l', "oldest to newest");
+    Table *table = table_new("l", WORDS("oldest to newest"));
     for (Metric metric = 0; metric < LOG_METRIC_COUNT; metric++)
         table_add_column(table, 'l', metric_name(metric));
     FOR_EACH(const KernelStep, step, kernels) {

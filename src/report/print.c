@@ -77,10 +77,12 @@ struct Table {
     GArray *cells;
 };
 
-Table *table_new(const char *alignments)
+Table *table_new(const char *alignments, const char *const *headings)
 {
     Table *table = g_new(Table, 1);
     *table = (Table){g_string_new(alignments), g_array_new(FALSE, FALSE, sizeof(Cell))};
+    for (; headings && *headings; headings++)
+        table_add(table, INK_BOLD, "%s", *headings);
     return table;
 }
 

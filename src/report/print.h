@@ -1,6 +1,7 @@
 /* Text for people. Control characters are spelt out; colour goes only to a terminal. */
 #pragma once
 
+#include "base/words.h"
 #include "listing/kernel.h"
 
 #include <stdio.h>
@@ -38,8 +39,8 @@ void print_report(const char *title, const GPtrArray *lines);
 /* Rows of cells in aligned columns. */
 typedef struct Table Table;
 
-/* One character for each column that has no heading: 'l' or 'r' for its alignment. */
-Table *table_new(const char *alignments);
+/* One character for each column: 'l' or 'r' for its alignment. `headings` may be NULL. */
+Table *table_new(const char *alignments, const char *const *headings);
 void table_add(Table *table, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Ahead of the first row. */
 void table_add_column(Table *table, char alignment, const char *heading);

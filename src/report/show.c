@@ -70,8 +70,8 @@ static void print_ptx_listing(FILE *stream, const Listing *listing, const Kernel
 {
     FrameId last = NO_FRAME;
     g_autoptr(GArray) numbers = kernel_ptx_lines(kernel);
-    for (unsigned i = 0; i < numbers->len; i++) {
-        uint32_t number = g_array_index(numbers, uint32_t, i);
+    FOR_EACH_VALUE(const uint32_t, each, numbers) {
+        uint32_t number = *each;
         const PtxLine *line = ptx_line(kernel->module->ptx, number);
         if (line->kind == PTX_INSTRUCTION)
             print_source(stream, listing->sources, line->frame, &last);

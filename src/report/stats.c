@@ -1,7 +1,6 @@
 #include "report/stats.h"
 
 #include "analysis/metric_table.h"
-#include "base/words.h"
 #include "pipeline/caveats.h"
 #include "report/analysis.h"
 #include "report/jsonlisting.h"
@@ -48,9 +47,7 @@ static void add_row(Table *table, const Build *build, const Kernel *kernel, Laun
 
 static void print_table(const GArray *sets, Launch launch)
 {
-    Table *table = table_new("");
-    table_add_column(table, 'l', "kernel");
-    table_add_column(table, 'l', "arch");
+    Table *table = table_new("ll", WORDS("kernel", "arch"));
     Metric metric;
     for (unsigned i = 1; metric_at(IN_STATS, i, &metric); i++)
         table_add_column(table, 'r', metric_name(metric));

@@ -1,4 +1,6 @@
-#include "listing/formtypes.h"
+#include "listing/form.h"
+
+#include "listing/kernel.h"
 
 static GArray *count_from(uint32_t first, uint32_t count)
 {
