@@ -101,7 +101,8 @@ libcore_a_SOURCES = \
 	src/listing/control.c src/listing/control.h \
 	src/listing/cubin.c src/listing/cubin.h \
 	src/listing/diagnostics.c src/listing/diagnostics.h \
-	src/listing/form.c src/listing/form.h \
+	src/listing/form.h \
+	src/listing/formtypes.c \
 	src/listing/kernel.c src/listing/kernel.h \
 	src/listing/linetable.c src/listing/linetable.h \
 	src/listing/listing.c src/listing/listing.h \

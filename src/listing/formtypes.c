@@ -1,5 +1,4 @@
-#include "listing/form.h"
-
+/* Where each form finds a kernel's lines. */
 #include "listing/kernel.h"
 
 static GArray *count_from(uint32_t first, uint32_t count)
