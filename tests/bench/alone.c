@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "diff/verdict.h"
 #include "pipeline/build.h"
+#include "pipeline/shortcut/shortcuts.h"
 #include "tests/bench/bench.h"
 
 #include <stdio.h>
@@ -12,14 +13,18 @@ typedef enum { SAME_BITS, OTHER_SLOTS, DIFFERENT, DECLINED, OUTCOME_COUNT } Outc
 
 typedef struct {
     const Request *request;
+    Shortcuts *shortcuts; /* which know the unit's kernels, as the viewer's do */
     Listing *whole;
     int counts[OUTCOME_COUNT];
 } Census;
 
 static Outcome compare_alone(const Census *census, const Kernel *kernel)
 {
-    g_autoptr(Build) alone =
-        build_run(&(Job){.request = census->request, .only_kernel = kernel->symbol});
+    Job job = {
+        .request = census->request, .only_kernel = kernel->symbol, .shortcuts = census->shortcuts};
+    g_autoptr(Build) alone = build_run(&job);
+    job.shortcuts = NULL;
+    build_settle(&job, alone);
     if (!alone->is_provisional)
         return DECLINED;
     g_autoptr(Diff) diff = diff_new(census->whole, alone->listing);
@@ -48,10 +53,13 @@ void bench_alone(const GArray *subjects)
                            .flags = subject->flags,
                            .no_cache = true,
                            .no_database = true};
-        g_autoptr(Build) whole = build_run(&(Job){.request = &request});
+        g_autoptr(Shortcuts) shortcuts = shortcuts_new();
+        Job job = {.request = &request, .shortcuts = shortcuts};
+        g_autoptr(Build) whole = build_run(&job);
+        build_settle(&job, whole);
         if (!whole->listing)
             g_error("%s", build_first_error(whole)->message);
-        Census census = {.request = &request, .whole = whole->listing};
+        Census census = {.request = &request, .shortcuts = shortcuts, .whole = whole->listing};
         pool_run(whole->listing->kernels->len, count_kernel, &census, NULL);
         printf("%-24.24s", path_name(subject->unit));
         for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)

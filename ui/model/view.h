@@ -86,7 +86,7 @@ typedef struct {
 
     FrameId chain;          /* the innermost frame of the code under the cursor */
     FrameId frame;          /* the one of that chain on which the source pane rests */
-    GArray *jumps;          /* private to jumps.c */
+    GArray *jumps;          /* private to navigate.c */
     GPtrArray *breakpoints; /* private to breakpoints.c */
 } View;
 

@@ -47,6 +47,14 @@ static char *find_entry(GBytes **ptx, const char *wanted)
     return namesakes->len == 1 ? g_strdup(namesakes->pdata[0]) : NULL;
 }
 
+Span entry_text(GBytes *ptx, const char *symbol)
+{
+    g_autofree char *heading = g_strconcat(".entry ", symbol, "(", NULL);
+    const char *start = strstr(bytes_text(ptx), heading);
+    const char *end = start ? strstr(start, "\n}\n") : NULL;
+    return end ? (Span){start, end - start} : (Span){0};
+}
+
 bool alone_assemble(Compilation *compilation, Shortcuts *shortcuts, const char *symbol)
 {
     compilation->is_alone = true;

@@ -18,6 +18,9 @@ char *alone_build(Compilation *compilation, Shortcuts *shortcuts, const Outline 
 /* The same from the PTX of the whole unit, which the products have already. */
 bool alone_assemble(Compilation *compilation, Shortcuts *shortcuts, const char *symbol);
 
+/* A kernel's part of the PTX; empty if there is none. */
+Span entry_text(GBytes *ptx, const char *symbol);
+
 /* Starts a compiler for the next build of that kernel, after an edit at `offset` or later. */
 void alone_prepare(Shortcuts *shortcuts, const Compilation *compilation, const Outline *outline,
                    const char *symbol, size_t offset);

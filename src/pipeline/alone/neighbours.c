@@ -26,16 +26,40 @@ static bool is_compiled(const Declaration *kernel, const GPtrArray *symbols, con
     return false;
 }
 
+static bool mentions_any(const Declaration *declaration, const GArray *names)
+{
+    FOR_EACH_VALUE(const Span, name, names)
+        if (memmem(declaration->start, declaration->end - declaration->start, name->start,
+                   name->length))
+            return true;
+    return false;
+}
+
+/* What declares such an array counts only if a kernel of the unit leads to it. */
+static bool has_dynamic_shared(const Outline *outline, const GPtrArray *symbols)
+{
+    g_autoptr(GArray) leads = g_array_new(FALSE, FALSE, sizeof(Span));
+    FOR_EACH_VALUE(const Declaration, declaration, outline->declarations) {
+        if (declaration->is_system || declaration->is_member || !declaration->name.length ||
+            declaration->kind == DECLARATION_HOST_FUNCTION)
+            continue;
+        if (!has_text(declaration->start, declaration->end, "extern __attribute__((shared))") &&
+            !mentions_any(declaration, leads))
+            continue;
+        if (declaration->kind != DECLARATION_KERNEL)
+            g_array_append_val(leads, declaration->name);
+        else if (is_compiled(declaration, symbols, NULL))
+            return true;
+    }
+    return false;
+}
+
 Neighbours neighbours_of(const Outline *outline, const GPtrArray *symbols, const char *symbol)
 {
-    Neighbours neighbours = {0};
-    FOR_EACH_VALUE(const Declaration, declaration, outline->declarations) {
-        bool is_kernel = declaration->kind == DECLARATION_KERNEL;
-        if (is_kernel && has_text(declaration->start, declaration->body, "((launch_bounds"))
+    Neighbours neighbours = {.has_dynamic_shared = has_dynamic_shared(outline, symbols)};
+    FOR_EACH_VALUE(const Declaration, declaration, outline->declarations)
+        if (declaration->kind == DECLARATION_KERNEL &&
+            has_text(declaration->start, declaration->body, "((launch_bounds"))
             neighbours.follows_launch_bounds |= is_compiled(declaration, symbols, symbol);
-        if (!declaration->is_system &&
-            has_text(declaration->start, declaration->end, "extern __attribute__((shared))"))
-            neighbours.has_dynamic_shared |= !is_kernel || is_compiled(declaration, symbols, NULL);
-    }
     return neighbours;
 }

@@ -1,7 +1,11 @@
 #include "pipeline/stage/draft.h"
 
+#include "base/digest.h"
 #include "base/words.h"
 #include "listing/names.h"
+#include "pipeline/alone/alone.h"
+
+#include <string.h>
 
 typedef struct {
     char *wanted, *symbol;
@@ -70,6 +74,30 @@ static const Part *find_part(const Draft *draft, const char *symbol)
 bool draft_has_part(const Draft *draft, const char *symbol)
 {
     return find_part(draft, symbol) != NULL;
+}
+
+/* Names and labels are numbered across the unit, so only the opcodes count. 0 without the kernel.
+ */
+static uint64_t hash_opcodes(GBytes *ptx, const char *symbol)
+{
+    Span entry = entry_text(ptx, symbol);
+    uint64_t hash = 0;
+    for (const char *at = entry.start;
+         at && (at = memmem(at, entry.start + entry.length - at, "\n\t", 2));) {
+        at += 2;
+        if (g_ascii_islower(*at))
+            hash = hash_combine(hash, XXH3_64bits(at, strcspn(at, " \t;\n")));
+    }
+    return hash;
+}
+
+void draft_find_refuted(const Draft *draft, GBytes *whole_ptx, GPtrArray *symbols)
+{
+    FOR_EACH(const Part, part, draft->parts) {
+        uint64_t whole = hash_opcodes(whole_ptx, part->symbol);
+        if (whole && whole != hash_opcodes(part->products.ptx, part->symbol))
+            words_add(symbols, part->symbol);
+    }
 }
 
 static void add_outlines(const Draft *draft, Listing *listing)

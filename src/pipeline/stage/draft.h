@@ -20,4 +20,7 @@ bool draft_set_symbols(Draft *draft, GPtrArray *symbols);
 /* Takes the products of the kernel that was `wanted`, and came out as `symbol`. */
 void draft_add_part(Draft *draft, const char *wanted, const char *symbol, Products *products);
 bool draft_has_part(const Draft *draft, const char *symbol);
+/* Adds the symbols of the kernels built alone whose instructions are not those of the whole unit.
+ */
+void draft_find_refuted(const Draft *draft, GBytes *whole_ptx, GPtrArray *symbols);
 Listing *draft_listing(const Draft *draft, const Build *build, SourceReader *reader);

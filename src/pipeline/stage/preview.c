@@ -203,13 +203,10 @@ static void show(Preview *preview)
 
 static bool is_worth_assembling(const Preview *preview)
 {
-    const char *ptx = g_bytes_get_data(preview->draft->ptx, NULL);
     size_t size = g_bytes_get_size(preview->draft->ptx);
-    g_autofree char *heading = g_strconcat(".entry ", preview->symbol, "(", NULL);
-    const char *start = strstr(ptx, heading);
-    const char *end = start ? strstr(start, "\n}\n") : NULL;
-    return end && processor_count() > 1 && size >= LEAST_MODULE_BYTES &&
-           (size_t)(end - start) * LARGEST_SHARE <= size;
+    size_t own = entry_text(preview->draft->ptx, preview->symbol).length;
+    return own && processor_count() > 1 && size >= LEAST_MODULE_BYTES &&
+           own * LARGEST_SHARE <= size;
 }
 
 static bool is_worth_compiling(const Preview *preview)
@@ -383,7 +380,9 @@ void preview_free(Preview *preview)
     if (preview->thread)
         g_thread_join(preview->thread);
 
-    /* The unit compiled, so the source was not to blame. */
+    /* Where the unit compiled, the source was not to blame for a kernel that failed or differs. */
+    if (preview->news.ptx && preview->draft && preview->draft->outline->text == preview->news.text)
+        draft_find_refuted(preview->draft, preview->news.ptx, preview->failed);
     for (unsigned i = 0; preview->news.ptx && i < preview->failed->len; i++)
         known_kernels_mark(shortcuts_known_kernels(preview->shortcuts), preview->failed->pdata[i],
                            KERNEL_NEEDS_WHOLE_BUILD);
