@@ -155,6 +155,7 @@ libcore_a_SOURCES = \
 	src/pipeline/preprocess/preprocess.c src/pipeline/preprocess/preprocess.h \
 	src/pipeline/preprocess/preprocessed.h \
 	src/pipeline/preprocess/searchpath.c src/pipeline/preprocess/searchpath.h \
+	src/pipeline/providers.c src/pipeline/providers.h \
 	src/pipeline/readable.c src/pipeline/readable.h \
 	src/pipeline/result.c src/pipeline/result.h \
 	src/pipeline/shortcut/comment_preview.c src/pipeline/shortcut/comment_preview.h \
@@ -275,6 +276,8 @@ libui_a_SOURCES = \
 	ui/shared.c ui/shared.h \
 	ui/start.c ui/start.h \
 	ui/term/keymap.c ui/term/keymap.h \
+	ui/term/mouse.c ui/term/mouse.h \
+	ui/term/pacing.c ui/term/pacing.h \
 	ui/term/pen.c ui/term/pen.h \
 	ui/term/syntax.c ui/term/syntax.h \
 	ui/term/terminal.c ui/term/terminal.h \
@@ -408,7 +411,7 @@ AM_TESTS_ENVIRONMENT = export CUPANE='$(abs_builddir)/cupane' TESTS_DIR='$(abs_s
 # For a build with ThreadSanitizer: the viewer's tests, but not those that limit its memory.
 check-threads:
 	$(MAKE) check VERBOSE=1 check_PROGRAMS= \
-	    TESTS='$(filter-out %/scarcity.test %/install.test,$(filter tests/screen/%,$(script_tests)))'
+	    TESTS='$(filter-out %/limits.test %/scarcity.test %/install.test,$(filter tests/screen/%,$(script_tests)))'
 
 # The unit tests that need no toolkit.
 check-quick: tests/unit/unit

@@ -29,9 +29,9 @@ typedef struct {
     const char *brief;    /* in the viewer's header; NULL if it is not there */
     const char *phrase;   /* after the figure in a listing's heading */
     const char *reason;   /* what a diff says if `resource` differs; NULL if it is no resource */
+    const char *unit;     /* attached to the figure */
     Resource resource;
     unsigned positions[METRIC_LIST_COUNT]; /* from 1; 0 where it is not shown */
-    const char *unit;                      /* attached to the figure */
     bool is_bytes;
     bool is_waste;     /* any amount of it deserves attention */
     bool needs_launch; /* dynamic shared memory counts towards it */

@@ -199,9 +199,10 @@ char *revision_state(Repository *repository, const char *revision)
 
 static void build_revision(DiffTarget *target, Repository *repository, GCancellable *cancel)
 {
-    g_autoptr(Repository) opened = NULL;
-    if (!repository)
-        repository = opened = repository_open(target->request->file, cancel, &target->error);
+    g_autoptr(Repository) opened =
+        repository ? NULL : repository_open(target->request->file, cancel, &target->error);
+    if (opened)
+        repository = opened;
     if (!repository)
         return;
     bool is_index = g_str_equal(target->revision, INDEX_REVISION);

@@ -2,10 +2,7 @@
  * the functions that it calls. The listing keeps the unlinked instructions. */
 #pragma once
 
-#include "pipeline/result.h"
-
-/* build_run, which is above this. */
-typedef Build *BuildRunner(const Job *job);
+#include "pipeline/providers.h"
 
 /* Corrects the resources in the build's listing, which nobody else may have seen yet. What cannot
  * be linked keeps its bounds. The sources of other units that were needed join the inputs. */

@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "ui/term/mouse.h"
+#include "ui/term/pacing.h"
 
 #include <curses.h>
 #include <signal.h>
@@ -9,10 +11,7 @@
 #include <term.h>
 #include <unistd.h>
 
-#define LONG_REPORT "\033[<"
-
-enum { ESCAPE_DELAY_MS = 25, REPORT_DELAY_MS = 25, DOUBLE_CLICK_MS = 400, WHEEL_ROWS = 3 };
-enum { KEY_LONG_REPORT = KEY_MAX + 1000, KEY_STATUS_OK };
+enum { ESCAPE_DELAY_MS = 25 };
 
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGQUIT};
 static struct sigaction earlier_handlers[G_N_ELEMENTS(crash_signals)];
@@ -20,81 +19,6 @@ static struct sigaction curses_stop_handler, stop_handler;
 static pid_t owner;
 static SCREEN *screen;
 static int cursor_x = -1, cursor_y;
-static bool needs_long_reports;
-
-/* Off while another program has the terminal. */
-static void mouse_use_long_reports(bool is_on)
-{
-    if (needs_long_reports) {
-        fputs(is_on ? "\033[?1006h" : "\033[?1006l", stdout);
-        fflush(stdout);
-    }
-}
-
-/* Frames must not pile up in the buffers of a slow link. While they follow each other closely,
- * each ends in a status request, and no more than two may be unanswered; one, where answers are
- * slow. The keys that arrive meanwhile are all handled, and shown by one frame. */
-enum { FRAMES_IN_FLIGHT = 2, BURST_FRAMES = 4 };
-enum { BURST_GAP_MS = 60, SLOW_MS = 150, PATIENCE_MS = 3000, FIRST_PATIENCE_MS = 300 };
-
-/* The first frame asks, so that it is known early whether this terminal answers. */
-static unsigned unanswered, burst = BURST_FRAMES;
-static bool is_slow, has_answered;
-static gint64 sent_at, asked_at;
-
-static int milliseconds_since(gint64 time)
-{
-    return (int)MIN((g_get_monotonic_time() - time) / G_TIME_SPAN_MILLISECOND, G_MAXINT);
-}
-
-bool terminal_allows_frame(void)
-{
-    if (has_answered && milliseconds_since(asked_at) > PATIENCE_MS)
-        unanswered = 0;
-    return unanswered < (is_slow ? 1 : FRAMES_IN_FLIGHT);
-}
-
-static void pacing_frame_sent(void)
-{
-    burst = !sent_at || milliseconds_since(sent_at) < BURST_GAP_MS || unanswered || is_slow
-                ? burst + 1
-                : 0;
-    sent_at = g_get_monotonic_time();
-    /* A terminal that has never answered is asked only once. */
-    if (burst < BURST_FRAMES || (unanswered && !has_answered))
-        return;
-    fputs("\033[5n", stdout);
-    fflush(stdout);
-    unanswered++;
-    asked_at = sent_at;
-}
-
-/* Whether a key code from curses was the terminal's answer. */
-static bool pacing_takes(int code)
-{
-    if (code != KEY_STATUS_OK)
-        return false;
-    has_answered = true;
-    if (unanswered == 1)
-        is_slow = milliseconds_since(asked_at) > SLOW_MS;
-    unanswered -= unanswered > 0;
-    return true;
-}
-
-/* Before the terminal is given up, so that no answer lands in the shell. */
-static void pacing_drain(void)
-{
-    int left;
-    while (unanswered && (left = (has_answered ? PATIENCE_MS : FIRST_PATIENCE_MS) -
-                                 milliseconds_since(asked_at)) > 0) {
-        timeout(left);
-        int code = getch();
-        timeout(0);
-        if (code == ERR)
-            return;
-        pacing_takes(code);
-    }
-}
 
 static void restore_handlers(void)
 {
@@ -116,6 +40,16 @@ static void on_stop(int number)
 {
     if (getpid() == owner)
         curses_stop_handler.sa_handler(number);
+}
+
+static void guard_stop_handler(void)
+{
+    owner = getpid();
+    sigaction(SIGTSTP, NULL, &curses_stop_handler);
+    stop_handler = curses_stop_handler;
+    if (stop_handler.sa_handler != SIG_IGN && stop_handler.sa_handler != SIG_DFL)
+        stop_handler.sa_handler = on_stop;
+    sigaction(SIGTSTP, &stop_handler, NULL);
 }
 
 bool terminal_check(GError **error)
@@ -180,13 +114,7 @@ bool terminal_start(bool with_mouse, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(crash_signals); i++)
         sigaction(crash_signals[i], &(struct sigaction){.sa_handler = on_crash},
                   &earlier_handlers[i]);
-    owner = getpid();
-    sigaction(SIGTSTP, NULL, &curses_stop_handler);
-    stop_handler = curses_stop_handler;
-    if (stop_handler.sa_handler != SIG_IGN && stop_handler.sa_handler != SIG_DFL)
-        stop_handler.sa_handler = on_stop;
-    sigaction(SIGTSTP, &stop_handler, NULL);
-
+    guard_stop_handler();
     raw();
     noecho();
     nonl();
@@ -196,21 +124,13 @@ bool terminal_start(bool with_mouse, GError **error)
     set_escdelay(ESCAPE_DELAY_MS);
     typeahead(-1);
     define_common_keys();
-    define_key("\033[0n", KEY_STATUS_OK);
+    pacing_start();
     if (has_colors()) {
         start_color();
         use_default_colors();
     }
-    if (with_mouse) {
-        bool has_reports =
-            mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL) != 0;
-        mouseinterval(0);
-        /* The descriptions of tmux and screen have only the old reports, which end at column 223.
-         */
-        needs_long_reports = has_reports && key_defined(LONG_REPORT) == 0 &&
-                             define_key(LONG_REPORT, KEY_LONG_REPORT) == OK;
-        mouse_use_long_reports(true);
-    }
+    if (with_mouse)
+        mouse_start();
     return true;
 }
 
@@ -238,49 +158,6 @@ static Key special_key(wint_t code)
         if (keys[i].code == code)
             return keys[i].key;
     return code >= KEY_F(1) && code <= KEY_F(12) ? PRESS_F1 + code - KEY_F(1) : 0;
-}
-
-/* "button;x;yM" for a press. */
-static bool read_long_report(MEVENT *mouse)
-{
-    int numbers[3] = {0}, field = 0, character;
-    timeout(REPORT_DELAY_MS);
-    while ((character = getch()) == ';' || (character >= '0' && character <= '9')) {
-        if (character == ';')
-            field = MIN(field + 1, 2);
-        else
-            numbers[field] = (numbers[field] * 10 + character - '0') % 100000;
-    }
-    timeout(0);
-    *mouse = (MEVENT){.x = numbers[1] - 1, .y = numbers[2] - 1};
-    static const mmask_t states[] = {
-        [0] = BUTTON1_PRESSED, [64] = BUTTON4_PRESSED, [65] = BUTTON5_PRESSED};
-    if ((size_t)numbers[0] < G_N_ELEMENTS(states))
-        mouse->bstate = states[numbers[0]];
-    return character == 'M';
-}
-
-/* False if the key code begins no click and no turn of the wheel. */
-static bool mouse_read(int code, Event *event)
-{
-    static gint64 clicked_at;
-    static int clicked_row;
-    MEVENT mouse;
-    if (!(code == KEY_MOUSE && getmouse(&mouse) == OK) &&
-        !(code == KEY_LONG_REPORT && read_long_report(&mouse)))
-        return false;
-    *event = (Event){.kind = EVENT_WHEEL, .x = mouse.x, .y = mouse.y};
-    if (mouse.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
-        event->rows = mouse.bstate & BUTTON4_PRESSED ? -WHEEL_ROWS : WHEEL_ROWS;
-    if (!(mouse.bstate & BUTTON1_PRESSED))
-        return event->rows != 0;
-    gint64 now = g_get_monotonic_time();
-    bool is_second =
-        mouse.y == clicked_row && now - clicked_at < DOUBLE_CLICK_MS * G_TIME_SPAN_MILLISECOND;
-    event->kind = is_second ? EVENT_DOUBLE_CLICK : EVENT_CLICK;
-    clicked_at = is_second ? 0 : now;
-    clicked_row = mouse.y;
-    return true;
 }
 
 bool terminal_read(Event *event)

@@ -28,8 +28,6 @@ Rect terminal_screen(void);
 /* 0 under NO_COLOR. */
 int terminal_colours(void);
 
-/* False while the terminal is behind with the frames before. */
-bool terminal_allows_frame(void);
 /* Sends what was drawn, with the cursor hidden unless it was placed since the last time. */
 void terminal_flush(void);
 void terminal_place_cursor(int x, int y);

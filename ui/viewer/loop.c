@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "base/task.h"
 #include "base/words.h"
+#include "ui/term/pacing.h"
 
 #include <glib-unix.h>
 #include <signal.h>
@@ -80,7 +81,7 @@ static gboolean on_idle(void *data)
             layer->type->start_work(layer);
     }
     loop->painter = 0;
-    if (is_shown && terminal_allows_frame()) {
+    if (is_shown && pacing_allows_frame()) {
         Rect screen = terminal_screen();
         for (int row = 0; row < screen.height; row++)
             pen_begin(screen, row, STYLE_TEXT);
