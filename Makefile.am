@@ -357,7 +357,11 @@ tests_unit_unit_SOURCES = \
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CMOCKA_CFLAGS)
 tests_unit_unit_LDADD = $(LDADD) $(CMOCKA_LIBS)
 
+# The longest come first, so that no core is left idle at the end.
 script_tests = \
+	tests/screen/soak.test \
+	tests/screen/install.test \
+	tests/screen/soak-plain.test \
 	tests/cli/analysis.test \
 	tests/cli/built.test \
 	tests/cli/cache.test \
@@ -394,13 +398,11 @@ script_tests = \
 	tests/screen/handlers.test \
 	tests/screen/hardship.test \
 	tests/screen/inspect.test \
-	tests/screen/install.test \
 	tests/screen/limits.test \
 	tests/screen/live.test \
 	tests/screen/many.test \
 	tests/screen/projects.test \
 	tests/screen/scarcity.test \
-	tests/screen/soak.test \
 	tests/screen/speed.test \
 	tests/screen/trials.test \
 	tests/screen/viewer.test
@@ -408,10 +410,10 @@ TESTS = $(script_tests) $(check_PROGRAMS)
 TEST_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export CUPANE='$(abs_builddir)/cupane' TESTS_DIR='$(abs_srcdir)/tests';
 
-# For a build with ThreadSanitizer: the viewer's tests, but not those that limit its memory.
+# For a build with ThreadSanitizer: the viewer's tests, but not those of its memory or its package.
 check-threads:
 	$(MAKE) check VERBOSE=1 check_PROGRAMS= \
-	    TESTS='$(filter-out %/limits.test %/scarcity.test %/install.test,$(filter tests/screen/%,$(script_tests)))'
+	    TESTS='$(filter-out %/limits.test %/scarcity.test %/soak-plain.test %/install.test,$(filter tests/screen/%,$(script_tests)))'
 
 # The unit tests that need no toolkit.
 check-quick: tests/unit/unit
@@ -476,7 +478,7 @@ lint-style:
 .PHONY: bench check-one check-quick check-threads lint lint-style portable tally
 
 EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy $(demo_files) $(script_tests) \
-	tests/lib.sh tests/screen.sh tests/gpu.sh tests/data tests/bench/data tests/fuzz/run tests/fuzz/found \
+	tests/lib.sh tests/screen.sh tests/soak.sh tests/gpu.sh tests/data tests/bench/data tests/fuzz/run tests/fuzz/found \
 	tests/by-name tests/rooms.awk tests/threads/threads.supp \
 	src/package/cupane.bash src/package/modulefile src/package/pack
 CLEANFILES = embedded.inc $(EXTRA_PROGRAMS)
