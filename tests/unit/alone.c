@@ -1,8 +1,11 @@
 /* Cutting a unit down to one kernel, and building that. */
 #include "base/file.h"
 #include "base/path.h"
+#include "base/scratch.h"
+#include "base/words.h"
 #include "diff/verdict.h"
 #include "pipeline/alone/isolate.h"
+#include "pipeline/alone/stubs.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>
@@ -109,6 +112,19 @@ TEST(damaged_text_has_an_outline_too)
         assert_non_null(strstr(bytes_text(isolated.text), "*p = N;"));
         assert_true(isolated.followed <= g_bytes_get_size(isolated.text));
     }
+}
+
+TEST(stubs_name_every_kernel_before_their_file_is_whole)
+{
+    g_autoptr(Scratch) folder = scratch_new(NULL);
+    g_autofree char *path = file_write_text_in(
+        folder, "k.stub.c",
+        "extern void __device_stub__Z1av(void);\nextern void __device_stub__Z1bv(void);\n"
+        "void __device_stub__Z1av(void){}\nvoid __device_stub__Z1bv(void){}\n"
+        "__cudaRegisterEntry(__T0, ((void ( *)(void))b), b, (-1)); __cudaRegisterEntry(__T0, ((vo",
+        NULL);
+    g_autoptr(GPtrArray) symbols = stubs_read(path);
+    assert_owned_string(words_join(symbols, " "), "_Z1av b");
 }
 
 static char *places_of(const Listing *listing, const Kernel *kernel)

@@ -6,5 +6,5 @@
 
 /* Where a compiler that runs in `folder` will write them, or NULL. */
 char *stubs_path(const Plan *plan, const char *folder);
-/* The symbols, in the order of the PTX. NULL until the file is whole. */
+/* The symbols, in the order of the PTX. NULL until the file has them all. */
 GPtrArray *stubs_read(const char *path);
