@@ -61,6 +61,9 @@ TOOLKIT_TEST(a_forecast_has_the_bytes_of_the_real_text)
           true);
     check(TOP "int a;\n", TOP "// remark\n\nint a;\n", true);
     check("int a;\n", "int a;\n" TOP TOP, true);
+    check("#include <vector>\n\nint a;\n", "#include <vector>\n\nint b;\n", true);
+    check("#include <vector>\n#include <vector>\nint a;\n",
+          "#include <vector>\n#include <vector>\n#pragma once\nint b;\n", true);
     check("#ifndef G\n#if 0\n#else\n" TOP "#endif\nint a;\n#else\nint c;\n#endif\n",
           "#ifndef G\n#if 0\n#else\n" TOP "#endif\nint b;\n#else\nint c;\n#endif\n", true);
     check("#if 1\n" TOP "#endif\nint a;\n", "#if 1\n" TOP "#endif\nint b;\n", true);

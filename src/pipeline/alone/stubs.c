@@ -21,14 +21,14 @@ char *stubs_path(const Plan *plan, const char *folder)
 static GPtrArray *read_stub_names(const char *text, const char *end)
 {
     GPtrArray *symbols = words_new();
-    g_autoptr(GHashTable) seen = string_table_new(NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (const char *at = text; (at = memmem(at, end - at, STUB, strlen(STUB)));) {
         at += strlen(STUB) - strlen("_Z");
-        char *symbol = g_strndup(at, strcspn(at, "( "));
-        if (g_hash_table_add(seen, g_strdup(symbol)))
-            g_ptr_array_add(symbols, symbol);
-        else
-            g_free(symbol);
+        g_autofree char *symbol = g_strndup(at, strcspn(at, "( "));
+        if (g_hash_table_contains(seen, symbol))
+            continue;
+        g_hash_table_add(seen, symbol);
+        g_ptr_array_add(symbols, g_steal_pointer(&symbol));
     }
     return symbols;
 }

@@ -12,9 +12,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* In the standby's folder. The head includes the gate, a pipe that holds it up, then the tail. */
+/* In the standby's folder. The head includes the gate, a pipe that holds it up, then the lead and
+ * the tail. */
 #define HEAD "cupane-head.cu"
 #define GATE "cupane-gate"
+#define LEAD "cupane-lead"
 #define TAIL "cupane-tail"
 #define TEXT "cupane-text"
 
@@ -24,6 +26,7 @@ typedef struct {
     Marker resume, included; /* the second is of the header that it follows */
     const char *end;
     unsigned entries;
+    bool follows_system_token;
 } Stretch;
 
 struct Forecast {
@@ -55,12 +58,24 @@ static Stretch *stretch_of(Forecast *forecast, const Marker *marker, const char 
     return stretch;
 }
 
+/* Whether a line between the two is neither empty nor a directive. */
+static bool has_token(const char *start, const char *end)
+{
+    for (const char *at = start; (at += strspn(at, " \t\n")) < end; at = strchrnul(at, '\n'))
+        if (*at != '#')
+            return true;
+    return false;
+}
+
 static void find_stretches(Forecast *forecast, const char *directory)
 {
     const char *text = bytes_text(forecast->last);
     Stretch *current = NULL;
     Marker marker, previous = {.name = ""};
+    bool follows_system_token = false;
     for (const char *at = text; marker_find(at, &marker); at = marker.end, previous = marker) {
+        if (has_token(at, marker.start))
+            follows_system_token = previous.is_system;
         if (marker.name_length == previous.name_length &&
             memcmp(marker.name, previous.name, marker.name_length) == 0)
             continue;
@@ -71,6 +86,7 @@ static void find_stretches(Forecast *forecast, const char *directory)
             continue;
         current->resume = marker;
         current->included = previous;
+        current->follows_system_token = follows_system_token;
         current->end = text + g_bytes_get_size(forecast->last);
         current->entries += marker.enters;
     }
@@ -108,8 +124,9 @@ Forecast *forecast_start(const Compilation *compilation)
                            .gate_path = g_build_filename(folder, GATE, NULL),
                            .gate = -1};
     find_stretches(forecast, recipe->directory);
-    g_autofree char *head =
-        file_write_text_in(folder, HEAD, "#include \"" GATE "\"\n#include \"" TAIL "\"\n", NULL);
+    g_autofree char *head = file_write_text_in(
+        folder, HEAD, "#include \"" GATE "\"\n#include \"" LEAD "\"\n#include \"" TAIL "\"\n",
+        NULL);
     if (!head || mkfifo(forecast->gate_path, S_IRUSR | S_IWUSR) != 0)
         return NULL;
 
@@ -236,8 +253,11 @@ static GBytes *preprocess_tail(Forecast *forecast, const Stretch *saved, GCancel
     if (!tail || !standby_claim(forecast->standby, cancel))
         return NULL;
     const char *folder = standby_folder(forecast->standby);
+    /* gcc adds a line marker where it passes from a system header's token to the user's. */
+    const char *lead = saved->follows_system_token ? "#pragma GCC system_header\n;\n" : ";\n";
+    g_autofree char *lead_path = file_write_text_in(folder, LEAD, lead, NULL);
     g_autofree char *tail_path = file_write_text_in(folder, TAIL, tail, NULL);
-    if (!tail_path)
+    if (!lead_path || !tail_path)
         return NULL;
     open_gate(forecast);
     g_auto(Output) output = {0};
