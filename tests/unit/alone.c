@@ -13,7 +13,8 @@
 #define START "# 1 \"k.cu\"\n"
 #define GLOBAL "__attribute__((global)) "
 #define DEVICE "__attribute__((device)) "
-#define KERNEL "template <int N> " GLOBAL "void k(int *p) { *p = N; }\n"
+#define KERNEL_USING(names) "template <int N> " GLOBAL "void k(int *p) { *p = N; " names "}\n"
+#define KERNEL KERNEL_USING("")
 #define SYMBOL "_Z1kILi3EEvPi"
 
 static Outline *outline_of(const char *source)
@@ -40,11 +41,12 @@ TEST(what_only_the_host_runs_is_cut_out)
         "namespace a::b { extern \"C\" { int f() { MARK; } } }",
         "struct S : B<1> { public: S() : a{1}, b(2) { MARK; } };",
         GLOBAL "void other() { MARK; }",
+        "# 1 \"s.h\" 1 3\nvoid f() { MARK; }\n# 2 \"k.cu\" 2",
         KERNEL "template " GLOBAL "void k<MARK>(int *);",
         KERNEL "void (*table[])(int *) = {k<MARK>, k<2>};",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cut); i++) {
-        g_autofree char *source = g_strconcat(START, cut[i], "\n" KERNEL, NULL);
+        g_autofree char *source = g_strconcat(START, cut[i], "\n" KERNEL_USING("f S table"), NULL);
         assert_kept(source, false);
     }
 }
@@ -62,21 +64,56 @@ TEST(what_the_device_may_run_is_kept)
         "template <> struct S<f(1)> { int MARK; };",
         "enum E : int { MARK };",
         "int a = f(1) + T{MARK};",
-        "# 1 \"s.h\" 1 3\nvoid f() { MARK; }\n# 2 \"k.cu\" 2",
+
     };
     for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
-        g_autofree char *source = g_strconcat(START, kept[i], "\n" KERNEL, NULL);
+        g_autofree char *source = g_strconcat(START, kept[i], "\n" KERNEL_USING("f S a"), NULL);
         assert_kept(source, true);
+    }
+}
+
+TEST(only_what_the_kernel_leads_to_by_name_is_kept)
+{
+    const struct {
+        const char *source;
+        bool is_kept;
+    } cases[] = {
+        {DEVICE "void g() { MARK; }", false},
+        {DEVICE "void g() { MARK; }" DEVICE "void f() { g(); }", true},
+        {DEVICE "void g() { MARK; }" DEVICE "void f() { s.g(); }", false},
+        {DEVICE "void g() { MARK; } void f() { g(); }", false},
+        {"struct R { int MARK; }; auto f() -> R;", true},
+        {"template <class T> X<sizeof(T) >= 1 << 2>::t g() {} struct R { int MARK; };", false},
+        {"struct P; " DEVICE "int P::f() { MARK; }", false},
+        {"struct P; " DEVICE "int operator+(const P &, int) { MARK; }", false},
+        {"struct S; " DEVICE "int operator+(const S &, int) { MARK; }", true},
+        {"template <class> struct P; " DEVICE "int f(P<int> &) { MARK; }", false},
+        {"template <class> struct P; " DEVICE "int f(P<int> = {}) { MARK; }", true},
+        {"template <class> struct P; " DEVICE "int f(P<int>::type) { MARK; }", true},
+        {"struct P; " DEVICE "int f(P converted) { MARK; }", true},
+        {"struct P; template <> struct S<P> { int MARK; };", false},
+        {"enum class E { MARK };", false},
+        {"typedef int MARK, other;", true},
+        {"typedef R (*MARK)(int);", true},
+        {"typedef struct P { int MARK; } f;", true},
+        {DEVICE "int MARK;", true},
+        {"static_assert(MARK);", false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *source = g_strconcat(START, cases[i].source, KERNEL_USING("f S"), NULL);
+        assert_kept(source, cases[i].is_kept);
     }
 }
 
 TEST(the_text_ends_after_the_last_thing_that_the_kernel_can_need)
 {
-    assert_kept(START DEVICE "void f();" KERNEL DEVICE "void f() { MARK; }", true);
-    assert_kept(START "template <int> struct S;" KERNEL "template <> struct S<3> { int MARK; };",
-                true);
+    assert_kept(START DEVICE "void f();" KERNEL_USING("f") DEVICE "void f() { MARK; }", true);
+    assert_kept(
+        START "template <int> struct S;" KERNEL_USING("S") "template <> struct S<3> { int MARK; };",
+        true);
     assert_kept(START KERNEL DEVICE "void f() { MARK; }", false);
-    assert_kept(START DEVICE "void f() {}" KERNEL "namespace n { " DEVICE "void f() { MARK; } }",
+    assert_kept(START DEVICE "void f() {}" KERNEL_USING("f") "namespace n { " DEVICE
+                                                             "void f() { MARK; } }",
                 false);
 }
 

@@ -19,11 +19,10 @@ bool alone_applies(const Compilation *whole)
     return recipe->front_end->can_be_warmed && !recipe->flags.debug && !is_relocatable;
 }
 
-bool alone_pays(Shortcuts *shortcuts, const GPtrArray *symbols, const char *symbol)
+bool alone_is_trusted(Shortcuts *shortcuts, const char *symbol)
 {
-    if (known_kernels_marks(shortcuts_known_kernels(shortcuts), symbol) & KERNEL_NEEDS_WHOLE_BUILD)
-        return false;
-    return symbols->len > 1 || is_heavy_template(symbol);
+    unsigned marks = known_kernels_marks(shortcuts_known_kernels(shortcuts), symbol);
+    return !(marks & KERNEL_NEEDS_WHOLE_BUILD);
 }
 
 /* A symbol with internal linkage has hashes of the text in it, so that one is given the name that
@@ -32,17 +31,19 @@ static char *find_entry(GBytes **ptx, const char *wanted)
 {
     g_autoptr(GPtrArray) symbols = ptx_entry_symbols(*ptx);
     g_autofree char *full_name = name_full(wanted);
+    FOR_EACH(const char, symbol, symbols) {
+        g_autofree char *its_full_name = name_full(symbol);
+        if (!g_str_equal(its_full_name, full_name))
+            continue;
+        bytes_replace(ptx, symbol, wanted);
+        return g_strdup(wanted);
+    }
     g_autofree char *name = name_qualified(wanted);
     g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
-    for (unsigned i = 0; i < symbols->len; i++) {
-        g_autofree char *its_full_name = name_full(symbols->pdata[i]);
-        g_autofree char *its_name = name_qualified(symbols->pdata[i]);
-        if (g_str_equal(its_full_name, full_name)) {
-            bytes_replace(ptx, symbols->pdata[i], wanted);
-            return g_strdup(wanted);
-        }
+    FOR_EACH(char, symbol, symbols) {
+        g_autofree char *its_name = name_qualified(symbol);
         if (g_str_equal(its_name, name))
-            g_ptr_array_add(namesakes, symbols->pdata[i]);
+            g_ptr_array_add(namesakes, symbol);
     }
     return namesakes->len == 1 ? g_strdup(namesakes->pdata[0]) : NULL;
 }

@@ -8,8 +8,8 @@
 /* False for flags under which a kernel's code depends on the rest of the unit. */
 bool alone_applies(const Compilation *whole);
 
-/* Whether to try, for one of a unit's `symbols`. */
-bool alone_pays(Shortcuts *shortcuts, const GPtrArray *symbols, const char *symbol);
+/* False once the kernel has failed alone, or come out with other code. */
+bool alone_is_trusted(Shortcuts *shortcuts, const char *symbol);
 
 /* Fills the products of `compilation`, whose text is the outline's. Returns the kernel's symbol in
  * them, which is another if its parameters have changed; or NULL. */

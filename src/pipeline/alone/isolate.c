@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/words.h"
 #include "listing/names.h"
+#include "pipeline/alone/needed.h"
 #include "pipeline/alone/twin.h"
 
 #include <string.h>
@@ -11,7 +12,8 @@
  * missing results, and attributes that are not known. */
 #define QUIET "\n#pragma nv_diag_suppress 177,550,940,1097"
 
-bool is_heavy_template(const char *symbol)
+/* So long a symbol has types for arguments that take seconds to instantiate. */
+static bool is_heavy_template(const char *symbol)
 {
     enum { LEAST_LENGTH = 300 };
     return strlen(symbol) >= LEAST_LENGTH;
@@ -23,13 +25,6 @@ void isolated_clear(Isolated *isolated)
     g_free(isolated->twin);
 }
 
-static void add_names_in(GHashTable *names, const char *start, const char *end)
-{
-    TokenReader reader = {.at = start};
-    for (Span name; (name = next_name(&reader, end)).length;)
-        spans_add(names, name);
-}
-
 static bool mentions_any(const Declaration *declaration, GHashTable *names)
 {
     TokenReader reader = {.at = declaration->start};
@@ -37,44 +32,6 @@ static bool mentions_any(const Declaration *declaration, GHashTable *names)
         if (g_hash_table_contains(names, &name))
             return true;
     return false;
-}
-
-static bool can_matter_to_device(const Declaration *declaration)
-{
-    return !declaration->is_system && (declaration->kind == DECLARATION_OTHER ||
-                                       declaration->kind == DECLARATION_DEVICE_FUNCTION);
-}
-
-/* Below the kernel, only a declaration of a name that was mentioned above can matter: a template
- * argument, a callee, an overload or a specialisation; and only in a namespace that was too.
- * Returns the index of the last that may. */
-static unsigned find_last_needed(const Outline *outline, unsigned kernel, const char *symbol)
-{
-    g_autofree char *name = name_qualified(symbol);
-    g_autoptr(GHashTable) mentioned = spans_new();
-    spans_add(mentioned, (Span){"", 0});
-    spans_add(mentioned, outline_at(outline, kernel)->scope);
-    add_names_in(mentioned, name, name + strlen(name));
-    if (strstr(name, "(anonymous namespace)"))
-        spans_add(mentioned, (Span){"{", 1});
-    add_names_in(mentioned, outline_at(outline, kernel)->start, outline_at(outline, kernel)->end);
-    unsigned last = kernel, scanned = 0;
-    for (unsigned i = kernel + 1; i < outline->declarations->len; i++) {
-        const Declaration *later = outline_at(outline, i);
-        if (later->is_member || !can_matter_to_device(later))
-            continue;
-        for (; scanned <= last; scanned++) {
-            const Declaration *kept = outline_at(outline, scanned);
-            if (!kept->is_system)
-                spans_add(mentioned, kept->scope);
-            if (!kept->is_member && can_matter_to_device(kept))
-                add_names_in(mentioned, kept->start, kept->end);
-        }
-        bool is_in_reach = g_hash_table_contains(mentioned, &later->scope);
-        if (later->name.length && is_in_reach && g_hash_table_contains(mentioned, &later->name))
-            last = i;
-    }
-    return last;
 }
 
 /* Only the line markers and the ends of lines stay. */
@@ -88,21 +45,24 @@ static void append_blanked(GString *out, const char *start, const char *end)
     }
 }
 
+static Span declaration_text(const Declaration *declaration)
+{
+    return (Span){declaration->start, declaration->end - declaration->start};
+}
+
 /* The part of a declaration that could bring in other kernels; empty if there is none. */
 static Span needless_part(const Declaration *declaration, const char *identifier,
                           GHashTable *kernels)
 {
-    Span whole = {declaration->start, declaration->end - declaration->start};
+
     bool is_other_kernel = declaration->kind == DECLARATION_KERNEL && !declaration->is_template &&
                            !span_is(declaration->name, identifier);
-    if (declaration->is_system)
-        return (Span){0};
+
     if (declaration->kind == DECLARATION_HOST_FUNCTION || is_other_kernel)
         return (Span){declaration->body + 1, MAX(declaration->end - declaration->body - 2, 0)};
-    if (declaration->kind == DECLARATION_INSTANTIATION)
-        return whole;
+
     if (declaration->kind == DECLARATION_VARIABLE && mentions_any(declaration, kernels))
-        return whole;
+        return declaration_text(declaration);
     return (Span){0};
 }
 
@@ -146,6 +106,28 @@ static void copy_up_to(Writer *writer, const char *end)
     writer->copied = end;
 }
 
+static void blank(Writer *writer, Span part)
+{
+    if (!part.length || part.start < writer->copied)
+        return;
+    copy_up_to(writer, part.start);
+    writer->copied += part.length;
+    append_blanked(writer->out, part.start, writer->copied);
+}
+
+static void leave_out(Writer *writer, const Declaration *declaration, Need need)
+{
+    const char *gap = MIN(writer->copied, declaration->start);
+    bool follows_pragma = memmem(gap, declaration->start - gap, "#pragma", strlen("#pragma"));
+    blank(writer, declaration_text(declaration));
+    if (need == NEED_NAME)
+        g_string_append_printf(writer->out, " template <class T, typename T::cupane> void %.*s();",
+                               (int)declaration->name.length, declaration->name.start);
+    /* Some pragmas must have a declaration after them. */
+    else if (follows_pragma)
+        g_string_append_printf(writer->out, " void cupane_unneeded_%zu();", writer->out->len);
+}
+
 /* A twin can go ahead of a line marker, which puts the lines after it right again. */
 static void make_room_for_twin(Writer *writer, const Declaration *kernel, const char *arguments)
 {
@@ -168,8 +150,8 @@ Isolated isolate_kernel(const Outline *outline, const char *symbol, size_t offse
     if (!spelling || !definitions->len)
         return (Isolated){0};
     const Declaration *kernel = definitions->pdata[definitions->len - 1];
-    unsigned last = find_last_needed(outline, kernel - outline_at(outline, 0), symbol);
-    const Declaration *ending = outline_at(outline, last);
+    g_auto(Needed) needed = needed_find(outline, kernel - outline_at(outline, 0), symbol);
+    const Declaration *ending = outline_at(outline, needed.last);
     const char *arguments = strchr(spelling, '<');
     bool wants_twin = arguments && is_heavy_template(symbol) && kernel == ending &&
                       definitions->len == 1 && kernel->result.length && !kernel->is_system;
@@ -180,18 +162,19 @@ Isolated isolate_kernel(const Outline *outline, const char *symbol, size_t offse
     copy_up_to(&writer, strchrnul(text, '\n'));
     g_string_append(writer.out, QUIET);
     g_autoptr(GHashTable) kernels = spans_new();
-    for (unsigned i = 0; i <= last; i++) {
+    for (unsigned i = 0, first_member = 0; i <= needed.last; i++) {
         const Declaration *declaration = outline_at(outline, i);
+        if (declaration->is_member)
+            continue;
         if (declaration->kind == DECLARATION_KERNEL)
             spans_add(kernels, declaration->name);
         if (declaration == kernel && wants_twin)
             make_room_for_twin(&writer, kernel, arguments);
-        Span part = needless_part(declaration, identifier, kernels);
-        if (!part.length || part.start < writer.copied)
-            continue;
-        copy_up_to(&writer, part.start);
-        writer.copied += part.length;
-        append_blanked(writer.out, part.start, writer.copied);
+        if (needed.needs[i] != NEED_ALL)
+            leave_out(&writer, declaration, needed.needs[i]);
+        for (unsigned k = first_member; needed.needs[i] == NEED_ALL && k <= i; k++)
+            blank(&writer, needless_part(outline_at(outline, k), identifier, kernels));
+        first_member = i + 1;
     }
     copy_up_to(&writer, ending->end);
     for (unsigned i = 0; i < ending->namespace_depth; i++)

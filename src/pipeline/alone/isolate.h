@@ -1,5 +1,5 @@
-/* Cuts a unit's preprocessed text down to what one kernel needs: host functions and other kernels
- * lose their bodies, so that they instantiate nothing, and the text ends as early as it can. */
+/* Cuts a unit's preprocessed text down to what one kernel needs: what it cannot refer to goes, and
+ * host functions and other kernels lose their bodies, so that they instantiate nothing. */
 #pragma once
 
 #include "pipeline/alone/outline.h"
@@ -13,9 +13,6 @@ typedef struct {
 
 void isolated_clear(Isolated *isolated);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Isolated, isolated_clear)
-
-/* So long a symbol has types for arguments that take seconds to instantiate. */
-bool is_heavy_template(const char *symbol);
 
 /* All that is left stays on its line. `offset` is any place in the outline's text.
  * `before_instance` is source that goes ahead of a template's instantiation. */

@@ -5,6 +5,7 @@
 #include "base/words.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Classes and namespaces nested deeper than this are skipped whole. */
 enum { DEPTH_LIMIT = 64 };
@@ -27,6 +28,7 @@ typedef struct {
     bool in_template_heading, is_instantiation;
     bool is_namespace, is_class, is_enum;
     bool has_parameters, has_initialiser, has_colon;
+    bool may_declare_more; /* than its name */
     bool is_global, is_device, is_host, is_callable_by_device, is_constant;
 } Head;
 
@@ -60,6 +62,15 @@ static void skip_brackets(Reader *reader)
     }
 }
 
+static void take_name(Head *head, Span name)
+{
+    Declaration *declaration = &head->declaration;
+    bool is_qualified = span_is(head->previous, "::") && !span_is(head->first, "using");
+    declaration->qualifier = is_qualified ? declaration->name : (Span){"", 0};
+    declaration->name = name;
+    declaration->arguments = NULL;
+}
+
 static void take_word(Head *head, Span word)
 {
     Declaration *declaration = &head->declaration;
@@ -79,8 +90,9 @@ static void take_word(Head *head, Span word)
     else if (span_is(word, "void"))
         declaration->result = word;
     else if (!span_is(declaration->name, "operator") &&
-             !span_in(word, WORDS("__attribute__", "alignas", "decltype", "final", "requires")))
-        declaration->name = word;
+             !span_in(word,
+                      WORDS("__attribute__", "alignas", "decltype", "extern", "final", "requires")))
+        take_name(head, word);
 }
 
 static void take_parentheses(Reader *reader, Head *head)
@@ -96,33 +108,43 @@ static void take_parentheses(Reader *reader, Head *head)
     }
     bool follows_name = head->previous.start == head->declaration.name.start ||
                         span_is(head->previous, ">") || span_is(head->declaration.name, "operator");
-    if (follows_name && !head->angles && !head->has_initialiser && !head->has_colon)
-        head->has_parameters = true;
+    if (head->angles || head->has_initialiser || head->has_colon)
+        return;
+    /* The name of a pointer to a function is inside the brackets. */
+    char first = inside[strspn(inside, " ")];
+    head->may_declare_more |= !head->has_parameters && (first == '*' || first == '&');
+    if (follows_name && !head->has_parameters)
+        head->declaration.parameters = inside - 1;
+    head->has_parameters |= follows_name;
 }
 
 static void take_token(Reader *reader, Head *head, Span token)
 {
     bool follows_template = span_is(head->previous, "template");
     bool is_operator = span_is(head->declaration.name, "operator") && !head->has_parameters;
-    if (follows_template && *token.start != '<' && !head->declaration.name.length)
+    if (follows_template && !span_is(token, "<") && !head->declaration.name.length)
         head->is_instantiation = true;
-    if (head->in_template_heading && *token.start != '>')
+    if (head->in_template_heading && !span_is(token, ">"))
         head->declaration.is_template = true;
 
     if (*token.start == '(') {
         take_parentheses(reader, head);
     } else if (*token.start == '[' || *token.start == '{') {
         skip_brackets(reader);
-    } else if (*token.start == '<' && !is_operator && !head->has_initialiser) {
+    } else if (span_is(token, "<") && !is_operator && !head->has_initialiser) {
         head->in_template_heading |= follows_template;
+        if (head->previous.start == head->declaration.name.start && head->is_class)
+            head->declaration.arguments = token.start;
         head->angles++;
-    } else if (*token.start == '>' && head->angles) {
+    } else if (span_is(token, ">") && head->angles) {
         head->angles--;
         head->in_template_heading &= head->angles > 0;
-    } else if (*token.start == '=' && !head->angles && !is_operator) {
+    } else if (span_is(token, "=") && !head->angles && !is_operator) {
         head->has_initialiser = true;
     } else if (span_is(token, ":") && !head->angles) {
         head->has_colon = true;
+    } else if (*token.start == ',' && !head->angles && !head->has_colon && !head->has_parameters) {
+        head->may_declare_more |= !span_is(head->first, "using");
     } else if (span_is_name(token) && !span_is(token, "template")) {
         take_word(head, token);
     }
@@ -149,12 +171,28 @@ static DeclarationKind kind_of(const Reader *reader, const Head *head)
     return DECLARATION_HOST_FUNCTION;
 }
 
+static bool declares_only_name(const Head *head)
+{
+    const Declaration *declaration = &head->declaration;
+    if (!declaration->name.length)
+        return false;
+    if (declaration->is_template || declaration->arguments)
+        return true;
+    bool has_free_enumerators = head->is_enum && !head->is_class;
+    if (head->may_declare_more || has_free_enumerators || head->is_namespace)
+        return false;
+    /* Other kernels and the device's variables take up room in the module. */
+    return !head->is_global && (!head->is_device || head->has_parameters);
+}
+
 static void add_declaration(Reader *reader, Head *head)
 {
     Declaration *declaration = &head->declaration;
     declaration->end = reader->tokens.at;
     declaration->last_line = reader->tokens.line;
     declaration->kind = kind_of(reader, head);
+    declaration->is_class = head->is_class && !head->has_parameters;
+    declaration->declares_only_name = declares_only_name(head);
     if (head->is_device && !declaration->body)
         spans_add(reader->device_names, declaration->name);
     g_array_append_val(reader->outline->declarations, *declaration);
@@ -218,6 +256,8 @@ static bool read_declaration(Reader *reader)
     Head head = {.first = token,
                  .declaration = {.start = token.start,
                                  .name.start = "",
+                                 .qualifier.start = "",
+
                                  .scope = reader->scope,
                                  .marker = reader->tokens.marker,
                                  .first_line = reader->tokens.line,
@@ -231,12 +271,18 @@ static bool read_declaration(Reader *reader)
         }
         if (span_is(token, ":") && span_in(head.previous, WORDS("public", "protected", "private")))
             return true;
-        if (head.declaration.body)
+        if (head.declaration.body) {
+            head.may_declare_more = true;
             continue;
+        }
         if (*token.start != '{')
             take_token(reader, &head, token);
         else if (take_braces(reader, &head, token))
             return true;
+    }
+    if (token.start != head.first.start) {
+        head.declaration.name.length = 0;
+        add_declaration(reader, &head);
     }
     return false;
 }

@@ -20,11 +20,16 @@ typedef struct {
     const char *start, *end;
     const char *body; /* the opening brace of a function or a class, or NULL */
     Span name;        /* without scope and template arguments; may be empty */
-    Span scope;       /* its namespace: "{" if that has no name, empty if it is the global one */
-    Span result;      /* the word "void", where a function returns that */
-    bool is_template; /* and no explicit specialisation */
-    bool is_member;   /* in a class, which comes after its members */
-    bool is_system;   /* in a system header; the members of such a class are not listed */
+    Span qualifier;   /* the class before the name's ::, or empty */
+    /* The opening brackets of a function's parameters and a specialisation's arguments, or NULL. */
+    const char *parameters, *arguments;
+    Span scope;  /* its namespace: "{" if that has no name, empty if it is the global one */
+    Span result; /* the word "void", where a function returns that */
+    bool is_class;
+    bool declares_only_name; /* so that nothing can use it without mentioning that */
+    bool is_template;        /* and no explicit specialisation */
+    bool is_member;          /* in a class, which comes after its members */
+    bool is_system;          /* in a system header; the members of such a class are not listed */
     unsigned namespace_depth;
     const char *marker; /* the line marker that it follows */
     unsigned first_line, last_line;

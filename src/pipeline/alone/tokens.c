@@ -35,13 +35,17 @@ GHashTable *spans_new(void)
     return g_hash_table_new_full(hash_span, spans_are_equal, g_free, NULL);
 }
 
+Span *span_copy(Span span)
+{
+    Span *copy = g_new(Span, 1);
+    *copy = span;
+    return copy;
+}
+
 void spans_add(GHashTable *spans, Span span)
 {
-    if (g_hash_table_contains(spans, &span))
-        return;
-    Span *kept = g_new(Span, 1);
-    *kept = span;
-    g_hash_table_add(spans, kept);
+    if (!g_hash_table_contains(spans, &span))
+        g_hash_table_add(spans, span_copy(span));
 }
 
 static bool is_name_character(char character)
@@ -69,12 +73,22 @@ static const char *after_raw_string(const char *quote)
     return found ? found + strlen(ending) : quote + 1;
 }
 
+/* Only those whose halves would be taken for a bracket, a colon or an assignment. */
+static bool is_pair(const char *at)
+{
+    if (at[0] == ':' || at[0] == '<' || at[0] == '=')
+        return at[1] == at[0] || (at[0] == '<' && at[1] == '=');
+    if (at[0] == '>' || at[0] == '!')
+        return at[1] == '=';
+    return at[0] == '-' && at[1] == '>';
+}
+
 static const char *after_token(const char *start)
 {
     const char *at = start;
     if (*at == '"' || *at == '\'')
         return after_literal(at);
-    if ((at[0] == ':' && at[1] == ':') || (at[0] == '-' && at[1] == '>'))
+    if (is_pair(at))
         return at + 2;
     if (!is_name_character(*at))
         return at + (*at != '\0');

@@ -13,7 +13,8 @@ typedef struct {
 bool span_is(Span span, const char *text);
 bool span_in(Span span, const char *const *words);
 bool span_is_name(Span span);
-/* A set of Spans. */
+Span *span_copy(Span span);
+/* A table whose keys are Spans, which it frees. */
 GHashTable *spans_new(void);
 void spans_add(GHashTable *spans, Span span);
 

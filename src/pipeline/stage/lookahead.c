@@ -40,11 +40,7 @@ void look_ahead(const LookAhead *ahead)
     if (edit == NO_EDIT)
         edit = guess_edit(ahead);
 
-    uint64_t host_hash;
-    g_autoptr(GPtrArray) symbols =
-        known_kernels_get(shortcuts_known_kernels(shortcuts), compilation->toolchain, &host_hash);
-    if (symbols && ahead->symbol && alone_applies(compilation) &&
-        alone_pays(shortcuts, symbols, ahead->symbol))
+    if (ahead->symbol && alone_applies(compilation) && alone_is_trusted(shortcuts, ahead->symbol))
         alone_prepare(shortcuts, compilation, ahead->outline, ahead->symbol, edit);
     shortcuts_warm_forecast(shortcuts, compilation);
     if (ahead->is_unit_built)

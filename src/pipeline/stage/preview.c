@@ -212,8 +212,7 @@ static bool is_worth_assembling(const Preview *preview)
 static bool is_worth_compiling(const Preview *preview)
 {
     const GPtrArray *symbols = preview->draft->symbols;
-    if (!alone_applies(&preview->whole) ||
-        !alone_pays(preview->shortcuts, symbols, preview->symbol))
+    if (!alone_applies(&preview->whole) || !alone_is_trusted(preview->shortcuts, preview->symbol))
         return false;
     if (preview->former_symbols && !preview->may_have_new_arguments)
         return true;
