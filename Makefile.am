@@ -45,6 +45,7 @@ libcore_a_SOURCES = \
 	src/base/janitor.c src/base/janitor.h \
 	src/base/jsontext.c src/base/jsontext.h \
 	src/base/keyfile.c src/base/keyfile.h \
+	src/base/overlay.c src/base/overlay.h \
 	src/base/path.c src/base/path.h \
 	src/base/pool.c src/base/pool.h \
 	src/base/process.c src/base/process.h \
@@ -55,6 +56,12 @@ libcore_a_SOURCES = \
 	src/base/tree.c src/base/tree.h \
 	src/base/walk.c src/base/walk.h \
 	src/base/words.c src/base/words.h \
+	src/batch/batch.c src/batch/batch.h \
+	src/batch/batch_build.c src/batch/batch_build.h \
+	src/batch/spread.c src/batch/spread.h \
+	src/batch/touched.c src/batch/touched.h \
+	src/batch/units.c src/batch/units.h \
+	src/cli/bisect.c src/cli/bisect.h \
 	src/cli/check.c \
 	src/cli/commands.c src/cli/commands.h \
 	src/cli/debug.c \
@@ -65,12 +72,17 @@ libcore_a_SOURCES = \
 	src/cli/grammar.c src/cli/grammar.h \
 	src/cli/kernels.c src/cli/kernels.h \
 	src/cli/log.c \
+	src/cli/operands.c src/cli/operands.h \
 	src/cli/options.c src/cli/options.h \
 	src/cli/profile.c \
+	src/cli/project.c src/cli/project.h \
 	src/cli/run.c src/cli/run.h \
 	src/cli/show.c \
 	src/cli/stats.c \
 	src/compare/arch_diff.c src/compare/arch_diff.h \
+	src/compare/bisect.c src/compare/bisect.h \
+	src/compare/cmake.c src/compare/cmake.h \
+	src/compare/configuration.c src/compare/configuration.h \
 	src/compare/effects.c src/compare/effects.h \
 	src/compare/glimpse.c src/compare/glimpse.h \
 	src/compare/history.c src/compare/history.h \
@@ -93,6 +105,7 @@ libcore_a_SOURCES = \
 	src/diff/verdict.c src/diff/verdict.h \
 	src/git/checkout.c src/git/checkout.h \
 	src/git/commits.c src/git/commits.h \
+	src/git/files.c src/git/files.h \
 	src/git/library.c src/git/library.h \
 	src/git/objects.c src/git/objects.h \
 	src/git/rename.c src/git/rename.h \
@@ -125,6 +138,7 @@ libcore_a_SOURCES = \
 	src/pipeline/alone/alone.c src/pipeline/alone/alone.h \
 	src/pipeline/alone/isolate.c src/pipeline/alone/isolate.h \
 	src/pipeline/alone/known.c src/pipeline/alone/known.h \
+	src/pipeline/alone/needed.c src/pipeline/alone/needed.h \
 	src/pipeline/alone/neighbours.c src/pipeline/alone/neighbours.h \
 	src/pipeline/alone/outline.c src/pipeline/alone/outline.h \
 	src/pipeline/alone/stubs.c src/pipeline/alone/stubs.h \
@@ -132,6 +146,7 @@ libcore_a_SOURCES = \
 	src/pipeline/alone/twin.c src/pipeline/alone/twin.h \
 	src/pipeline/architectures.c src/pipeline/architectures.h \
 	src/pipeline/build.c src/pipeline/build.h \
+	src/pipeline/cache/codekey.c src/pipeline/cache/codekey.h \
 	src/pipeline/cache/store.c src/pipeline/cache/store.h \
 	src/pipeline/caveats.c src/pipeline/caveats.h \
 	src/pipeline/disassemble.c src/pipeline/disassemble.h \
@@ -180,7 +195,7 @@ libcore_a_SOURCES = \
 	src/pipeline/watcher.c src/pipeline/watcher.h \
 	src/report/analysis.c src/report/analysis.h \
 	src/report/check.c src/report/check.h \
-	src/report/diff.c src/report/diff.h \
+	src/report/diffjson.c src/report/diffjson.h \
 	src/report/diffwords.c src/report/diffwords.h \
 	src/report/heat.c src/report/heat.h \
 	src/report/hunks.c src/report/hunks.h \
@@ -190,7 +205,13 @@ libcore_a_SOURCES = \
 	src/report/log.c src/report/log.h \
 	src/report/print.c src/report/print.h \
 	src/report/show.c src/report/show.h \
-	src/report/stats.c src/report/stats.h \
+	src/report/summary/difftext.c src/report/summary/difftext.h \
+	src/report/summary/markdown.c src/report/summary/markdown.h \
+	src/report/summary/overview.c src/report/summary/overview.h \
+	src/report/summary/stats.c src/report/summary/stats.h \
+	src/report/summary/summarise.c src/report/summary/summarise.h \
+	src/report/summary/summary.c src/report/summary/summary.h \
+	src/report/summary/unitsjson.c src/report/summary/unitsjson.h \
 	src/run/check.c src/run/check.h \
 	src/run/debugger.c src/run/debugger.h \
 	src/run/fault.c src/run/fault.h \
@@ -230,6 +251,7 @@ libcore_a_SOURCES = \
 	src/toolchain/project/includes.c src/toolchain/project/includes.h \
 	src/toolchain/project/index.c src/toolchain/project/index.h \
 	src/toolchain/project/project.c src/toolchain/project/project.h \
+	src/toolchain/project/reach.c src/toolchain/project/reach.h \
 	src/toolchain/project/snapshot.c src/toolchain/project/snapshot.h \
 	src/toolchain/project/trust.c src/toolchain/project/trust.h \
 	src/toolchain/project/unit.c src/toolchain/project/unit.h \
@@ -254,6 +276,7 @@ libui_a_SOURCES = \
 	ui/diff/paint.c ui/diff/paint.h \
 	ui/diff/screen.c ui/diff/screen.h \
 	ui/diff/session.c ui/diff/session.h \
+	ui/log/bisect.c ui/log/bisect.h \
 	ui/log/paint.c ui/log/paint.h \
 	ui/log/screen.c ui/log/screen.h \
 	ui/model/actions.h \
@@ -266,7 +289,9 @@ libui_a_SOURCES = \
 	ui/model/rows.c ui/model/rows.h \
 	ui/model/scroll.c ui/model/scroll.h \
 	ui/model/search.c ui/model/search.h \
+	ui/model/table.c ui/model/table.h \
 	ui/model/view.c ui/model/view.h \
+	ui/project/screen.c ui/project/screen.h \
 	ui/run/commands.c ui/run/commands.h \
 	ui/run/console.c ui/run/console.h \
 	ui/run/hotspots.c ui/run/hotspots.h \
@@ -288,10 +313,12 @@ libui_a_SOURCES = \
 	ui/viewer/loop.c ui/viewer/loop.h \
 	ui/viewer/viewer.c ui/viewer/viewer.h \
 	ui/widget/bars.c ui/widget/bars.h \
+	ui/widget/figures.c ui/widget/figures.h \
 	ui/widget/pager.c ui/widget/pager.h \
 	ui/widget/picker.c ui/widget/picker.h \
 	ui/widget/places.c ui/widget/places.h \
-	ui/widget/prompt.c ui/widget/prompt.h
+	ui/widget/prompt.c ui/widget/prompt.h \
+	ui/widget/table.c ui/widget/table.h
 
 themedir = $(pkgdatadir)/themes
 dist_theme_DATA = themes/dark.theme themes/light.theme themes/colour-blind.theme themes/mono.theme
@@ -392,6 +419,7 @@ script_tests = \
 	tests/cli/toolkits.test \
 	tests/cli/tools.test \
 	tests/cli/trust.test \
+	tests/cli/units.test \
 	tests/screen/alone.test \
 	tests/screen/compare.test \
 	tests/screen/figures.test \
@@ -401,6 +429,7 @@ script_tests = \
 	tests/screen/limits.test \
 	tests/screen/live.test \
 	tests/screen/many.test \
+	tests/screen/project.test \
 	tests/screen/projects.test \
 	tests/screen/scarcity.test \
 	tests/screen/speed.test \

@@ -76,6 +76,8 @@ static ExitStatus view(const Options *options)
                            .line = options->line,
                            .launch = options->report.launch,
                            .diff = &options->diff,
+                           .is_project = options->is_project,
+                           .paths = options->paths,
                            .run = options->order,
                            .settings = options->settings,
                            .theme = options->theme};

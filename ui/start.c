@@ -5,6 +5,7 @@
 #include "pipeline/readable.h"
 #include "ui/code/screen.h"
 #include "ui/diff/screen.h"
+#include "ui/project/screen.h"
 #include "ui/run/commands.h"
 #include "ui/run/console.h"
 #include "ui/setup/choosers.h"
@@ -72,7 +73,7 @@ static void on_built(Build *build, Diff *changes, void *data)
     viewer_repaint(viewer);
 }
 
-static void open_file(Viewer *viewer, const char *path, unsigned line)
+static void load_file(Viewer *viewer, const char *path)
 {
     request_set_file(viewer->request, path);
     /* --build is for the file that it was given with. */
@@ -82,11 +83,17 @@ static void open_file(Viewer *viewer, const char *path, unsigned line)
         set_string(&viewer->request->artifact, first->artifact);
     }
     run_reset(viewer);
-    viewer_close_all(viewer);
     g_clear_pointer(&viewer->view, view_free);
     viewer->view = view_new();
-    code_screen_open(viewer, line);
+    viewer->view->launch = viewer->options->launch;
     live_forget(viewer->live);
+}
+
+static void open_file(Viewer *viewer, const char *path, unsigned line)
+{
+    viewer_close_all(viewer);
+    load_file(viewer, path);
+    code_screen_open(viewer, line);
     viewer_rebuild(viewer);
 }
 
@@ -102,10 +109,12 @@ static bool run(Viewer *viewer, int *signal_number, GError **error)
                                            .data = viewer});
     if (options->request->file)
         open_file(viewer, options->request->file, options->line);
+    else if (options->is_project)
+        project_open(viewer);
     else
         choose_file(viewer);
     const DiffSpec *diff = options->diff;
-    if (options->request->file && (diff->range || diff->index || diff_spec_has_variant(diff))) {
+    if (options->request->file && diff_spec_is_given(diff)) {
         set_string(&viewer->revision, diff->range);
         diff_open(viewer, &(DiffSource){.spec = *diff}, NULL, options->request->kernel);
     }
@@ -135,6 +144,7 @@ bool viewer_run(const ViewerOptions *options, int *signal_number, GError **error
                      .layers = layers,
                      .shared_tables = shared_tables,
                      .open_file = open_file,
+                     .load_file = load_file,
                      .run_options = run_options,
                      .diagnostics = &(Panel){0},
                      .console = &(Console){.title = NULL}};

@@ -26,6 +26,15 @@ static const struct {
     {"ptxas", NULL, "see what the note names"},
 };
 
+void metrics_add_findings(Metrics *metrics, const Listing *listing, const Kernel *kernel)
+{
+    if (!kernel || !kernel->length)
+        return;
+    g_autoptr(Analysis) analysis = analysis_new(listing, kernel);
+    g_autoptr(GArray) findings = findings_find(analysis, NULL);
+    metrics->values[METRIC_FINDINGS] = (int)findings->len;
+}
+
 const char *finding_name(FindingKind kind)
 {
     return kinds[kind].name;

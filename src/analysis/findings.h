@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "analysis/metric_table.h"
 
 typedef enum {
     FINDING_SPILL,
@@ -26,6 +27,8 @@ typedef struct {
 
 /* Finding, by kind and then the deepest first. `diagnostics` may be NULL, and must outlive them. */
 GArray *findings_find(Analysis *analysis, const GPtrArray *diagnostics);
+/* Fills in the metrics that need an analysis. A note of ptxas is no finding here. */
+void metrics_add_findings(Metrics *metrics, const Listing *listing, const Kernel *kernel);
 const char *finding_name(FindingKind kind);
 const char *finding_remedy(FindingKind kind);
 /* "spill instruction (12 times), some in a loop of depth 2" */

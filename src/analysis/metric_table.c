@@ -4,31 +4,33 @@
 static const MetricInfo infos[ALL_METRICS] = {
     [METRIC_INSTRUCTIONS] = {.name = "instructions", .unit = "", .brief = "instr", .phrase = "instructions",
         .json_key = "instructions", .log_key = "instructions",
-        .positions = {[IN_STATS] = 1, [IN_HEADING] = 1}},
+        .positions = {[IN_STATS] = 1, [IN_HEADING] = 1, [IN_TABLE] = 1}},
     [METRIC_REGISTERS] = {.name = "registers", .unit = "", .brief = "regs", .phrase = "registers",
         .json_key = "registers", .log_key = "registers",
         .resource = RESOURCE_REGISTERS, .reason = "register count",
-        .positions = {[IN_STATS] = 2, [IN_HEADING] = 2}},
+        .positions = {[IN_STATS] = 2, [IN_HEADING] = 2, [IN_TABLE] = 2}},
     [METRIC_SPILLS] = {.name = "spills", .unit = "", .brief = "spills", .phrase = "B spilled",
         .log_key = "spill_bytes",
-        .positions = {[IN_HEADING] = 5}, .is_bytes = true, .is_waste = true},
+        .positions = {[IN_HEADING] = 5, [IN_TABLE] = 3}, .is_bytes = true, .is_waste = true},
     [METRIC_SHARED] = {.name = "shared", .unit = "", .brief = "smem", .phrase = "B shared",
         .json_key = "shared_bytes", .log_key = "shared_bytes",
         .resource = RESOURCE_SHARED_BYTES, .reason = "shared memory size",
-        .positions = {[IN_STATS] = 3, [IN_HEADING] = 3}, .is_bytes = true, .needs_launch = true},
+        .positions = {[IN_STATS] = 3, [IN_HEADING] = 3, [IN_TABLE] = 4}, .is_bytes = true, .needs_launch = true},
     [METRIC_STACK] = {.name = "stack", .unit = "", .brief = "stack", .phrase = "B stack",
         .json_key = "stack_bytes", .log_key = "stack_bytes",
         .resource = RESOURCE_STACK_BYTES, .reason = "stack size",
         .positions = {[IN_STATS] = 4, [IN_HEADING] = 4}, .is_bytes = true},
     [METRIC_CONSTANT] = {.name = "constant", .unit = "", .is_bytes = true},
     [METRIC_OCCUPANCY] = {.name = "occupancy", .brief = "occ", .json_key = "occupancy",
-        .positions = {[IN_STATS] = 7}, .unit = "%", .needs_launch = true},
+        .positions = {[IN_STATS] = 7, [IN_TABLE] = 5}, .unit = "%", .needs_launch = true, .more_is_better = true},
     [METRIC_SPILL_STORES] = {.name = "spill-stores", .unit = "", .json_key = "spill_store_bytes",
         .resource = RESOURCE_SPILL_STORE_BYTES, .reason = "spills",
         .positions = {[IN_STATS] = 5}, .is_bytes = true, .is_waste = true},
     [METRIC_SPILL_LOADS] = {.name = "spill-loads", .unit = "", .json_key = "spill_load_bytes",
         .resource = RESOURCE_SPILL_LOAD_BYTES, .reason = "spills",
         .positions = {[IN_STATS] = 6}, .is_bytes = true, .is_waste = true},
+    [METRIC_FINDINGS] = {.name = "findings", .unit = "", .brief = "findings",
+        .positions = {[IN_TABLE] = 6}, .is_waste = true, .needs_analysis = true},
 };
 /* clang-format on */
 
@@ -85,6 +87,14 @@ Metrics metrics_at_launch(const Kernel *kernel, Launch launch)
 Metrics metrics_of_kernel(const Kernel *kernel)
 {
     return metrics_at_launch(kernel, (Launch){0});
+}
+
+int metrics_compare(const Metrics *a, const Metrics *b, Metric metric, bool is_reversed)
+{
+    int first = a->values[metric], second = b->values[metric];
+    if (first == UNKNOWN_AMOUNT || second == UNKNOWN_AMOUNT)
+        return (first == UNKNOWN_AMOUNT) - (second == UNKNOWN_AMOUNT);
+    return infos[metric].more_is_better == is_reversed ? second - first : first - second;
 }
 
 char *metric_figure(const Metrics *metrics, Metric metric)

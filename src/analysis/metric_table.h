@@ -14,13 +14,14 @@ typedef enum {
     METRIC_OCCUPANCY = METRIC_COUNT,
     METRIC_SPILL_STORES,
     METRIC_SPILL_LOADS,
+    METRIC_FINDINGS,
     ALL_METRICS,
 } Metric;
 
 #define LOG_METRIC_COUNT (METRIC_SPILLS + 1) /* the first ones are the columns of a log */
 
 /* The outputs that have an order of their own. */
-typedef enum { IN_STATS, IN_HEADING, METRIC_LIST_COUNT } MetricList;
+typedef enum { IN_STATS, IN_HEADING, IN_TABLE, METRIC_LIST_COUNT } MetricList;
 
 typedef struct {
     const char *name;     /* in a limit, and over a column */
@@ -33,8 +34,10 @@ typedef struct {
     Resource resource;
     unsigned positions[METRIC_LIST_COUNT]; /* from 1; 0 where it is not shown */
     bool is_bytes;
-    bool is_waste;     /* any amount of it deserves attention */
-    bool needs_launch; /* dynamic shared memory counts towards it */
+    bool is_waste;       /* any amount of it deserves attention */
+    bool needs_launch;   /* dynamic shared memory counts towards it */
+    bool needs_analysis; /* see metrics_add_findings */
+    bool more_is_better;
 } MetricInfo;
 
 const MetricInfo *metric_info(Metric metric);
@@ -53,5 +56,7 @@ typedef struct {
 Metrics metrics_at_launch(const Kernel *kernel, Launch launch);
 /* The same, where the user has given no launch. */
 Metrics metrics_of_kernel(const Kernel *kernel);
+/* The worst first, or with `is_reversed` the best; what is not known comes last. */
+int metrics_compare(const Metrics *a, const Metrics *b, Metric metric, bool is_reversed);
 /* "32", "≥24", "≤50%" or "-". */
 char *metric_figure(const Metrics *metrics, Metric metric);

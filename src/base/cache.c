@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/words.h"
 
 #include <fcntl.h>
@@ -10,7 +11,7 @@
 #include <sys/stat.h>
 
 /* Changes whenever an entry's meaning does. Other versions age out like any unused entry. */
-#define CACHE_VERSION "v2"
+#define CACHE_VERSION "v3"
 
 typedef struct {
     char *path;
@@ -78,8 +79,20 @@ static GArray *entries_below(const char *folder)
 static void trim(void)
 {
     g_autofree char *directory = cache_directory();
+    g_autofree char *bulky = entry_path(CACHE_BULKY);
+    g_autofree char *present = entry_path(NULL);
     g_autoptr(GArray) entries = entries_below(directory);
     size_t total = 0;
+    /* Up to half of the room goes first to the small entries, as if they had just been used. */
+    FOR_EACH_VALUE(Entry, entry, entries) {
+        if (!path_below(entry->path, present) || path_below(entry->path, bulky))
+            continue;
+        total += entry->size;
+        if (total <= limit / 2)
+            entry->used_at = G_MAXINT64;
+    }
+    g_array_sort(entries, newest_first);
+    total = 0;
     FOR_EACH_VALUE(const Entry, entry, entries) {
         total += entry->size;
         if (total <= limit - limit / 8)

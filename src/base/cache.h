@@ -8,6 +8,8 @@
 
 /* A folder in it that holds no entries: the files of running jobs. */
 #define CACHE_JOBS "jobs"
+/* The folder of the entries that make room before any others. */
+#define CACHE_BULKY "products"
 
 enum { CACHE_DEFAULT_LIMIT_MIB = 256 };
 

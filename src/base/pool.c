@@ -4,6 +4,25 @@
 #include "base/task.h"
 
 enum { LEAST_THREADS = 2, MOST_THREADS = 8 };
+/* cicc takes 2 GiB for heavy templates, and half of the memory is left to other people. */
+enum { MEBIBYTES_PER_JOB = 4096 };
+
+static int job_limit;
+
+unsigned pool_limit(void)
+{
+    if (!g_atomic_int_get(&job_limit)) {
+        unsigned by_processors = CLAMP(processor_count(), LEAST_THREADS, MOST_THREADS);
+        unsigned by_memory = available_mebibytes() / MEBIBYTES_PER_JOB;
+        pool_set_limit(CLAMP(by_memory, LEAST_THREADS, by_processors));
+    }
+    return (unsigned)g_atomic_int_get(&job_limit);
+}
+
+void pool_set_limit(unsigned jobs)
+{
+    g_atomic_int_set(&job_limit, (int)jobs);
+}
 
 typedef struct {
     unsigned count;
@@ -35,7 +54,7 @@ static void *run_rest(void *batch)
 
 static bool add_thread(Batch *batch, GPtrArray *threads)
 {
-    int limit = CLAMP((int)processor_count(), LEAST_THREADS, MOST_THREADS) - 1;
+    int limit = (int)pool_limit() - 1;
     bool has_room = g_atomic_int_add(&extra_threads, 1) < limit;
     GThread *thread = has_room ? thread_start("pool", run_rest, batch) : NULL;
     if (thread)

@@ -4,6 +4,11 @@
 
 #include "base/error.h"
 
+/* How many jobs run at once. By default, what suits a machine that others use too. */
+unsigned pool_limit(void);
+/* Before the first job. */
+void pool_set_limit(unsigned jobs);
+
 typedef void (*PoolWork)(unsigned index, void *data);
 
 /* Calls `work` for each index below `count`, starting them in order, and returns when all have

@@ -7,6 +7,7 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -53,6 +54,35 @@ unsigned processor_count(void)
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed)
                                                                : g_get_num_processors();
+}
+
+/* The number after `label` in a small file, or G_MAXUINT64. */
+static guint64 read_number(const char *path, const char *label)
+{
+    char text[4096] = "";
+    file_peek(path, text, sizeof text - 1);
+    const char *at = strstr(text, label);
+    guint64 number = at ? g_ascii_strtoull(at + strlen(label), NULL, 10) : 0;
+    return number ? number : G_MAXUINT64;
+}
+
+unsigned available_mebibytes(void)
+{
+    guint64 least = read_number("/proc/meminfo", "MemAvailable:") / 1024;
+    char groups[4096] = "";
+    file_peek("/proc/self/cgroup", groups, sizeof groups - 1);
+    /* A login node limits each user in a group above the session's. */
+    char *group = strstr(groups, "0::/");
+    if (group)
+        group[strcspn(group, "\n")] = '\0';
+    for (char *end; group; *end = '\0') {
+        g_autofree char *path =
+            g_build_filename("/sys/fs/cgroup", group + strlen("0::"), "memory.max", NULL);
+        least = MIN(least, read_number(path, "") / MIB);
+        if (!(end = strrchr(group, '/')))
+            break;
+    }
+    return (unsigned)MIN(least, G_MAXUINT);
 }
 
 void priority_lower(void)

@@ -14,5 +14,7 @@ void fit_memory_limit(void);
 bool has_few_processes_left(void);
 /* How many processors this program may use. */
 unsigned processor_count(void);
+/* What is free on the machine, or the limit of its control groups if that is less. */
+unsigned available_mebibytes(void);
 /* Nices the calling thread for good, and so all that it starts. For one child, see Command. */
 void priority_lower(void);

@@ -79,6 +79,16 @@ const char *plural(unsigned count)
     return count == 1 ? "" : "s";
 }
 
+char *time_left(gint64 began_at, unsigned done, unsigned count)
+{
+    if (!done || done >= count)
+        return g_strdup("");
+    gint64 left = (g_get_monotonic_time() - began_at) / done * (count - done);
+    if (left < 2 * G_TIME_SPAN_MINUTE)
+        return g_strdup_printf(", about %d s left", (int)(left / G_TIME_SPAN_SECOND) + 1);
+    return g_strdup_printf(", about %d min left", (int)(left / G_TIME_SPAN_MINUTE) + 1);
+}
+
 void append_squeezed(GString *out, const char *text)
 {
     for (text += strspn(text, " \t"); *text;) {

@@ -21,5 +21,7 @@ bool is_control_character(gunichar character);
 char *printable(const char *text);
 /* "s" unless the count is 1. */
 const char *plural(unsigned count);
+/* ", about 3 min left" at the pace since that monotonic time; "" at the start and the end. */
+char *time_left(gint64 began_at, unsigned done, unsigned count);
 /* Appends text with no space at either end and single spaces within. */
 void append_squeezed(GString *out, const char *text);

@@ -112,6 +112,12 @@ const char *after_prefix(const char *text, const char *prefix)
     return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
+void take_string(char **field, char *value)
+{
+    g_free(*field);
+    *field = value;
+}
+
 char *replace_all(const char *text, const char *from, const char *to)
 {
     g_auto(GStrv) parts = g_strsplit(text, from, -1);

@@ -38,6 +38,8 @@ const char *after_byte_order_mark(const char *text);
 size_t common_length(const char *a, const char *b);
 /* Replaces an owned string with a copy of `value`. */
 void set_string(char **field, const char *value);
+/* The same, taking the value. */
+void take_string(char **field, char *value);
 char *replace_all(const char *text, const char *from, const char *to);
 
 /* A NULL-terminated list of string constants, written in place. */

@@ -3,9 +3,9 @@
 const SubcommandInfo subcommands[COMMAND_COUNT] = {
     [COMMAND_VIEW] = {"", "[FILE[:LINE]]", "the viewer; with no FILE, a picker", NULL},
     [COMMAND_SHOW] = {"show", "FILE", "the listing, source interleaved", command_show},
-    [COMMAND_STATS] = {"stats", "FILE", "a row of resources per kernel", command_stats},
-    [COMMAND_DIFF] = {"diff", "[REV[..REV]] FILE", "REV (by default HEAD) against the working tree",
-                      command_diff},
+    [COMMAND_STATS] = {"stats", "[PATH...]", "a row of resources per kernel", command_stats},
+    [COMMAND_DIFF] = {"diff", "[REV[..REV]] [PATH...]",
+                      "REV (by default HEAD) against the working tree", command_diff},
     [COMMAND_LOG] = {"log", "[RANGE] FILE", "what each commit did to each kernel", command_log},
     [COMMAND_EXPORT] = {"export", "FILE", "write NAME.ARCH.{ptx,sass,cubin}", command_export},
     [COMMAND_RUN] = {"run", "FILE", "build the whole program, and run it", command_run},

@@ -1,53 +1,73 @@
-#include "report/diff.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "cli/commands.h"
+#include "cli/project.h"
 #include "pipeline/advice.h"
+#include "report/diffjson.h"
+#include "report/summary/difftext.h"
+#include "report/summary/markdown.h"
+#include "report/summary/summarise.h"
+
+/* Says so if not. */
+static bool has_every_pattern(const Options *options, const DiffTarget *after,
+                              const GPtrArray *arch_diffs)
+{
+    unsigned selected = 0;
+    FOR_EACH(const ArchDiff, arch_diff, arch_diffs)
+        selected += arch_diff->kernels->len;
+    if (!selected) {
+        bool has_kernels = ((ArchDiff *)arch_diffs->pdata[0])->diff->kernels->len > 0;
+        g_autofree char *no_kernel = has_kernels ? NULL : advice_no_kernel(after->build);
+        say("%s", no_kernel ? no_kernel : "no kernel of either side matches the pattern");
+        return false;
+    }
+    g_autofree char *unmatched = arch_diffs_find_unmatched(arch_diffs, options->request->kernel);
+    if (unmatched)
+        say("no kernel of either side matches the pattern '%s'", unmatched);
+    return !unmatched;
+}
 
 static ExitStatus compare(const Options *options, DiffTarget *const sides[SIDE_COUNT],
                           const GArray *limits)
 {
     g_autoptr(GPtrArray) arch_diffs =
         arch_diffs_new(sides, options->request->kernel, options->report.launch);
-    g_auto(LimitResults) results = limit_results_new();
-    unsigned selected = 0, on_new_side = 0, different = 0;
-    FOR_EACH(const ArchDiff, arch_diff, arch_diffs) {
-        FOR_EACH(const KernelDiff, pair, arch_diff->kernels) {
-            selected++;
-            different += pair->verdict != VERDICT_IDENTICAL;
-            if (!pair->kernels[NEW])
-                continue;
-            on_new_side++;
-            g_autofree char *label = diff_title(arch_diffs, arch_diff, pair);
-            limits_check_pair(limits, label, arch_diff->diff, pair, &results);
-        }
+    if (!has_every_pattern(options, sides[NEW], arch_diffs))
+        return EXIT_TROUBLE;
+    SummaryOptions wishes = {
+        .report = options->report, .limits = limits, .pattern = options->request->kernel};
+    if (!options->report.markdown) {
+        wishes.columns = print_terminal_width();
+        wishes.has_colour = print_takes_colour(stdout);
+    }
+    g_autoptr(UnitSummary) unit =
+        summarise_diff(options->request->file, sides, arch_diffs, &wishes);
+    unsigned on_new_side = 0, different = 0;
+    FOR_EACH(const KernelSummary, kernel, unit->kernels) {
+        on_new_side += kernel->figures.verdict != VERDICT_REMOVED;
+        different += kernel->figures.verdict != VERDICT_IDENTICAL;
     }
     if (limits->len && !on_new_side)
-        words_add(results.undecided, "cannot check the limits: the new side has no such kernel");
-    if (!selected) {
-        bool has_kernels = ((ArchDiff *)arch_diffs->pdata[0])->diff->kernels->len > 0;
-        g_autofree char *no_kernel = has_kernels ? NULL : advice_no_kernel(sides[NEW]->build);
-        say("%s", no_kernel ? no_kernel : "no kernel of either side matches the pattern");
-        return EXIT_TROUBLE;
-    }
-    g_autofree char *unmatched = arch_diffs_find_unmatched(arch_diffs, options->request->kernel);
-    if (unmatched) {
-        say("no kernel of either side matches the pattern '%s'", unmatched);
-        return EXIT_TROUBLE;
-    }
-    for (unsigned i = 0; options->report.explain && i < arch_diffs->len; i++) {
-        ArchDiff *arch_diff = arch_diffs->pdata[i];
-        arch_diff->effects =
-            effects_measure(arch_diff->sides, arch_diff->kernels, options->report.launch, NULL);
-    }
-    print_diff(sides, arch_diffs, &results, &options->report);
+        words_add(unit->limits.undecided,
+                  "cannot check the limits: the new side has no such kernel");
+
+    g_autoptr(GPtrArray) units = g_ptr_array_new();
+    g_ptr_array_add(units, unit);
+    Overview overview = {.titles = {sides[OLD]->title, sides[NEW]->title}, .units = units};
+    if (options->report.json)
+        json_print_diff(sides, arch_diffs, &unit->limits);
+    else if (options->report.markdown)
+        print_markdown(&overview, &unit->limits);
+    else
+        print_diff(&overview);
     if (limits->len)
-        return report_limits(&results);
+        return report_limits(&unit->limits);
     return different ? EXIT_DIFFERENT : EXIT_OK;
 }
 
 ExitStatus command_diff(const Options *options)
 {
+    if (options->is_project)
+        return command_project(options);
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) limits = limits_parse(options->limits, true, &error);
     if (!limits)

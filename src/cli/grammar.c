@@ -68,6 +68,10 @@ static GArray *entries_for(Options *options)
         SWITCH(FOR_ALL, "no-cache", &options->no_cache, "neither read nor write the cache"),
         SWITCH(FOR(SHOW) | FOR(STATS) | FOR(DIFF) | FOR(LOG) | FOR(CHECK) | FOR(PROFILE), "json",
                &options->report.json, "print JSON"),
+        SWITCH(FOR(DIFF), "markdown", &options->report.markdown,
+               "diff: print Markdown, for a pull request"),
+        TEXT(FOR(VIEW) | FOR(SHOW) | FOR(STATS) | FOR(DIFF) | FOR(LOG), "jobs", 'j',
+             &options->job_limit, "N", "at most so many builds at once"),
         SWITCH(FOR(SHOW) | FOR(DIFF), "ptx", &options->report.ptx, "show, diff: only the PTX"),
         SWITCH(FOR(SHOW) | FOR(DIFF) | FOR(PROFILE), "sass", &options->report.sass,
                "show, diff: only the SASS; profile: all of it"),
@@ -75,7 +79,7 @@ static GArray *entries_for(Options *options)
         SWITCH(FOR(DIFF), "summary", &options->report.summary, "diff: only the summary"),
         SWITCH(FOR(SHOW) | FOR(STATS) | FOR(DIFF), "explain", &options->report.explain,
                "show, stats, diff: add the analysis"),
-        TEXT(FOR(VIEW) | FOR(SHOW) | FOR(STATS) | FOR(DIFF), "block", 0, &options->block,
+        TEXT(FOR(VIEW) | FOR(SHOW) | FOR(STATS) | FOR(DIFF) | FOR(LOG), "block", 0, &options->block,
              "N[,BYTES]", "threads and dynamic shared memory, for occupancy"),
         TEXT(FOR(VIEW), "diff", 0, &options->diff.range, "REV[..REV]", "open the viewer on a diff"),
         SWITCH(FOR(DIFF) | FOR(VIEW), "index", &options->diff.index, "compare with the index"),
@@ -87,7 +91,9 @@ static GArray *entries_for(Options *options)
              "compare with another toolkit"),
         TEXT(FOR(DIFF), "as", 0, &options->as, "FILE",
              "diff: build two files as if each were this one"),
-        ARRAY(FOR(DIFF) | FOR(STATS), "fail-on", &options->limits, "LIMIT",
+        SWITCH(FOR(LOG), "bisect", &options->bisects,
+               "log: find the first commit that breaks a limit"),
+        ARRAY(FOR(DIFF) | FOR(STATS) | FOR(LOG), "fail-on", &options->limits, "LIMIT",
               "exit with 1 only if a limit is broken"),
         TEXT(FOR(LOG), "max-count", 'n', &options->count, "N", "log: at most so many commits"),
         TEXT(FOR(EXPORT) | FOR(PROFILE), "output", 'o', &options->output, "PATH",
@@ -95,7 +101,7 @@ static GArray *entries_for(Options *options)
         TEXT(FOR_GPU, "program", 0, &run->program, "COMMAND", "run your own executable"),
         LIST(FOR_GPU, "args", " ", &run->arguments, "WORDS", "the program's arguments"),
         TEXT(FOR_GPU, "input", 0, &run->input, "FILE", "the program's standard input"),
-        TEXT(FOR_GPU | FOR(LOG), "launcher", 0, &run->launcher, "COMMAND",
+        TEXT(FOR_GPU | FOR(LOG) | FOR(STATS) | FOR(DIFF), "launcher", 0, &run->launcher, "COMMAND",
              "such as 'srun -p gpu --gres=gpu:1'"),
         LIST(FOR(VIEW) | FOR(CHECK), "tool", ",", &run->tools, "LIST",
              "check: memcheck,racecheck,initcheck,synccheck"),
@@ -121,7 +127,7 @@ static GOptionContext *context_for(const GArray *entries)
     g_autoptr(GString) summary = g_string_new("CUDA source, PTX and SASS side by side.\n");
     for (int i = 0; i < COMMAND_COUNT; i++) {
         g_autofree char *usage = g_strjoin(" ", subcommands[i].name, subcommands[i].usage, NULL);
-        g_string_append_printf(summary, "\n  cupane %-26s %s", g_strstrip(usage),
+        g_string_append_printf(summary, "\n  cupane %-28s %s", g_strstrip(usage),
                                subcommands[i].help);
     }
     g_option_context_set_summary(context, summary->str);
@@ -172,17 +178,17 @@ static bool take_entries(const GArray *entries, Subcommand command, GError **err
     return true;
 }
 
-/* git takes -n5 and -5 for a count, which GLib does not. */
+/* git takes -n5 and -5 for a count, and make -j5, which GLib does not. */
 static void spell_out_counts(char **words)
 {
-    if (!word_in("log", (const char *const *)words))
-        return;
+    bool is_log = word_in("log", (const char *const *)words);
     for (unsigned i = 1; words[i]; i++) {
-        if (g_str_equal(words[i - 1], "-n") || g_str_equal(words[i - 1], "--max-count") ||
-            !g_regex_match_simple("^-n?[0-9]+$", words[i], G_REGEX_RAW, 0))
+        bool is_value = word_in(words[i - 1], WORDS("-n", "--max-count", "-j", "--jobs"));
+        if (is_value || !g_regex_match_simple(is_log ? "^-[nj]?[0-9]+$" : "^-j[0-9]+$", words[i],
+                                              G_REGEX_RAW, 0))
             continue;
-        g_autofree char *written = words[i];
-        words[i] = g_strconcat("--max-count=", written + strspn(written, "-n"), NULL);
+        const char *option = words[i][1] == 'j' ? "--jobs=" : "--max-count=";
+        take_string(&words[i], g_strconcat(option, words[i] + strspn(words[i], "-nj"), NULL));
     }
 }
 

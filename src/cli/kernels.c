@@ -114,8 +114,7 @@ GArray *kernel_sets_build(const Options *options, bool *is_complete)
 {
     g_autoptr(GPtrArray) builds =
         architectures_build(&(Job){.request = options->request, .observer.recipe = print_notes});
-    GArray *sets = g_array_new(FALSE, FALSE, sizeof(KernelSet));
-    g_array_set_clear_func(sets, (GDestroyNotify)kernel_set_clear);
+    GArray *sets = kernel_sets_new();
     g_autoptr(GHashTable) said = string_table_new(NULL);
     g_autoptr(GError) error = NULL;
     bool has_every_pattern = false;

@@ -1,7 +1,7 @@
 #include "report/log.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "cli/commands.h"
+#include "cli/bisect.h"
 #include "cli/run.h"
 #include "compare/history_build.h"
 #include "pipeline/architectures.h"
@@ -17,36 +17,30 @@ static ExitStatus log_elsewhere(const Options *options)
         return EXIT_TROUBLE;
     GpuRun gpu_run = gpu_run_for_shell(options, build, false);
     gpu_run.inherits_input = false;
-    g_autoptr(GPtrArray) words = words_new();
-    g_ptr_array_add(words, path_resolve("/proc/self/exe", NULL));
-    char **word = options->words + 1;
-    for (; *word && !g_str_equal(*word, "--"); word++)
-        words_add(words, *word);
-    if (!options->request->arch)
-        words_add_printf(words, "--arch=sm_%s", build->recipe->target.sass);
+    g_autofree char *guess = g_strconcat("--arch=sm_", build->recipe->target.sass, NULL);
     g_autoptr(GPtrArray) others = architectures_others(build->recipe);
     g_autofree char *arch = target_name(&build->recipe->target);
     g_autofree char *scope = heading_scope(arch, others);
     if (scope)
         say("%s", scope);
-    words_add(words, "--launcher=");
-    words_add_all(words, word);
-    g_autofree char *command = words_to_shell(words);
+    g_autofree char *command = own_command_line(options, options->request->arch ? NULL : guess);
     g_autoptr(GError) error = NULL;
     g_autoptr(Scratch) folder = launcher_folder_new(options->order, &error);
     JobResult ending;
     if (!folder || !launcher_run(&gpu_run, folder, NULL, command, &ending, &error))
         return report_trouble(error);
+    g_autofree char *program = path_resolve("/proc/self/exe", NULL);
     if (ending.status > EXIT_TROUBLE)
-        say("cupane itself must be where the node can run it, and is at %s",
-            (char *)words->pdata[0]);
-    return ending.status ? EXIT_TROUBLE : EXIT_OK;
+        say("cupane itself must be where the node can run it, and is at %s", program);
+    return (ExitStatus)MIN(ending.status, EXIT_TROUBLE);
 }
 
 ExitStatus command_log(const Options *options)
 {
     if (run_options_has_launcher(options->order))
         return log_elsewhere(options);
+    if (options->bisects)
+        return command_bisect(options);
     g_autoptr(GError) error = NULL;
     unsigned limit = options->max_count > 0 ? (unsigned)options->max_count : HISTORY_DEFAULT_LIMIT;
     g_autoptr(History) history = history_new(

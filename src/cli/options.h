@@ -26,6 +26,8 @@ typedef enum {
 typedef struct {
     Subcommand command;
     Request *request; /* its file is NULL if none was named */
+    bool is_project;  /* there are several files, folders or none in its place */
+    char **paths;     /* those; NULL for the whole project */
     RunOptions *order;
     char **breakpoints;
     char **words; /* the whole command line */
@@ -33,11 +35,12 @@ typedef struct {
     unsigned line; /* from FILE:LINE, or 0 */
     char *output;
     char *theme;
-    gboolean demo, version, no_cache, no_database, trusts;
+    gboolean demo, version, no_cache, no_database, trusts, bisects;
 
     DiffSpec diff; /* its range is also that of a log */
     char *as;      /* the file that two sides stand in for */
     char **limits;
+    char *job_limit;
     char *count;
     int max_count; /* the number in `count`, or 0 */
 

@@ -1,5 +1,7 @@
 #include "cli/run.h"
 
+#include "base/path.h"
+#include "base/words.h"
 #include "cli/commands.h"
 #include "run/plainrun.h"
 
@@ -40,6 +42,18 @@ GpuRun gpu_run_for_shell(const Options *options, const Build *build, bool has_re
                     .print = has_results ? pass_aside : pass_through,
                     .note = note,
                     .data = options->order};
+}
+
+char *own_command_line(const Options *options, const char *option)
+{
+    g_autoptr(GPtrArray) words = words_new();
+    g_ptr_array_add(words, path_resolve("/proc/self/exe", NULL));
+    char **word = options->words + 1;
+    for (; *word && !g_str_equal(*word, "--"); word++)
+        words_add(words, *word);
+    words_add_all(words, (char *[]){"--launcher=", (char *)option, NULL});
+    words_add_all(words, word);
+    return words_to_shell(words);
 }
 
 Build *recipe_for_shell(const Options *options)

@@ -1,9 +1,13 @@
-#include "report/stats.h"
-#include "cli/commands.h"
+#include "report/summary/stats.h"
 #include "cli/kernels.h"
+#include "cli/project.h"
+#include "report/jsonlisting.h"
+#include "report/summary/summarise.h"
 
 ExitStatus command_stats(const Options *options)
 {
+    if (options->is_project)
+        return command_project(options);
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) limits = limits_parse(options->limits, false, &error);
     if (!limits)
@@ -12,17 +16,17 @@ ExitStatus command_stats(const Options *options)
     g_autoptr(GArray) sets = kernel_sets_build(options, &is_complete);
     if (!sets->len)
         return EXIT_TROUBLE;
-    g_auto(LimitResults) results = limit_results_new();
-    FOR_EACH_VALUE(KernelSet, set, sets) {
-        FOR_EACH(const Kernel, kernel, set->kernels) {
-            Metrics metrics = metrics_at_launch(kernel, options->report.launch);
-            g_autofree char *title = kernel_title(kernel, sets->len > 1 ? set->build : NULL);
-            limits_check_kernel(limits, title, &metrics, &results);
-        }
-        if (options->report.json || options->report.explain)
-            kernel_set_analyse(set, options->report.explain);
+    SummaryOptions wishes = {
+        .report = options->report, .limits = limits, .has_colour = print_takes_colour(stdout)};
+    g_autoptr(UnitSummary) unit = summarise_sets(options->request->file, sets, &wishes);
+    if (options->report.json) {
+        json_print_listing((const KernelSet *)sets->data, sets->len, options->report.launch, 0);
+    } else {
+        print_stats(unit, false);
+        g_autoptr(GPtrArray) units = g_ptr_array_new();
+        g_ptr_array_add(units, unit);
+        print_stats_remarks(units);
     }
-    print_stats(sets, &options->report);
-    ExitStatus status = report_limits(&results);
+    ExitStatus status = report_limits(&unit->limits);
     return is_complete ? status : EXIT_TROUBLE;
 }

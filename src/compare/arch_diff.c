@@ -34,6 +34,11 @@ GPtrArray *diff_select_kernels(Diff *diff, const char *pattern)
     return pairs;
 }
 
+const Build *arch_diff_build(const ArchDiff *arch_diff)
+{
+    return arch_diff->sides[arch_diff->sides[NEW] ? NEW : OLD]->build;
+}
+
 static void arch_diff_free(void *pointer)
 {
     ArchDiff *arch_diff = pointer;
@@ -60,6 +65,8 @@ static ArchDiff *arch_diff_new(Build *before, Build *after, const char *pattern,
 /* The side's build of the same variant, or else its first for the architecture. */
 static Build *counterpart(const DiffTarget *side, const Build *other, bool is_across)
 {
+    if (!side)
+        return NULL;
     Build *found = NULL;
     FOR_EACH(Build, build, side->builds) {
         if (!is_across && !g_str_equal(build->listing->arch, other->listing->arch))
@@ -75,15 +82,18 @@ GPtrArray *arch_diffs_new(DiffTarget *const sides[SIDE_COUNT], const char *patte
 {
     GPtrArray *arch_diffs = g_ptr_array_new_with_free_func(arch_diff_free);
     /* With --old-arch, or one architecture a side, the change of architecture is the subject. */
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    const GPtrArray *old_builds = sides[OLD] ? sides[OLD]->builds : none;
+    const GPtrArray *new_builds = sides[NEW] ? sides[NEW]->builds : none;
     bool is_across =
-        sides[OLD]->request->arch || (sides[OLD]->builds->len == 1 && sides[NEW]->builds->len == 1);
+        (sides[OLD] && sides[OLD]->request->arch) || (old_builds->len == 1 && new_builds->len == 1);
     g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
-    FOR_EACH(Build, after, sides[NEW]->builds) {
+    FOR_EACH(Build, after, new_builds) {
         Build *before = counterpart(sides[OLD], after, is_across);
         g_hash_table_add(paired, before);
         g_ptr_array_add(arch_diffs, arch_diff_new(before, after, pattern, launch));
     }
-    FOR_EACH(Build, before, sides[OLD]->builds) {
+    FOR_EACH(Build, before, old_builds) {
         if (g_hash_table_contains(paired, before))
             continue;
         Build *after = counterpart(sides[NEW], before, is_across);

@@ -23,16 +23,69 @@ Costs costs_of(Analysis *analysis, Launch launch)
     return costs;
 }
 
+static void add_if_worse(GPtrArray *parts, const Metrics sides[SIDE_COUNT], Metric metric,
+                         int direction)
+{
+    if (metric_change(sides, metric) * direction <= 0)
+        return;
+    g_autofree char *before = metric_figure(&sides[OLD], metric);
+    g_autofree char *after = metric_figure(&sides[NEW], metric);
+    words_add_printf(parts, "%s %s%s (was %s)", metric_name(metric), after,
+                     metric_info(metric)->is_bytes ? " B" : "", before);
+}
+
+/* More of the narrow ones in the place of wide ones; a mere change in number does not count. */
+static void add_narrower_accesses(GPtrArray *parts, const Mix *was, const Mix *now)
+{
+    for (OpcodeClass class = CLASS_GLOBAL; class <= CLASS_SHARED; class ++) {
+        for (Access access = 0; access < ACCESS_COUNT; access++) {
+            MixKind narrowest = (class * ACCESS_COUNT + access) * WIDTH_COUNT;
+            bool has_more_narrow = false;
+            for (MixKind kind = narrowest; kind < narrowest + WIDTH_COUNT; kind++) {
+                g_autofree char *name = mix_kind_name(kind);
+                if (has_more_narrow && now->counts[kind] < was->counts[kind])
+                    words_add_printf(parts, "narrower accesses (%s: %u, was %u)", name,
+                                     now->counts[kind], was->counts[kind]);
+                has_more_narrow |= now->counts[kind] > was->counts[kind];
+            }
+        }
+    }
+}
+
+static void find_worse(GPtrArray *parts, const Costs *was, const Costs *now)
+{
+    const Metrics sides[SIDE_COUNT] = {was->metrics, now->metrics};
+    add_if_worse(parts, sides, METRIC_SPILLS, 1);
+    if (!parts->len)
+        add_if_worse(parts, sides, METRIC_STACK, 1);
+    add_if_worse(parts, sides, METRIC_OCCUPANCY, -1);
+    add_narrower_accesses(parts, &was->mix, &now->mix);
+    for (FindingKind kind = FINDING_SPILL + 1; kind < FINDING_KIND_COUNT; kind++)
+        if (now->findings[kind] && !was->findings[kind])
+            words_add_printf(parts, "new %s", finding_name(kind));
+}
+
+const GPtrArray *effects_worse(KernelDiff *pair)
+{
+    effects_summary(pair);
+    return pair->worse;
+}
+
 const GPtrArray *effects_summary(KernelDiff *pair)
 {
     if (pair->effects)
         return pair->effects;
     GPtrArray *parts = pair->effects = words_new();
+    pair->worse = words_new();
+    if (pair->verdict == VERDICT_ADDED && kernel_spill_bytes(pair->kernels[NEW]) > 0)
+        words_add_printf(pair->worse, "new, and spills %d B",
+                         kernel_spill_bytes(pair->kernels[NEW]));
     if (pair->verdict != VERDICT_CHANGED)
         return parts;
     g_autoptr(Analysis) before = analysis_new(pair->listings[OLD], pair->kernels[OLD]);
     g_autoptr(Analysis) after = analysis_new(pair->listings[NEW], pair->kernels[NEW]);
     Costs was = costs_of(before, pair->launch), now = costs_of(after, pair->launch);
+    find_worse(pair->worse, &was, &now);
     if (metric_change((Metrics[]){was.metrics, now.metrics}, METRIC_OCCUPANCY)) {
         g_autofree char *old_figure = metric_figure(&was.metrics, METRIC_OCCUPANCY);
         g_autofree char *new_figure = metric_figure(&now.metrics, METRIC_OCCUPANCY);
@@ -53,6 +106,7 @@ void effects_set_launch(Diff *diff, Launch launch)
     FOR_EACH(KernelDiff, pair, diff->kernels) {
         pair->launch = launch;
         g_clear_pointer(&pair->effects, g_ptr_array_unref);
+        g_clear_pointer(&pair->worse, g_ptr_array_unref);
     }
 }
 

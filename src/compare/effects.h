@@ -19,6 +19,8 @@ Costs costs_of(Analysis *analysis, Launch launch);
 /* A few words on each of occupancy, loops and findings, if it changed. The pair keeps them, so
  * the thread that makes a diff can ask first and spare the viewer the analyses. */
 const GPtrArray *effects_summary(KernelDiff *pair);
+/* The same of what got worse: spills, stack, occupancy, the width of accesses, and findings. */
+const GPtrArray *effects_worse(KernelDiff *pair);
 /* The launch for which the summaries and the metrics of its pairs are given. */
 void effects_set_launch(Diff *diff, Launch launch);
 

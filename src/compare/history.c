@@ -116,6 +116,8 @@ History *history_new(const Request *request, const char *range, unsigned limit,
         add_name(&search, rename_follow(repository, ((Commit *)commits->pdata[0])->id,
                                         path_below(request->file, repository->root)));
 
+    if (commits->len)
+        examine(&search, ((Commit *)commits->pdata[0])->id, &history->newest_version);
     for (unsigned i = 0;
          i < commits->len && !history->is_cut_short && !g_cancellable_is_cancelled(cancel); i++) {
         HistoryRow *row = row_for(&search, commits->pdata[i]);
@@ -137,6 +139,11 @@ void history_free(History *history)
     g_ptr_array_unref(history->rows);
     g_ptr_array_unref(history->commits);
     g_free(history);
+}
+
+const Commit *history_commit(const History *history, unsigned row)
+{
+    return ((HistoryRow *)history->rows->pdata[row])->commit;
 }
 
 const CommitResult *history_result(const History *history, unsigned row)

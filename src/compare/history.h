@@ -43,7 +43,8 @@ typedef struct {
 typedef struct {
     Request *request;
     GPtrArray *commits;
-    GPtrArray *rows; /* HistoryRow, newest first */
+    GPtrArray *rows;         /* HistoryRow, newest first */
+    uint64_t newest_version; /* of the range's end; after a merge, the first row may have another */
     bool is_cut_short;
 } History;
 
@@ -52,6 +53,7 @@ History *history_new(const Request *request, const char *range, unsigned limit,
 void history_free(History *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
 
+const Commit *history_commit(const History *history, unsigned row);
 /* NULL until that commit has been built, or glimpsed. Any thread may ask. */
 const CommitResult *history_result(const History *history, unsigned row);
 /* In whole. */

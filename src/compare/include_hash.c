@@ -74,8 +74,11 @@ IncludeHash *include_hash_new(const Request *request, Recipe *recipe, const Repo
                             .files = words_new()};
     /* The working tree may have lost a project file that earlier commits had. */
     g_autoptr(GPtrArray) folders = project_folders_above(request->file);
-    FOR_EACH(const char, folder, folders)
+    FOR_EACH(const char, folder, folders) {
         g_ptr_array_add(hasher->settings, g_build_filename(folder, PROJECT_FILE_NAME, NULL));
+        if (recipe->database)
+            g_ptr_array_add(hasher->settings, g_build_filename(folder, "CMakeLists.txt", NULL));
+    }
     if (recipe->flags.relocatable && !recipe->front_end->is_remote)
         add_linked_files(hasher);
     return add_recipe(hasher, recipe, error) ? g_steal_pointer(&hasher) : NULL;

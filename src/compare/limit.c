@@ -1,5 +1,7 @@
 #include "compare/limit.h"
 
+#include "analysis/findings.h"
+
 #include "base/words.h"
 #include "diff/verdict.h"
 
@@ -45,12 +47,13 @@ GArray *limits_parse(char **texts, bool allow_changes, GError **error)
     for (; texts && *texts; texts++) {
         Limit limit;
         if (!parse(*texts, &limit))
-            return fail_null(error,
-                             "'%s' is not a limit; write one like 'spills>0', 'registers>+8' or "
-                             "'instructions>+5%%' "
-                             "(there are also shared, stack, constant, occupancy, spill-stores and "
-                             "spill-loads), and quote it",
-                             *texts);
+            return fail_null(
+                error,
+                "'%s' is not a limit; write one like 'spills>0', 'registers>+8' or "
+                "'instructions>+5%%' "
+                "(there are also shared, stack, constant, occupancy, findings, spill-stores and "
+                "spill-loads), and quote it",
+                *texts);
         if (!allow_changes && (limit.is_change || limit.metric == METRIC_CONSTANT))
             return fail_null(error, "the limit '%s' takes a comparison; use cupane diff", *texts);
         g_array_append_val(limits, limit);
@@ -58,9 +61,34 @@ GArray *limits_parse(char **texts, bool allow_changes, GError **error)
     return g_steal_pointer(&limits);
 }
 
+static unsigned count_changes(const GArray *limits)
+{
+    unsigned count = 0;
+    FOR_EACH_VALUE(const Limit, limit, limits)
+        count += limit->is_change;
+    return count;
+}
+
+bool limits_have_change(const GArray *limits)
+{
+    return count_changes(limits) > 0;
+}
+
+bool limits_have_amount(const GArray *limits)
+{
+    return count_changes(limits) < limits->len;
+}
+
 LimitResults limit_results_new(void)
 {
     return (LimitResults){.failed = words_new(), .undecided = words_new(), .skipped = words_new()};
+}
+
+void limit_results_extend(LimitResults *results, const LimitResults *more)
+{
+    words_extend(results->failed, more->failed);
+    words_extend(results->undecided, more->undecided);
+    words_extend(results->skipped, more->skipped);
 }
 
 void limit_results_clear(LimitResults *results)
@@ -167,6 +195,8 @@ void limits_check_pair(const GArray *limits, const char *label, const Diff *diff
 {
     FOR_EACH_VALUE(const Limit, limit, limits) {
         Metrics sides[SIDE_COUNT] = {metrics_of_side(pair, OLD), metrics_of_side(pair, NEW)};
+        for (int side = OLD; side <= NEW && metric_info(limit->metric)->needs_analysis; side++)
+            metrics_add_findings(&sides[side], pair->listings[side], pair->kernels[side]);
         /* All that a new kernel spills is spilling that was not there. */
         if (!pair->kernels[OLD] && metric_info(limit->metric)->is_waste)
             sides[OLD].values[limit->metric] = 0;

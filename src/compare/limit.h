@@ -6,6 +6,10 @@
 /* NULL `texts` give an empty array. */
 GArray *limits_parse(char **texts, bool allow_changes, GError **error);
 
+/* Whether any bounds a change; whether any bounds an amount. */
+bool limits_have_change(const GArray *limits);
+bool limits_have_amount(const GArray *limits);
+
 /* Lines for the user. */
 typedef struct {
     GPtrArray *failed;
@@ -14,6 +18,7 @@ typedef struct {
 } LimitResults;
 
 LimitResults limit_results_new(void);
+void limit_results_extend(LimitResults *results, const LimitResults *more);
 void limit_results_clear(LimitResults *results);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LimitResults, limit_results_clear)
 

@@ -30,6 +30,11 @@ bool diff_spec_has_variant(const DiffSpec *spec)
     return spec->old_file || spec->old_flags || spec->old_arch || spec->old_cuda;
 }
 
+bool diff_spec_is_given(const DiffSpec *spec)
+{
+    return spec->range || spec->index || diff_spec_has_variant(spec);
+}
+
 static DiffTarget *overlaid(const Request *request, const char *age, const char *source)
 {
     g_autofree char *title = g_strjoin(" ", age, path_for_display(request->file), NULL);

@@ -13,6 +13,7 @@ typedef struct {
 
 DiffSpec diff_spec_copy(const DiffSpec *spec);
 void diff_spec_clear(DiffSpec *spec);
+bool diff_spec_is_given(const DiffSpec *spec);
 /* Whether the old side is built otherwise, or from another file. */
 bool diff_spec_has_variant(const DiffSpec *spec);
 /* The new side is NULL if it is simply the working tree. */

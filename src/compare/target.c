@@ -1,6 +1,5 @@
 #include "compare/target.h"
 
-#include "base/digest.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/pool.h"
@@ -33,7 +32,8 @@ DiffTarget *diff_target_new(const Request *request, const char *revision, const 
     *target = (DiffTarget){.revision = g_strdup(revision),
                            .title = title ? g_strdup(title) : title_of(revision),
                            .builds = g_ptr_array_new_with_free_func((GDestroyNotify)build_unref),
-                           .notes = words_new()};
+                           .notes = words_new(),
+                           .configurations = configurations_new()};
     target->request = request ? request_copy(request) : NULL;
     return target;
 }
@@ -70,7 +70,8 @@ static void take_build(DiffTarget *target, Build *build)
         words_add_once(target->notes, recipe->notes->pdata[i]);
     if (target->revision && build->question.kind == ASK_TRUST)
         ask_trust(target, build->question.source, build->question.items);
-    if (target->error || check_build(build, target->title, &target->error))
+    if (target->error || target->wants_only_keys ||
+        check_build(build, target->title, &target->error))
         return;
     if (recipe && build != target->build)
         g_prefix_error(&target->error, "for sm_%s, ", recipe->target.sass);
@@ -109,7 +110,10 @@ static Build *build_alone(Job job, const char *symbol)
 
 static void build_from(DiffTarget *target, Tree *tree, GCancellable *cancel)
 {
-    Job job = {.request = target->request, .tree = tree, .cancel = cancel};
+    Job job = {.request = target->request,
+               .tree = tree,
+               .cancel = cancel,
+               .wants_only_keys = target->wants_only_keys};
     if (target->takes_every_arch) {
         g_autoptr(GPtrArray) builds = architectures_build(&job);
         for (unsigned i = 0; builds && i < builds->len; i++)
@@ -142,6 +146,8 @@ void diff_target_free(DiffTarget *target)
     g_ptr_array_unref(target->builds);
     question_clear(&target->question);
     g_free(target->state);
+    g_free(target->against);
+    configurations_unref(target->configurations);
     g_clear_error(&target->error);
     g_ptr_array_unref(target->notes);
     g_free(target);
@@ -197,29 +203,88 @@ char *revision_state(Repository *repository, const char *revision)
     return file_stamp(index, NULL);
 }
 
-static void build_revision(DiffTarget *target, Repository *repository, GCancellable *cancel)
+void target_tree_clear(TargetTree *tree)
 {
-    g_autoptr(Repository) opened =
-        repository ? NULL : repository_open(target->request->file, cancel, &target->error);
-    if (opened)
-        repository = opened;
-    if (!repository)
+    overlay_free(tree->overlay);
+    revision_free(tree->revision);
+}
+
+static void assume_flags(DiffTarget *target, const char *reason)
+{
+    target->assumes_flags = true;
+    words_add_printf(target->notes, "%s is built with today's flags: %s", target->title, reason);
+}
+
+static void take_configuration(DiffTarget *target, const Configuration *configuration,
+                               const char *root, TargetTree *tree)
+{
+    if (configuration->assumption)
+        assume_flags(target, configuration->assumption);
+    if (configuration->question.kind == ASK_TRUST)
+        ask_trust(target, configuration->question.source, configuration->question.items);
+    if (configuration->differs)
+        target->stale_reason = configuration->stale_reason;
+    if (!tree->tree && !configuration->files)
         return;
-    bool is_index = g_str_equal(target->revision, INDEX_REVISION);
-    g_autofree char *id = is_index
-                              ? g_strdup(INDEX_REVISION)
-                              : repository_resolve(repository, target->revision, &target->error);
+    tree->overlay = overlay_new(tree->tree, root, target->title);
+    tree->tree = &tree->overlay->tree;
+    if (!path_below(root, configuration->build_folder))
+        tree->overlay->generated = g_strdup(configuration->build_folder);
+    if (configuration->files) {
+        g_hash_table_unref(tree->overlay->files);
+        tree->overlay->files = g_hash_table_ref(configuration->files);
+    }
+}
+
+static char *resolve_revision(Repository *repository, const char *revision, GError **error)
+{
+    if (g_str_equal(revision, INDEX_REVISION))
+        return g_strdup(INDEX_REVISION);
+    return repository_resolve(repository, revision, error);
+}
+
+/* A database that is out of date matters only against a revision with other build files. */
+static const Configuration *configure_working_tree(DiffTarget *target, Repository *repository)
+{
+    g_autofree char *id = resolve_revision(repository, target->against, NULL);
     if (!id)
-        return;
-    target->state = is_index ? revision_state(repository, id) : g_strdup(id);
-    g_autoptr(Revision) revision = diff_target_open(target, repository, id);
-    build_from(target, &revision->tree, cancel);
+        return NULL;
+    g_autoptr(Revision) other = diff_target_open(target, repository, id);
+    const Configuration *theirs =
+        configurations_get(target->configurations, target->request, repository, other);
+    if (!theirs || !theirs->differs || !theirs->stale_reason)
+        return NULL;
+    return configurations_get(target->configurations, target->request, repository, NULL);
+}
+
+bool diff_target_open_tree(DiffTarget *target, Repository *repository, TargetTree *tree)
+{
+    const Configuration *configuration = NULL;
+    if (target->revision) {
+        g_autofree char *id = resolve_revision(repository, target->revision, &target->error);
+        if (!id)
+            return false;
+        target->state = revision_state(repository, id);
+        tree->revision = diff_target_open(target, repository, id);
+        tree->tree = &tree->revision->tree;
+        configuration =
+            configurations_get(target->configurations, target->request, repository, tree->revision);
+    } else if (target->against) {
+        configuration = configure_working_tree(target, repository);
+    }
+    if (configuration)
+        take_configuration(target, configuration, repository->root, tree);
+    return true;
+}
+
+static void take_revision_notes(DiffTarget *target, Revision *revision)
+{
     const char *unfiltered = revision->checkout.warning;
     if (unfiltered && target->error)
         g_prefix_error(&target->error, "%s; ", unfiltered);
     else if (unfiltered)
         words_add(target->notes, unfiltered);
-    if (!target->error)
+    if (!target->error && !target->wants_only_keys)
         add_notes(target, revision);
     if (revision->error) {
         g_clear_error(&target->error);
@@ -229,37 +294,22 @@ static void build_revision(DiffTarget *target, Repository *repository, GCancella
     }
 }
 
+static void build_in_repository(DiffTarget *target, Repository *repository, GCancellable *cancel)
+{
+    const char *place = target->repository_root ? target->repository_root : target->request->file;
+    g_autoptr(Repository) opened =
+        repository ? NULL : repository_open(place, cancel, &target->error);
+    if (opened)
+        repository = opened;
+    g_auto(TargetTree) tree = {0};
+    if (!repository || !diff_target_open_tree(target, repository, &tree))
+        return;
+    build_from(target, tree.tree, cancel);
+    if (tree.revision)
+        take_revision_notes(target, tree.revision);
+}
+
 /* The working tree with other text in the place of one file, as git difftool hands it over. */
-typedef struct {
-    Tree tree;
-    const char *path;
-    GBytes *content;
-} OverlayTree;
-
-static bool is_replaced(const Tree *tree, const char *path)
-{
-    g_autofree char *real = path_resolve(path, NULL);
-    return g_str_equal(real, ((const OverlayTree *)tree)->path);
-}
-
-static char *overlay_stamp(Tree *tree, const char *path)
-{
-    return is_replaced(tree, path) ? g_strdup_printf("%" G_GINT64_MODIFIER "x",
-                                                     hash_bytes(((OverlayTree *)tree)->content))
-                                   : file_stamp(path, NULL);
-}
-
-static GBytes *overlay_read(Tree *tree, const char *path, GError **error)
-{
-    return is_replaced(tree, path) ? g_bytes_ref(((OverlayTree *)tree)->content)
-                                   : file_read(path, SOURCE_SIZE_LIMIT, error);
-}
-
-static char *overlay_locate(Tree *tree G_GNUC_UNUSED, const char *path)
-{
-    return g_strdup(path);
-}
-
 static void build_overlaid(DiffTarget *target, GCancellable *cancel)
 {
     g_autoptr(GBytes) content =
@@ -269,14 +319,9 @@ static void build_overlaid(DiffTarget *target, GCancellable *cancel)
     if (!content)
         return;
     g_autofree char *root = project_root(target->request->file);
-    g_autofree char *path = path_resolve(target->request->file, NULL);
-    Tree tree = {.root = root,
-                 .name = target->title,
-                 .stamp = overlay_stamp,
-                 .read = overlay_read,
-                 .locate = overlay_locate};
-    OverlayTree overlay = {.tree = tree, .path = path, .content = content};
-    build_from(target, &overlay.tree, cancel);
+    g_autoptr(Overlay) overlay = overlay_new(NULL, root, target->title);
+    overlay_add(overlay, target->request->file, content);
+    build_from(target, &overlay->tree, cancel);
 }
 
 void diff_target_build(DiffTarget *target, Repository *repository, GCancellable *cancel)
@@ -284,8 +329,8 @@ void diff_target_build(DiffTarget *target, Repository *repository, GCancellable 
     if (!target || target->build || target->error)
         return;
     target->request->is_lazy = false;
-    if (target->revision)
-        build_revision(target, repository, cancel);
+    if (target->revision || target->against)
+        build_in_repository(target, repository, cancel);
     else if (target->overlay_file)
         build_overlaid(target, cancel);
     else
@@ -307,8 +352,23 @@ static void build_side(unsigned side, void *data)
         g_cancellable_cancel(both->cancels[NEW]);
 }
 
+void diff_targets_pair(DiffTarget *const sides[SIDE_COUNT], Configurations *configurations)
+{
+    for (int side = OLD; side <= NEW; side++) {
+        if (!sides[side] || sides[side]->configurations == configurations)
+            continue;
+        configurations_unref(sides[side]->configurations);
+        sides[side]->configurations = configurations_ref(configurations);
+    }
+    if (sides[OLD] && sides[NEW] && !sides[NEW]->revision)
+        set_string(&sides[NEW]->against, sides[OLD]->revision);
+}
+
 void diff_targets_build(DiffTarget *const sides[SIDE_COUNT], GCancellable *cancel)
 {
+    bool is_live = sides[NEW] && sides[NEW]->build;
+    if (sides[OLD])
+        diff_targets_pair(sides, sides[OLD]->configurations);
     g_autoptr(GCancellable) second = g_cancellable_new();
     gulong link = cancel_with(cancel, second);
     BothSides both = {.sides = sides, .cancels = {[OLD] = cancel, [NEW] = second}};
@@ -316,6 +376,8 @@ void diff_targets_build(DiffTarget *const sides[SIDE_COUNT], GCancellable *cance
     g_cancellable_disconnect(cancel, link);
     if (!sides[OLD] || !sides[NEW] || sides[OLD]->error)
         return;
+    if (is_live && sides[OLD]->stale_reason)
+        assume_flags(sides[NEW], sides[OLD]->stale_reason);
     for (unsigned i = sides[OLD]->notes->len; i-- > 0;)
         if (words_contain(sides[NEW]->notes, sides[OLD]->notes->pdata[i]))
             g_ptr_array_remove_index(sides[OLD]->notes, i);

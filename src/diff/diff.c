@@ -11,6 +11,7 @@ static void kernel_diff_free(KernelDiff *diff)
         sheet_free(diff->sheets[form]);
     g_clear_pointer(&diff->reasons, g_ptr_array_unref);
     g_clear_pointer(&diff->effects, g_ptr_array_unref);
+    g_clear_pointer(&diff->worse, g_ptr_array_unref);
     g_clear_pointer(&diff->opcodes, g_array_unref);
     g_free(diff);
 }

@@ -28,6 +28,7 @@ typedef struct {
     Verdict verdict;
     GPtrArray *reasons; /* what changed, besides the counts of opcodes */
     GPtrArray *effects; /* see compare/effects.h */
+    GPtrArray *worse;   /* likewise */
     Launch launch;      /* likewise */
     unsigned added, removed, moved;
     Footprint footprints[SIDE_COUNT];

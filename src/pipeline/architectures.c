@@ -109,8 +109,9 @@ static void add_entries(Spread *spread, unsigned count)
 static void build_one(unsigned index, void *data)
 {
     const Spread *spread = data;
-    Job job =
-        index ? (Job){.tree = spread->job->tree, .cancel = spread->job->cancel} : *spread->job;
+    Job job = *spread->job;
+    if (index)
+        job.observer = (Observer){0};
     job.request = spread->requests->pdata[index];
     Build **build = (Build **)&spread->builds->pdata[index];
     if (!*build)

@@ -48,7 +48,7 @@ static bool compile_here(const Job *job, Build *build, GError **error)
         job->observer.recipe(recipe, job->observer.data);
     if (!compile_build(job, build, error))
         return false;
-    if (!build->listing && !job->tree)
+    if (!build->listing && !job->tree && !job->wants_only_keys)
         advice_suggest_folders(build);
     if (build->listing && !was_read(build->inputs, build->file))
         build_say(build, SEVERITY_WARNING,
@@ -104,6 +104,9 @@ static bool run(const Job *job, Build *build, GError **error)
         if (unit)
             set_string(&recipe->unit, unit);
     }
+    if (job->wants_only_keys &&
+        (!recipe->front_end->compiles_source || recipe->front_end->is_remote))
+        return true;
     for (size_t i = 0; i < G_N_ELEMENTS(builders); i++)
         if (builders[i].front_end == recipe->front_end)
             return builders[i].build(job, build, error);
@@ -117,7 +120,7 @@ Build *build_run(const Job *job)
     g_autoptr(GError) error = NULL;
     if (!run(job, build, &error))
         build_say(build, SEVERITY_ERROR, "%s", error->message);
-    if (!build->listing &&
+    if (!build->listing && !job->wants_only_keys &&
         (error_is(error, ERROR_NO_ROOM) || build_first_error(build)->code == DIAGNOSTIC_NO_ROOM))
         build_say(build, SEVERITY_NOTE, "set TMPDIR to a folder with room to write");
     if (build->listing) {

@@ -37,6 +37,8 @@ typedef struct {
     /* Optional: a symbol. Unless the whole unit is cached, only that kernel is built where that can
      * be done, and the build is provisional. */
     const char *only_kernel;
+    /* Nothing is compiled. The build has no listing, and at most its keys. */
+    bool wants_only_keys;
     /* Optional. The caller must then call build_settle once it has passed the build on. */
     Shortcuts *shortcuts;
 } Job;

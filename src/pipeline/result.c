@@ -14,6 +14,8 @@ static void build_clear(Build *build)
     g_clear_pointer(&build->templates, g_ptr_array_unref);
     g_free(build->file);
     g_free(build->variant);
+    g_free(build->products_key);
+    g_free(build->code_key);
     inputs_unref(build->inputs);
     inputs_unref(build->settings);
     listing_unref(build->listing);

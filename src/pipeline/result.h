@@ -20,6 +20,8 @@ typedef struct {
     Question question;      /* that the user must answer before it can succeed */
     bool is_partial;        /* of a large library, only some kernels are disassembled */
     bool is_provisional;    /* of one kernel alone; see Job.only_kernel */
+    /* With Job.wants_only_keys: of its products, and of codekey.h. NULL where there are none. */
+    char *products_key, *code_key;
     unsigned shortcuts_taken;
     struct Attempt *unsettled; /* the building thread's own */
     bool is_cached;

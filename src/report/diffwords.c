@@ -56,6 +56,8 @@ char *heading_describe(const DiffTarget *side, const DiffTarget *other)
     g_autofree char *flags = differing_flags(side, other);
     if (*flags)
         words_add(parts, flags);
+    if (side->assumes_flags)
+        words_add(parts, ASSUMED_FLAGS);
     g_autofree char *caveats = caveats_describe(side->build);
     if (*caveats)
         words_add(parts, caveats);

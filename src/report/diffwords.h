@@ -3,6 +3,8 @@
 
 #include "compare/effects.h"
 
+#define ASSUMED_FLAGS "today's flags assumed"
+
 /* A side's architectures, its toolkit, the flags that `other` (optional) lacks, and any caveats. */
 char *heading_describe(const DiffTarget *side, const DiffTarget *other);
 /* A line on the architectures that were not compared; NULL if `unseen` is empty or NULL. */

@@ -103,13 +103,19 @@ static void print_sass(Analysis *analysis, bool explains)
     }
 }
 
+json_t *json_kernel_of_set(const KernelSet *set, unsigned index, Launch launch)
+{
+    json_t *object = json_kernel_at_launch(set->kernels->pdata[index], launch);
+    json_object_set_new(object, "variant", json_text(set->build->variant));
+    json_add_kernel_analysis(object, set->analyses->pdata[index], set->build->diagnostics);
+    return object;
+}
+
 static void print_kernel(const KernelSet *set, unsigned index, Launch launch, unsigned forms)
 {
     const Kernel *kernel = set->kernels->pdata[index];
-    g_autoptr(json_t) summary = json_kernel_at_launch(kernel, launch);
-    json_object_set_new(summary, "variant", json_text(set->build->variant));
+    g_autoptr(json_t) summary = json_kernel_of_set(set, index, launch);
     Analysis *analysis = set->analyses->pdata[index];
-    json_add_kernel_analysis(summary, analysis, set->build->diagnostics);
     fputs("\n {", stdout);
     json_dumpf(summary, stdout, JSON_STYLE | JSON_EMBED);
     if (forms & WITH_PTX) {

@@ -18,6 +18,13 @@ void kernel_set_clear(KernelSet *set)
     g_clear_pointer(&set->build, build_unref);
 }
 
+GArray *kernel_sets_new(void)
+{
+    GArray *sets = g_array_new(FALSE, FALSE, sizeof(KernelSet));
+    g_array_set_clear_func(sets, (GDestroyNotify)kernel_set_clear);
+    return sets;
+}
+
 char *kernel_title(const Kernel *kernel, const Build *build)
 {
     g_autofree char *title = build ? build_title(build) : NULL;

@@ -15,5 +15,8 @@ void kernel_set_analyse(KernelSet *set, bool counts_live_registers);
 void kernel_set_clear(KernelSet *set);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KernelSet, kernel_set_clear)
 
+/* An array that owns its KernelSets. */
+GArray *kernel_sets_new(void);
+
 /* Its label, then the title of `build`, which is NULL where there is only one. */
 char *kernel_title(const Kernel *kernel, const Build *build);

@@ -48,7 +48,7 @@ static void print_steps(const GPtrArray *steps)
 
 static void print_row(const LogReport *log, unsigned row)
 {
-    const Commit *commit = ((HistoryRow *)log->history->rows->pdata[row])->commit;
+    const Commit *commit = history_commit(log->history, row);
     const CommitResult *result = history_result(log->history, row);
     g_autofree char *date = commit_date(commit);
     print(stdout, INK_YELLOW, "%.*s", SHORT_ID_LENGTH, commit->id);
@@ -113,7 +113,7 @@ static json_t *json_step(const KernelStep *step, const char *arch)
 
 static json_t *json_row(const LogReport *log, unsigned row)
 {
-    const Commit *commit = ((HistoryRow *)log->history->rows->pdata[row])->commit;
+    const Commit *commit = history_commit(log->history, row);
     const CommitResult *result = history_result(log->history, row);
     g_autoptr(GPtrArray) steps = steps_of_row(log, row);
     json_t *kernels = json_array();

@@ -4,19 +4,47 @@
 #include "base/text.h"
 
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
+
+/* The capture of this thread, if it is to have colour. */
+static _Thread_local FILE *coloured_capture;
 
 bool print_takes_colour(FILE *stream)
 {
-    static FILE *asked;
-    static bool answer;
-    if (stream != asked) {
+    static _Thread_local int asked = -1;
+    static _Thread_local bool answer;
+    if (fileno(stream) < 0)
+        return stream == coloured_capture;
+    if (fileno(stream) != asked) {
         const char *refusal = g_getenv("NO_COLOR");
-        answer = isatty(fileno(stream)) && !(refusal && *refusal) &&
-                 g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-        asked = stream;
+        asked = fileno(stream);
+        answer =
+            isatty(asked) && !(refusal && *refusal) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     }
     return answer;
+}
+
+int print_terminal_width(void)
+{
+    struct winsize size = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    return size.ws_col;
+}
+
+FILE *capture_begin(Capture *capture, bool has_colour)
+{
+    capture->stream = open_memstream(&capture->text, &capture->size);
+    if (!capture->stream)
+        g_error("out of memory");
+    coloured_capture = has_colour ? capture->stream : NULL;
+    return capture->stream;
+}
+
+char *capture_end(Capture *capture)
+{
+    fclose(capture->stream);
+    return capture->text;
 }
 
 void print_span(FILE *stream, Ink ink, const char *text, size_t length)
@@ -58,12 +86,12 @@ void say_each(const GPtrArray *lines)
         say("%s", (char *)lines->pdata[i]);
 }
 
-void print_report(const char *title, const GPtrArray *lines)
+void print_report(FILE *stream, const char *title, const GPtrArray *lines)
 {
-    print(stdout, INK_BOLD, "\n%s\n", title);
+    print(stream, INK_BOLD, "\n%s\n", title);
     for (unsigned i = 0; i < lines->len; i++) {
         g_autofree char *line = drawing_for_locale(lines->pdata[i]);
-        print(stdout, INK_PLAIN, "  %s\n", line);
+        print(stream, INK_PLAIN, "  %s\n", line);
     }
 }
 

@@ -9,7 +9,7 @@
 /* How a subcommand's result is printed. */
 typedef struct {
     Launch launch;
-    gboolean json, ptx, sass, source, summary, explain; /* not bool, for GOption */
+    gboolean json, ptx, sass, source, summary, explain, markdown; /* not bool, for GOption */
 } ReportOptions;
 
 typedef enum {
@@ -27,6 +27,8 @@ typedef enum {
 } Ink;
 
 bool print_takes_colour(FILE *stream);
+/* Of the terminal that the standard output goes to, or 0. */
+int print_terminal_width(void);
 void print_span(FILE *stream, Ink ink, const char *text, size_t length);
 void print(FILE *stream, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* A line on standard error, after the program's name. */
@@ -34,7 +36,17 @@ void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void say_each(const GPtrArray *lines);
 
 /* A title, and below it lines that may have drawings. */
-void print_report(const char *title, const GPtrArray *lines);
+void print_report(FILE *stream, const char *title, const GPtrArray *lines);
+
+/* A stream whose text is kept, to be printed later. */
+typedef struct {
+    FILE *stream;
+    char *text;
+    size_t size;
+} Capture;
+
+FILE *capture_begin(Capture *capture, bool has_colour);
+char *capture_end(Capture *capture);
 
 /* Rows of cells in aligned columns. */
 typedef struct Table Table;

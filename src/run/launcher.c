@@ -9,8 +9,7 @@
 
 #include <string.h>
 
-/* The script's first words, by which a job that waits is told from one that runs. */
-#define STARTED "cupane: the job has started\n"
+#define STARTED JOB_STARTED "\n"
 #define NO_TOOL "no tool"
 
 /* A launcher like ssh passes no signal on. But the job's folder is removed however cupane ends, and

@@ -8,6 +8,9 @@
 #define HOW_TO_REACH_A_GPU                                                                         \
     "name a launcher, as in --launcher 'srun -p gpu --gres=gpu:1', or in your settings"
 
+/* The script's first words, by which a job that waits is told from one that runs. */
+#define JOB_STARTED "cupane: the job has started"
+
 /* A folder that the compute nodes can see. */
 Scratch *launcher_folder_new(const RunOptions *options, GError **error);
 

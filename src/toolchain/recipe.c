@@ -1,6 +1,8 @@
 #include "toolchain/recipe.h"
 
-#include "toolchain/project/database.h"
+#include "base/path.h"
+#include "toolchain/filetype.h"
+#include "toolchain/project/unit.h"
 
 void question_clear(Question *question)
 {
@@ -12,6 +14,16 @@ GPtrArray *recipe_database_entries(const Recipe *recipe, Tree *tree)
 {
     g_autoptr(Snapshot) snapshot = snapshot_new(tree);
     return recipe->database ? database_entries(recipe->database, snapshot, NULL, NULL) : NULL;
+}
+
+char *recipe_find_database(const Request *request)
+{
+    g_autoptr(Snapshot) snapshot = snapshot_new(NULL);
+    g_auto(Unit) unit = {0};
+    if (request->build || is_artifact(request->file) ||
+        !unit_find_database(request, snapshot, false, &unit, NULL))
+        return NULL;
+    return unit.database ? path_resolve(unit.database, NULL) : NULL;
 }
 
 static void recipe_clear(Recipe *recipe)

@@ -66,4 +66,6 @@ Recipe *recipe_resolve(const Request *request, Snapshot *snapshot, GCancellable 
                        Question *question, GError **error);
 /* Entry: every CUDA entry of the recipe's database, as `tree` has it; NULL if there is none. */
 GPtrArray *recipe_database_entries(const Recipe *recipe, Tree *tree);
+/* The database that the request would take its flags from today, with links resolved; or NULL. */
+char *recipe_find_database(const Request *request);
 DECLARE_SHARED(Recipe, recipe)

@@ -380,7 +380,6 @@ void code_screen_open(Viewer *viewer, unsigned line)
     code->built_line = is_artifact(path) ? line : 0;
     code->has_been_placed = line && !code->built_line;
     *viewer->diagnostics = (Panel){0};
-    viewer->view->launch = viewer->options->launch;
     arrange(code, terminal_screen());
 
     g_autoptr(GBytes) content = is_artifact(path) ? NULL : file_read(path, SOURCE_SIZE_LIMIT, NULL);

@@ -118,7 +118,7 @@ static void find_revisions(GPtrArray *items, const Request *request, GCancellabl
         return;
     g_autoptr(History) history = history_new(request, "HEAD", HISTORY_DEFAULT_LIMIT, cancel, NULL);
     for (unsigned i = 0; history && i < history->rows->len; i++) {
-        const Commit *commit = ((HistoryRow *)history->rows->pdata[i])->commit;
+        const Commit *commit = history_commit(history, i);
         g_autofree char *label =
             g_strdup_printf("%.*s %s", SHORT_ID_LENGTH, commit->id, commit->subject);
         g_autofree char *date = commit_date(commit);

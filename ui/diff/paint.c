@@ -6,6 +6,7 @@
 #include "ui/model/search.h"
 #include "ui/term/syntax.h"
 #include "ui/widget/bars.h"
+#include "ui/widget/figures.h"
 
 #include <string.h>
 
@@ -15,34 +16,6 @@ enum { UNIFIED_BELOW_WIDTH = 110, ORIGIN_ROWS = 6, LEAST_HEIGHT_FOR_ORIGINS = 20
 KernelDiff *diff_screen_selected(const DiffScreen *screen)
 {
     return screen->list.count ? screen->session.result->kernels->pdata[screen->list.cursor] : NULL;
-}
-
-Style verdict_style(Verdict verdict)
-{
-    static const Style styles[] = {[VERDICT_IDENTICAL] = STYLE_DIM,
-                                   [VERDICT_RENAMED_REGISTERS] = STYLE_MOVED,
-                                   [VERDICT_CHANGED] = STYLE_WARNING,
-                                   [VERDICT_ADDED] = STYLE_ADDED,
-                                   [VERDICT_REMOVED] = STYLE_REMOVED};
-    return styles[verdict];
-}
-
-void paint_metric(Pen *pen, const Metrics sides[SIDE_COUNT], Metric metric, int columns)
-{
-    g_autofree char *text = metric_format(sides, metric);
-    int change = metric_change(sides, metric);
-    Style style = STYLE_TEXT;
-    if (change)
-        style = change > 0 ? STYLE_BAD : STYLE_GOOD;
-    pen_printf(pen, style, "%*s%s", MAX(columns - text_columns(text), 0), "", text);
-}
-
-Pen begin_row(Rect rect, const Scroll *scroll, int row, bool has_focus)
-{
-    Style cursor = has_focus ? STYLE_CURSOR : STYLE_LINKED;
-    Pen pen = pen_begin(rect, row - scroll->top, row == scroll->cursor ? cursor : STYLE_TEXT);
-    pen_text(&pen, STYLE_STRONG, row == scroll->cursor ? "▌" : " ");
-    return pen;
 }
 
 static void paint_verdicts(const GPtrArray *kernels, const Scroll *scroll, bool has_focus,

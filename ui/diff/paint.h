@@ -21,11 +21,3 @@ void diff_screen_paint(Layer *layer, Rect rect);
 
 /* The source line behind one side of a row, or of the nearest row above that has that side. */
 const Frame *origin_of(const Sheet *sheet, uint32_t row, int side);
-
-enum { VERDICT_WIDTH = 19 };
-
-/* Of a row that the cursor may be on. */
-Pen begin_row(Rect rect, const Scroll *scroll, int row, bool has_focus);
-Style verdict_style(Verdict verdict);
-/* Right-aligned in so many columns, coloured by its change. */
-void paint_metric(Pen *pen, const Metrics sides[SIDE_COUNT], Metric metric, int columns);

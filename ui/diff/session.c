@@ -191,10 +191,11 @@ static void ask_for_trust(DiffSession *session)
         return;
     for (int side = OLD; side <= NEW; side++) {
         const DiffTarget *target = session->result->sides[side];
-        if (!target || !target->error || target->question.kind != ASK_TRUST)
+        if (!target || target->question.kind != ASK_TRUST)
             continue;
-        bool is_repeated = g_strcmp0(session->asked, target->error->message) == 0;
-        set_string(&session->asked, target->error->message);
+        g_autofree char *risks = words_join(target->question.items, "\n");
+        bool is_repeated = g_strcmp0(session->asked, risks) == 0;
+        set_string(&session->asked, risks);
         if (!is_repeated)
             setup_ask(viewer, &target->question);
         return;

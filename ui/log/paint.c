@@ -4,15 +4,10 @@
 #include "base/words.h"
 #include "diff/verdict.h"
 #include "report/diffwords.h"
-#include "ui/diff/paint.h"
 #include "ui/widget/bars.h"
+#include "ui/widget/figures.h"
 
 enum { METRIC_WIDTH = 14, FIGURES_WIDTH = VERDICT_WIDTH + LOG_METRIC_COUNT * METRIC_WIDTH + 1 };
-
-const Commit *log_screen_commit(const LogScreen *log, int row)
-{
-    return ((HistoryRow *)log->history->rows->pdata[row])->commit;
-}
 
 static const char *why_no_step(const CommitResult *result)
 {
@@ -34,7 +29,7 @@ static char *verdict_text(const CommitResult *result, const KernelStep *step)
 
 static void paint_row(const LogScreen *log, int row, const KernelStep *step, Pen *pen)
 {
-    const Commit *commit = log_screen_commit(log, row);
+    const Commit *commit = history_commit(log->history, (unsigned)row);
     const CommitResult *result = history_result(log->history, (unsigned)row);
     g_autofree char *date = commit_date(commit);
     pen_printf(pen, STYLE_LABEL, "%.*s ", SHORT_ID_LENGTH, commit->id);
@@ -109,6 +104,10 @@ void log_screen_paint(Layer *layer, Rect rect)
         hints_paint(&status, layer, layer->type->tables->handlers);
 
     g_autoptr(GPtrArray) trace = history_trace(log->history, log->kernel.name, log->kernel.label);
+    if (log->bisection) {
+        Pen line = pen_begin(rect_take_rows(&rect, -1), 0, STYLE_TEXT);
+        pen_printf(&line, STYLE_WARNING, " %s", log->bisection);
+    }
     Pen pen = pen_begin(rect_take_rows(&rect, 1), 0, STYLE_TEXT);
     paint_trends(trace, &pen);
     pen = pen_begin(rect_take_rows(&rect, 1), 0, STYLE_TITLE);

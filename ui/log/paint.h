@@ -11,10 +11,10 @@ typedef struct {
     const char *error;      /* why it cannot be, or NULL */
     KernelName kernel;
     bool is_chosen; /* that kernel, by the user, in this screen */
-    GCancellable *building;
+    GCancellable *building, *bisecting;
+    char *bisection; /* how far that has got, or what it found; or NULL */
     Scroll scroll;
     Rect rect;
 } LogScreen;
 
-const Commit *log_screen_commit(const LogScreen *log, int row);
 void log_screen_paint(Layer *layer, Rect rect);

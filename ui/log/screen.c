@@ -4,6 +4,7 @@
 #include "compare/glimpse.h"
 #include "ui/diff/choose.h"
 #include "ui/diff/screen.h"
+#include "ui/log/bisect.h"
 #include "ui/log/paint.h"
 #include "ui/viewer/clipboard.h"
 #include "ui/widget/picker.h"
@@ -113,6 +114,8 @@ static void clear(Layer *layer)
 {
     LogScreen *log = (LogScreen *)layer;
     task_cancel(&log->building);
+    task_cancel(&log->bisecting);
+    g_free(log->bisection);
     g_clear_pointer(&log->shown, log_task_unref);
 }
 
@@ -137,7 +140,7 @@ static void step_commit(void *data, int direction)
     g_autoptr(GPtrArray) trace = history_trace(log->history, log->kernel.name, log->kernel.label);
     const KernelStep *step = trace->pdata[row];
     DiffSource source = {.make = make_sides, .step = step_commit, .data = log};
-    diff_open(log->layer.viewer, &source, log_screen_commit(log, row)->subject,
+    diff_open(log->layer.viewer, &source, history_commit(log->history, (unsigned)row)->subject,
               step ? kernel_step_name(step) : NULL);
 }
 
@@ -149,13 +152,13 @@ static void show_commit(Viewer *viewer)
 static void compare_with_commit(Viewer *viewer)
 {
     const LogScreen *log = viewer_top(viewer);
-    compare_with_revision(viewer, log_screen_commit(log, log->scroll.cursor)->id);
+    compare_with_revision(viewer, history_commit(log->history, (unsigned)log->scroll.cursor)->id);
 }
 
 static void yank(Viewer *viewer)
 {
     const LogScreen *log = viewer_top(viewer);
-    clipboard_copy(viewer, log_screen_commit(log, log->scroll.cursor)->id);
+    clipboard_copy(viewer, history_commit(log->history, (unsigned)log->scroll.cursor)->id);
 }
 
 static void on_kernel_chosen(Viewer *viewer, const char *name)
@@ -210,6 +213,7 @@ static const Handler handlers[] = {
     {ACTION_PREVIOUS_KERNEL, .run_with = step_kernel, .argument = -1},
     {ACTION_OLDER, .run_with = viewer_scroll, .argument = ACTION_DOWN},
     {ACTION_NEWER, .run_with = viewer_scroll, .argument = ACTION_UP},
+    {ACTION_BRANCHES, log_ask_bisect, .hint = "bisect"},
     {ACTION_YANK, .run = yank},
     {0},
 };

@@ -15,8 +15,9 @@
     ACTION(SCROLL_UP,       "scroll-up",       "Ctrl-Y",            "scroll up a line") \
     ACTION(FIRST,           "first",           "g Home",            "to the first line; 42g to line 42") \
     ACTION(LAST,            "last",            "G End",             "to the last line; 42G to line 42") \
-    ACTION(LEFT,            "left",            "h Left",            "scroll left") \
-    ACTION(RIGHT,           "right",           "l Right",           "scroll right") \
+    ACTION(LEFT,            "left",            "h Left",            "scroll left; in a table, sort by another column") \
+    ACTION(RIGHT,           "right",           "l Right",           "scroll right; in a table, sort by the next column") \
+    ACTION(REVERSE,         "reverse",         "Ctrl-R",            "in a table, sort the other way round") \
     ACTION(LEFTMOST,        "leftmost",        "0",                 "scroll all the way left") \
     ACTION(GO_TO,           "go-to",           ":",                 "go to a line, or to an address like 0x1a0") \
     ACTION(SEARCH,          "search",          "/",                 "search this pane") \
@@ -58,7 +59,7 @@
     ACTION(PEAK,            "peak",            "M",                 "to where the most registers are alive") \
     ACTION(CONTROL,         "control",         "S",                 "stall, yield, write and read barrier, waits") \
     ACTION(AWAITED,         "awaited",         "W",                 "to what this instruction waits for") \
-    ACTION(BRANCHES,        "branches",        "B",                 "branch arrows and loop depths") \
+    ACTION(BRANCHES,        "branches",        "B",                 "branch arrows; in the history, bisect") \
     ACTION(LOOPS,           "loops",           "O",                 "list the loops, the innermost first") \
     ACTION(TRACE,           "trace",           "*",                 "light a register of this line; again for the next") \
     ACTION(DEFINITION,      "definition",      "^",                 "to where that register was written") \

@@ -85,7 +85,11 @@ static bool handle_trust(Layer *layer, const Event *event)
     if (event->key == 'y') {
         const TrustQuestion *trust = (TrustQuestion *)layer;
         trust_is_agreed(trust->source, trust->items, true);
-        viewer_rebuild(viewer);
+        Layer *asker = viewer_top(viewer);
+        if (asker->type->trusted)
+            asker->type->trusted(asker);
+        else
+            viewer_rebuild(viewer);
     }
     return true;
 }

@@ -42,6 +42,8 @@ typedef struct {
     unsigned line;          /* to start at, or 0 */
     Launch launch;
     const DiffSpec *diff;
+    bool is_project; /* the diff is of many units */
+    char **paths;    /* those, or NULL for all */
     const RunOptions *run;
     const Settings *settings;
     const char *theme; /* in place of the settings', or NULL */
@@ -63,6 +65,7 @@ typedef struct {
     void (*search)(Layer *layer, int direction);
     void (*previewed)(Layer *layer); /* the view has part of a build's listing */
     void (*built)(Layer *layer);     /* a build has ended */
+    void (*trusted)(Layer *layer);   /* its question of trust was answered; NULL builds again */
     void (*clear)(Layer *layer);     /* frees what the layer holds, but not the layer */
     bool is_opaque;                  /* nothing below needs painting */
     bool takes_text;                 /* digits are not counts */
@@ -86,6 +89,8 @@ struct Viewer {
     const HandlerTable *shared_tables;
     /* Starts over on another file; `line` may be 0. */
     void (*open_file)(Viewer *viewer, const char *path, unsigned line);
+    /* Only turns to it: the layers stay, and it is not built yet. */
+    void (*load_file)(Viewer *viewer, const char *path);
     int count;           /* the number typed before the action that is running, or 0 */
     char *message;       /* shown in the status line until the next key */
     char *needle;        /* of the last search */

@@ -131,7 +131,7 @@ static void choose(Picker *picker)
     picker->type->choose(picker->layer.viewer, item->value);
 }
 
-static Action movement(Key key)
+Action picker_movement(Key key)
 {
     if (key == PRESS_DOWN || key == PRESS_TAB || key == PRESS_CONTROL('N'))
         return ACTION_DOWN;
@@ -158,7 +158,7 @@ static bool handle(Layer *layer, const Event *event)
         choose(picker);
     } else if ((event->key == PRESS_ESCAPE && !is_alone) || event->key == PRESS_CONTROL('C')) {
         viewer_close(layer);
-    } else if (!scroll_act(&picker->scroll, movement(event->key), 0)) {
+    } else if (!scroll_act(&picker->scroll, picker_movement(event->key), 0)) {
         if (!editline_press(&picker->query, event->key))
             return false;
         filter(picker);

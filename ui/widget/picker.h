@@ -28,5 +28,7 @@ typedef struct {
     bool is_question; /* of a build: it closes when the next ends, which may ask again */
 } PickerType;
 
+/* The move that a key makes in a list while text is being typed, or ACTION_NONE. */
+Action picker_movement(Key key);
 /* Takes the items, which may be NULL. */
 void picker_open(Viewer *viewer, const PickerType *type, GPtrArray *items);

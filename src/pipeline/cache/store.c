@@ -10,7 +10,7 @@
 #include <string.h>
 
 #define INPUT_TYPE "(ayymayt)"
-#define MANIFEST_TYPE "(a" INPUT_TYPE "ayay)"
+#define MANIFEST_TYPE "(a" INPUT_TYPE "ayayay)"
 #define PRODUCTS_TYPE "aay"
 
 /* Older versions of a file are still found by their preprocessed text. */
@@ -20,6 +20,7 @@ void manifest_clear(Manifest *manifest)
 {
     g_clear_pointer(&manifest->inputs, inputs_unref);
     g_clear_pointer(&manifest->log, g_free);
+    g_clear_pointer(&manifest->code_key, g_free);
     g_clear_pointer(&manifest->products_key, g_free);
 }
 
@@ -31,9 +32,10 @@ static const char *const compiler_variables[] = {"PATH",   "LD_*",  "SOURCE_DATE
 /* A host compiler may be a wrapper that heeds any variable. These, which differ from one shell to
  * the next, are taken to mean nothing to it. */
 static const char *const session_variables[] = {
-    "_",       "PWD",   "OLDPWD",  "SHLVL",    "*TERM*",   "TMUX*",  "STY",
-    "WINDOW*", "LINES", "COLUMNS", "*COLOR*",  "DISPLAY",  "SSH_*",  "XDG_*",
-    "DBUS_*",  "KRB5*", "GIT_*",   "VSCODE_*", "CUPANE_*", "TMPDIR", NULL};
+    "_",       "PWD",   "OLDPWD",   "SHLVL",    "*TERM*",   "TMUX*",  "STY",
+    "WINDOW*", "LINES", "COLUMNS",  "*COLOR*",  "DISPLAY",  "SSH_*",  "XDG_*",
+    "DBUS_*",  "KRB5*", "GIT_*",    "VSCODE_*", "CUPANE_*", "TMPDIR", "SLURM*",
+    "SRUN_*",  "PMI*",  "HOSTNAME", NULL};
 
 static bool is_among(const char *variable, const char *const *patterns)
 {
@@ -91,8 +93,9 @@ void store_put_manifest(const Recipe *recipe, const Manifest *manifest)
     g_autofree char *prefix = manifest_prefix(folder, manifest->inputs);
     g_autofree char *hex = digest_hex(digest);
     g_autofree char *key = g_strconcat(prefix, hex, NULL);
-    cache_put(key, g_variant_new("(a" INPUT_TYPE "^ay^ay)", &inputs, manifest->log,
-                                 manifest->products_key));
+    cache_put(key,
+              g_variant_new("(a" INPUT_TYPE "^ay^ay^ay)", &inputs, manifest->log,
+                            manifest->products_key, manifest->code_key ? manifest->code_key : ""));
 }
 
 /* Stops at the first input that differs. Those before it get their present stamps. */
@@ -138,6 +141,7 @@ bool store_find_manifest(const Recipe *recipe, Tree *tree, Manifest *manifest)
             continue;
         g_variant_get_child(entry, 1, "^ay", &manifest->log);
         g_variant_get_child(entry, 2, "^ay", &manifest->products_key);
+        g_variant_get_child(entry, 3, "^ay", &manifest->code_key);
         cache_touch(*key);
         return true;
     }
@@ -157,7 +161,7 @@ char *store_products_key(const char *toolchain_key, GBytes *preprocessed)
     digest_add_text(digest, toolchain_key);
     digest_add_bytes(digest, preprocessed);
     g_autofree char *hex = digest_hex(digest);
-    return g_strconcat("products/", hex, NULL);
+    return g_strconcat(CACHE_BULKY "/", hex, NULL);
 }
 
 /* Each part is stored with a NUL after it; one that is absent, as nothing. */

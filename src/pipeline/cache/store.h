@@ -10,6 +10,7 @@ typedef struct {
     Inputs *inputs;
     char *log;          /* the preprocessor's */
     char *products_key; /* "" if the source did not preprocess */
+    char *code_key;     /* see codekey.h; NULL or "" likewise */
 } Manifest;
 
 void manifest_clear(Manifest *manifest);

@@ -4,6 +4,7 @@
 #include "base/task.h"
 #include "listing/pattern.h"
 #include "pipeline/alone/alone.h"
+#include "pipeline/cache/codekey.h"
 #include "pipeline/cache/store.h"
 #include "pipeline/preprocess/dependency_scan.h"
 #include "pipeline/readable.h"
@@ -51,7 +52,7 @@ static bool recall(Attempt *attempt)
     Manifest *manifest = &attempt->manifest;
     if (recipe->no_cache || !store_find_manifest(recipe, attempt->job->tree, manifest))
         return false;
-    if (*manifest->products_key && !find_products(attempt)) {
+    if (*manifest->products_key && !attempt->job->wants_only_keys && !find_products(attempt)) {
         manifest_clear(manifest);
         return false;
     }
@@ -133,7 +134,8 @@ static bool make(Attempt *attempt, GError **error)
         job.observer.preview(moved, job.observer.data);
         job.observer.preview = NULL;
     }
-    shortcuts_warm_disassembler(attempt->shortcuts, build->recipe, 0);
+    if (!job.wants_only_keys)
+        shortcuts_warm_disassembler(attempt->shortcuts, build->recipe, 0);
     build->is_hopeless = !make_plan(attempt, error);
     if (build->is_hopeless)
         return false;
@@ -159,6 +161,8 @@ static bool make(Attempt *attempt, GError **error)
         return true;
 
     compilation->text = g_steal_pointer(&run.text);
+    if (job.wants_only_keys)
+        return true;
     build->is_cached = find_products(attempt);
     build->is_provisional = !build->is_cached && build_only_kernel(attempt);
     if (build->is_cached || build->is_provisional)
@@ -225,7 +229,7 @@ static bool attempt_build(Attempt *attempt, GError **error)
     attempt->is_recalled = attempt->build->is_cached = recall(attempt);
     if (!attempt->is_recalled && !make(attempt, error))
         return false;
-    if (!attempt->is_steady)
+    if (!attempt->is_steady || attempt->job->wants_only_keys)
         return true;
     if (!read_products(attempt, error))
         return false;
@@ -292,12 +296,32 @@ static void prepare_next(const Attempt *attempt)
     look_ahead(&ahead);
 }
 
+static void keep_manifest(Attempt *attempt)
+{
+    if (attempt->compilation.text)
+        attempt->manifest.code_key = code_key(&attempt->compilation);
+    if (!attempt->build->recipe->no_cache)
+        store_put_manifest(attempt->build->recipe, &attempt->manifest);
+}
+
+static void hand_over_keys(Attempt *attempt)
+{
+    if (attempt->compilation.text)
+        keep_manifest(attempt);
+    if (!*attempt->manifest.products_key)
+        return;
+    attempt->build->products_key = g_strdup(attempt->manifest.products_key);
+    attempt->build->code_key = g_strdup(attempt->manifest.code_key);
+}
+
 void compile_settle(const Job *job, Attempt *unsettled)
 {
     g_autoptr(Attempt) attempt = unsettled;
     if (!attempt)
         return;
     attempt->job = job;
+    if (job->wants_only_keys)
+        hand_over_keys(attempt);
     if (job->shortcuts && attempt->build->has_sass)
         shortcuts_remember(attempt->shortcuts, &attempt->compilation, attempt->build->listing);
     if (attempt->is_worth_keeping && !attempt->build->is_cached &&
@@ -306,7 +330,7 @@ void compile_settle(const Job *job, Attempt *unsettled)
         reuse_offer_base(&attempt->compilation, attempt->manifest.products_key);
     }
     if (attempt->is_worth_keeping)
-        store_put_manifest(attempt->build->recipe, &attempt->manifest);
+        keep_manifest(attempt);
     if (!job->shortcuts)
         return;
     if (attempt->is_recalled)

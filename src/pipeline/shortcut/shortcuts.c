@@ -164,7 +164,7 @@ void shortcuts_warm_disassembler(Shortcuts *shortcuts, const Recipe *recipe, int
 
 static unsigned core_count(void)
 {
-    return MIN(processor_count(), CORE_LIMIT);
+    return MIN(MIN(processor_count(), pool_limit()), CORE_LIMIT);
 }
 
 /* Whether ptxas can be told to use threads, and may gain by them. */

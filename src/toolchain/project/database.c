@@ -10,8 +10,6 @@
 
 #include <string.h>
 
-#define DATABASE_NAME "compile_commands.json"
-
 typedef struct {
     char *path; /* with links resolved */
     const DatabaseIndex *index;

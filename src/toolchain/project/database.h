@@ -4,6 +4,8 @@
 #include "toolchain/project/driver.h"
 #include "toolchain/project/index.h"
 
+#define DATABASE_NAME "compile_commands.json"
+
 typedef struct {
     char *file, *directory; /* absolute */
     char *output;           /* as written; may be "" */

@@ -6,7 +6,7 @@
 #include "base/words.h"
 #include "toolchain/filetype.h"
 #include "toolchain/flags/flag.h"
-#include "toolchain/project/includes.h"
+#include "toolchain/project/reach.h"
 
 void unit_clear(Unit *unit)
 {
@@ -41,59 +41,11 @@ static bool read_entries(Unit *unit, const char *file, GError **error)
     return true;
 }
 
-/* A search for the sources that include a header, judged by their #include lines alone. */
-typedef struct {
-    const char *header;   /* with links resolved */
-    GHashTable *includes; /* path -> what it includes; NULL where there is no such file */
-    /* Search path -> the files known not to reach the header with it. Sources share both. */
-    GHashTable *barren_by_path;
-    /* The rest is for one source. */
-    IncludeWalk *walk; /* is stopped at the header */
-    GHashTable *barren;
-    GPtrArray *seen;
-} Search;
-
-static void unref_array(void *array)
+static bool is_header(const char *path, GBytes *content, void *real_header)
 {
-    if (array)
-        g_array_unref(array);
-}
-
-static bool visit(const char *path, GArray **includes, void *data)
-{
-    Search *search = data;
-    void *key, *found;
-    if (!g_hash_table_lookup_extended(search->includes, path, &key, &found)) {
-        g_autoptr(GBytes) content = file_read(path, SOURCE_SIZE_LIMIT, NULL);
-        key = g_strdup(path);
-        found = content ? includes_scan(content) : NULL;
-        g_hash_table_insert(search->includes, key, found);
-    }
-    if (found && !g_hash_table_contains(search->barren, key)) {
-        g_ptr_array_add(search->seen, key);
-        bool is_namesake = g_str_equal(path_name(path), path_name(search->header));
-        g_autofree char *real = is_namesake ? path_resolve(path, NULL) : NULL;
-        search->walk->is_stopped = g_strcmp0(real, search->header) == 0;
-        *includes = g_array_ref(found);
-    }
-    return found != NULL;
-}
-
-static bool reaches_header(Search search, const char *source, const GPtrArray *folders)
-{
-    g_autofree char *key = words_join(folders, "\n");
-    if (!g_hash_table_contains(search.barren_by_path, key))
-        g_hash_table_insert(search.barren_by_path, g_strdup(key), g_hash_table_new(NULL, NULL));
-    g_autoptr(GPtrArray) seen = g_ptr_array_new();
-    g_auto(IncludeWalk) walk = {.visit = visit, .data = &search, .folders = folders};
-    search.walk = &walk;
-    search.barren = g_hash_table_lookup(search.barren_by_path, key);
-    search.seen = seen;
-    include_walk_header(&walk, source, "/");
-    include_walk_follow(&walk);
-    for (unsigned i = 0; !walk.is_stopped && i < seen->len; i++)
-        g_hash_table_add(search.barren, seen->pdata[i]);
-    return walk.is_stopped;
+    bool is_namesake = content && g_str_equal(path_name(path), path_name(real_header));
+    g_autofree char *real = is_namesake ? path_resolve(path, NULL) : NULL;
+    return g_strcmp0(real, real_header) == 0;
 }
 
 static bool is_cancelled(GError **error)
@@ -107,9 +59,7 @@ static bool find_includers(Unit *unit, const Request *request, const Project *pr
     /* Past the snapshot: the flag files of other units are none of this one's settings. */
     Tree *tree = unit->snapshot->source;
     g_autofree char *header = path_resolve(request->file, NULL);
-    g_autoptr(GHashTable) includes = string_table_new(unref_array);
-    g_autoptr(GHashTable) barren = string_table_new((GDestroyNotify)g_hash_table_unref);
-    Search search = {.header = header, .includes = includes, .barren_by_path = barren};
+    g_auto(IncludeSearch) search = {.is_wanted = is_header, .data = header};
     if (!read_entries(unit, NULL, error))
         return false;
     for (unsigned i = 0; unit->entries && i < unit->entries->len; i++) {
@@ -118,7 +68,7 @@ static bool find_includers(Unit *unit, const Request *request, const Project *pr
             return false;
         FlagFiles files = {.directory = entry->directory, .tree = tree};
         g_autoptr(GPtrArray) folders = flags_folders(entry->flags, &files);
-        if (!reaches_header(search, entry->file, folders))
+        if (!include_search_reaches(&search, WORDS(entry->file), folders))
             continue;
         g_autofree char *path = path_resolve_folders(entry->file, NULL);
         words_add_once(unit->choices, path);
@@ -143,7 +93,7 @@ static bool find_includers(Unit *unit, const Request *request, const Project *pr
         if (is_cancelled(error))
             return false;
         g_autofree char *path = g_build_filename(root, sources->pdata[i], NULL);
-        if (reaches_header(search, path, search_path))
+        if (include_search_reaches(&search, WORDS(path), search_path))
             words_add(unit->choices, path);
     }
     return !is_cancelled(error);
@@ -167,15 +117,32 @@ static bool borrow_entries(Unit *unit, GError **error)
     return true;
 }
 
-bool unit_find(const Request *request, const Project *project, Snapshot *snapshot, Unit *unit,
-               GError **error)
+static bool find_databases(const Request *request, const Project *project, Snapshot *snapshot,
+                           Unit *unit, GError **error)
 {
     const char *named = request->database ? request->database : project->database;
     unit->snapshot = snapshot;
     unit->databases =
         request->no_database ? words_new() : database_find(request->file, named, snapshot, error);
+    return unit->databases != NULL;
+}
+
+bool unit_find_database(const Request *request, Snapshot *snapshot, bool for_all, Unit *unit,
+                        GError **error)
+{
+    g_autoptr(Project) project = project_load(request->file, snapshot, error);
+    if (!project || !find_databases(request, project, snapshot, unit, error))
+        return false;
+    if (!for_all && !read_entries(unit, request->unit ? request->unit : request->file, error))
+        return false;
+    return unit->entries || read_entries(unit, NULL, error);
+}
+
+bool unit_find(const Request *request, const Project *project, Snapshot *snapshot, Unit *unit,
+               GError **error)
+{
     unit->choices = words_new();
-    if (!unit->databases ||
+    if (!find_databases(request, project, snapshot, unit, error) ||
         !read_entries(unit, request->unit ? request->unit : request->file, error))
         return false;
     if (request->unit || unit->entries || !is_header_name(request->file)) {

@@ -18,5 +18,9 @@ typedef struct {
 void unit_clear(Unit *unit);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unit, unit_clear)
 
+/* Fills in only the first database with CUDA entries for the request's file, or else for any, and
+ * those entries. With `for_all`, it has all of that database's. */
+bool unit_find_database(const Request *request, Snapshot *snapshot, bool for_all, Unit *unit,
+                        GError **error);
 bool unit_find(const Request *request, const Project *project, Snapshot *snapshot, Unit *unit,
                GError **error);
