@@ -45,7 +45,6 @@ libcore_a_SOURCES = \
 	src/base/janitor.c src/base/janitor.h \
 	src/base/jsontext.c src/base/jsontext.h \
 	src/base/keyfile.c src/base/keyfile.h \
-	src/base/overlay.c src/base/overlay.h \
 	src/base/path.c src/base/path.h \
 	src/base/pool.c src/base/pool.h \
 	src/base/process.c src/base/process.h \
@@ -74,6 +73,7 @@ libcore_a_SOURCES = \
 	src/cli/log.c \
 	src/cli/operands.c src/cli/operands.h \
 	src/cli/options.c src/cli/options.h \
+	src/cli/parse.c src/cli/parse.h \
 	src/cli/profile.c \
 	src/cli/project.c src/cli/project.h \
 	src/cli/run.c src/cli/run.h \
@@ -90,6 +90,7 @@ libcore_a_SOURCES = \
 	src/compare/include_hash.c src/compare/include_hash.h \
 	src/compare/limit.c src/compare/limit.h \
 	src/compare/metric.c src/compare/metric.h \
+	src/compare/overlay.c src/compare/overlay.h \
 	src/compare/spec.c src/compare/spec.h \
 	src/compare/target.c src/compare/target.h \
 	src/diff/align.c src/diff/align.h \

@@ -5,6 +5,7 @@
 #include "base/task.h"
 #include "cli/commands.h"
 #include "cli/demo.h"
+#include "cli/parse.h"
 #include "report/print.h"
 #include "ui/start.h"
 #include "ui/term/terminal.h"

@@ -114,19 +114,18 @@ static void add_units(Batch *batch, const GPtrArray *files, const TargetTree *tr
 
 static void mark_untouched(Batch *batch, const TargetTree *trees, GCancellable *cancel)
 {
-    g_auto(Change) change;
-    change_init(&change, trees[OLD].tree, trees[NEW].tree);
+    g_auto(Change) change = {.trees = {trees[OLD].tree, trees[NEW].tree},
+                             .requests = {batch->sides[OLD]->request, batch->sides[NEW]->request},
+                             .has_other_options = diff_spec_has_variant(&batch->diff)};
+    change_init(&change);
     g_autoptr(GPtrArray) linked = g_ptr_array_new();
     bool is_any_touched = false;
     FOR_EACH(BatchUnit, unit, batch->units) {
         if (g_cancellable_is_cancelled(cancel))
             return;
-        Request requests[SIDE_COUNT] = {*batch->sides[OLD]->request, *batch->sides[NEW]->request};
-        requests[OLD].file = requests[NEW].file = unit->file;
         Touch touch = TOUCHED;
         if (unit->is_on_side[OLD] && unit->is_on_side[NEW])
-            touch = change_touches(&change, (const Request *[]){&requests[OLD], &requests[NEW]},
-                                   cancel);
+            touch = change_touches(&change, unit->file, cancel);
         is_any_touched |= touch == TOUCHED;
         if (touch == UNTOUCHED)
             unit->summary = unit_summary_new(unit->file, UNIT_UNTOUCHED);

@@ -103,10 +103,13 @@ static UnitSummary *summarise_built(const Batch *batch, const BatchUnit *unit,
 }
 
 static UnitSummary *build_and_summarise(const Batch *batch, const BatchUnit *unit,
-                                        GCancellable *cancel)
+                                        const Sides *read, GCancellable *cancel)
 {
     g_auto(Sides) built;
     batch_make_sides(batch, unit, built.sides);
+    for (int side = OLD; side <= NEW; side++)
+        if (read->sides[side])
+            built.sides[side]->preprocessed = read->sides[side]->builds;
     diff_targets_build(built.sides, cancel);
     if (g_cancellable_is_cancelled(cancel))
         return NULL;
@@ -117,29 +120,26 @@ static UnitSummary *build_and_summarise(const Batch *batch, const BatchUnit *uni
     return summary;
 }
 
-/* NULL if something is not known by a key. */
-static char *find_key(const Batch *batch, const BatchUnit *unit, bool *is_same,
-                      GCancellable *cancel)
+/* Preprocesses the sides, unless the cache knows them. NULL if something is not known by a key. */
+static char *find_key(const Batch *batch, const BatchUnit *unit, Sides *read, GCancellable *cancel)
 {
-    g_auto(Sides) read;
-    batch_make_sides(batch, unit, read.sides);
+    batch_make_sides(batch, unit, read->sides);
     for (int side = OLD; side <= NEW; side++)
-        if (read.sides[side])
-            read.sides[side]->wants_only_keys = true;
-    diff_targets_build(read.sides, cancel);
-    if (!has_keys(read.sides[OLD]) || !has_keys(read.sides[NEW]))
+        if (read->sides[side])
+            read->sides[side]->wants_only_keys = true;
+    diff_targets_build(read->sides, cancel);
+    if (!has_keys(read->sides[OLD]) || !has_keys(read->sides[NEW]))
         return NULL;
-    *is_same = has_same_text(read.sides);
-    return summary_key(batch, unit, read.sides);
+    return summary_key(batch, unit, read->sides);
 }
 
 UnitSummary *batch_summarise(const Batch *batch, const BatchUnit *unit, GCancellable *cancel)
 {
     bool uses_cache = !batch->request->no_cache;
-    bool is_same = false;
+    g_auto(Sides) read = {0};
     g_autofree char *key =
-        uses_cache || batch->is_diff ? find_key(batch, unit, &is_same, cancel) : NULL;
-    if (is_same)
+        uses_cache || batch->is_diff ? find_key(batch, unit, &read, cancel) : NULL;
+    if (key && has_same_text(read.sides))
         return unit_summary_new(unit->file, UNIT_SAME_TEXT);
     g_autoptr(GVariant) packed = key && uses_cache ? cache_get(key, UNIT_SUMMARY_TYPE) : NULL;
     UnitSummary *summary = packed ? unit_summary_unpack(packed) : NULL;
@@ -147,11 +147,12 @@ UnitSummary *batch_summarise(const Batch *batch, const BatchUnit *unit, GCancell
         cache_touch(key);
         return summary;
     }
-    summary = build_and_summarise(batch, unit, cancel);
+    summary = build_and_summarise(batch, unit, &read, cancel);
     if (!summary || summary->state != UNIT_BUILT || !key || !uses_cache)
         return summary;
     /* A file may have been saved since the key was made. */
-    g_autofree char *key_now = find_key(batch, unit, &is_same, cancel);
+    g_auto(Sides) read_again = {0};
+    g_autofree char *key_now = find_key(batch, unit, &read_again, cancel);
     if (g_strcmp0(key, key_now) == 0)
         cache_put(key, unit_summary_pack(summary));
     return summary;

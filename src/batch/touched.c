@@ -30,20 +30,21 @@ static bool may_differ(const char *path, GBytes *content, void *data)
     return before && content ? !g_bytes_equal(before, content) : before != content;
 }
 
-void change_init(Change *change, Tree *old_tree, Tree *new_tree)
+void change_init(Change *change)
 {
-    *change = (Change){.trees = {old_tree, new_tree},
-                       .search = {.tree = new_tree,
-                                  .is_wanted = may_differ,
-                                  .data = change,
-                                  .tries_every_folder = true},
-                       .shadowing = string_table_new(NULL)};
+    change->search = (IncludeSearch){.tree = change->trees[NEW],
+                                     .is_wanted = may_differ,
+                                     .data = change,
+                                     .tries_every_folder = true};
+    change->shadowing = string_table_new(NULL);
+    change->same_settings = string_table_new(NULL);
 }
 
 void change_clear(Change *change)
 {
     include_search_clear(&change->search);
-    g_clear_pointer(&change->shadowing, g_hash_table_unref);
+    g_hash_table_unref(change->shadowing);
+    g_hash_table_unref(change->same_settings);
 }
 
 static bool is_system_name(const Recipe *recipe, const char *name)
@@ -146,38 +147,58 @@ static char *describe(const Recipe *recipe)
     return digest_hex(digest);
 }
 
-/* `entry` counts from 1. `count` receives how many the database has. */
-static Touch touches_entry(Change *change, const Request *const requests[SIDE_COUNT],
-                           unsigned entry, unsigned *count, GCancellable *cancel)
+static bool has_same_settings(Change *change, const Recipe *recipe)
 {
-    g_autoptr(Recipe) recipe = NULL;
-    g_autofree char *before = NULL;
-    for (int side = OLD; side <= NEW; side++) {
-        g_autoptr(Request) request = request_copy(requests[side]);
-        if (entry > 1)
-            take_string(&request->entry, g_strdup_printf("%u", entry));
-        recipe_unref(recipe);
-        recipe = recipe_new(request, change->trees[side], cancel, NULL);
-        if (!recipe || !recipe->front_end->compiles_source || recipe->front_end->is_remote)
-            return TOUCHED;
-        if (side == OLD)
-            before = describe(recipe);
+    FOR_EACH(const char, path, recipe->settings) {
+        if (g_hash_table_contains(change->same_settings, path))
+            continue;
+        g_autofree char *before = tree_stamp(change->trees[OLD], path, NULL);
+        g_autofree char *after = tree_stamp(change->trees[NEW], path, NULL);
+        if (g_strcmp0(before, after) != 0)
+            return false;
+        g_hash_table_add(change->same_settings, g_strdup(path));
     }
-    *count = requests[NEW]->entry ? 1 : recipe->entries->len;
-    g_autofree char *after = describe(recipe);
-    if (!g_str_equal(before, after) || reads_changed_file(change, recipe))
+    return true;
+}
+
+/* NULL unless it is compiled here. */
+static Recipe *recipe_of(const Change *change, int side, const char *file, unsigned entry,
+                         GCancellable *cancel)
+{
+    g_autoptr(Request) request = request_copy(change->requests[side]);
+    set_string(&request->file, file);
+    if (entry > 1)
+        take_string(&request->entry, g_strdup_printf("%u", entry));
+    g_autoptr(Recipe) recipe = recipe_new(request, change->trees[side], cancel, NULL);
+    if (!recipe || !recipe->front_end->compiles_source || recipe->front_end->is_remote)
+        return NULL;
+    return g_steal_pointer(&recipe);
+}
+
+/* `entry` counts from 1. `count` receives how many the database has. */
+static Touch touches_entry(Change *change, const char *file, unsigned entry, unsigned *count,
+                           GCancellable *cancel)
+{
+    g_autoptr(Recipe) recipe = recipe_of(change, NEW, file, entry, cancel);
+    if (!recipe || reads_changed_file(change, recipe))
         return TOUCHED;
+    *count = change->requests[NEW]->entry ? 1 : recipe->entries->len;
+    if (change->has_other_options || !has_same_settings(change, recipe)) {
+        g_autoptr(Recipe) former = recipe_of(change, OLD, file, entry, cancel);
+        g_autofree char *before = former ? describe(former) : NULL;
+        g_autofree char *after = describe(recipe);
+        if (g_strcmp0(before, after) != 0)
+            return TOUCHED;
+    }
     return recipe->flags.relocatable ? TOUCHED_IF_ANY_IS : UNTOUCHED;
 }
 
-Touch change_touches(Change *change, const Request *const requests[SIDE_COUNT],
-                     GCancellable *cancel)
+Touch change_touches(Change *change, const char *file, GCancellable *cancel)
 {
-    if (!change->trees[OLD])
-        return TOUCHED;
+
     Touch result = UNTOUCHED;
     for (unsigned entry = 1, count = 1; entry <= count; entry++) {
-        Touch touch = touches_entry(change, requests, entry, &count, cancel);
+        Touch touch = touches_entry(change, file, entry, &count, cancel);
         if (touch == TOUCHED)
             return TOUCHED;
         result = MAX(result, touch);

@@ -5,12 +5,17 @@
 #include "toolchain/project/reach.h"
 
 typedef struct {
-    Tree *trees[SIDE_COUNT];
+    Tree *trees[SIDE_COUNT]; /* the old one is never the disk */
+    const Request *requests[SIDE_COUNT];
+    bool has_other_options; /* the requests differ */
+
+    GHashTable *same_settings;
     IncludeSearch search;
     GHashTable *shadowing; /* by a folder of the search path: whether it hides a system header */
 } Change;
 
-void change_init(Change *change, Tree *old_tree, Tree *new_tree);
+/* Once the first three members are filled in. */
+void change_init(Change *change);
 void change_clear(Change *change);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Change, change_clear)
 
@@ -20,5 +25,4 @@ typedef enum {
     TOUCHED_IF_ANY_IS, /* it is linked with other units, whose code counts too */
 } Touch;
 
-Touch change_touches(Change *change, const Request *const requests[SIDE_COUNT],
-                     GCancellable *cancel);
+Touch change_touches(Change *change, const char *file, GCancellable *cancel);

@@ -48,7 +48,5 @@ typedef struct {
     char *block;
 } Options;
 
-/* Reads the settings too. Prints the help and exits if asked to. */
-Options *options_parse(char **argv, GError **error);
 void options_free(Options *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)

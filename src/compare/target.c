@@ -113,7 +113,8 @@ static void build_from(DiffTarget *target, Tree *tree, GCancellable *cancel)
     Job job = {.request = target->request,
                .tree = tree,
                .cancel = cancel,
-               .wants_only_keys = target->wants_only_keys};
+               .wants_only_keys = target->wants_only_keys,
+               .preprocessed = target->preprocessed};
     if (target->takes_every_arch) {
         g_autoptr(GPtrArray) builds = architectures_build(&job);
         for (unsigned i = 0; builds && i < builds->len; i++)

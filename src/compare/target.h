@@ -1,8 +1,8 @@
 /* One side of a diff: a request, built from the working tree or from a revision. */
 #pragma once
 
-#include "base/overlay.h"
 #include "compare/configuration.h"
+#include "compare/overlay.h"
 #include "diff/diff.h"
 #include "pipeline/build.h"
 
@@ -14,8 +14,9 @@ typedef struct {
     char *overlay_file; /* in place of a revision: it holds the text for the request's file */
     char *title;        /* for people */
     bool takes_every_arch;
-    bool wants_only_keys;        /* see Job */
-    const char *repository_root; /* optional, borrowed: for a file that may lie outside */
+    bool wants_only_keys;          /* see Job */
+    const GPtrArray *preprocessed; /* likewise; borrowed */
+    const char *repository_root;   /* optional, borrowed: for a file that may lie outside */
     Configurations *configurations;
     char *against; /* for the working tree: the revision that it is compared with, or NULL */
     /* Optional, borrowed: a symbol. The build is the cached one or that kernel alone, or else it is

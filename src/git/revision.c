@@ -31,18 +31,39 @@ static GError **error_slot(Revision *revision)
     return revision->error ? NULL : &revision->error;
 }
 
-static bool has_lost_file(Walk *walk, const char *id, const char *folder, const char *name)
+static void list_paths(GPtrArray *paths, Repository *repository, const char *id, const char *folder,
+                       const char *name)
 {
-    GHashTable *listing = repository_list(walk->at.repository, id, NULL);
-    g_autoptr(GList) keys = listing ? g_hash_table_get_keys(listing) : NULL;
-    for (const GList *key = keys; key; key = key->next) {
-        const TreeEntry *entry = g_hash_table_lookup(listing, key->data);
-        g_autofree char *path = g_strconcat(folder, "/", key->data, NULL);
-        if (entry->mode == GIT_FILEMODE_TREE
-                ? has_lost_file(walk, entry->id, path, name)
-                : g_str_equal(key->data, name) && !g_file_test(path, G_FILE_TEST_EXISTS))
-            return true;
+    GHashTable *listing = repository_list(repository, id, NULL);
+    GHashTableIter each;
+    if (!listing)
+        return;
+    g_hash_table_iter_init(&each, listing);
+    for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
+        const TreeEntry *entry = value;
+        if (entry->mode != GIT_FILEMODE_TREE && !g_str_equal(key, name))
+            continue;
+        g_autofree char *path = g_build_filename(folder, key, NULL);
+        if (entry->mode == GIT_FILEMODE_TREE)
+            list_paths(paths, repository, entry->id, path, name);
+        else
+            words_add(paths, path);
     }
+}
+
+/* Whether the commit has a file of that name which is gone from the disk. */
+static bool has_lost_file(Revision *revision, const Walk *walk, const char *name)
+{
+    g_autofree char *key = g_build_filename(walk->at.repository->root, name, NULL);
+    GPtrArray *paths = g_hash_table_lookup(revision->namesakes, key);
+    if (!paths) {
+        paths = words_new();
+        list_paths(paths, walk->at.repository, walk->at.commit, walk->at.repository->root, name);
+        g_hash_table_insert(revision->namesakes, g_steal_pointer(&key), paths);
+    }
+    FOR_EACH(const char, path, paths)
+        if (!g_file_test(path, G_FILE_TEST_EXISTS))
+            return true;
     return false;
 }
 
@@ -52,7 +73,7 @@ static bool may_borrow(Revision *revision, Walk *walk)
 {
     const char *relative = path_below(walk->path->str, walk->at.repository->root);
     return !repository_find(walk->at.repository, INDEX_REVISION, relative, error_slot(revision)) &&
-           !has_lost_file(walk, walk->at.commit, walk->at.repository->root, path_name(relative));
+           !has_lost_file(revision, walk, path_name(relative));
 }
 
 static Found step_on_disk(Revision *revision, Walk *walk)
@@ -191,8 +212,10 @@ static char *locate(Tree *tree, const char *path)
     if (revision_file_id(revision, path))
         return g_strdup(path);
     const char *relative = path_below(path, tree->root);
-    g_autofree char *moved =
-        relative ? rename_follow(revision->repository, revision->id, relative) : NULL;
+    if (!relative || (!tree_has_file(NULL, path) &&
+                      !repository_find(revision->repository, INDEX_REVISION, relative, NULL)))
+        return NULL;
+    g_autofree char *moved = rename_follow(revision->repository, revision->id, relative);
     return moved ? g_build_filename(tree->root, moved, NULL) : NULL;
 }
 
@@ -227,7 +250,8 @@ Revision *revision_new(Repository *repository, const char *id, const char *name)
                                     .resolve = resolve,
                                     .list = list},
                            .repository = repository,
-                           .id = g_strdup(id)};
+                           .id = g_strdup(id),
+                           .namesakes = string_table_new((GDestroyNotify)g_ptr_array_unref)};
     g_mutex_init(&revision->lock);
     checkout_init(&revision->checkout);
     return revision;
@@ -239,6 +263,7 @@ void revision_free(Revision *revision)
         return;
     g_free(revision->tree.name);
     g_free(revision->id);
+    g_hash_table_unref(revision->namesakes);
     g_mutex_clear(&revision->lock);
     checkout_clear(&revision->checkout);
     g_clear_error(&revision->error);

@@ -9,8 +9,9 @@ typedef struct {
     Tree tree;
     Repository *repository;
     char *id;
-    GError *error; /* the first object that could not be read: no result may be trusted */
-    char *warning; /* a submodule that is not checked out was taken as empty */
+    GError *error;         /* the first object that could not be read: no result may be trusted */
+    char *warning;         /* a submodule that is not checked out was taken as empty */
+    GHashTable *namesakes; /* the paths of its files, by a name that was asked for */
     Checkout checkout;
     GMutex lock; /* the tree may be read from several threads */
 } Revision;

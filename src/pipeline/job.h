@@ -39,6 +39,8 @@ typedef struct {
     const char *only_kernel;
     /* Nothing is compiled. The build has no listing, and at most its keys. */
     bool wants_only_keys;
+    /* Optional: Build, of such jobs a moment ago. One's text is compiled if it still holds. */
+    const GPtrArray *preprocessed;
     /* Optional. The caller must then call build_settle once it has passed the build on. */
     Shortcuts *shortcuts;
 } Job;

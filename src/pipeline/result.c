@@ -16,6 +16,7 @@ static void build_clear(Build *build)
     g_free(build->variant);
     g_free(build->products_key);
     g_free(build->code_key);
+    g_bytes_unref(build->text);
     inputs_unref(build->inputs);
     inputs_unref(build->settings);
     listing_unref(build->listing);

@@ -22,6 +22,7 @@ typedef struct {
     bool is_provisional;    /* of one kernel alone; see Job.only_kernel */
     /* With Job.wants_only_keys: of its products, and of codekey.h. NULL where there are none. */
     char *products_key, *code_key;
+    GBytes *text; /* likewise, unless the cache spared the preprocessor */
     unsigned shortcuts_taken;
     struct Attempt *unsettled; /* the building thread's own */
     bool is_cached;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/task.h"
+#include "base/words.h"
 #include "listing/pattern.h"
 #include "pipeline/alone/alone.h"
 #include "pipeline/cache/codekey.h"
@@ -46,13 +47,26 @@ static bool find_products(Attempt *attempt)
            store_find_products(attempt->manifest.products_key, &attempt->compilation.products);
 }
 
+static bool find_text(Attempt *attempt)
+{
+    const GPtrArray *builds = attempt->job->preprocessed;
+    for (unsigned i = 0; builds && i < builds->len && !attempt->compilation.text; i++) {
+        const Build *other = builds->pdata[i];
+        if (other->text && g_str_equal(other->products_key, attempt->manifest.products_key))
+            attempt->compilation.text = g_bytes_ref(other->text);
+    }
+    return attempt->compilation.text != NULL;
+}
+
+/* Finds the products, or at least the text that they are to be made from. */
 static bool recall(Attempt *attempt)
 {
     const Recipe *recipe = attempt->build->recipe;
     Manifest *manifest = &attempt->manifest;
     if (recipe->no_cache || !store_find_manifest(recipe, attempt->job->tree, manifest))
         return false;
-    if (*manifest->products_key && !attempt->job->wants_only_keys && !find_products(attempt)) {
+    if (*manifest->products_key && !attempt->job->wants_only_keys && !find_products(attempt) &&
+        !find_text(attempt)) {
         manifest_clear(manifest);
         return false;
     }
@@ -173,6 +187,13 @@ static bool make(Attempt *attempt, GError **error)
     return ok;
 }
 
+static bool compile_recalled(Attempt *attempt, GError **error)
+{
+    shortcuts_warm_disassembler(attempt->shortcuts, attempt->build->recipe, 0);
+    return make_plan(attempt, error) &&
+           stages_run(attempt->job, &attempt->compilation, attempt->shortcuts, NULL, error);
+}
+
 static void read_diagnostics(Attempt *attempt, const char *log, SourceReader *reader)
 {
     const Build *build = attempt->build;
@@ -226,8 +247,11 @@ static bool is_worth_keeping(const Build *build)
 
 static bool attempt_build(Attempt *attempt, GError **error)
 {
-    attempt->is_recalled = attempt->build->is_cached = recall(attempt);
-    if (!attempt->is_recalled && !make(attempt, error))
+    bool has_manifest = recall(attempt);
+    attempt->is_recalled = attempt->build->is_cached = has_manifest && !attempt->compilation.text;
+    if (!has_manifest && !make(attempt, error))
+        return false;
+    if (has_manifest && attempt->compilation.text && !compile_recalled(attempt, error))
         return false;
     if (!attempt->is_steady || attempt->job->wants_only_keys)
         return true;
@@ -299,7 +323,7 @@ static void prepare_next(const Attempt *attempt)
 static void keep_manifest(Attempt *attempt)
 {
     if (attempt->compilation.text)
-        attempt->manifest.code_key = code_key(&attempt->compilation);
+        take_string(&attempt->manifest.code_key, code_key(&attempt->compilation));
     if (!attempt->build->recipe->no_cache)
         store_put_manifest(attempt->build->recipe, &attempt->manifest);
 }
@@ -312,6 +336,7 @@ static void hand_over_keys(Attempt *attempt)
         return;
     attempt->build->products_key = g_strdup(attempt->manifest.products_key);
     attempt->build->code_key = g_strdup(attempt->manifest.code_key);
+    attempt->build->text = g_steal_pointer(&attempt->compilation.text);
 }
 
 void compile_settle(const Job *job, Attempt *unsettled)

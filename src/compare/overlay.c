@@ -1,4 +1,4 @@
-#include "base/overlay.h"
+#include "compare/overlay.h"
 
 #include "base/digest.h"
 #include "base/path.h"
