@@ -79,6 +79,7 @@ libcore_a_SOURCES = \
 	src/cli/run.c src/cli/run.h \
 	src/cli/show.c \
 	src/cli/stats.c \
+	src/cli/sweep.c \
 	src/compare/arch_diff.c src/compare/arch_diff.h \
 	src/compare/bisect.c src/compare/bisect.h \
 	src/compare/cmake.c src/compare/cmake.h \
@@ -118,6 +119,7 @@ libcore_a_SOURCES = \
 	src/listing/form.h \
 	src/listing/formtypes.c \
 	src/listing/kernel.c src/listing/kernel.h \
+	src/listing/labels.c src/listing/labels.h \
 	src/listing/linetable.c src/listing/linetable.h \
 	src/listing/listing.c src/listing/listing.h \
 	src/listing/loc.c src/listing/loc.h \
@@ -142,6 +144,7 @@ libcore_a_SOURCES = \
 	src/pipeline/alone/needed.c src/pipeline/alone/needed.h \
 	src/pipeline/alone/neighbours.c src/pipeline/alone/neighbours.h \
 	src/pipeline/alone/outline.c src/pipeline/alone/outline.h \
+	src/pipeline/alone/source_words.c src/pipeline/alone/source_words.h \
 	src/pipeline/alone/stubs.c src/pipeline/alone/stubs.h \
 	src/pipeline/alone/tokens.c src/pipeline/alone/tokens.h \
 	src/pipeline/alone/twin.c src/pipeline/alone/twin.h \
@@ -228,6 +231,10 @@ libcore_a_SOURCES = \
 	src/run/sanitizer.c src/run/sanitizer.h \
 	src/run/tools.c src/run/tools.h \
 	src/settings/settings.c src/settings/settings.h \
+	src/sweep/braces.c src/sweep/braces.h \
+	src/sweep/ranking.c src/sweep/ranking.h \
+	src/sweep/shared_work.c src/sweep/shared_work.h \
+	src/sweep/sweep.c src/sweep/sweep.h \
 	src/toolchain/arch.c src/toolchain/arch.h \
 	src/toolchain/choice.c src/toolchain/choice.h \
 	src/toolchain/command.c src/toolchain/command.h \
@@ -298,9 +305,11 @@ libui_a_SOURCES = \
 	ui/run/hotspots.c ui/run/hotspots.h \
 	ui/run/transcript.c ui/run/transcript.h \
 	ui/setup/choosers.c ui/setup/choosers.h \
+	ui/setup/kernels.c ui/setup/kernels.h \
 	ui/setup/setup.c ui/setup/setup.h \
 	ui/shared.c ui/shared.h \
 	ui/start.c ui/start.h \
+	ui/sweep/screen.c ui/sweep/screen.h \
 	ui/term/keymap.c ui/term/keymap.h \
 	ui/term/mouse.c ui/term/mouse.h \
 	ui/term/pacing.c ui/term/pacing.h \

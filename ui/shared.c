@@ -51,7 +51,10 @@ static void ask_instance(Viewer *viewer)
 
 static void compare_again(Viewer *viewer)
 {
-    compare_with_revision(viewer, viewer->revision ? viewer->revision : "HEAD");
+    if (viewer->marked.build && viewer->view->kernel)
+        compare_with_mark(viewer, NULL, viewer->view->kernel);
+    else
+        compare_with_revision(viewer, viewer->revision ? viewer->revision : "HEAD");
 }
 
 static const Handler build_handlers[] = {
@@ -61,6 +64,7 @@ static const Handler build_handlers[] = {
     {ACTION_PRESETS, choose_preset},
     {ACTION_UNIT, choose_unit},
     {ACTION_INSTANTIATE, ask_instance},
+    {ACTION_SWEEP, prompt_sweep},
     {ACTION_COMMAND, show_command},
     {ACTION_REBUILD, viewer_rebuild},
     {ACTION_DIFF, compare_again},

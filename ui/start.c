@@ -11,6 +11,7 @@
 #include "ui/setup/choosers.h"
 #include "ui/setup/setup.h"
 #include "ui/shared.h"
+#include "ui/sweep/screen.h"
 #include "ui/viewer/loop.h"
 
 enum { CLOCK_TICK_MS = 100, EXIT_WAIT_MS = 1000 };
@@ -83,6 +84,7 @@ static void load_file(Viewer *viewer, const char *path)
         set_string(&viewer->request->artifact, first->artifact);
     }
     run_reset(viewer);
+    g_clear_pointer(&viewer->sweep, g_free);
     g_clear_pointer(&viewer->view, view_free);
     viewer->view = view_new();
     viewer->view->launch = viewer->options->launch;
@@ -145,6 +147,7 @@ bool viewer_run(const ViewerOptions *options, int *signal_number, GError **error
                      .shared_tables = shared_tables,
                      .open_file = open_file,
                      .load_file = load_file,
+                     .open_sweep = sweep_open,
                      .run_options = run_options,
                      .diagnostics = &(Panel){0},
                      .console = &(Console){.title = NULL}};
@@ -159,6 +162,9 @@ bool viewer_run(const ViewerOptions *options, int *signal_number, GError **error
     g_free(viewer.wanted_kernel);
     g_free(viewer.needle);
     g_free(viewer.revision);
+    g_free(viewer.sweep);
+    g_free(viewer.marked.name);
+    build_unref(viewer.marked.build);
     build_unref(viewer.pinned);
     return ok;
 }

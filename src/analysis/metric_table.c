@@ -1,5 +1,10 @@
 #include "analysis/metric_table.h"
 
+#include "base/error.h"
+#include "base/words.h"
+
+#include <string.h>
+
 /* clang-format off */
 static const MetricInfo infos[ALL_METRICS] = {
     [METRIC_INSTRUCTIONS] = {.name = "instructions", .unit = "", .brief = "instr", .phrase = "instructions",
@@ -95,6 +100,36 @@ int metrics_compare(const Metrics *a, const Metrics *b, Metric metric, bool is_r
     if (first == UNKNOWN_AMOUNT || second == UNKNOWN_AMOUNT)
         return (first == UNKNOWN_AMOUNT) - (second == UNKNOWN_AMOUNT);
     return infos[metric].more_is_better == is_reversed ? second - first : first - second;
+}
+
+bool metric_order_parse(const char *text, MetricOrder *order, GError **error)
+{
+    *order = (MetricOrder){.is_reversed = *text == '-'};
+    const char *name = text + order->is_reversed;
+    order->by_name = word_in(name, WORDS("name", "kernel"));
+    g_autoptr(GString) known = g_string_new("name");
+    for (Metric metric = 0; metric < ALL_METRICS; metric++) {
+        const MetricInfo *info = &infos[metric];
+        if (!info->positions[IN_STATS] && !info->positions[IN_TABLE])
+            continue;
+        g_string_append_printf(known, ", %s", info->name);
+        if (g_str_equal(info->name, name) || g_strcmp0(info->brief, name) == 0) {
+            order->by_metric = true;
+            order->metric = metric;
+        }
+    }
+    if (!order->by_name && !order->by_metric)
+        return fail(error, "--sort takes one of %s; not '%s'", known->str, text);
+    return true;
+}
+
+int metric_order_compare(MetricOrder order, const char *const labels[2],
+                         const Metrics *const metrics[2])
+{
+    if (order.by_metric)
+        return metrics_compare(metrics[0], metrics[1], order.metric, order.is_reversed);
+    int by_name = order.by_name ? strverscmp(labels[0], labels[1]) : 0;
+    return order.is_reversed ? -by_name : by_name;
 }
 
 char *metric_figure(const Metrics *metrics, Metric metric)

@@ -58,5 +58,21 @@ Metrics metrics_at_launch(const Kernel *kernel, Launch launch);
 Metrics metrics_of_kernel(const Kernel *kernel);
 /* The worst first, or with `is_reversed` the best; what is not known comes last. */
 int metrics_compare(const Metrics *a, const Metrics *b, Metric metric, bool is_reversed);
+/* --sort. All zero, it keeps the order. */
+typedef struct {
+    bool by_name, by_metric, is_reversed;
+    Metric metric;
+} MetricOrder;
+
+static inline bool metric_order_is_given(MetricOrder order)
+{
+    return order.by_name || order.by_metric;
+}
+
+/* "registers", "-regs" or "name". */
+bool metric_order_parse(const char *text, MetricOrder *order, GError **error);
+int metric_order_compare(MetricOrder order, const char *const labels[2],
+                         const Metrics *const metrics[2]);
+
 /* "32", "≥24", "≤50%" or "-". */
 char *metric_figure(const Metrics *metrics, Metric metric);

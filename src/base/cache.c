@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 
 /* Changes whenever an entry's meaning does. Other versions age out like any unused entry. */
-#define CACHE_VERSION "v3"
+#define CACHE_VERSION "v4"
 
 typedef struct {
     char *path;

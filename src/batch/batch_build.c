@@ -95,7 +95,7 @@ static UnitSummary *summarise_built(const Batch *batch, const BatchUnit *unit,
         set_string(&failure->error, sides[side]->error->message);
         return failure;
     }
-    if (!batch->is_diff)
+    if (!batch->is_diff && sides[NEW])
         return summarise_stats(batch, unit, sides[NEW]);
     g_autoptr(GPtrArray) arch_diffs =
         arch_diffs_new(sides, batch->request->kernel, batch->options.report.launch);

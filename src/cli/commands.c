@@ -7,6 +7,8 @@ const SubcommandInfo subcommands[COMMAND_COUNT] = {
     [COMMAND_DIFF] = {"diff", "[REV[..REV]] [PATH...]",
                       "REV (by default HEAD) against the working tree", command_diff},
     [COMMAND_LOG] = {"log", "[RANGE] FILE", "what each commit did to each kernel", command_log},
+    [COMMAND_SWEEP] = {"sweep", "FILE", "a row for every combination of the values in {braces}",
+                       command_sweep},
     [COMMAND_EXPORT] = {"export", "FILE", "write NAME.ARCH.{ptx,sass,cubin}", command_export},
     [COMMAND_RUN] = {"run", "FILE", "build the whole program, and run it", command_run},
     [COMMAND_CHECK] = {"check", "FILE", "compute-sanitizer's findings, on their instructions",

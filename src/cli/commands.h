@@ -17,6 +17,7 @@ ExitStatus command_show(const Options *options);
 ExitStatus command_stats(const Options *options);
 ExitStatus command_diff(const Options *options);
 ExitStatus command_log(const Options *options);
+ExitStatus command_sweep(const Options *options);
 ExitStatus command_export(const Options *options);
 ExitStatus command_run(const Options *options);
 ExitStatus command_check(const Options *options);

@@ -4,6 +4,7 @@ void options_free(Options *options)
 {
     diff_spec_clear(&options->diff);
     g_free(options->block);
+    g_free(options->sort);
     g_free(options->count);
     g_free(options->job_limit);
     g_strfreev(options->paths);

@@ -13,6 +13,7 @@ typedef enum {
     COMMAND_STATS,
     COMMAND_DIFF,
     COMMAND_LOG,
+    COMMAND_SWEEP,
     COMMAND_EXPORT,
     COMMAND_RUN,
     COMMAND_CHECK,
@@ -45,7 +46,7 @@ typedef struct {
     int max_count; /* the number in `count`, or 0 */
 
     ReportOptions report;
-    char *block;
+    char *block, *sort;
 } Options;
 
 void options_free(Options *options);

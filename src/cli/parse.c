@@ -42,6 +42,7 @@ static bool check_conflicts(const Options *options, GError **error)
         {options->no_database && request->entry, "--entry", "with --no-database"},
         {request->remote && diff->old_cuda, "--old-cuda", "with --remote"},
         {options->is_project && request->instances, "--instantiate", several},
+        {options->is_project && diff->old_kernel, "--old-kernel", several},
         {options->is_project && request->unit, "--unit", several},
         {options->is_project && request->remote, "--remote", several},
         {takes_paths && !options->is_project && run->launcher, "--launcher", "on one file"},
@@ -121,7 +122,10 @@ static bool read_values(Options *options, GError **error)
                     options->job_limit);
     if (jobs)
         pool_set_limit((unsigned)jobs);
-    if (options->request->arch && !target_parse(options->request->arch, &target, error))
+    if (options->sort && !metric_order_parse(options->sort, &options->report.order, error))
+        return false;
+    const char *arch = options->command == COMMAND_SWEEP ? NULL : options->request->arch;
+    if (arch && !target_parse(arch, &target, error))
         return false;
     if (options->diff.old_arch && !target_parse(options->diff.old_arch, &target, error))
         return false;

@@ -72,7 +72,7 @@ static void on_unit(unsigned index, void *data)
     for (; progress->prints_tables && progress->printed < batch->units->len; progress->printed++) {
         if (!batch_summary(batch, progress->printed))
             break;
-        print_stats(batch_summary(batch, progress->printed), true);
+        print_unit_stats(batch_summary(batch, progress->printed));
     }
     show_count(progress);
 }
@@ -82,7 +82,8 @@ static bool build(const Options *options, Batch *batch, GError **error)
     g_autoptr(GArray) waiting = batch_waiting(batch);
     g_autoptr(GHashTable) said = string_table_new(NULL);
     Progress progress = {.batch = batch,
-                         .prints_tables = !batch->is_diff && !options->report.json,
+                         .prints_tables = !batch->is_diff && !options->report.json &&
+                                          !metric_order_is_given(options->report.order),
                          .wanted = waiting->len,
                          .began_at = g_get_monotonic_time(),
                          .said = said};
@@ -116,7 +117,7 @@ static void print_diffs(const Options *options, const Batch *batch, const GPtrAr
         json_t *head = json_pack("{so so}", "old", json_batch_side(batch->sides[OLD]), "new",
                                  json_batch_side(batch->sides[NEW]));
         json_add_limits(head, limits);
-        json_print_units(head, units);
+        json_print_units(head, units, options->report.order);
     } else if (options->report.markdown) {
         print_markdown(&overview, limits);
     } else {
@@ -124,10 +125,24 @@ static void print_diffs(const Options *options, const Batch *batch, const GPtrAr
     }
 }
 
+static void print_all_stats(const Options *options, const GPtrArray *units,
+                            const GPtrArray *kernels)
+{
+    MetricOrder order = options->report.order;
+    if (options->report.json) {
+        const char *arch = kernels->len ? ((KernelSummary *)kernels->pdata[0])->arch : NULL;
+        json_print_units(json_pack("{so}", "arch", json_text(arch)), units, order);
+        return;
+    }
+    if (metric_order_is_given(order))
+        print_stats(units, order, true);
+    print_stats_remarks(units);
+}
+
 static Match match_summary(const char *pattern, const void *item)
 {
     const KernelSummary *kernel = item;
-    return pattern_match(pattern, kernel->symbol, kernel->label);
+    return pattern_match(pattern, kernel->symbol, kernel->spellings);
 }
 
 static ExitStatus report(const Options *options, const Batch *batch)
@@ -151,13 +166,8 @@ static ExitStatus report(const Options *options, const Batch *batch)
                          plural(unbuilt));
     if (batch->is_diff)
         print_diffs(options, batch, units, &limits);
-    else if (options->report.json)
-        json_print_units(
-            json_pack("{so}", "arch",
-                      json_text(kernels->len ? ((KernelSummary *)kernels->pdata[0])->arch : NULL)),
-            units);
     else
-        print_stats_remarks(units);
+        print_all_stats(options, units, kernels);
 
     ExitStatus status = report_limits(&limits);
     g_autofree char *unmatched =

@@ -3,6 +3,7 @@
 #include "cli/project.h"
 #include "report/jsonlisting.h"
 #include "report/summary/summarise.h"
+#include "report/summary/unitsjson.h"
 
 ExitStatus command_stats(const Options *options)
 {
@@ -19,12 +20,13 @@ ExitStatus command_stats(const Options *options)
     SummaryOptions wishes = {
         .report = options->report, .limits = limits, .has_colour = print_takes_colour(stdout)};
     g_autoptr(UnitSummary) unit = summarise_sets(options->request->file, sets, &wishes);
+    g_autoptr(GPtrArray) units = g_ptr_array_new();
+    g_ptr_array_add(units, unit);
     if (options->report.json) {
-        json_print_listing((const KernelSet *)sets->data, sets->len, options->report.launch, 0);
+        json_t *head = json_listing_head(g_array_index(sets, KernelSet, 0).build);
+        json_print_kernels(head, units, options->report.order);
     } else {
-        print_stats(unit, false);
-        g_autoptr(GPtrArray) units = g_ptr_array_new();
-        g_ptr_array_add(units, unit);
+        print_stats(units, options->report.order, false);
         print_stats_remarks(units);
     }
     ExitStatus status = report_limits(&unit->limits);

@@ -19,7 +19,7 @@ static Match match_pair(const char *pattern, const void *item)
     Match match = MATCH_NONE;
     for (int side = OLD; side <= NEW; side++) {
         const Kernel *kernel = pair->kernels[side];
-        Match own = kernel ? pattern_match(pattern, kernel->symbol, kernel->label) : MATCH_NONE;
+        Match own = kernel ? match_kernel(pattern, kernel) : MATCH_NONE;
         match = MAX(match, own);
     }
     return match;
@@ -50,12 +50,15 @@ static void arch_diff_free(void *pointer)
     g_free(arch_diff);
 }
 
-static ArchDiff *arch_diff_new(Build *before, Build *after, const char *pattern, Launch launch)
+static ArchDiff *arch_diff_new(const DiffTarget *old_side, Build *before, Build *after,
+                               const char *pattern, Launch launch)
 {
     ArchDiff *arch_diff = g_new0(ArchDiff, 1);
     arch_diff->arch = (after ? after : before)->listing->arch;
     arch_diff->sides[OLD] = before ? diff_target_of_build(before, NULL) : NULL;
     arch_diff->sides[NEW] = after ? diff_target_of_build(after, NULL) : NULL;
+    for (int side = OLD; before && side <= NEW; side++)
+        arch_diff->sides[OLD]->kernels[side] = g_strdup(old_side->kernels[side]);
     arch_diff->diff = diff_targets_compare(arch_diff->sides);
     effects_set_launch(arch_diff->diff, launch);
     arch_diff->kernels = diff_select_kernels(arch_diff->diff, pattern);
@@ -91,13 +94,13 @@ GPtrArray *arch_diffs_new(DiffTarget *const sides[SIDE_COUNT], const char *patte
     FOR_EACH(Build, after, new_builds) {
         Build *before = counterpart(sides[OLD], after, is_across);
         g_hash_table_add(paired, before);
-        g_ptr_array_add(arch_diffs, arch_diff_new(before, after, pattern, launch));
+        g_ptr_array_add(arch_diffs, arch_diff_new(sides[OLD], before, after, pattern, launch));
     }
     FOR_EACH(Build, before, old_builds) {
         if (g_hash_table_contains(paired, before))
             continue;
         Build *after = counterpart(sides[NEW], before, is_across);
-        g_ptr_array_add(arch_diffs, arch_diff_new(before, after, pattern, launch));
+        g_ptr_array_add(arch_diffs, arch_diff_new(sides[OLD], before, after, pattern, launch));
     }
     return arch_diffs;
 }

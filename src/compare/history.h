@@ -11,7 +11,7 @@ enum { HISTORY_DEFAULT_LIMIT = 100 };
  * and following a kernel through hundreds of others then compares only pointers. */
 typedef struct {
     const char *names[SIDE_COUNT]; /* either may be NULL */
-    const char *label, *symbol;
+    const char *label, *spellings, *symbol;
     bool has_verdict; /* false where the parent does not compile */
     Verdict verdict;
     Metrics metrics[SIDE_COUNT];

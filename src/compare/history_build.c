@@ -88,6 +88,7 @@ static KernelStep *step_new(KernelDiff *pair, bool has_verdict)
     kernel_diff_judge(pair);
     KernelStep *step = g_new(KernelStep, 1);
     *step = (KernelStep){.label = g_intern_string(kernel_diff_subject(pair)->label),
+                         .spellings = g_intern_string(kernel_diff_subject(pair)->spellings),
                          .symbol = g_intern_string(kernel_diff_subject(pair)->symbol),
                          .has_verdict = has_verdict,
                          .verdict = pair->verdict};

@@ -8,6 +8,8 @@ typedef struct {
     char *range;    /* REV, REV..REV or REV...REV */
     gboolean index; /* not bool, for GOption */
     char *old_file, *old_flags, *old_arch, *old_cuda;
+    char *old_kernel, *new_kernel; /* patterns: just these two are compared */
+    Build *builds[SIDE_COUNT];     /* optional: a side that is built already */
     char *new_file; /* if set, it and `old_file` only hold the two texts of the request's file */
 } DiffSpec;
 

@@ -5,6 +5,8 @@
 #include "base/pool.h"
 #include "base/words.h"
 #include "git/commits.h"
+#include "listing/names.h"
+#include "listing/pattern.h"
 #include "pipeline/architectures.h"
 #include "toolchain/project/project.h"
 #include "toolchain/project/trust.h"
@@ -144,6 +146,8 @@ void diff_target_free(DiffTarget *target)
     g_free(target->revision);
     g_free(target->overlay_file);
     g_free(target->title);
+    g_free(target->kernels[OLD]);
+    g_free(target->kernels[NEW]);
     g_ptr_array_unref(target->builds);
     question_clear(&target->question);
     g_free(target->state);
@@ -327,7 +331,7 @@ static void build_overlaid(DiffTarget *target, GCancellable *cancel)
 
 void diff_target_build(DiffTarget *target, Repository *repository, GCancellable *cancel)
 {
-    if (!target || target->build || target->error)
+    if (!target || target->build || target->error || target->is_other_side)
         return;
     target->request->is_lazy = false;
     if (target->revision || target->against)
@@ -365,6 +369,36 @@ void diff_targets_pair(DiffTarget *const sides[SIDE_COUNT], Configurations *conf
         set_string(&sides[NEW]->against, sides[OLD]->revision);
 }
 
+static const Kernel *chosen_kernel(const Listing *listing, const char *pattern, GError **error)
+{
+    enum { NAMES_TO_LIST = 6 };
+    g_autoptr(GPtrArray) kernels = pattern_select(pattern, listing, error);
+    if (!kernels)
+        return NULL;
+    if (kernels->len == 1)
+        return kernels->pdata[0];
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    FOR_EACH(const Kernel, kernel, kernels)
+        g_ptr_array_add(labels, kernel->label);
+    g_autofree char *list = names_join(labels, NAMES_TO_LIST);
+    return fail_null(error, "%u kernels match, and one is needed: %s", kernels->len, list);
+}
+
+static void check_chosen_kernels(DiffTarget *const sides[SIDE_COUNT])
+{
+    if (sides[OLD]->is_other_side && !sides[NEW]->error)
+        FOR_EACH(Build, build, sides[NEW]->builds)
+            take_build(sides[OLD], build);
+    for (int side = OLD; side <= NEW; side++) {
+        DiffTarget *target = sides[side];
+        for (unsigned i = 0; !target->error && i < target->builds->len; i++) {
+            const Build *build = target->builds->pdata[i];
+            if (!chosen_kernel(build->listing, sides[OLD]->kernels[side], &target->error))
+                g_prefix_error(&target->error, "%s: ", side == OLD ? "--old-kernel" : "--kernel");
+        }
+    }
+}
+
 void diff_targets_build(DiffTarget *const sides[SIDE_COUNT], GCancellable *cancel)
 {
     bool is_live = sides[NEW] && sides[NEW]->build;
@@ -377,6 +411,8 @@ void diff_targets_build(DiffTarget *const sides[SIDE_COUNT], GCancellable *cance
     g_cancellable_disconnect(cancel, link);
     if (!sides[OLD] || !sides[NEW] || sides[OLD]->error)
         return;
+    if (sides[OLD]->kernels[OLD])
+        check_chosen_kernels(sides);
     if (is_live && sides[OLD]->stale_reason)
         assume_flags(sides[NEW], sides[OLD]->stale_reason);
     for (unsigned i = sides[OLD]->notes->len; i-- > 0;)
@@ -398,7 +434,12 @@ Diff *diff_targets_compare(DiffTarget *const sides[SIDE_COUNT])
     Listing *listings[SIDE_COUNT];
     for (int side = OLD; side <= NEW; side++)
         listings[side] = sides[side] && !sides[side]->error ? sides[side]->build->listing : nothing;
-    return diff_new(listings[OLD], listings[NEW]);
+    if (!sides[OLD] || !sides[OLD]->kernels[OLD])
+        return diff_new(listings[OLD], listings[NEW]);
+    const Kernel *kernels[SIDE_COUNT];
+    for (int side = OLD; side <= NEW; side++)
+        kernels[side] = chosen_kernel(listings[side], sides[OLD]->kernels[side], NULL);
+    return diff_of_two(listings, kernels);
 }
 
 GPtrArray *diff_targets_unseen(DiffTarget *const sides[SIDE_COUNT])

@@ -13,6 +13,9 @@ typedef struct {
     char *revision;     /* anything git accepts, or INDEX_REVISION; NULL for the working tree */
     char *overlay_file; /* in place of a revision: it holds the text for the request's file */
     char *title;        /* for people */
+    /* Optional, on the old side: patterns for one kernel of each side, which alone are compared. */
+    char *kernels[SIDE_COUNT];
+    bool is_other_side; /* it takes the new side's builds */
     bool takes_every_arch;
     bool wants_only_keys;          /* see Job */
     const GPtrArray *preprocessed; /* likewise; borrowed */

@@ -16,12 +16,29 @@ static void kernel_diff_free(KernelDiff *diff)
     g_free(diff);
 }
 
-Diff *diff_new(Listing *old_listing, Listing *new_listing)
+static Diff *diff_empty(Listing *old_listing, Listing *new_listing)
 {
     Diff *diff = g_new(Diff, 1);
     *diff = (Diff){{listing_ref(old_listing), listing_ref(new_listing)},
                    g_ptr_array_new_with_free_func((GDestroyNotify)kernel_diff_free)};
+    return diff;
+}
+
+Diff *diff_new(Listing *old_listing, Listing *new_listing)
+{
+    Diff *diff = diff_empty(old_listing, new_listing);
     pair_kernels(diff);
+    return diff;
+}
+
+Diff *diff_of_two(Listing *const listings[SIDE_COUNT], const Kernel *const kernels[SIDE_COUNT])
+{
+    Diff *diff = diff_empty(listings[OLD], listings[NEW]);
+    KernelDiff *pair = g_new(KernelDiff, 1);
+    *pair = (KernelDiff){.listings = {listings[OLD], listings[NEW]},
+                         .kernels = {kernels[OLD], kernels[NEW]},
+                         .is_chosen = true};
+    g_ptr_array_add(diff->kernels, pair);
     return diff;
 }
 
@@ -50,7 +67,7 @@ static Side *source_side(const KernelDiff *diff, int side)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (int each = NEW; each >= OLD; each--) {
-        if (!diff->kernels[each])
+        if (!diff->kernels[each] || (diff->is_chosen && each != side))
             continue;
         FOR_EACH_VALUE(const LineCost, cost, diff->kernels[each]->costs) {
             const SourceFile *file = sources_file(diff->listings[each]->sources, cost->file);

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const Listing *listings[SIDE_COUNT];
     const Kernel *kernels[SIDE_COUNT]; /* either may be NULL */
+    bool is_chosen;                    /* the user paired them */
     Sheet *sheets[FORM_LIMIT];         /* by the new listing's forms */
 
     /* Valid after kernel_diff_judge. */
@@ -41,6 +42,8 @@ typedef struct {
 } Diff;
 
 Diff *diff_new(Listing *old_listing, Listing *new_listing);
+/* Of just two kernels, one of each listing, whatever their names. */
+Diff *diff_of_two(Listing *const listings[SIDE_COUNT], const Kernel *const kernels[SIDE_COUNT]);
 void diff_free(Diff *diff);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)
 

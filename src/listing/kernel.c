@@ -74,6 +74,7 @@ void kernel_free(Kernel *kernel)
     g_free(kernel->symbol);
     g_free(kernel->name);
     g_free(kernel->label);
+    g_free(kernel->spellings);
     g_ptr_array_unref(kernel->ptx_functions);
     g_array_unref(kernel->instructions);
     g_array_unref(kernel->labels);

@@ -60,8 +60,9 @@ typedef struct {
 
 typedef struct Kernel {
     char *symbol;
-    char *name;  /* demangled in full */
-    char *label; /* short, and unique in its listing */
+    char *name;      /* demangled in full */
+    char *label;     /* short, and unique in its listing */
+    char *spellings; /* that, and the other ways to write it, one on each line */
     bool is_entry;
     bool is_cut_short; /* a server sent only the beginning of its SASS */
     const Module *module;

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/labels.h"
 #include "listing/resources/usage.h"
 #include "listing/sass.h"
 
@@ -10,8 +10,8 @@
 
 Products products_share(const Products *products)
 {
-    GBytes *const all[] = {products->ptx, products->cubin, products->sass, products->log,
-                           products->patch};
+    GBytes *const all[] = {products->ptx, products->cubin, products->sass,
+                           products->log, products->patch, products->source_words};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         if (all[i])
             g_bytes_ref(all[i]);
@@ -27,6 +27,7 @@ void products_clear(Products *products)
     g_clear_pointer(&products->sass, g_bytes_unref);
     g_clear_pointer(&products->log, g_bytes_unref);
     g_clear_pointer(&products->patch, g_bytes_unref);
+    g_clear_pointer(&products->source_words, g_bytes_unref);
     g_clear_pointer(&products->no_sass_reason, g_free);
 }
 
@@ -45,6 +46,7 @@ Listing *listing_new(const char *arch, const char *directory)
                          .kernels = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_free),
                          .ptx_texts = g_ptr_array_new_with_free_func((GDestroyNotify)ptx_free),
                          .strings = g_string_chunk_new(65536),
+                         .source_words = g_string_new(""),
                          .form_count = FORM_COUNT};
     memcpy(listing->forms, basic_forms, sizeof basic_forms);
     return listing;
@@ -111,6 +113,7 @@ static bool read_module(Listing *listing, Ptx *ptx, const Products *products, GE
     Module *module = new_module(listing, ptx);
     if (products->cubin && !(module->cubin = cubin_new(products->cubin, error)))
         return false;
+    g_string_append(listing->source_words, bytes_text(products->source_words));
     listing->is_patched |= products->patch != NULL;
     Module *patch =
         products->patch && g_bytes_get_size(products->patch) ? new_module(listing, ptx) : NULL;
@@ -242,14 +245,7 @@ void listing_finish(Listing *listing, const char *main_file, SourceLoader load, 
     listing->main_file = sources_add_opened_file(listing->sources, main_file);
     listing_set_unit(listing, main_file);
     g_ptr_array_sort(listing->kernels, entries_first);
-    unsigned count = listing->kernels->len;
-    g_autofree const char **symbols = g_new(const char *, count + 1);
-    for (unsigned i = 0; i < count; i++)
-        symbols[i] = listing_kernel(listing, i)->symbol;
-    g_autofree char **labels = names_tell_apart(symbols, count);
-    for (unsigned i = 0; i < count; i++)
-        ((Kernel *)listing->kernels->pdata[i])->label = labels[i];
-
+    labels_assign(listing->kernels, listing->source_words->str);
     for (unsigned i = 0; load && i < listing->sources->files->len; i++)
         load(sources_file(listing->sources, i), data);
 }
@@ -261,6 +257,7 @@ static void listing_clear(Listing *listing)
     g_ptr_array_unref(listing->ptx_texts);
     sources_free(listing->sources);
     g_string_chunk_free(listing->strings);
+    g_string_free(listing->source_words, TRUE);
     g_free(listing->arch);
 }
 DEFINE_SHARED(Listing, listing)

@@ -13,6 +13,7 @@ typedef struct {
     /* If not NULL, `cubin` is of an earlier version of the PTX, and this is a cubin of the kernels
      * that have changed since, or empty if none has. The SASS and the log are up to date. */
     GBytes *patch;
+    GBytes *source_words; /* see labels.h */
     char *no_sass_reason;
 } Products;
 
@@ -32,10 +33,11 @@ typedef struct {
     GPtrArray *ptx_texts; /* Ptx, which the modules borrow */
     unsigned unit_start;  /* the first kernel of the unit being added */
     GStringChunk *strings;
-    bool is_patched;    /* no module's cubin is that of the whole PTX */
-    bool is_cut_short;  /* a server sent only part of the SASS */
-    bool lacks_cubin;   /* or only its text */
-    bool is_before_lto; /* of an object from which the linker will make other code */
+    GString *source_words; /* of all its modules */
+    bool is_patched;       /* no module's cubin is that of the whole PTX */
+    bool is_cut_short;     /* a server sent only part of the SASS */
+    bool lacks_cubin;      /* or only its text */
+    bool is_before_lto;    /* of an object from which the linker will make other code */
 } Listing;
 
 /* Relative paths start at `directory`. */

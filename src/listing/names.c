@@ -78,6 +78,11 @@ char *name_identifier(const char *symbol)
 char *name_short(const char *symbol)
 {
     g_autofree char *qualified = name_qualified(symbol);
+    return name_shorten(qualified);
+}
+
+char *name_shorten(const char *qualified)
+{
     GString *name = g_string_new("");
     for (const char *at = qualified; *at;) {
         const char *rest = after_prefix(at, "(anonymous namespace)::");
@@ -151,7 +156,7 @@ static int by_label(const void *a, const void *b)
     return strcmp(**(char **const *)a, **(char **const *)b);
 }
 
-static void elide_long_labels(char **labels, unsigned count)
+void names_elide(char **labels, unsigned count)
 {
     g_autofree char ***sorted = g_new(char **, count + 1);
     g_autofree size_t *common = g_new0(size_t, count + 1);
@@ -181,7 +186,7 @@ char **names_tell_apart(const char *const *symbols, unsigned count)
         labels[i] = name_short(symbols[i]);
     lengthen_duplicates(labels, symbols, count, name_qualified);
     lengthen_duplicates(labels, symbols, count, name_full);
-    elide_long_labels(labels, count);
+    names_elide(labels, count);
 
     g_autoptr(GHashTable) seen = string_table_new(NULL);
     for (unsigned i = 0; i < count; i++) {

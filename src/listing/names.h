@@ -11,12 +11,17 @@ char *name_qualified(const char *symbol);
 /* Without namespaces and spaces either: "gemm<128,8>". */
 char *name_short(const char *symbol);
 
+/* The same for a name that is demangled already. */
+char *name_shorten(const char *qualified);
 /* Without template arguments too: "gemm". */
 char *name_identifier(const char *symbol);
 
 /* A short label for each symbol, no two alike. Of long template arguments only those that tell
  * instantiations apart are kept. */
 char **names_tell_apart(const char *const *symbols, unsigned count);
+
+/* Does that shortening to any names. */
+void names_elide(char **labels, unsigned count);
 
 /* "a, b, ..." if there are more than `most`. */
 char *names_join(const GPtrArray *names, unsigned most);

@@ -8,7 +8,7 @@
 
 enum { NAMES_TO_SUGGEST = 12 };
 
-Match pattern_match(const char *pattern, const char *symbol, const char *label)
+Match pattern_match(const char *pattern, const char *symbol, const char *spellings)
 {
     if (!pattern || g_str_equal(pattern, symbol))
         return MATCH_WHOLE;
@@ -19,7 +19,9 @@ Match pattern_match(const char *pattern, const char *symbol, const char *label)
     g_autofree char *base = g_strndup(brief, strcspn(brief, "<"));
 
     Match match = after_prefix(pattern, "_Z") && strstr(symbol, pattern) ? MATCH_PART : MATCH_NONE;
-    for (const char *const *form = WORDS(label, base, brief, qualified, full); *form; form++) {
+    g_autofree char *all = g_strjoin("\n", spellings, base, brief, qualified, full, NULL);
+    g_auto(GStrv) forms = g_strsplit(all, "\n", -1);
+    for (char **form = forms; *form; form++) {
         g_autofree char *name = replace_all(*form, " ", "");
         if (g_str_equal(name, wanted))
             return MATCH_WHOLE;
@@ -66,7 +68,7 @@ char *pattern_find_unmatched(const char *patterns, const GPtrArray *items, Match
 Match match_kernel(const char *pattern, const void *item)
 {
     const Kernel *kernel = item;
-    return pattern_match(pattern, kernel->symbol, kernel->label);
+    return pattern_match(pattern, kernel->symbol, kernel->spellings);
 }
 
 GPtrArray *pattern_select(const char *patterns, const Listing *listing, GError **error)

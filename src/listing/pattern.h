@@ -7,7 +7,7 @@ typedef enum { MATCH_NONE, MATCH_PART, MATCH_WHOLE } Match;
 
 /* A pattern is a symbol, a label, a name with or without its template arguments, any part of one,
  * or a glob. Spaces do not count. NULL matches everything. */
-Match pattern_match(const char *pattern, const char *symbol, const char *label);
+Match pattern_match(const char *pattern, const char *symbol, const char *spellings);
 
 /* How well one pattern matches an item that stands for a kernel. */
 typedef Match (*Matcher)(const char *pattern, const void *item);

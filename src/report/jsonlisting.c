@@ -132,19 +132,24 @@ static void print_kernel(const KernelSet *set, unsigned index, Launch launch, un
     analysis_trim(analysis);
 }
 
+json_t *json_listing_head(const Build *build)
+{
+    g_autoptr(GPtrArray) others = architectures_others(build->recipe);
+    g_autoptr(GPtrArray) caveats = caveats_of(build);
+    json_t *head =
+        json_pack("{so so so}", "arch", json_text(build->listing->arch), "other_architectures",
+                  json_words(others), "caveats", json_caveat_keys(caveats));
+    if (build->listing->is_cut_short)
+        json_object_set_new(head, "truncated", json_true());
+    return head;
+}
+
 /* Written piece by piece: as one value, a large listing would take gigabytes. */
 void json_print_listing(const KernelSet *sets, unsigned count, Launch launch, unsigned forms)
 {
-    const Build *first = sets[0].build;
-    g_autoptr(GPtrArray) others = architectures_others(first->recipe);
-    g_autoptr(GPtrArray) caveats = caveats_of(first);
-    g_autoptr(json_t) head =
-        json_pack("{so so so}", "arch", json_text(first->listing->arch), "other_architectures",
-                  json_words(others), "caveats", json_caveat_keys(caveats));
+    g_autoptr(json_t) head = json_listing_head(sets[0].build);
     putchar('{');
     json_dumpf(head, stdout, JSON_STYLE | JSON_EMBED);
-    if (first->listing->is_cut_short)
-        fputs(", \"truncated\": true", stdout);
     fputs(", \"kernels\": [", stdout);
     const char *separator = "";
     for (const KernelSet *set = sets; set < sets + count; set++) {

@@ -11,7 +11,7 @@
 Match match_step(const char *pattern, const void *item)
 {
     const KernelStep *step = item;
-    return pattern_match(pattern, step->symbol, step->label);
+    return pattern_match(pattern, step->symbol, step->spellings);
 }
 
 /* What a row says of the kernels asked for, which may have had other names then. */

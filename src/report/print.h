@@ -1,6 +1,7 @@
 /* Text for people. Control characters are spelt out; colour goes only to a terminal. */
 #pragma once
 
+#include "analysis/metric_table.h"
 #include "base/words.h"
 #include "listing/kernel.h"
 
@@ -9,6 +10,7 @@
 /* How a subcommand's result is printed. */
 typedef struct {
     Launch launch;
+    MetricOrder order;
     gboolean json, ptx, sass, source, summary, explain, markdown; /* not bool, for GOption */
 } ReportOptions;
 

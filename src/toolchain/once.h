@@ -10,3 +10,11 @@ typedef void *Query(const void *subject, GCancellable *cancel, GError **error);
  * holding no lock, until they are cancelled. */
 const void *ask_once(const char *key, Query *query, const void *subject, GCancellable *cancel,
                      GError **error);
+
+/* The same for answers that live only as long as their table. */
+typedef struct Answers Answers;
+
+Answers *answers_new(GDestroyNotify free_answer);
+void answers_free(Answers *answers);
+void *answers_get(Answers *answers, const char *key, Query *query, const void *subject,
+                  GCancellable *cancel, GError **error);

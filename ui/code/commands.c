@@ -5,6 +5,7 @@
 #include "ui/model/rows.h"
 #include "ui/run/console.h"
 #include "ui/setup/choosers.h"
+#include "ui/setup/kernels.h"
 #include "ui/viewer/clipboard.h"
 #include "ui/viewer/editor.h"
 #include "ui/widget/prompt.h"
@@ -117,6 +118,11 @@ static void cancel(Viewer *viewer)
     view_focus(view, view->focus);
 }
 
+static void mark_kernel_in_view(Viewer *viewer)
+{
+    mark_kernel(viewer, live_state(viewer->live)->good, viewer->view->kernel, false);
+}
+
 const Handler view_handlers[] = {
     {ACTION_GO_TO, ask_place},
     {ACTION_NEXT_MATCH, .move = view_step_match, .argument = 1},
@@ -140,6 +146,7 @@ const Handler view_handlers[] = {
     {ACTION_CONTROL, .run_with = toggle, .argument = SHOW_CONTROL},
     {ACTION_BRANCHES, .run_with = toggle, .argument = SHOW_BRANCHES},
     {ACTION_EXPLAIN, .run_with = toggle, .argument = SHOW_EXPLANATION},
+    {ACTION_MARK, mark_kernel_in_view},
     {ACTION_KERNELS, choose_kernel},
     {ACTION_SOURCES, choose_source},
     {ACTION_OPEN, choose_file},

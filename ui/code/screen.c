@@ -18,7 +18,7 @@
 #include "ui/run/commands.h"
 #include "ui/run/console.h"
 #include "ui/run/hotspots.h"
-#include "ui/setup/choosers.h"
+#include "ui/setup/kernels.h"
 #include "ui/widget/bars.h"
 
 enum { MOST_DIAGNOSTIC_ROWS = 8, LEAST_CONSOLE_ROWS = 3, MOST_CONSOLE_ROWS = 10 };
@@ -311,6 +311,21 @@ static void place_cursor(Layer *layer)
         go_to_built_line(viewer, code->built_line);
 }
 
+static void previewed(Layer *layer)
+{
+    Viewer *viewer = layer->viewer;
+    place_cursor(layer);
+    if (!viewer->wanted_kernel)
+        return;
+    FOR_EACH(const Kernel, kernel, viewer->view->listing->kernels) {
+        if (kernel->length && match_kernel(viewer->wanted_kernel, kernel) == MATCH_WHOLE) {
+            view_open_kernel(viewer->view, kernel);
+            g_clear_pointer(&viewer->wanted_kernel, g_free);
+            return;
+        }
+    }
+}
+
 static void say_advice(Viewer *viewer, const Build *build)
 {
     g_autofree char *no_kernel = advice_no_kernel(build);
@@ -361,7 +376,7 @@ static void built(Layer *layer)
         run_start(viewer, RUN_PROFILE);
 }
 
-void code_screen_open(Viewer *viewer, unsigned line)
+static CodeScreen *push(Viewer *viewer)
 {
     static const LayerType type = {.start_work = start_work,
                                    .paint = paint,
@@ -370,12 +385,24 @@ void code_screen_open(Viewer *viewer, unsigned line)
                                    .scroll = scroll_with_focus,
                                    .scrolled = scrolled,
                                    .search = search_pane,
-                                   .previewed = place_cursor,
+                                   .previewed = previewed,
                                    .built = built,
                                    .is_opaque = true,
                                    .offers_build = true};
     CodeScreen *code = viewer_push(viewer, &type, sizeof *code);
     code->arrangement.companion = PANE_COUNT - 1;
+    return code;
+}
+
+void code_screen_cover(Viewer *viewer)
+{
+    CodeScreen *code = push(viewer);
+    code->has_been_built = code->has_shown_code = code->has_been_placed = true;
+}
+
+void code_screen_open(Viewer *viewer, unsigned line)
+{
+    CodeScreen *code = push(viewer);
     const char *path = viewer->request->file;
     code->built_line = is_artifact(path) ? line : 0;
     code->has_been_placed = line && !code->built_line;

@@ -5,3 +5,5 @@
 
 /* Shows the request's file at once, at `line` unless that is 0. */
 void code_screen_open(Viewer *viewer, unsigned line);
+/* The same view again, over another screen. */
+void code_screen_cover(Viewer *viewer);

@@ -5,6 +5,7 @@
 #include "toolchain/locate.h"
 #include "ui/diff/screen.h"
 #include "ui/setup/choosers.h"
+#include "ui/setup/kernels.h"
 #include "ui/widget/picker.h"
 #include "ui/widget/prompt.h"
 
@@ -46,6 +47,18 @@ void compare_with_revision(Viewer *viewer, const char *range)
     if (is_previous || is_pinned)
         source.make = make_from_build;
     diff_open(viewer, &source, NULL, NULL);
+}
+
+void compare_with_mark(Viewer *viewer, Build *variant, const Kernel *kernel)
+{
+    Build *marked = viewer->marked.build;
+    bool follows_saves =
+        !viewer->marked.is_variant && !variant && g_str_equal(marked->file, viewer->request->file);
+    DiffSpec spec = {.old_kernel = viewer->marked.name,
+                     .new_kernel = kernel->name,
+                     .builds = {follows_saves ? NULL : marked, variant}};
+    diff_open(viewer, &(DiffSource){.spec = spec}, NULL, kernel->name);
+    mark_clear(viewer);
 }
 
 void pin_build(Viewer *viewer)

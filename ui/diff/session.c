@@ -286,7 +286,7 @@ void diff_session_glimpse(Layer *layer)
     const Viewer *viewer = layer->viewer;
     const LiveState *state = live_state(viewer->live);
     const Kernel *kernel = diff_session_kernel(session);
-    if (!kernel || session->glimpsed_at == state->began_at ||
+    if (!kernel || session->source.spec.old_kernel || session->glimpsed_at == state->began_at ||
         !glimpse_pays(viewer->view->listing, state->good))
         return;
     DiffTask *task = compare_task_new(session);

@@ -74,6 +74,7 @@
     ACTION(PRESETS,         "presets",         "P",                 "turn -G, -rdc, fast math and others on or off") \
     ACTION(UNIT,            "unit",            "U",                 "choose the database entry, or a header's source") \
     ACTION(INSTANTIATE,     "instantiate",     "I",                 "instantiate a template kernel") \
+    ACTION(SWEEP,           "sweep",           "Ctrl-W",            "sweep: try every combination of values in {braces}") \
     ACTION(COMMAND,         "command",         "i",                 "the compiler command, and where its flags came from") \
     ACTION(DIAGNOSTICS,     "diagnostics",     "w",                 "list errors and warnings") \
     ACTION(REBUILD,         "rebuild",         "r",                 "build again") \
@@ -94,6 +95,7 @@
     ACTION(DIFF,            "diff",            "d",                 "compare with HEAD, or with the last choice") \
     ACTION(COMPARE,         "compare",         "D",                 "choose what to compare with") \
     ACTION(PIN,             "pin",             "p",                 "pin this build, to compare with later") \
+    ACTION(MARK,            "mark",            "Ctrl-T",            "mark this kernel, to compare another with it") \
     ACTION(LOG,             "log",             "L",                 "what each commit did to this kernel") \
     ACTION(OLDER,           "older",           "(",                 "in a commit's diff: to the commit before") \
     ACTION(NEWER,           "newer",           ")",                 "in a commit's diff: to the commit after") \

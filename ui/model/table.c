@@ -91,11 +91,11 @@ static int compare_rows(const void *a, const void *b, void *data)
 {
     const KernelTable *table = data;
     const TableRow *first = *(TableRow *const *)a, *second = *(TableRow *const *)b;
-    Metric metric;
-    if (table->sort > SORT_LABEL && metric_at(IN_TABLE, (unsigned)table->sort, &metric))
-        return metrics_compare(&first->sides[NEW], &second->sides[NEW], metric, table->is_reversed);
-    int order = strverscmp(first->label, second->label);
-    return table->is_reversed ? -order : order;
+    MetricOrder order = {.by_name = true, .is_reversed = table->is_reversed};
+    order.by_metric =
+        table->sort > SORT_LABEL && metric_at(IN_TABLE, (unsigned)table->sort, &order.metric);
+    return metric_order_compare(order, WORDS(first->label, second->label),
+                                (const Metrics *[]){&first->sides[NEW], &second->sides[NEW]});
 }
 
 static char *group_key(const TableRow *row)

@@ -57,7 +57,7 @@ static void add_kernel(GPtrArray *rows, const BatchUnit *unit, const KernelSumma
     TableRow *row = table_rows_add(rows, key, kernel->label);
     take_string(&row->place, g_strjoin(" ", path_for_display(unit->file),
                                        names_arch ? kernel->arch : NULL, NULL));
-    set_string(&row->spellings, kernel->name);
+    set_string(&row->spellings, kernel->spellings);
     set_string(&row->family, kernel->family);
     row->is_bad = *kernel->worse;
     set_string(&row->note, row->is_bad ? kernel->worse : kernel->remarks);

@@ -3,11 +3,9 @@
 #include "base/path.h"
 #include "base/walk.h"
 #include "base/words.h"
-#include "pipeline/advice.h"
 #include "pipeline/architectures.h"
 #include "toolchain/filetype.h"
 #include "ui/model/navigate.h"
-#include "ui/setup/setup.h"
 #include "ui/widget/picker.h"
 
 static void find_files(GPtrArray *items, const Request *request G_GNUC_UNUSED, GCancellable *cancel)
@@ -30,49 +28,6 @@ void choose_file(Viewer *viewer)
         .if_empty = "no .cu file below this folder; name one, or try cupane --demo",
         .choose = open_file,
         .find = find_files};
-    picker_open(viewer, &type, NULL);
-}
-
-/* A rebuild may have swapped the listing while a list was open, so choices go by name. */
-static void open_kernel(Viewer *viewer, const char *symbol)
-{
-    const Kernel *kernel = listing_find_symbol(viewer->view->listing, symbol);
-    if (!kernel) {
-        prompt_instance(viewer, symbol);
-        return;
-    }
-    jumps_remember(viewer->view);
-    view_open_kernel(viewer->view, kernel);
-}
-
-static void list_kernels(GPtrArray *items, const Viewer *viewer)
-{
-    const Listing *listing = viewer->view->listing;
-    for (unsigned i = 0; listing && i < listing->kernels->len; i++) {
-        const Kernel *kernel = listing_kernel(listing, i);
-        g_autoptr(GString) detail = g_string_new(kernel->is_entry ? "" : "function ");
-        if (kernel_spill_bytes(kernel) > 0)
-            g_string_append(detail, "spills ");
-        if (kernel_instruction_count(kernel) != UNKNOWN_AMOUNT)
-            g_string_append_printf(detail, "%6d instr", kernel_instruction_count(kernel));
-        Bound bound = kernel->bounds[RESOURCE_REGISTERS];
-        if (kernel->resources[RESOURCE_REGISTERS] != UNKNOWN_AMOUNT)
-            g_string_append_printf(detail, " %s%3d regs",
-                                   bound == EXACTLY ? " " : bound_sign(bound),
-                                   kernel->resources[RESOURCE_REGISTERS]);
-        items_add(items, kernel->symbol, kernel->label, detail->str)->is_current =
-            kernel == viewer->view->kernel;
-    }
-    const Build *build = live_state(viewer->live)->good;
-    if (build)
-        FOR_EACH(const Template, template, build->templates)
-            items_add(items, template->name, NULL, "a template, not instantiated");
-}
-
-void choose_kernel(Viewer *viewer)
-{
-    static const PickerType type = {
-        .title = "Kernels", .choose = open_kernel, .list = list_kernels};
     picker_open(viewer, &type, NULL);
 }
 

@@ -2,7 +2,11 @@
 
 #include "base/path.h"
 #include "base/words.h"
+#include "listing/labels.h"
+#include "listing/names.h"
+#include "listing/pattern.h"
 #include "pipeline/advice.h"
+#include "sweep/braces.h"
 #include "toolchain/filetype.h"
 #include "toolchain/project/trust.h"
 #include "toolchain/project/unit.h"
@@ -175,37 +179,96 @@ void choose_preset(Viewer *viewer)
     picker_open(viewer, &type, items);
 }
 
-static void on_instances(Layer *layer, const char *text)
+char **instances_split(const char *text)
 {
-    Viewer *viewer = layer->viewer;
     g_autoptr(GPtrArray) instances = words_new();
     g_auto(GStrv) parts = g_strsplit(text, ";", -1);
     for (char **part = parts; *part; part++)
         if (*g_strstrip(*part))
             words_add(instances, *part);
+    return words_to_strv(instances);
+}
+
+static void on_instances(Layer *layer, const char *text)
+{
+    Viewer *viewer = layer->viewer;
+    if (has_braces(text)) {
+        viewer->open_sweep(viewer, text);
+        return;
+    }
     g_strfreev(viewer->request->instances);
-    viewer->request->instances = words_to_strv(instances);
-    set_string(&viewer->wanted_kernel,
-               instances->len ? instances->pdata[instances->len - 1] : NULL);
+    char **instances = viewer->request->instances = instances_split(text);
+    set_string(&viewer->wanted_kernel, *instances ? instances[g_strv_length(instances) - 1] : NULL);
     viewer_rebuild(viewer);
+}
+
+/* As it can be typed, like "ns::gemm<128,8>"; NULL unless a template's instantiation is in view. */
+static char *instance_in_view(const Viewer *viewer)
+{
+    const Kernel *kernel = viewer->view->kernel;
+    if (!kernel || !kernel->is_entry || !strchr(kernel->label, '<'))
+        return NULL;
+    g_autofree char *qualified = name_qualified(kernel->symbol);
+    g_autofree char *plain = replace_all(qualified, "(anonymous namespace)::", "");
+    return replace_all(plain, ", ", ",");
+}
+
+static char *instance_label(const Viewer *viewer, const char *verb, const char *example)
+{
+    const View *view = viewer->view;
+    g_autofree char *identifier = view->kernel ? name_identifier(view->kernel->symbol) : NULL;
+    g_autofree char *names =
+        identifier ? labels_parameters(view->listing->source_words->str, identifier) : NULL;
+    if (names)
+        return g_strdup_printf("%s <%.60s>: ", verb, names);
+    return g_strdup_printf("%s (%s): ", verb, example);
+}
+
+static bool is_among_instances(const Viewer *viewer)
+{
+    for (char **instance = viewer->request->instances; instance && *instance; instance++)
+        if (match_kernel(*instance, viewer->view->kernel) == MATCH_WHOLE)
+            return true;
+    return false;
+}
+
+static const Template *find_idle_template(const Viewer *viewer, const char *name)
+{
+    const Build *build = live_state(viewer->live)->good;
+    if (!build)
+        return NULL;
+    FOR_EACH(const Template, template, build->templates)
+        if (!name || g_str_equal(template->name, name))
+            return template;
+    return NULL;
 }
 
 void prompt_instance(Viewer *viewer, const char *name)
 {
-    const Build *build = live_state(viewer->live)->good;
-    const Template *template = NULL;
-    for (unsigned i = build ? build->templates->len : 0; i-- > 0;)
-        if (!name || g_str_equal(((Template *)build->templates->pdata[i])->name, name))
-            template = build->templates->pdata[i];
-
+    g_autofree char *in_view = name ? NULL : instance_in_view(viewer);
+    const Template *template = in_view ? NULL : find_idle_template(viewer, name);
     /* What was typed before stays, to be mended or added to. */
     g_autofree char *before =
         viewer->request->instances ? g_strjoinv("; ", viewer->request->instances) : g_strdup("");
     g_autoptr(GString) text = g_string_new(before);
     if (template && !strstr(before, template->name))
         g_string_append_printf(text, "%s%s<", *before ? "; " : "", template->name);
+    if (in_view && !is_among_instances(viewer))
+        g_string_append_printf(text, "%s%s", *before ? "; " : "", in_view);
     g_autofree char *label = template
                                  ? g_strdup_printf("instantiate <%.60s>: ", template->parameters)
-                                 : g_strdup("instantiate (a<1>; b<2>): ");
+                                 : instance_label(viewer, "instantiate", "a<1>; b<2>");
     prompt_open(viewer_top(viewer), label, text->str, on_instances);
+}
+
+static void on_sweep(Layer *layer, const char *text)
+{
+    layer->viewer->open_sweep(layer->viewer, text);
+}
+
+void prompt_sweep(Viewer *viewer)
+{
+    g_autofree char *text = viewer->sweep ? g_strdup(viewer->sweep) : instance_in_view(viewer);
+    g_autofree char *label = instance_label(viewer, "sweep", "k<{8,16}> -DN={1,2}");
+    prompt_open(viewer_top(viewer), label, text ? text : "", on_sweep);
 }

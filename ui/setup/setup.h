@@ -11,3 +11,7 @@ void choose_preset(Viewer *viewer);
 void choose_unit(Viewer *viewer);
 /* Asks for a template's arguments. `name` may be NULL. */
 void prompt_instance(Viewer *viewer, const char *name);
+/* Asks for the words of a sweep. */
+void prompt_sweep(Viewer *viewer);
+/* "a<1>; b<2>" as a vector. */
+char **instances_split(const char *text);

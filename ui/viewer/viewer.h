@@ -89,6 +89,8 @@ struct Viewer {
     const HandlerTable *shared_tables;
     /* Starts over on another file; `line` may be 0. */
     void (*open_file)(Viewer *viewer, const char *path, unsigned line);
+    /* Opens the table for words with braces, as typed. */
+    void (*open_sweep)(Viewer *viewer, const char *text);
     /* Only turns to it: the layers stay, and it is not built yet. */
     void (*load_file)(Viewer *viewer, const char *path);
     int count;           /* the number typed before the action that is running, or 0 */
@@ -96,6 +98,12 @@ struct Viewer {
     char *needle;        /* of the last search */
     char *wanted_kernel; /* a pattern: what to show when the next listing comes */
     Build *pinned;
+    struct {
+        Build *build; /* NULL if no kernel is marked */
+        char *name;
+        bool is_variant; /* of a sweep, so that it does not follow the working tree */
+    } marked;
+    char *sweep;    /* as it was last typed */
     char *revision; /* last compared with; NULL at first */
     RunOptions *run_options;
     /* These two share the place below the panes. */

@@ -87,9 +87,7 @@ char *alone_build(Compilation *compilation, Shortcuts *shortcuts, const Outline 
         return NULL;
     if (compilation->has_failed_twin)
         known_kernels_mark(shortcuts_known_kernels(shortcuts), symbol, KERNEL_HAS_NO_TWIN);
-    if (neighbours.has_dynamic_shared)
-        bytes_replace(&compilation->products.ptx, "\n.address_size 64\n",
-                      "\n.address_size 64\n" DYNAMIC_SHARED_PTX);
+    neighbours_add_to_ptx(neighbours, &compilation->products.ptx);
     g_autofree char *built = find_entry(&compilation->products.ptx, symbol);
     return built && alone_assemble(compilation, shortcuts, built) ? g_steal_pointer(&built) : NULL;
 }

@@ -185,3 +185,17 @@ Isolated isolate_kernel(const Outline *outline, const char *symbol, size_t offse
     writer.result.text = g_string_free_to_bytes(writer.out);
     return writer.result;
 }
+
+GBytes *isolate_unit(const Outline *outline)
+{
+    if (!outline->declarations->len)
+        return g_bytes_ref(outline->text);
+    g_auto(Needed) needed = needed_by_user(outline);
+    const char *text = bytes_text(outline->text);
+    Writer writer = {.out = g_string_new(""), .copied = text, .followed = text};
+    FOR_EACH_VALUE(const Declaration, declaration, outline->declarations)
+        if (!declaration->is_member && needed.needs[declaration_index] != NEED_ALL)
+            leave_out(&writer, declaration, needed.needs[declaration_index]);
+    copy_up_to(&writer, text + g_bytes_get_size(outline->text));
+    return g_string_free_to_bytes(writer.out);
+}

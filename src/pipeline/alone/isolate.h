@@ -18,3 +18,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Isolated, isolated_clear)
  * `before_instance` is source that goes ahead of a template's instantiation. */
 Isolated isolate_kernel(const Outline *outline, const char *symbol, size_t offset,
                         const char *before_instance);
+
+/* The whole unit, without the parts of system headers that it cannot refer to. */
+GBytes *isolate_unit(const Outline *outline);

@@ -15,7 +15,8 @@ typedef struct {
     Need *needs;
     GHashTable *mentioned, *classes; /* sets of names */
     GHashTable *waiting;             /* by a name: the GSList of declarations that wait for it */
-    GSList *candidates;              /* declarations that have yet to be looked at */
+    bool keeps_host_code;
+    GSList *candidates; /* declarations that have yet to be looked at */
 } Search;
 
 static bool is_mentioned(const Search *search, Span name)
@@ -99,7 +100,7 @@ static Need *need_of(const Search *search, const Declaration *declaration)
 
 static void take(Search *search, const Declaration *declaration)
 {
-    bool loses_body = declaration->kind == DECLARATION_HOST_FUNCTION;
+    bool loses_body = declaration->kind == DECLARATION_HOST_FUNCTION && !search->keeps_host_code;
     *need_of(search, declaration) = NEED_ALL;
     mention(search, declaration->scope);
     mention_all(search, declaration->start, loses_body ? declaration->body : declaration->end);
@@ -110,6 +111,8 @@ static void look_at_candidates(Search *search)
     while (search->candidates) {
         const Declaration *declaration = search->candidates->data;
         search->candidates = g_slist_delete_link(search->candidates, search->candidates);
+        if (*need_of(search, declaration) == NEED_ALL)
+            continue;
         Span missing = missing_name(search, declaration);
         if (!missing.length) {
             take(search, declaration);
@@ -163,33 +166,57 @@ static void free_list(void *name G_GNUC_UNUSED, void *list, void *unused G_GNUC_
     g_slist_free(list);
 }
 
+static Search search_begin(const Outline *outline)
+{
+    Search search = {.outline = outline,
+                     .needs = g_new0(Need, outline->declarations->len + 1),
+                     .mentioned = spans_new(),
+                     .classes = spans_new(),
+                     .waiting = spans_new()};
+    static const char implied[] = IMPLIED_NAMES;
+    mention(&search, (Span){"", 0});
+    mention_all(&search, implied, implied + strlen(implied));
+    return search;
+}
+
+static Needed search_end(Search *search, unsigned last)
+{
+    g_hash_table_foreach(search->waiting, free_list, NULL);
+    g_hash_table_unref(search->waiting);
+    g_hash_table_unref(search->classes);
+    g_hash_table_unref(search->mentioned);
+    return (Needed){.needs = search->needs, .last = last};
+}
+
 Needed needed_find(const Outline *outline, unsigned kernel, const char *symbol)
 {
-    g_autoptr(GHashTable) mentioned = spans_new();
-    g_autoptr(GHashTable) classes = spans_new();
-    g_autoptr(GHashTable) waiting = spans_new();
-    Needed needed = {.needs = g_new0(Need, outline->declarations->len), .last = kernel};
-    Search search = {.outline = outline,
-                     .needs = needed.needs,
-                     .mentioned = mentioned,
-                     .classes = classes,
-                     .waiting = waiting};
+    Search search = search_begin(outline);
     g_autofree char *name = name_full(symbol);
-    g_autofree char *names = g_strconcat(IMPLIED_NAMES " ", name, NULL);
-    mention(&search, (Span){"", 0});
-    mention_all(&search, names, names + strlen(names));
+    mention_all(&search, name, name + strlen(name));
     if (strstr(name, "(anonymous namespace)"))
         mention(&search, (Span){"{", 1});
     take(&search, outline_at(outline, kernel));
     consider(&search, 0, kernel);
+    unsigned last = kernel;
     for (unsigned i = kernel + 1; i < outline->declarations->len; i++) {
         if (!extends_text(&search, outline_at(outline, i)))
             continue;
-        consider(&search, needed.last + 1, i);
-        needed.last = i;
+        consider(&search, last + 1, i);
+        last = i;
     }
-    g_hash_table_foreach(waiting, free_list, NULL);
-    return needed;
+    return search_end(&search, last);
+}
+
+Needed needed_by_user(const Outline *outline)
+{
+    Search search = search_begin(outline);
+    search.keeps_host_code = true;
+    FOR_EACH_VALUE(const Declaration, declaration, outline->declarations)
+        if (!declaration->is_system && !declaration->is_member)
+            take(&search, declaration);
+    unsigned last = outline->declarations->len - 1;
+    consider(&search, 0, last);
+    return search_end(&search, last);
 }
 
 void needed_clear(Needed *needed)

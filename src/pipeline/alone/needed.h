@@ -18,5 +18,7 @@ typedef struct {
 
 /* `kernel` is the index of its definition. The symbol names its template arguments. */
 Needed needed_find(const Outline *outline, unsigned kernel, const char *symbol);
+/* What all the declarations outside system headers need, host code too. There must be some. */
+Needed needed_by_user(const Outline *outline);
 void needed_clear(Needed *needed);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Needed, needed_clear)

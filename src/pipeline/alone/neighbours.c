@@ -1,5 +1,6 @@
 #include "pipeline/alone/neighbours.h"
 
+#include "base/file.h"
 #include "base/words.h"
 #include "listing/names.h"
 
@@ -62,4 +63,11 @@ Neighbours neighbours_of(const Outline *outline, const GPtrArray *symbols, const
             has_text(declaration->start, declaration->body, "((launch_bounds"))
             neighbours.follows_launch_bounds |= is_compiled(declaration, symbols, symbol);
     return neighbours;
+}
+
+void neighbours_add_to_ptx(Neighbours neighbours, GBytes **ptx)
+{
+    if (neighbours.has_dynamic_shared)
+        bytes_replace(ptx, "\n.address_size 64\n",
+                      "\n.address_size 64\n.extern .shared .align 16 .b8 cupane_dynamic[];\n");
 }

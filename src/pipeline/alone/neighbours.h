@@ -13,7 +13,8 @@ typedef struct {
 
 #define BOUNDED_KERNEL                                                                             \
     "__attribute__((global)) __attribute__((launch_bounds(32))) void cupane_bounded() {}\n"
-#define DYNAMIC_SHARED_PTX ".extern .shared .align 16 .b8 cupane_dynamic[];\n"
 
 /* `symbols` are the unit's kernels, in order. With NULL, any that is defined is taken to be one. */
 Neighbours neighbours_of(const Outline *outline, const GPtrArray *symbols, const char *symbol);
+/* Adds the stand-in for an extern __shared__ array, if one is needed. */
+void neighbours_add_to_ptx(Neighbours neighbours, GBytes **ptx);

@@ -192,6 +192,7 @@ static void add_declaration(Reader *reader, Head *head)
     declaration->last_line = reader->tokens.line;
     declaration->kind = kind_of(reader, head);
     declaration->is_class = head->is_class && !head->has_parameters;
+    declaration->is_enum = head->is_enum && !head->has_parameters;
     declaration->declares_only_name = declares_only_name(head);
     if (head->is_device && !declaration->body)
         spans_add(reader->device_names, declaration->name);

@@ -25,7 +25,7 @@ typedef struct {
     const char *parameters, *arguments;
     Span scope;  /* its namespace: "{" if that has no name, empty if it is the global one */
     Span result; /* the word "void", where a function returns that */
-    bool is_class;
+    bool is_class, is_enum;
     bool declares_only_name; /* so that nothing can use it without mentioning that */
     bool is_template;        /* and no explicit specialisation */
     bool is_member;          /* in a class, which comes after its members */

@@ -168,8 +168,8 @@ char *store_products_key(const char *toolchain_key, GBytes *preprocessed)
 bool store_find_products(const char *key, Products *products)
 {
     g_autoptr(GVariant) stored = cache_get(key, PRODUCTS_TYPE);
-    GBytes **parts[] = {&products->ptx, &products->cubin, &products->sass, &products->log,
-                        &products->patch};
+    GBytes **parts[] = {&products->ptx, &products->cubin, &products->sass,
+                        &products->log, &products->patch, &products->source_words};
     if (!stored || g_variant_n_children(stored) != G_N_ELEMENTS(parts))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
@@ -183,8 +183,8 @@ bool store_find_products(const char *key, Products *products)
 
 void store_put_products(const char *key, const Products *products)
 {
-    GBytes *parts[] = {products->ptx, products->cubin, products->sass, products->log,
-                       products->patch};
+    GBytes *parts[] = {products->ptx, products->cubin, products->sass,
+                       products->log, products->patch, products->source_words};
     GVariant *values[G_N_ELEMENTS(parts)];
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         values[i] = g_variant_new_from_data(G_VARIANT_TYPE_BYTESTRING, bytes_text(parts[i]),

@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "listing/pattern.h"
 #include "pipeline/alone/alone.h"
+#include "pipeline/alone/source_words.h"
 #include "pipeline/cache/codekey.h"
 #include "pipeline/cache/store.h"
 #include "pipeline/preprocess/dependency_scan.h"
@@ -213,26 +214,27 @@ static void read_diagnostics(Attempt *attempt, const char *log, SourceReader *re
 static bool read_products(Attempt *attempt, GError **error)
 {
     Build *build = attempt->build;
-    g_autofree char *log =
-        g_strconcat(attempt->manifest.log, bytes_text(attempt->compilation.products.log), NULL);
+    Products *products = &attempt->compilation.products;
+    if (attempt->compilation.text && !build->is_cached)
+        products->source_words = source_words_of_ptx(attempt->compilation.text, products->ptx);
+    g_autofree char *log = g_strconcat(attempt->manifest.log, bytes_text(products->log), NULL);
     SourceReader reader = {.inputs = build->inputs, .tree = attempt->job->tree};
     read_diagnostics(attempt, log, &reader);
-    build_explain_missing_sass(build, attempt->compilation.products.no_sass_reason);
+    build_explain_missing_sass(build, products->no_sass_reason);
     attempt->is_steady = !reader.is_outdated;
-    if (!attempt->compilation.products.cubin &&
-        diagnostics_count(build->diagnostics, SEVERITY_ERROR))
+    if (!products->cubin && diagnostics_count(build->diagnostics, SEVERITY_ERROR))
         return true;
-    if (!attempt->compilation.products.cubin)
+    if (!products->cubin)
         return fail_with(error, blames_room(log) ? ERROR_NO_ROOM : ERROR_OTHER,
                          "the compiler failed: %.2000s", *g_strstrip(log) ? log : "no message");
 
     g_autoptr(Listing) listing = source_reader_begin(build);
-    if (!listing_add_module(listing, &attempt->compilation.products, error))
+    if (!listing_add_module(listing, products, error))
         return false;
     source_reader_finish(&reader, build, listing);
     build->listing = g_steal_pointer(&listing);
     attempt->is_steady = !reader.is_outdated;
-    build->has_sass = attempt->compilation.products.sass != NULL;
+    build->has_sass = products->sass != NULL;
     return true;
 }
 

@@ -125,11 +125,10 @@ static GPtrArray *deal_out(const GPtrArray *sections, size_t batch_count)
     return batches;
 }
 
-GPtrArray *raw_sass_gather(RawSass *known, const Cubin *cubin, unsigned batch_limit)
+/* Returns their size. */
+static size_t add_unknown_sections(RawSass *known, const Cubin *cubin, GPtrArray *unknown)
 {
-    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
     size_t size = 0;
-    known->gatherings++;
     for (unsigned i = 0; i < cubin->sections->len; i++) {
         const CubinSection *section = code_section(cubin, i, known->release);
         if (!section)
@@ -148,6 +147,16 @@ GPtrArray *raw_sass_gather(RawSass *known, const Cubin *cubin, unsigned batch_li
         }
         entry->used_in = known->gatherings;
     }
+    return size;
+}
+
+GPtrArray *raw_sass_gather(RawSass *known, const GPtrArray *cubins, unsigned batch_limit)
+{
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
+    size_t size = 0;
+    known->gatherings++;
+    FOR_EACH(const Cubin, cubin, cubins)
+        size += add_unknown_sections(known, cubin, unknown);
     g_hash_table_foreach_remove(known->sections, is_stale, known);
     return deal_out(unknown, CLAMP(size / RAW_BATCH_LEAST_BYTES, 1, batch_limit));
 }

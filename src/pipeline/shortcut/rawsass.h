@@ -29,9 +29,9 @@ typedef struct {
     GPtrArray *sections;
 } RawBatch;
 
-/* The cubin's sections that are not known yet, as at most so many RawBatch of like size. Forgets
+/* The cubins' sections that are not known yet, as at most so many RawBatch of like size. Forgets
  * those long unused. */
-GPtrArray *raw_sass_gather(RawSass *known, const Cubin *cubin, unsigned batch_limit);
+GPtrArray *raw_sass_gather(RawSass *known, const GPtrArray *cubins, unsigned batch_limit);
 /* Takes nvdisasm's text for a batch; each may have its own thread. False if it is not one line for
  * each instruction. */
 bool raw_sass_learn(const RawBatch *batch, const char *text);

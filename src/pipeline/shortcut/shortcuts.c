@@ -332,7 +332,9 @@ static void disassemble_share(unsigned index, void *data)
 static GBytes *disassemble_in_shares(Shortcuts *shortcuts, const Compilation *compilation,
                                      RawSass *known, const Cubin *cubin)
 {
-    g_autoptr(GPtrArray) batches = raw_sass_gather(known, cubin, core_count());
+    g_autoptr(GPtrArray) cubins = g_ptr_array_new();
+    g_ptr_array_add(cubins, (void *)cubin);
+    g_autoptr(GPtrArray) batches = raw_sass_gather(known, cubins, core_count());
     g_autofree char *left_out =
         raw_sass_left_out(cubin, compilation->recipe->toolkit->disassembler_version);
     Disassembly disassembly = {.shortcuts = shortcuts,
@@ -372,6 +374,32 @@ bool shortcuts_disassemble(Shortcuts *shortcuts, Compilation *compilation)
     if (products->sass)
         compilation->shortcuts_taken |= TOOK_WARM_DISASSEMBLER;
     return products->sass != NULL;
+}
+
+void shortcuts_disassemble_together(Shortcuts *shortcuts, const GPtrArray *compilations)
+{
+    const Compilation *first = compilations->pdata[0];
+    g_autoptr(GPtrArray) cubins = g_ptr_array_new_with_free_func((GDestroyNotify)cubin_free);
+    g_autoptr(GPtrArray) owners = g_ptr_array_new();
+    const char *release = first->recipe->toolkit->disassembler_version;
+    FOR_EACH(Compilation, compilation, compilations) {
+        g_autoptr(Cubin) cubin = cubin_new(compilation->products.cubin, NULL);
+        g_autofree char *left_out = cubin ? raw_sass_left_out(cubin, release) : NULL;
+        if (!cubin || *left_out || !ptx_has_places(compilation->products.ptx) ||
+            !raw_sass_applies(cubin))
+            continue;
+        g_ptr_array_add(cubins, g_steal_pointer(&cubin));
+        g_ptr_array_add(owners, compilation);
+    }
+    RawSass *known = raw_sass_new(release);
+    g_autoptr(GPtrArray) batches = raw_sass_gather(known, cubins, core_count());
+    Disassembly disassembly = {.shortcuts = shortcuts, .compilation = first, .batches = batches};
+    if (batches->len)
+        pool_run(batches->len, disassemble_share, &disassembly, first->cancel);
+    FOR_EACH(Compilation, owner, owners)
+        if (!disassembly.failures && !g_cancellable_is_cancelled(first->cancel))
+            owner->products.sass = raw_sass_compose(known, cubins->pdata[owner_index]);
+    raw_sass_free(known);
 }
 
 KnownKernels *shortcuts_known_kernels(Shortcuts *shortcuts)

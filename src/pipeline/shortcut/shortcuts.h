@@ -43,6 +43,9 @@ bool shortcuts_compile(Shortcuts *shortcuts, Compilation *compilation);
 bool shortcuts_assemble(Shortcuts *shortcuts, Compilation *compilation, const char *entries);
 bool shortcuts_disassemble(Shortcuts *shortcuts, Compilation *compilation);
 
+/* Several of one architecture and toolkit, in one run of nvdisasm. It may leave some out. */
+void shortcuts_disassemble_together(Shortcuts *shortcuts, const GPtrArray *compilations);
+
 /* What the last builds have shown of the unit's kernels. */
 KnownKernels *shortcuts_known_kernels(Shortcuts *shortcuts);
 

@@ -1,9 +1,11 @@
 #include "pipeline/stage/draft.h"
 
 #include "base/digest.h"
+#include "base/file.h"
 #include "base/words.h"
 #include "listing/names.h"
 #include "pipeline/alone/alone.h"
+#include "pipeline/alone/source_words.h"
 
 #include <string.h>
 
@@ -138,6 +140,8 @@ Listing *draft_listing(const Draft *draft, const Build *build, SourceReader *rea
     if (draft->ptx && !listing_add_part(listing, &(Products){.ptx = draft->ptx}, NULL))
         return NULL;
     add_outlines(draft, listing);
+    g_autoptr(GBytes) words = source_words_find(draft->outline, draft->symbols);
+    g_string_append(listing->source_words, bytes_text(words));
     source_reader_finish(reader, build, listing);
     return g_steal_pointer(&listing);
 }

@@ -30,6 +30,7 @@ static KernelSummary *add_kernel(UnitSummary *unit, const Kernel *kernel, const 
     g_ptr_array_add(unit->kernels, summary);
     set_string(&summary->name, kernel->name);
     set_string(&summary->label, kernel->label);
+    set_string(&summary->spellings, kernel->spellings);
     set_string(&summary->symbol, kernel->symbol);
     take_string(&summary->arch, build_title(build));
     if (strchr(kernel->label, '<'))
@@ -85,7 +86,7 @@ UnitSummary *summarise_sets(const char *file, const GArray *sets, const SummaryO
             g_autofree char *subject = subject_of(unit, title, options);
             limits_check_kernel(options->limits, subject, &summary->figures.sides[NEW],
                                 &unit->limits);
-            if (options->is_one_of_many)
+            if (options->is_one_of_many || options->report.json)
                 take_json(&summary->json, json_kernel_of_set(set, kernel_index, launch));
             if (options->report.explain && !options->report.json && kernel->length)
                 explain_kernel(summary, subject, set, set->analyses->pdata[kernel_index], options);

@@ -6,8 +6,9 @@
 
 #define KERNEL_TEXTS(kernel)                                                                       \
     {                                                                                              \
-        &(kernel)->name, &(kernel)->label, &(kernel)->symbol, &(kernel)->arch, &(kernel)->family,  \
-            &(kernel)->remarks, &(kernel)->worse, &(kernel)->json, &(kernel)->details, NULL        \
+        &(kernel)->name, &(kernel)->label, &(kernel)->spellings, &(kernel)->symbol,                \
+            &(kernel)->arch, &(kernel)->family, &(kernel)->remarks, &(kernel)->worse,              \
+            &(kernel)->json, &(kernel)->details, NULL                                              \
     }
 #define UNIT_TEXTS(unit)                                                                           \
     {                                                                                              \
@@ -129,4 +130,24 @@ UnitSummary *unit_summary_unpack(GVariant *packed)
         memcpy(&kernel->figures, g_variant_get_data(figures), sizeof kernel->figures);
     }
     return g_steal_pointer(&unit);
+}
+
+static int compare_kernels(const void *a, const void *b, void *order)
+{
+    const KernelSummary *first = *(KernelSummary *const *)a, *second = *(KernelSummary *const *)b;
+    const Metrics *metrics[] = {&first->figures.sides[NEW], &second->figures.sides[NEW]};
+    return metric_order_compare(*(MetricOrder *)order, WORDS(first->label, second->label), metrics);
+}
+
+GPtrArray *kernel_summaries_sort(const GPtrArray *units, MetricOrder order)
+{
+    GPtrArray *kernels = g_ptr_array_new();
+    FOR_EACH(const UnitSummary, unit, units) {
+        FOR_EACH(KernelSummary, kernel, unit->kernels) {
+            kernel->file = unit->file;
+            g_ptr_array_add(kernels, kernel);
+        }
+    }
+    g_ptr_array_sort_with_data(kernels, compare_kernels, &order);
+    return kernels;
 }

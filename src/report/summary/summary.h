@@ -18,7 +18,7 @@ typedef struct {
 
 /* No text is NULL. */
 typedef struct {
-    char *name, *label, *symbol;
+    char *name, *label, *spellings, *symbol;
     char *arch;    /* the title of its build */
     char *family;  /* the name of its template, or "" */
     char *remarks; /* see kernel_diff_remarks */
@@ -26,6 +26,7 @@ typedef struct {
     char *json;    /* its object in the JSON */
     char *details; /* lines: its analysis and its changes, if those were asked for */
     KernelFigures figures;
+    const char *file; /* its unit's; only after kernel_summaries_sort */
 } KernelSummary;
 
 typedef enum {
@@ -52,6 +53,9 @@ typedef struct {
 KernelSummary *kernel_summary_new(void);
 UnitSummary *unit_summary_new(const char *file, UnitState state);
 DECLARE_SHARED(UnitSummary, unit_summary)
+/* The KernelSummary of all those units, in that order. */
+GPtrArray *kernel_summaries_sort(const GPtrArray *units, MetricOrder order);
+
 const char *unit_state_name(UnitState state);
 
 #define UNIT_SUMMARY_TYPE "(uaayaaaya(aayay))"

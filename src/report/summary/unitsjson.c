@@ -18,22 +18,23 @@ static json_t *json_unit(const UnitSummary *unit)
     return object;
 }
 
-void json_print_units(json_t *head, const GPtrArray *units)
+void json_print_kernels(json_t *head, const GPtrArray *units, MetricOrder order)
+{
+    putchar('{');
+    json_dumpf(head, stdout, JSON_STYLE | JSON_EMBED);
+    json_decref(head);
+    fputs(", \"kernels\": [", stdout);
+    g_autoptr(GPtrArray) kernels = kernel_summaries_sort(units, order);
+    FOR_EACH(const KernelSummary, kernel, kernels)
+        printf("%s\n %s", kernel_index ? "," : "", kernel->json);
+    puts("]}");
+}
+
+void json_print_units(json_t *head, const GPtrArray *units, MetricOrder order)
 {
     json_t *list = json_array();
     FOR_EACH(const UnitSummary, unit, units)
         json_array_append_new(list, json_unit(unit));
     json_object_set_new(head, "units", list);
-    putchar('{');
-    json_dumpf(head, stdout, JSON_STYLE | JSON_EMBED);
-    json_decref(head);
-    fputs(", \"kernels\": [", stdout);
-    const char *separator = "";
-    FOR_EACH(const UnitSummary, unit, units) {
-        FOR_EACH(const KernelSummary, kernel, unit->kernels) {
-            printf("%s\n %s", separator, kernel->json);
-            separator = ",";
-        }
-    }
-    puts("]}");
+    json_print_kernels(head, units, order);
 }
