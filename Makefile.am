@@ -119,16 +119,16 @@ libcore_a_SOURCES = \
 	src/listing/form.h \
 	src/listing/formtypes.c \
 	src/listing/kernel.c src/listing/kernel.h \
-	src/listing/labels.c src/listing/labels.h \
 	src/listing/linetable.c src/listing/linetable.h \
 	src/listing/listing.c src/listing/listing.h \
 	src/listing/loc.c src/listing/loc.h \
 	src/listing/makers.c src/listing/makers.h \
-	src/listing/names.c src/listing/names.h \
+	src/listing/names/labels.c src/listing/names/labels.h \
+	src/listing/names/names.c src/listing/names/names.h \
+	src/listing/names/pattern.c src/listing/names/pattern.h \
 	src/listing/nearest.c src/listing/nearest.h \
 	src/listing/origins.c src/listing/origins.h \
 	src/listing/pairing.c src/listing/pairing.h \
-	src/listing/pattern.c src/listing/pattern.h \
 	src/listing/ptx.c src/listing/ptx.h \
 	src/listing/ptxcopy.c src/listing/ptxcopy.h \
 	src/listing/resources/calls.c src/listing/resources/calls.h \
@@ -235,6 +235,7 @@ libcore_a_SOURCES = \
 	src/sweep/ranking.c src/sweep/ranking.h \
 	src/sweep/shared_work.c src/sweep/shared_work.h \
 	src/sweep/sweep.c src/sweep/sweep.h \
+	src/sweep/titles.c src/sweep/titles.h \
 	src/toolchain/arch.c src/toolchain/arch.h \
 	src/toolchain/choice.c src/toolchain/choice.h \
 	src/toolchain/command.c src/toolchain/command.h \
@@ -426,6 +427,7 @@ script_tests = \
 	tests/cli/run.test \
 	tests/cli/sides.test \
 	tests/cli/slurm.test \
+	tests/cli/sweep.test \
 	tests/cli/toolkits.test \
 	tests/cli/tools.test \
 	tests/cli/trust.test \
@@ -443,6 +445,7 @@ script_tests = \
 	tests/screen/projects.test \
 	tests/screen/scarcity.test \
 	tests/screen/speed.test \
+	tests/screen/sweep.test \
 	tests/screen/trials.test \
 	tests/screen/viewer.test
 TESTS = $(script_tests) $(check_PROGRAMS)
@@ -485,6 +488,8 @@ tests_bench_bench_SOURCES = \
 	tests/bench/real.c \
 	tests/bench/rebuild.c \
 	tests/bench/session.c \
+	tests/bench/sweep.c \
+	tests/bench/units.c \
 	tests/bench/viewer.c
 tests_bench_bench_CFLAGS = $(AM_CFLAGS) $(VTERM_CFLAGS)
 tests_bench_bench_LDADD = $(LDADD) $(VTERM_LIBS) -lutil -lm

@@ -6,7 +6,7 @@
 #include "base/pool.h"
 #include "base/resources.h"
 #include "base/words.h"
-#include "listing/pattern.h"
+#include "listing/names/pattern.h"
 
 typedef struct {
     DiffTarget *sides[SIDE_COUNT];

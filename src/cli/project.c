@@ -6,7 +6,7 @@
 #include "base/words.h"
 #include "batch/spread.h"
 #include "cli/run.h"
-#include "listing/pattern.h"
+#include "listing/names/pattern.h"
 #include "report/diffjson.h"
 #include "report/summary/difftext.h"
 #include "report/summary/markdown.h"

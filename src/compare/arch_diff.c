@@ -1,7 +1,7 @@
 #include "compare/arch_diff.h"
 
 #include "diff/verdict.h"
-#include "listing/pattern.h"
+#include "listing/names/pattern.h"
 
 static int most_changed_first(const void *a, const void *b)
 {

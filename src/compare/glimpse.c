@@ -1,7 +1,7 @@
 #include "compare/glimpse.h"
 
 #include "diff/verdict.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 
 enum { SEVERAL_KERNELS = 4, SLOW_SECONDS = 5 };
 

@@ -3,7 +3,7 @@
 #include "analysis/attributes.h"
 #include "analysis/mix.h"
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 
 #include <stdlib.h>
 #include <string.h>

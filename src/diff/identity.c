@@ -3,7 +3,7 @@
 #include "base/digest.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "diff/pair.h"
 
 #include "base/digest.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 
 /* Short kernels all look alike, so only longer ones are paired for being similar. */
 enum { SIMILAR_LEAST_LENGTH = 48, SIMILAR_PERCENT = 85, SIMILAR_CANDIDATE_LIMIT = 64 };

@@ -1,7 +1,7 @@
 #include "listing/kernel.h"
 
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "listing/origins.h"
 
 #include <stdlib.h>

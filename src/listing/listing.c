@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/words.h"
-#include "listing/labels.h"
+#include "listing/names/labels.h"
 #include "listing/resources/usage.h"
 #include "listing/sass.h"
 

@@ -4,7 +4,7 @@
 #include "base/process.h"
 #include "base/scratch.h"
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "listing/resources/calls.h"
 
 /* For kernels that launch kernels. */

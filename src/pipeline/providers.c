@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "listing/resources/calls.h"
 #include "toolchain/filetype.h"
 #include "toolchain/project/database.h"

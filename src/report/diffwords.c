@@ -1,7 +1,7 @@
 #include "report/diffwords.h"
 
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "pipeline/caveats.h"
 #include "toolchain/command.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/history.h"
-#include "listing/pattern.h"
+#include "listing/names/pattern.h"
 #include "report/print.h"
 
 typedef struct {

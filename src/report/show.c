@@ -5,7 +5,7 @@
 #include "base/drawing.h"
 #include "base/words.h"
 #include "listing/control.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "pipeline/caveats.h"
 #include "report/analysis.h"
 #include "report/jsonlisting.h"

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "run/match.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "run/match.h"
 
-#include "listing/names.h"
+#include "listing/names/names.h"
 
 #include <string.h>
 

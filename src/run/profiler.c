@@ -4,8 +4,8 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/words.h"
-#include "listing/names.h"
-#include "listing/pattern.h"
+#include "listing/names/names.h"
+#include "listing/names/pattern.h"
 #include "run/program.h"
 #include "run/tools.h"
 

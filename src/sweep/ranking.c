@@ -2,7 +2,7 @@
 
 #include "base/words.h"
 #include "diff/verdict.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 
 #include <string.h>
 

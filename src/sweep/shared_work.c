@@ -4,8 +4,8 @@
 #include "base/file.h"
 #include "base/resources.h"
 #include "base/words.h"
-#include "listing/names.h"
-#include "listing/pattern.h"
+#include "listing/names/names.h"
+#include "listing/names/pattern.h"
 #include "pipeline/alone/alone.h"
 #include "pipeline/alone/isolate.h"
 #include "pipeline/alone/neighbours.h"
@@ -205,6 +205,9 @@ static bool compile_and_assemble(SharedWork *work, VariantBuild *variant, const 
     Products *products = &compilation->products;
     g_autofree char *symbol = NULL;
     if (!compile_once(work, compilation, unit->shaken))
+        return false;
+    bool is_refuted = !products->ptx && !fails_an_assertion(products);
+    if (is_refuted && !compile_once(work, compilation, unit->outline->text))
         return false;
     if (products->ptx && instance && !compile_instance(work, compilation, unit, instance, &symbol))
         return false;

@@ -4,11 +4,12 @@
 #include "base/pool.h"
 #include "base/resources.h"
 #include "base/words.h"
-#include "listing/names.h"
-#include "listing/pattern.h"
+#include "listing/names/names.h"
+#include "listing/names/pattern.h"
 #include "sweep/braces.h"
 #include "sweep/ranking.h"
 #include "sweep/shared_work.h"
+#include "sweep/titles.h"
 
 /* nvdisasm takes a third of a second to start, so variants wait so long to share one. */
 enum { WAVE_US = 2 * G_USEC_PER_SEC };
@@ -22,6 +23,7 @@ static void row_free(SweepRow *row)
 static void variant_free(Variant *variant)
 {
     g_strfreev(variant->values);
+    g_ptr_array_unref(variant->words);
     g_free(variant->title);
     request_free(variant->request);
     build_unref(variant->build);
@@ -66,13 +68,13 @@ static Request *variant_request(const SweepOrder *order, char **words)
     return request;
 }
 
-static char *variant_title(char *const *given, const Combination *combination)
+static GPtrArray *varied_words(char *const *given, const Combination *combination)
 {
-    g_autoptr(GPtrArray) parts = words_new();
+    GPtrArray *words = words_new();
     for (unsigned i = 0; given[i]; i++)
-        if (has_braces(given[i]) && *combination->words[i])
-            words_add(parts, combination->words[i]);
-    return parts->len ? words_join(parts, " ") : g_strdup("as it is");
+        if (has_braces(given[i]))
+            words_add(words, combination->words[i]);
+    return words;
 }
 
 Sweep *sweep_new(const SweepOrder *order, GError **error)
@@ -99,7 +101,7 @@ Sweep *sweep_new(const SweepOrder *order, GError **error)
                                     "quotes, like 'gemm<{64,128}>' or '-DUNROLL={1,2,4}'");
         Variant *variant = g_new(Variant, 1);
         *variant = (Variant){.values = g_strdupv(combination->values),
-                             .title = variant_title(words, combination),
+                             .words = varied_words(words, combination),
                              .request = variant_request(order, combination->words),
                              .rows = g_ptr_array_new_with_free_func((GDestroyNotify)row_free)};
         g_ptr_array_add(sweep->variants, variant);
@@ -107,6 +109,7 @@ Sweep *sweep_new(const SweepOrder *order, GError **error)
         if (variant->request->arch && !target_parse(variant->request->arch, &target, error))
             return NULL;
     }
+    titles_assign(sweep->variants, "");
     return g_steal_pointer(&sweep);
 }
 
@@ -175,6 +178,10 @@ static void publish(Runner *runner, unsigned index)
     else
         variant->error = diagnostic_format(build_first_error(variant->build));
     g_mutex_lock(&sweep->lock);
+    if (variant->build->listing && !sweep->has_names) {
+        titles_assign(sweep->variants, variant->build->listing->source_words->str);
+        sweep->has_names = true;
+    }
     ranking_add(sweep, variant);
     variant->is_done = true;
     sweep->done++;

@@ -30,7 +30,8 @@ typedef struct SweepRow {
 
 struct Variant {
     char **values;
-    char *title; /* the words that had braces, as it has them */
+    GPtrArray *words; /* those that had braces, as it has them */
+    char *title;      /* made of those; it improves once the parameters' names are known */
     Request *request;
     bool is_done; /* the rest is set once it is */
     Build *build;
@@ -43,6 +44,7 @@ typedef struct {
     Launch launch;
     GMutex lock; /* hold it to read the variants while they are being built */
     unsigned done;
+    bool has_names;
 } Sweep;
 
 Sweep *sweep_new(const SweepOrder *order, GError **error);

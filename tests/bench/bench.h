@@ -69,6 +69,8 @@ void bench_analysis(void);
 void bench_project(void);
 void bench_profile(void);
 void bench_growth(void);
+void bench_units(void);
+void bench_sweep(void);
 /* These take an array of Subject. Each edited file is restored. */
 void bench_real(const GArray *subjects);
 void bench_alone(const GArray *subjects);

@@ -8,7 +8,7 @@
 #include "diff/verdict.h"
 #include "listing/diagnostics.h"
 #include "listing/linetable.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "listing/ptxcopy.h"
 #include "pipeline/frontend/remote/reply.h"
 #include "run/fault.h"

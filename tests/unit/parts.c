@@ -1,7 +1,7 @@
 /* Listings that are put together from the products of single kernels. */
 #include "base/file.h"
 #include "diff/verdict.h"
-#include "listing/pattern.h"
+#include "listing/names/pattern.h"
 #include "tests/unit/unit.h"
 #include "ui/model/navigate.h"
 #include "ui/model/rows.h"

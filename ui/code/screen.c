@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/words.h"
-#include "listing/pattern.h"
+#include "listing/names/pattern.h"
 #include "pipeline/advice.h"
 #include "toolchain/filetype.h"
 #include "ui/code/columns.h"

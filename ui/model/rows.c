@@ -1,6 +1,6 @@
 #include "ui/model/rows.h"
 
-#include "listing/names.h"
+#include "listing/names/names.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "analysis/findings.h"
 #include "base/task.h"
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "pipeline/advice.h"
 #include "ui/model/navigate.h"
 #include "ui/setup/setup.h"

@@ -2,9 +2,9 @@
 
 #include "base/path.h"
 #include "base/words.h"
-#include "listing/labels.h"
-#include "listing/names.h"
-#include "listing/pattern.h"
+#include "listing/names/labels.h"
+#include "listing/names/names.h"
+#include "listing/names/pattern.h"
 #include "pipeline/advice.h"
 #include "sweep/braces.h"
 #include "toolchain/filetype.h"

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/task.h"
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "sweep/sweep.h"
 #include "ui/code/screen.h"
 #include "ui/diff/choose.h"
@@ -33,7 +33,8 @@ typedef struct {
 
 static TableRow *add_row(GPtrArray *rows, const Variant *variant, const char *kernel)
 {
-    g_autofree char *key = g_strjoin("\n", variant->title, kernel, NULL);
+    g_autofree char *words = words_join(variant->words, "\n");
+    g_autofree char *key = g_strjoin("\n", words, kernel, NULL);
     return table_rows_add(rows, key, variant->title);
 }
 

@@ -3,7 +3,7 @@
 #include "base/file.h"
 
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "pipeline/alone/isolate.h"
 #include "pipeline/alone/neighbours.h"
 #include "pipeline/disassemble.h"

@@ -1,7 +1,7 @@
 #include "pipeline/alone/needed.h"
 
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 
 #include <string.h>
 

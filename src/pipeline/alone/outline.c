@@ -90,8 +90,8 @@ static void take_word(Head *head, Span word)
     else if (span_is(word, "void"))
         declaration->result = word;
     else if (!span_is(declaration->name, "operator") &&
-             !span_in(word,
-                      WORDS("__attribute__", "alignas", "decltype", "extern", "final", "requires")))
+             !span_in(word, WORDS("__attribute__", "alignas", "decltype", "extern", "final",
+                                  "requires", "__typeof", "__typeof__")))
         take_name(head, word);
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/words.h"
-#include "listing/labels.h"
-#include "listing/names.h"
+#include "listing/names/labels.h"
+#include "listing/names/names.h"
 #include "listing/ptx.h"
 
 #include <string.h>

@@ -6,7 +6,7 @@
 #include "base/process.h"
 #include "base/scratch.h"
 #include "base/words.h"
-#include "listing/pattern.h"
+#include "listing/names/pattern.h"
 #include "pipeline/disassemble.h"
 #include "pipeline/frontend/assemble.h"
 #include "pipeline/frontend/builtsource.h"

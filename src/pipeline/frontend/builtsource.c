@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/task.h"
 #include "base/words.h"
-#include "listing/pattern.h"
+#include "listing/names/pattern.h"
 #include "pipeline/alone/alone.h"
 #include "pipeline/alone/source_words.h"
 #include "pipeline/cache/codekey.h"

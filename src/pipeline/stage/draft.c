@@ -3,7 +3,7 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "pipeline/alone/alone.h"
 #include "pipeline/alone/source_words.h"
 

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "pipeline/alone/alone.h"
 #include "pipeline/shortcut/edits.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "pipeline/caveats.h"
 #include "report/analysis.h"
 #include "report/diffjson.h"

@@ -1,4 +1,4 @@
-#include "listing/names.h"
+#include "listing/names/names.h"
 
 #include "base/words.h"
 #include "listing/token.h"

@@ -1,8 +1,8 @@
-#include "listing/labels.h"
+#include "listing/names/labels.h"
 
 #include "base/words.h"
 #include "listing/kernel.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 
 #include <string.h>
 
@@ -197,14 +197,14 @@ static void elide_column(const Family *family, unsigned column)
 }
 
 /* Keeps few columns that still tell them apart; the longest are the first to go. */
-static void drop_needless_columns(const Family *family, bool *shown)
+static void drop_needless_columns(const Family *family, bool *shown, const bool *named)
 {
     g_autofree size_t *lengths = g_new0(size_t, family->width);
     for (unsigned column = 0; column < family->width; column++)
         for (unsigned member = 0; shown[column] && member < family->kernels->len; member++)
             lengths[column] = MAX(lengths[column], strlen(*argument_at(family, member, column)));
     unsigned distinct = count_distinct(family, shown);
-    while (longest_spelling(family, shown, shown) > LONGEST_ARGUMENTS) {
+    while (longest_spelling(family, shown, named) > LONGEST_ARGUMENTS) {
         unsigned longest = 0;
         for (unsigned column = 1; column < family->width; column++)
             if (lengths[column] >= lengths[longest])
@@ -247,8 +247,9 @@ static void label_family(const Family *family)
         for (unsigned column = 0; column < family->width; column++)
             if (shown[column])
                 elide_column(family, column);
-        drop_needless_columns(family, shown);
-        memcpy(named, shown, family->width * sizeof *named);
+        for (unsigned column = 0; column < family->width; column++)
+            named[column] |= strchr(*argument_at(family, 0, column), '<') != NULL;
+        drop_needless_columns(family, shown, named);
     }
     FOR_EACH(Kernel, kernel, family->kernels)
         add_spelling(kernel, family, kernel_index, shown, named);

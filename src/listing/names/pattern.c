@@ -1,7 +1,7 @@
-#include "listing/pattern.h"
+#include "listing/names/pattern.h"
 
 #include "base/words.h"
-#include "listing/names.h"
+#include "listing/names/names.h"
 #include "listing/nearest.h"
 
 #include <string.h>
