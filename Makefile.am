@@ -19,16 +19,32 @@ libcore_a_SOURCES = \
 	src/analysis/analysis.c src/analysis/analysis.h \
 	src/analysis/arrows.c src/analysis/arrows.h \
 	src/analysis/attributes.c src/analysis/attributes.h \
+	src/analysis/cycles/loop_cost.c src/analysis/cycles/loop_cost.h \
+	src/analysis/cycles/rates.c src/analysis/cycles/rates.h \
+	src/analysis/cycles/schedule.c src/analysis/cycles/schedule.h \
+	src/analysis/cycles/turn.c src/analysis/cycles/turn.h \
 	src/analysis/dataflow.c src/analysis/dataflow.h \
 	src/analysis/doubles.c src/analysis/doubles.h \
+	src/analysis/estimates.c src/analysis/estimates.h \
 	src/analysis/explain.c src/analysis/explain.h \
 	src/analysis/findings.c src/analysis/findings.h \
 	src/analysis/flow.c src/analysis/flow.h \
 	src/analysis/glossary.c src/analysis/glossary.h \
 	src/analysis/live_registers.c src/analysis/live_registers.h \
 	src/analysis/loops.c src/analysis/loops.h \
+	src/analysis/memory/accesses.c src/analysis/memory/accesses.h \
+	src/analysis/memory/arithmetic.c src/analysis/memory/arithmetic.h \
+	src/analysis/memory/arrays.c src/analysis/memory/arrays.h \
+	src/analysis/memory/banks.c src/analysis/memory/banks.h \
+	src/analysis/memory/decode.c src/analysis/memory/decode.h \
+	src/analysis/memory/execute.c src/analysis/memory/execute.h \
+	src/analysis/memory/paths.c src/analysis/memory/paths.h \
+	src/analysis/memory/remedy.c src/analysis/memory/remedy.h \
+	src/analysis/memory/trial.c src/analysis/memory/trial.h \
+	src/analysis/memory/value.c src/analysis/memory/value.h \
 	src/analysis/metric_table.c src/analysis/metric_table.h \
 	src/analysis/mix.c src/analysis/mix.h \
+	src/analysis/mma.c src/analysis/mma.h \
 	src/analysis/occupancy.c src/analysis/occupancy.h \
 	src/analysis/operands.c src/analysis/operands.h \
 	src/analysis/parameters.c src/analysis/parameters.h \
@@ -201,6 +217,7 @@ libcore_a_SOURCES = \
 	src/report/check.c src/report/check.h \
 	src/report/diffjson.c src/report/diffjson.h \
 	src/report/diffwords.c src/report/diffwords.h \
+	src/report/estimates.c src/report/estimates.h \
 	src/report/heat.c src/report/heat.h \
 	src/report/hunks.c src/report/hunks.h \
 	src/report/json.c src/report/json.h \
@@ -276,6 +293,7 @@ libui_a_SOURCES = \
 	ui/code/columns.c ui/code/columns.h \
 	ui/code/commands.c ui/code/commands.h \
 	ui/code/diagnostics.c ui/code/diagnostics.h \
+	ui/code/estimates.c ui/code/estimates.h \
 	ui/code/inspect.c ui/code/inspect.h \
 	ui/code/panes.c ui/code/panes.h \
 	ui/code/screen.c ui/code/screen.h \
@@ -406,6 +424,7 @@ script_tests = \
 	tests/cli/callees.test \
 	tests/cli/changes.test \
 	tests/cli/commands.test \
+	tests/cli/costs.test \
 	tests/cli/coverage.test \
 	tests/cli/database.test \
 	tests/cli/diagnostics.test \
@@ -434,6 +453,7 @@ script_tests = \
 	tests/cli/units.test \
 	tests/screen/alone.test \
 	tests/screen/compare.test \
+	tests/screen/costs.test \
 	tests/screen/figures.test \
 	tests/screen/handlers.test \
 	tests/screen/hardship.test \

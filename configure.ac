@@ -19,6 +19,7 @@ AC_CHECK_HEADER([inotifytools/inotifytools.h], [],
     [AC_MSG_ERROR([libinotifytools is needed; ./bootstrap installs it])])
 AC_SEARCH_LIBS([inotifytools_initialize], [inotifytools], [],
     [AC_MSG_ERROR([libinotifytools is needed; ./bootstrap installs it])])
+AC_SEARCH_LIBS([pow], [m])
 AC_SEARCH_LIBS([pthread_setattr_default_np], [pthread])
 AC_SEARCH_LIBS([cplus_demangle_v3], [iberty], [],
     [AC_MSG_ERROR([libiberty is needed; ./bootstrap installs it])])

@@ -11,6 +11,7 @@ Analysis *analysis_new(const Listing *listing, const Kernel *kernel)
 
 void analysis_trim(Analysis *analysis)
 {
+    g_clear_pointer(&analysis->sampled, accesses_free);
     g_clear_pointer(&analysis->chains, chains_free);
     g_clear_pointer(&analysis->arrows, g_free);
     g_clear_pointer(&analysis->loops, loops_free);
@@ -20,6 +21,7 @@ void analysis_trim(Analysis *analysis)
 void analysis_free(Analysis *analysis)
 {
     analysis_trim(analysis);
+    estimates_free(analysis->estimates);
     g_free(analysis->spills);
     g_free(analysis->live);
     g_free(analysis);
@@ -51,6 +53,14 @@ const Chains *analysis_chains(Analysis *analysis)
     if (!analysis->chains)
         analysis->chains = chains_new(analysis_flow(analysis));
     return analysis->chains;
+}
+
+const Estimates *analysis_estimates(Analysis *analysis)
+{
+    if (!analysis->estimates)
+        analysis->estimates = estimates_new(analysis->listing, analysis_flow(analysis),
+                                            analysis_loops(analysis), analysis->launch);
+    return analysis->estimates;
 }
 
 bool operands_are_known(const Kernel *kernel)

@@ -4,6 +4,7 @@
 
 #include "analysis/arrows.h"
 #include "analysis/dataflow.h"
+#include "analysis/estimates.h"
 #include "analysis/loops.h"
 #include "analysis/mix.h"
 #include "listing/listing.h"
@@ -12,6 +13,7 @@
 typedef struct {
     const Listing *listing;
     const Kernel *kernel;
+    Launch launch;   /* for the estimates; set it before they are made */
     uint8_t *spills; /* see spills_find */
     uint8_t *live;   /* live registers by instruction; NULL before live_registers_count */
 
@@ -19,6 +21,8 @@ typedef struct {
     Loops *loops;
     Arrows *arrows;
     Chains *chains;
+    Estimates *estimates;
+    Accesses *sampled; /* for remedies */
 } Analysis;
 
 Analysis *analysis_new(const Listing *listing, const Kernel *kernel);
@@ -31,6 +35,7 @@ const Flow *analysis_flow(Analysis *analysis);
 const Loops *analysis_loops(Analysis *analysis);
 const Arrows *analysis_arrows(Analysis *analysis);
 const Chains *analysis_chains(Analysis *analysis);
+const Estimates *analysis_estimates(Analysis *analysis);
 
 typedef enum {
     RELATION_DEFINITIONS,

@@ -54,3 +54,30 @@ bool kernel_parameter_at(const Kernel *kernel, uint32_t offset, unsigned *ordina
     }
     return *within != UINT_MAX;
 }
+
+enum { ABSENT = -1 };
+
+/* What the driver puts ahead of the parameters, in the order of driver_constant_at. */
+static const struct {
+    unsigned first_sm, last_sm;
+    int64_t offsets[DRIVER_CONSTANTS];
+} driver_layouts[] = {
+    {50, 62, {0x8, 0xc, 0x10, 0x14, 0x18, 0x1c, 0x20, ABSENT}},
+    {70, 75, {0x0, 0x4, 0x8, 0xc, 0x10, 0x14, 0x28, ABSENT}},
+    {80, 89, {0x0, 0x4, 0x8, 0xc, 0x10, 0x14, 0x28, 0x118}},
+    {90, 90, {0x0, 0x4, 0x8, 0xc, 0x10, 0x14, 0x28, 0x208}},
+    {100, 121, {0x360, 0x364, 0x368, 0x370, 0x374, 0x378, 0x37c, 0x358}},
+};
+
+int driver_constant_at(const Kernel *kernel, uint32_t offset)
+{
+    unsigned sm = kernel->module->cubin->sm;
+    for (size_t row = 0; row < G_N_ELEMENTS(driver_layouts); row++) {
+        if (sm < driver_layouts[row].first_sm || sm > driver_layouts[row].last_sm)
+            continue;
+        for (int i = 0; i < DRIVER_CONSTANTS; i++)
+            if (driver_layouts[row].offsets[i] == offset)
+                return i;
+    }
+    return ABSENT;
+}

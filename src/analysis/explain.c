@@ -2,39 +2,20 @@
 
 #include "analysis/attributes.h"
 #include "analysis/glossary.h"
+#include "analysis/mma.h"
 #include "analysis/parameters.h"
 #include "base/words.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { DRIVER_CONSTANTS = 8, ABSENT = -1 };
-
-/* What the driver puts ahead of the parameters, in the order of the names below. */
-static const struct {
-    unsigned first_sm, last_sm;
-    int64_t offsets[DRIVER_CONSTANTS];
-} driver_layouts[] = {
-    {50, 62, {0x8, 0xc, 0x10, 0x14, 0x18, 0x1c, 0x20, ABSENT}},
-    {70, 75, {0x0, 0x4, 0x8, 0xc, 0x10, 0x14, 0x28, ABSENT}},
-    {80, 89, {0x0, 0x4, 0x8, 0xc, 0x10, 0x14, 0x28, 0x118}},
-    {90, 90, {0x0, 0x4, 0x8, 0xc, 0x10, 0x14, 0x28, 0x208}},
-    {100, 121, {0x360, 0x364, 0x368, 0x370, 0x374, 0x378, 0x37c, 0x358}},
-};
-
-static const char *driver_constant(unsigned sm, uint32_t offset)
+static const char *driver_constant(const Kernel *kernel, uint32_t offset)
 {
     static const char *const names[DRIVER_CONSTANTS] = {
         "blockDim.x", "blockDim.y", "blockDim.z",           "gridDim.x",
         "gridDim.y",  "gridDim.z",  "the top of the stack", "the descriptor of global memory"};
-    for (size_t row = 0; row < G_N_ELEMENTS(driver_layouts); row++) {
-        if (sm < driver_layouts[row].first_sm || sm > driver_layouts[row].last_sm)
-            continue;
-        for (size_t i = 0; i < DRIVER_CONSTANTS; i++)
-            if (driver_layouts[row].offsets[i] == offset)
-                return names[i];
-    }
-    return NULL;
+    int which = driver_constant_at(kernel, offset);
+    return which < 0 ? NULL : names[which];
 }
 
 static void add_constants(GPtrArray *parts, const Listing *listing, const Kernel *kernel,
@@ -48,7 +29,7 @@ static void add_constants(GPtrArray *parts, const Listing *listing, const Kernel
             continue;
         uint32_t offset = (uint32_t)strtoul(inside, NULL, 16);
         unsigned ordinal, within;
-        const char *known = driver_constant(kernel->module->cubin->sm, offset);
+        const char *known = driver_constant(kernel, offset);
         if (kernel_parameter_at(kernel, offset, &ordinal, &within)) {
             g_autofree char *type = parameter_describe(listing, kernel, ordinal);
             GString *part = g_string_new("");
@@ -76,6 +57,9 @@ static GPtrArray *explain(const char *text, Glossary *opcodes, Glossary *modifie
     bool is_on_opcode = true;
     for (Token token; scan_token(&scanner, &token) && scanner.in_operands;) {
         is_on_opcode &= token.kind == TOKEN_MODIFIER;
+        /* On a barrier, these mean something else; see mma.c. */
+        if (token_is(opcode, "SYNCS"))
+            break;
         term = is_on_opcode || token_is(token, ".reuse")
                    ? glossary_find(modifiers, &opcode, token)
                    : glossary_find(&special_registers, NULL, token);
@@ -93,6 +77,7 @@ char *explain_sass(const Listing *listing, const Kernel *kernel, uint32_t index)
 {
     const char *text = kernel_instruction(kernel, index)->text;
     g_autoptr(GPtrArray) parts = explain(text, &sass_opcodes, &sass_modifiers);
+    mma_explain(parts, text);
     add_constants(parts, listing, kernel, text);
     return words_join(parts, "; ");
 }

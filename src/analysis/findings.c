@@ -1,6 +1,7 @@
 #include "analysis/findings.h"
 
 #include "analysis/doubles.h"
+#include "analysis/memory/remedy.h"
 #include "base/words.h"
 #include "listing/diagnostics.h"
 
@@ -23,16 +24,53 @@ static const struct {
     {"generic", "generic access",
      "let the compiler see which memory the pointer is in: inline the function, or use "
      "__builtin_assume(__isGlobal(p))"},
+    {"bank-conflict", "bank conflict",
+     "no padding or swizzle that was tried clears all accesses to this array: let neighbouring "
+     "threads take neighbouring words"},
+    {"uncoalesced", "uncoalesced access",
+     "let neighbouring threads take neighbouring addresses, or each take up to 16 bytes at once"},
     {"ptxas", NULL, "see what the note names"},
 };
 
-void metrics_add_findings(Metrics *metrics, const Listing *listing, const Kernel *kernel)
+static void add_conflicts(Metrics *metrics, const Accesses *accesses)
 {
-    if (!kernel || !kernel->length)
+    metrics->values[METRIC_CONFLICTS] = 0;
+    FOR_EACH_VALUE(const MemoryAccess, access, accesses->all) {
+        if (!access_is_shared(access))
+            continue;
+        bool is_clear =
+            access->state <= COUNT_VARIES && access->most.transactions == access->most.ideal;
+        if (access_is_wasteful(access))
+            metrics->values[METRIC_CONFLICTS]++;
+        else if (!is_clear)
+            metrics->bounds[METRIC_CONFLICTS] = AT_LEAST;
+    }
+}
+
+void metrics_add_analysis(Metrics *metrics, Analysis *analysis)
+{
+    if (!analysis->kernel->length)
         return;
-    g_autoptr(Analysis) analysis = analysis_new(listing, kernel);
     g_autoptr(GArray) findings = findings_find(analysis, NULL);
     metrics->values[METRIC_FINDINGS] = (int)findings->len;
+    const Estimates *estimates = analysis_estimates(analysis);
+    add_conflicts(metrics, estimates->accesses);
+    const LoopCost *main_loop = estimates_main_loop(estimates);
+    if (!main_loop)
+        metrics->values[METRIC_CYCLES] = 0;
+    else if (!main_loop->unknown)
+        metrics->values[METRIC_CYCLES] = (int)main_loop->cycles;
+}
+
+Metrics metrics_with_analysis(const Listing *listing, const Kernel *kernel, Launch launch)
+{
+    Metrics metrics = metrics_at_launch(kernel, launch);
+    if (!kernel)
+        return metrics;
+    g_autoptr(Analysis) analysis = analysis_new(listing, kernel);
+    analysis->launch = launch;
+    metrics_add_analysis(&metrics, analysis);
+    return metrics;
 }
 
 const char *finding_name(FindingKind kind)
@@ -40,9 +78,18 @@ const char *finding_name(FindingKind kind)
     return kinds[kind].name;
 }
 
-const char *finding_remedy(FindingKind kind)
+char *finding_remedy(Analysis *analysis, const Finding *finding)
 {
-    return kinds[kind].remedy;
+    if (finding->kind != FINDING_BANK_CONFLICT)
+        return g_strdup(kinds[finding->kind].remedy);
+    if (!analysis->sampled)
+        analysis->sampled =
+            accesses_new(analysis_flow(analysis), analysis_loops(analysis), analysis->launch, true);
+    const MemoryAccess *access = accesses_at(analysis->sampled, finding->instruction, 0);
+    if (!access_is_shared(access))
+        access = accesses_at(analysis->sampled, finding->instruction, 1);
+    char *remedy = conflict_remedy(analysis->kernel, analysis->sampled, access);
+    return remedy ? remedy : g_strdup(kinds[finding->kind].remedy);
 }
 
 char *finding_describe(const Finding *finding)
@@ -50,6 +97,10 @@ char *finding_describe(const Finding *finding)
     if (finding->note)
         return g_strdup(finding->note);
     GString *text = g_string_new(kinds[finding->kind].thing);
+    if (finding->access.ideal)
+        g_string_append_printf(text, " of %u %s, not %u", finding->access.transactions,
+                               finding->kind == FINDING_BANK_CONFLICT ? "wavefronts" : "sectors",
+                               finding->access.ideal);
     if (finding->count > 1)
         g_string_append_printf(text, " (%u times)", finding->count);
     if (finding->callee)
@@ -157,6 +208,7 @@ static void count(GArray *findings, Finding one)
         if (one.loop_depth > known->loop_depth) {
             known->loop_depth = one.loop_depth;
             known->instruction = one.instruction;
+            known->access = one.access;
         }
         return;
     }
@@ -230,6 +282,23 @@ static void search_function(Search *search, const Visit *visit)
     }
 }
 
+static void add_accesses(GArray *findings, Analysis *analysis)
+{
+    FOR_EACH_VALUE(const MemoryAccess, access, analysis_estimates(analysis)->accesses->all) {
+        if (!access_is_wasteful(access))
+            continue;
+        FrameId frame = kernel_instruction(analysis->kernel, access->instruction)->frame;
+        Finding finding = {.kind = access_is_shared(access) ? FINDING_BANK_CONFLICT
+                                                            : FINDING_UNCOALESCED,
+                           .instruction = access->instruction,
+                           .count = 1,
+                           .loop_depth = loop_depth(analysis_loops(analysis), access->instruction),
+                           .frame = sources_resting_frame(analysis->listing->sources, frame),
+                           .access = access->least};
+        count(findings, finding);
+    }
+}
+
 static void add_notes(GArray *findings, const Analysis *analysis, const GPtrArray *diagnostics)
 {
     const Kernel *kernel = analysis->kernel;
@@ -267,6 +336,7 @@ GArray *findings_find(Analysis *analysis, const GPtrArray *diagnostics)
         for (Visit *visit; (visit = g_queue_pop_head(&search.visits)); g_free(visit))
             search_function(&search, visit);
     }
+    add_accesses(findings, analysis);
     add_notes(findings, analysis, diagnostics);
     g_array_sort(findings, compare);
     return findings;

@@ -1,5 +1,7 @@
 #include "analysis/loops.h"
 
+#include <string.h>
+
 /* Instructions are ranked in postorder, from 1. Rank 0 is for those that nothing reaches, and the
  * highest for a made-up one ahead of all functions. */
 typedef struct {
@@ -113,6 +115,7 @@ Loops *loops_new(const Flow *flow)
 
     Loops *loops = g_new(Loops, 1);
     *loops = (Loops){g_ptr_array_new_with_free_func(g_free), g_new0(CodeLoop *, size), flow->count};
+    loops->ranks = memcpy(g_new(uint32_t, size), ranking.rank_of, size * sizeof *room);
     find_loops(loops, &ranking);
     for (uint32_t i = 0; i < flow->count; i++) {
         CodeLoop *own = loops->of[i];
@@ -132,6 +135,7 @@ Loops *loops_new(const Flow *flow)
 void loops_free(Loops *loops)
 {
     g_ptr_array_unref(loops->all);
+    g_free(loops->ranks);
     g_free(loops->of);
     g_free(loops);
 }

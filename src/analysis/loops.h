@@ -18,6 +18,7 @@ typedef struct {
     GPtrArray *all; /* CodeLoop, by header */
     CodeLoop **of;  /* by instruction: the innermost around it, or NULL */
     uint32_t count;
+    uint32_t *ranks; /* by instruction: but for loops, each is above all that can follow it */
 } Loops;
 
 Loops *loops_new(const Flow *flow);

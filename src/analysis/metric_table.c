@@ -34,8 +34,12 @@ static const MetricInfo infos[ALL_METRICS] = {
     [METRIC_SPILL_LOADS] = {.name = "spill-loads", .unit = "", .json_key = "spill_load_bytes",
         .resource = RESOURCE_SPILL_LOAD_BYTES, .reason = "spills",
         .positions = {[IN_STATS] = 6}, .is_bytes = true, .is_waste = true},
+    [METRIC_CYCLES] = {.name = "cycles", .unit = "", .brief = "cycles", .json_key = "cycles",
+        .positions = {[IN_TABLE] = 6}, .needs_analysis = true},
+    [METRIC_CONFLICTS] = {.name = "conflicts", .unit = "", .brief = "conflicts", .json_key = "conflicts",
+        .positions = {[IN_TABLE] = 7}, .is_waste = true, .needs_analysis = true},
     [METRIC_FINDINGS] = {.name = "findings", .unit = "", .brief = "findings",
-        .positions = {[IN_TABLE] = 6}, .is_waste = true, .needs_analysis = true},
+        .positions = {[IN_TABLE] = 8}, .is_waste = true, .needs_analysis = true},
 };
 /* clang-format on */
 

@@ -14,6 +14,8 @@ typedef enum {
     METRIC_OCCUPANCY = METRIC_COUNT,
     METRIC_SPILL_STORES,
     METRIC_SPILL_LOADS,
+    METRIC_CYCLES, /* of a turn of the main loop; 0 without one */
+    METRIC_CONFLICTS,
     METRIC_FINDINGS,
     ALL_METRICS,
 } Metric;
@@ -36,7 +38,7 @@ typedef struct {
     bool is_bytes;
     bool is_waste;       /* any amount of it deserves attention */
     bool needs_launch;   /* dynamic shared memory counts towards it */
-    bool needs_analysis; /* see metrics_add_findings */
+    bool needs_analysis; /* see metrics_add_analysis */
     bool more_is_better;
 } MetricInfo;
 

@@ -29,13 +29,14 @@ bool launch_parse(const char *text, Launch *launch, GError **error)
     g_autoptr(GMatchInfo) match = NULL;
     uint64_t threads = g_regex_match(pattern, text, 0, &match), shared = 0;
     bool has_shared = false;
+    unsigned sides[Z + 1] = {0};
     for (int part = X; threads && part <= UNIT; part++) {
         g_autofree char *found = g_match_info_fetch(match, part);
         if (!found || !*found)
             continue;
         has_shared = part >= SHARED;
         if (part <= Z)
-            threads *= strtoul(found, NULL, 10);
+            threads *= sides[part] = (unsigned)strtoul(found, NULL, 10);
         else
             shared = part == SHARED ? strtoul(found, NULL, 10) : shared * KIB;
     }
@@ -43,6 +44,8 @@ bool launch_parse(const char *text, Launch *launch, GError **error)
         return fail(error, "write a block of 1 to 1024 threads, then any dynamic shared memory: "
                            "256, 16x16 or 128,48K");
     *launch = (Launch){.block_size = (unsigned)threads,
+                       .block_width = sides[Y] ? sides[X] : 0,
+                       .block_height = sides[Y],
                        .dynamic_shared = (unsigned)shared,
                        .knows_dynamic_shared = has_shared};
     return true;
@@ -52,6 +55,10 @@ Launch launch_complete(Launch launch, Launch fallback)
 {
     if (!launch.block_size)
         launch.block_size = fallback.block_size;
+    if (!launch.block_width && launch.block_size == fallback.block_size) {
+        launch.block_width = fallback.block_width;
+        launch.block_height = fallback.block_height;
+    }
     if (!launch.knows_dynamic_shared) {
         launch.dynamic_shared = fallback.dynamic_shared;
         launch.knows_dynamic_shared = fallback.knows_dynamic_shared;

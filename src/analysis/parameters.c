@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "listing/names/names.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { SIGNATURE_LINES = 40 };
@@ -66,6 +67,47 @@ bool has_parameter_of_type(const Kernel *kernel, const char *type)
 {
     g_autoptr(GPtrArray) types = types_of(kernel->name);
     return words_contain(types, type);
+}
+
+/* "ld.param.u64 %rd1, [k_param_2+8]": the register, and the key of that place. */
+static void note_load(GHashTable *loads, const char *text)
+{
+    const char *name = strchr(text, '%');
+    const char *number = g_strrstr(text, "_param_");
+    if (!name || !number)
+        return;
+    char *rest;
+    unsigned ordinal = (unsigned)strtoul(number + strlen("_param_"), &rest, 10);
+    unsigned within = *rest == '+' ? (unsigned)strtoul(rest + 1, NULL, 10) : 0;
+    g_hash_table_insert(loads, g_strndup(name, strcspn(name, ",")), parameter_key(ordinal, within));
+}
+
+GHashTable *parameters_find_pointers(const Kernel *kernel)
+{
+    GHashTable *pointers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) types = types_of(kernel->name);
+    FOR_EACH(const char, type, types)
+        if (g_regex_match_simple("\\*( ?(const|restrict|volatile))*$", type, G_REGEX_RAW, 0))
+            g_hash_table_add(pointers, parameter_key(type_index, 0));
+    if (!kernel->ptx_functions->len)
+        return pointers;
+    const PtxFunction *function = kernel->ptx_functions->pdata[0];
+    g_autoptr(GHashTable) loads = string_table_new(NULL);
+    for (uint32_t number = function->first; number <= function->last; number++) {
+        const char *text = ptx_line(kernel->module->ptx, number)->text;
+        const char *ordinal = strstr(text, "_param_");
+        if (ordinal && strstr(text, ".ptr "))
+            g_hash_table_add(
+                pointers,
+                parameter_key((unsigned)strtoul(ordinal + strlen("_param_"), NULL, 10), 0));
+        else if (ordinal && strstr(text, "ld.param."))
+            note_load(loads, text);
+        const char *source = strstr(text, "cvta.to.global") ? strrchr(text, '%') : NULL;
+        g_autofree char *name = source ? g_strndup(source, strcspn(source, ";")) : NULL;
+        if (name && g_hash_table_contains(loads, name))
+            g_hash_table_add(pointers, g_hash_table_lookup(loads, name));
+    }
+    return pointers;
 }
 
 char *parameter_describe(const Listing *listing, const Kernel *kernel, unsigned ordinal)

@@ -249,8 +249,6 @@ Glossary sass_modifiers = {(const Term[]){
     {".LTC64B .LTC128B .LTC256B", "prefetches so much into L2"},
     {".CAS .CAST", "compare and swap"}, {".EXCH", "exchange"},
     {".M88", "8x8"}, {".MT88", "8x8, transposed"}, {".SP", "sparse"},
-    {".884", "m8 n8 k4"}, {".1684", "m16 n8 k4"}, {".1688", "m16 n8 k8"}, {".8816", "m8 n8 k16"},
-    {".16816", "m16 n8 k16"}, {".16832", "m16 n8 k32"}, {".16864", "m16 n8 k64"},
     {"BAR.SYNC", "arrive and wait"}, {"BAR.ARV", "arrive only"}, {"BAR.RED", "with a vote"},
     {"BRA.DIV", "if the warp has diverged"}, {"BRA.U", "the same for the whole warp"},
     {".REL", "relative"}, {"CALL.ABS RET.ABS", "absolute"}, {".MULTICAST", "to several blocks"},

@@ -51,8 +51,9 @@ static char *summary_key(const Batch *batch, const BatchUnit *unit,
     digest_add_file(digest, "/proc/self/exe");
     digest_add_words(digest, batch->limit_texts);
     g_autofree char *options = g_strdup_printf(
-        "%d %d%d%d%d %d %u,%u,%d %d", batch->is_diff, report->ptx, report->source, report->summary,
-        report->explain, report->explain && report->json, report->launch.block_size,
+        "%d %d%d%d%d %d %u,%u,%u,%u,%d %d", batch->is_diff, report->ptx, report->source,
+        report->summary, report->explain, report->explain && report->json,
+        report->launch.block_size, report->launch.block_width, report->launch.block_height,
         report->launch.dynamic_shared, report->launch.knows_dynamic_shared, g_get_charset(NULL));
     digest_add_words(digest,
                      (char *[]){options, unit->file, (char *)path_for_display(unit->file), NULL});

@@ -16,7 +16,8 @@ ExitStatus command_show(const Options *options)
         say("showing %s; there is also code for %s, which --arch chooses", set.build->listing->arch,
             list);
     if (options->report.json || options->report.explain)
-        kernel_set_analyse(&set, options->report.sass || !options->report.ptx);
+        kernel_set_analyse(&set, options->report.launch,
+                           options->report.sass || !options->report.ptx);
     print_show(&set, &options->report);
     return EXIT_OK;
 }

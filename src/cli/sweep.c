@@ -92,7 +92,7 @@ static json_t *json_variant(const Variant *variant, Launch launch)
     g_auto(KernelSet) set = {.build = build_ref(variant->build), .kernels = g_ptr_array_new()};
     FOR_EACH(const SweepRow, row, variant->rows)
         g_ptr_array_add(set.kernels, (void *)row->kernel);
-    kernel_set_analyse(&set, false);
+    kernel_set_analyse(&set, launch, false);
     json_t *kernels = json_array();
     FOR_EACH(const SweepRow, row, variant->rows) {
         json_t *kernel = json_kernel_of_set(&set, row_index, launch);

@@ -1,6 +1,7 @@
 #include "compare/effects.h"
 
 #include "analysis/live_registers.h"
+#include "base/drawing.h"
 #include "base/words.h"
 
 Costs costs_of(Analysis *analysis, Launch launch)
@@ -10,14 +11,19 @@ Costs costs_of(Analysis *analysis, Launch launch)
                    .metrics = metrics_at_launch(analysis ? analysis->kernel : NULL, launch)};
     if (!analysis)
         return costs;
+    analysis->launch = launch;
+    metrics_add_analysis(&costs.metrics, analysis);
     costs.peak = analysis_peak_count(analysis);
     BlockNeeds needs;
     if (block_needs_of(analysis->kernel, launch, &needs))
         costs.block_size = (int)needs.block_size;
     costs.loops = (int)analysis_loops(analysis)->all->len;
     g_autoptr(GArray) findings = findings_find(analysis, NULL);
-    FOR_EACH_VALUE(const Finding, finding, findings)
+    FOR_EACH_VALUE(const Finding, finding, findings) {
         costs.findings[finding->kind] += (int)finding->count;
+        if (finding->kind == FINDING_BANK_CONFLICT)
+            costs.worst_conflict = MAX(costs.worst_conflict, access_ways(finding->access));
+    }
     costs.mix = analysis_mix(analysis, NULL);
     analysis_trim(analysis);
     return costs;
@@ -65,6 +71,31 @@ static void find_worse(GPtrArray *parts, const Costs *was, const Costs *now)
             words_add_printf(parts, "new %s", finding_name(kind));
 }
 
+static void add_cycles(GPtrArray *parts, const Costs *was, const Costs *now)
+{
+    int before = was->metrics.values[METRIC_CYCLES], after = now->metrics.values[METRIC_CYCLES];
+    g_autofree char *arrow = drawing_for_locale("→");
+    if (before > 0 && after > 0 && before != after)
+        words_add_printf(parts, "main loop %d %s %d cycles", before, arrow, after);
+}
+
+/* A conflict whose count has merely become unknown is not said to be gone. */
+static void add_conflicts(GPtrArray *parts, const Costs *was, const Costs *now)
+{
+    unsigned before = was->worst_conflict, after = now->worst_conflict;
+    int change = metric_change((Metrics[]){was->metrics, now->metrics}, METRIC_CONFLICTS);
+    bool is_unsure = now->metrics.bounds[METRIC_CONFLICTS] != EXACTLY;
+    if (before && !after)
+        words_add_printf(parts, "a %u-way conflict is %s", before,
+                         is_unsure ? "no longer seen" : "gone");
+    else if (after && !before)
+        words_add_printf(parts, "a %u-way conflict is new", after);
+    else if (before != after)
+        words_add_printf(parts, "the worst conflict is %u-way (was %u-way)", after, before);
+    else if (change)
+        words_add_printf(parts, "conflicts %+d", change);
+}
+
 const GPtrArray *effects_worse(KernelDiff *pair)
 {
     effects_summary(pair);
@@ -92,10 +123,12 @@ const GPtrArray *effects_summary(KernelDiff *pair)
         words_add_printf(parts, "occupancy %s at %d threads (was %s)", new_figure, now.block_size,
                          old_figure);
     }
+    add_cycles(parts, &was, &now);
+    add_conflicts(parts, &was, &now);
     if (was.loops != now.loops)
         words_add_printf(parts, "loops %+d", now.loops - was.loops);
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        if (was.findings[kind] != now.findings[kind])
+        if (was.findings[kind] != now.findings[kind] && kind != FINDING_BANK_CONFLICT)
             words_add_printf(parts, "%s %+d", finding_name(kind),
                              now.findings[kind] - was.findings[kind]);
     return parts;

@@ -10,6 +10,7 @@ typedef struct {
     int peak, block_size, loops;
     Metrics metrics;
     int findings[FINDING_KIND_COUNT];
+    unsigned worst_conflict; /* how many ways; 0 for none */
     Mix mix;
 } Costs;
 

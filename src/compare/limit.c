@@ -1,7 +1,5 @@
 #include "compare/limit.h"
 
-#include "analysis/findings.h"
-
 #include "base/words.h"
 #include "diff/verdict.h"
 
@@ -135,12 +133,19 @@ static Ruling rule(const Limit *limit, const Metrics sides[SIDE_COUNT])
     return known == BROKEN ? BROKEN : KEPT_AS_FAR_AS_KNOWN;
 }
 
+static const char *remedy_for_bound(Metric metric)
+{
+    if (metric == METRIC_CONFLICTS)
+        return "; --explain names the accesses whose cost is not known";
+    return metric_info(metric)->needs_launch ? "; --block gives the size of dynamic shared memory"
+                                             : "";
+}
+
 static void check(const Limit *limit, const char *label, const Metrics sides[SIDE_COUNT],
                   LimitResults *results)
 {
     const char *name = metric_name(limit->metric);
     g_autofree char *amount = metric_format(sides, limit->metric);
-    bool needs_launch = metric_info(limit->metric)->needs_launch;
     switch (rule(limit, sides)) {
     case KEPT:
         break;
@@ -154,8 +159,7 @@ static void check(const Limit *limit, const char *label, const Metrics sides[SID
         break;
     case LEFT_OPEN:
         words_add_printf(results->undecided, "cannot check '%s' on %s: only a bound is known, %s%s",
-                         limit->text, label, amount,
-                         needs_launch ? "; --block gives the size of dynamic shared memory" : "");
+                         limit->text, label, amount, remedy_for_bound(limit->metric));
         break;
     case KEPT_AS_FAR_AS_KNOWN:
         words_add_printf(results->skipped, "'%s' was applied only to a bound on the %s of %s: %s",
@@ -182,7 +186,7 @@ static const Kernel *broken_against_removed(const Limit *limit, const Diff *diff
         if (pair->kernels[NEW] || kernel_diff_subject(pair)->is_entry != is_entry)
             continue;
         kernel_diff_judge(pair);
-        sides[OLD] = metrics_of_side(pair, OLD);
+        sides[OLD] = metrics_of_side_analysed(pair, OLD);
         if (rule(limit, sides) != BROKEN)
             return NULL;
         removed = pair->kernels[OLD];
@@ -196,7 +200,7 @@ void limits_check_pair(const GArray *limits, const char *label, const Diff *diff
     FOR_EACH_VALUE(const Limit, limit, limits) {
         Metrics sides[SIDE_COUNT] = {metrics_of_side(pair, OLD), metrics_of_side(pair, NEW)};
         for (int side = OLD; side <= NEW && metric_info(limit->metric)->needs_analysis; side++)
-            metrics_add_findings(&sides[side], pair->listings[side], pair->kernels[side]);
+            sides[side] = metrics_of_side_analysed(pair, side);
         /* All that a new kernel spills is spilling that was not there. */
         if (!pair->kernels[OLD] && metric_info(limit->metric)->is_waste)
             sides[OLD].values[limit->metric] = 0;

@@ -1,10 +1,20 @@
 #include "compare/metric.h"
 
+#include "analysis/findings.h"
+
 Metrics metrics_of_side(const KernelDiff *diff, int side)
 {
     Metrics metrics = metrics_at_launch(diff->kernels[side], diff->launch);
     if (diff->kernels[side])
         metrics.values[METRIC_CONSTANT] = diff->footprints[side].constant_bytes;
+    return metrics;
+}
+
+Metrics metrics_of_side_analysed(const KernelDiff *diff, int side)
+{
+    Metrics metrics =
+        metrics_with_analysis(diff->listings[side], diff->kernels[side], diff->launch);
+    metrics.values[METRIC_CONSTANT] = metrics_of_side(diff, side).values[METRIC_CONSTANT];
     return metrics;
 }
 

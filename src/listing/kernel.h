@@ -16,7 +16,8 @@ const char *bound_sign(Bound bound);
 enum { WARP_SIZE = 32, LARGEST_BLOCK = 1024 };
 
 typedef struct {
-    unsigned block_size; /* 0: not known */
+    unsigned block_size;                /* 0: not known */
+    unsigned block_width, block_height; /* likewise */
     unsigned dynamic_shared;
     bool knows_dynamic_shared;
 } Launch;

@@ -140,19 +140,7 @@ void report_peak(GPtrArray *lines, const Analysis *analysis)
                      instruction->address, place);
 }
 
-void report_loops(GPtrArray *lines, Analysis *analysis)
-{
-    const GPtrArray *loops = analysis_loops(analysis)->all;
-    words_add(lines, loops->len ? "Loops" : "Loops: none");
-    FOR_EACH(const CodeLoop, loop, loops) {
-        const Instruction *header = kernel_instruction(analysis->kernel, loop->header);
-        g_autofree char *place = report_place(analysis, loop_frame(analysis, loop)),
-                        *text = loop_describe(loop);
-        words_add_printf(lines, "  %04x  %s  %s", header->address, place, text);
-    }
-}
-
-void report_findings(GPtrArray *lines, const Analysis *analysis, const GArray *findings)
+void report_findings(GPtrArray *lines, Analysis *analysis, const GArray *findings)
 {
     words_add(lines, findings->len ? "Findings" : "Findings: none");
     for (unsigned i = 0; i < findings->len; i++) {
@@ -160,7 +148,10 @@ void report_findings(GPtrArray *lines, const Analysis *analysis, const GArray *f
         g_autofree char *place = report_place(analysis, finding->frame),
                         *text = finding_describe(finding);
         words_add_printf(lines, "  %s: %s", place, text);
-        if (i + 1 == findings->len || finding[1].kind != finding->kind)
-            words_add_printf(lines, "    remedy: %s", finding_remedy(finding->kind));
+        g_autofree char *remedy = finding_remedy(analysis, finding);
+        g_autofree char *next =
+            i + 1 < findings->len ? finding_remedy(analysis, finding + 1) : NULL;
+        if (g_strcmp0(remedy, next) != 0)
+            words_add_printf(lines, "    remedy: %s", remedy);
     }
 }

@@ -7,8 +7,7 @@
 void report_mix(GPtrArray *lines, const char *heading, const Mix *mix);
 void report_occupancy(GPtrArray *lines, const Kernel *kernel, Launch launch);
 void report_peak(GPtrArray *lines, const Analysis *analysis);
-void report_loops(GPtrArray *lines, Analysis *analysis);
-void report_findings(GPtrArray *lines, const Analysis *analysis, const GArray *findings);
+void report_findings(GPtrArray *lines, Analysis *analysis, const GArray *findings);
 
 /* "gemm.cuh:17", where the source pane would rest. */
 char *report_place(const Analysis *analysis, FrameId frame);

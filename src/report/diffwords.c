@@ -134,6 +134,8 @@ GPtrArray *effects_report(Effects *effects, const KernelDiff *pair)
                          8 - (int)g_utf8_strlen(after, -1), "", after);
     add_row(lines, "  at a block size of", was.block_size, now.block_size);
     add_row(lines, "loops", was.loops, now.loops);
+    add_row(lines, "cycles of the main loop", was.metrics.values[METRIC_CYCLES],
+            now.metrics.values[METRIC_CYCLES]);
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         add_row(lines, finding_name(kind), was.findings[kind], now.findings[kind]);
     words_add(lines, "Mix");

@@ -3,6 +3,8 @@
 #include "analysis/findings.h"
 #include "pipeline/caveats.h"
 
+#include <math.h>
+
 json_t *json_integer_if(bool is_known, json_int_t value)
 {
     return is_known ? json_integer(value) : json_null();
@@ -47,7 +49,7 @@ json_t *json_kernel_at_launch(const Kernel *kernel, Launch launch)
     metrics.values[METRIC_SHARED] = kernel->resources[RESOURCE_SHARED_BYTES];
     for (Metric metric = 0; metric < ALL_METRICS; metric++) {
         const char *key = metric_info(metric)->json_key;
-        if (key)
+        if (key && !metric_info(metric)->needs_analysis)
             json_object_set_new(object, key,
                                 metric == METRIC_OCCUPANCY ? json_occupancy(kernel, launch)
                                                            : json_amount(metrics.values[metric]));
@@ -101,16 +103,48 @@ static json_t *json_mix(Analysis *analysis, const CodeLoop *loop)
     return object;
 }
 
+static json_t *json_pipes(const LoopCost *cost)
+{
+    json_t *pipes = json_object();
+    for (Pipe pipe = 0; pipe < SHOWN_PIPES; pipe++)
+        json_object_set_new(pipes, pipe_name(pipe), json_integer(lround(cost->pipes[pipe])));
+    return pipes;
+}
+
+static void json_add_loop_cost(json_t *loop, const Analysis *analysis, const LoopCost *cost)
+{
+    json_object_set_new(loop, "cycles", json_integer_if(!cost->unknown, cost->cycles));
+    json_object_set_new(loop, "bound", json_text(cost->bound));
+    json_object_set_new(loop, "cycles_alone", json_integer_if(!cost->unknown, cost->cycles_alone));
+    json_object_set_new(loop, "cycles_unknown", json_text(cost->unknown));
+    if (cost->unknown)
+        return;
+    json_t *chain = json_array();
+    FOR_EACH_VALUE(const uint32_t, index, cost->chain)
+        json_array_append_new(chain,
+                              json_integer(kernel_instruction(analysis->kernel, *index)->address));
+    g_autoptr(json_t) more =
+        json_pack("{sb sb so si si si so}", "floor", cost->is_floor, "measured", cost->is_measured,
+                  "pipes", json_pipes(cost), "flops", cost->flops, "shared_bytes",
+                  cost->shared_bytes, "global_bytes", cost->global_bytes, "critical_chain", chain);
+    json_object_update(loop, more);
+}
+
 static json_t *json_loops(Analysis *analysis)
 {
     json_t *array = json_array();
-    FOR_EACH(const CodeLoop, loop, analysis_loops(analysis)->all)
-        json_array_append_new(
-            array, json_pack("{si si si sb so so}", "address",
-                             kernel_instruction(analysis->kernel, loop->header)->address,
-                             "instructions", loop->size, "depth", loop->depth, "innermost",
-                             loop->is_innermost, "mix", json_mix(analysis, loop), "source",
-                             json_chain(analysis->listing->sources, loop_frame(analysis, loop))));
+    const Estimates *estimates = analysis_estimates(analysis);
+    FOR_EACH(const CodeLoop, loop, analysis_loops(analysis)->all) {
+        const LoopCost *cost = estimates_of_loop(estimates, loop);
+        json_t *object =
+            json_pack("{si si si sb sb so so}", "address",
+                      kernel_instruction(analysis->kernel, loop->header)->address, "instructions",
+                      loop->size, "depth", loop->depth, "innermost", loop->is_innermost, "main",
+                      cost == estimates_main_loop(estimates), "mix", json_mix(analysis, loop),
+                      "source", json_chain(analysis->listing->sources, loop_frame(analysis, loop)));
+        json_add_loop_cost(object, analysis, cost);
+        json_array_append_new(array, object);
+    }
     return array;
 }
 
@@ -120,13 +154,13 @@ static json_t *json_findings(Analysis *analysis, const GPtrArray *diagnostics)
     json_t *array = json_array();
     FOR_EACH_VALUE(const Finding, finding, findings) {
         g_autofree char *message = finding_describe(finding);
+        g_autofree char *remedy = finding_remedy(analysis, finding);
         json_array_append_new(
-            array,
-            json_pack("{ss so ss si si si so}", "kind", finding_name(finding->kind), "message",
-                      json_text(message), "remedy", finding_remedy(finding->kind), "address",
-                      kernel_instruction(analysis->kernel, finding->instruction)->address, "count",
-                      finding->count, "loop_depth", finding->loop_depth, "source",
-                      json_chain(analysis->listing->sources, finding->frame)));
+            array, json_pack("{ss so so si si si so}", "kind", finding_name(finding->kind),
+                             "message", json_text(message), "remedy", json_text(remedy), "address",
+                             kernel_instruction(analysis->kernel, finding->instruction)->address,
+                             "count", finding->count, "loop_depth", finding->loop_depth, "source",
+                             json_chain(analysis->listing->sources, finding->frame)));
     }
     return array;
 }
@@ -135,6 +169,18 @@ void json_add_kernel_analysis(json_t *kernel, Analysis *analysis, const GPtrArra
 {
     json_object_set_new(kernel, "peak_live_registers", json_amount(analysis_peak_count(analysis)));
     bool has_code = analysis->kernel->length > 0;
+    Metrics metrics = metrics_of_kernel(NULL);
+    metrics_add_analysis(&metrics, analysis);
+    for (Metric metric = 0; metric < ALL_METRICS; metric++) {
+        const MetricInfo *info = metric_info(metric);
+        if (info->json_key && info->needs_analysis)
+            json_object_set_new(kernel, info->json_key, json_amount(metrics.values[metric]));
+    }
+    g_autoptr(json_t) inexact = json_inexact(&metrics);
+    json_array_extend(json_object_get(kernel, "inexact"), inexact);
+    g_autofree char *assumptions =
+        block_shape_describe(&analysis_estimates(analysis)->accesses->shape);
+    json_object_set_new(kernel, "assumptions", json_text(assumptions));
     json_object_set_new(kernel, "mix", has_code ? json_mix(analysis, NULL) : json_null());
     json_object_set_new(kernel, "loops", has_code ? json_loops(analysis) : json_null());
     json_object_set_new(kernel, "findings",

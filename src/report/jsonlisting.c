@@ -5,6 +5,7 @@
 #include "listing/control.h"
 #include "pipeline/architectures.h"
 #include "pipeline/caveats.h"
+#include "report/estimates.h"
 #include "report/json.h"
 
 /* Takes `meaning`. */
@@ -41,6 +42,24 @@ static json_t *json_registers(const Operands *operands, bool are_written)
     return json_words(names);
 }
 
+static void json_add_access(json_t *instruction, const char *key, const Analysis *analysis,
+                            const MemoryAccess *access)
+{
+    json_object_set_new(instruction, key, json_null());
+    if (!access)
+        return;
+    const char *space = access_is_shared(access) ? "shared" : "global";
+    g_autofree char *doubt = access_doubt(analysis, access);
+    g_autofree char *doubt_key = g_strconcat(key, "_unknown", NULL);
+    if (doubt)
+        json_object_set_new(instruction, doubt_key,
+                            json_pack("{ss so}", "space", space, "reason", json_text(doubt)));
+    else
+        json_object_set_new(instruction, key,
+                            json_pack("{ss si si}", "space", space, "transactions",
+                                      access->most.transactions, "ideal", access->most.ideal));
+}
+
 static void json_explain_instruction(json_t *instruction, Analysis *analysis, uint32_t index)
 {
     const char *text = kernel_instruction(analysis->kernel, index)->text;
@@ -50,6 +69,10 @@ static void json_explain_instruction(json_t *instruction, Analysis *analysis, ui
     operands.is_understood &= operands_are_known(analysis->kernel);
     json_object_set_new(instruction, "class", json_text(class));
     json_add_explanation(instruction, explain_sass(analysis->listing, analysis->kernel, index));
+    const Accesses *accesses = analysis_estimates(analysis)->accesses;
+    json_add_access(instruction, "access", analysis, accesses_at(accesses, index, 0));
+    if (accesses_at(accesses, index, 1))
+        json_add_access(instruction, "destination", analysis, accesses_at(accesses, index, 1));
     json_object_set_new(instruction, "reads", json_registers(&operands, false));
     json_object_set_new(instruction, "writes", json_registers(&operands, true));
     for (Relation relation = 0; relation < RELATION_COUNT; relation++) {

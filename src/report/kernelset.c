@@ -2,11 +2,13 @@
 
 #include "analysis/live_registers.h"
 
-void kernel_set_analyse(KernelSet *set, bool counts_live_registers)
+void kernel_set_analyse(KernelSet *set, Launch launch, bool counts_live_registers)
 {
     set->analyses = g_ptr_array_new_with_free_func((GDestroyNotify)analysis_free);
     for (unsigned i = 0; i < set->kernels->len; i++)
         g_ptr_array_add(set->analyses, analysis_new(set->build->listing, set->kernels->pdata[i]));
+    FOR_EACH(Analysis, analysis, set->analyses)
+        analysis->launch = launch;
     if (counts_live_registers)
         live_registers_count(set->analyses, set->build->recipe, NULL);
 }

@@ -11,7 +11,7 @@ typedef struct {
 } KernelSet;
 
 /* Live registers cost a run of nvdisasm. */
-void kernel_set_analyse(KernelSet *set, bool counts_live_registers);
+void kernel_set_analyse(KernelSet *set, Launch launch, bool counts_live_registers);
 void kernel_set_clear(KernelSet *set);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KernelSet, kernel_set_clear)
 

@@ -8,6 +8,7 @@
 #include "listing/names/names.h"
 #include "pipeline/caveats.h"
 #include "report/analysis.h"
+#include "report/estimates.h"
 #include "report/jsonlisting.h"
 
 enum { CODE_COLUMNS = 44 };
@@ -89,6 +90,9 @@ static char *explain_with_relations(Analysis *analysis, uint32_t index)
     enum { MOST_TO_NAME = 6 };
     g_autofree char *meaning = explain_sass(analysis->listing, analysis->kernel, index);
     GString *text = g_string_new(meaning);
+    g_autofree char *cost = accesses_describe(analysis, index);
+    if (*cost)
+        g_string_append_printf(text, "; %s", cost);
     for (Relation relation = 0; relation < RELATION_TARGETS; relation++) {
         g_autoptr(GArray) others = analysis_related(analysis, index, relation);
         if (!others || !others->len)

@@ -201,8 +201,13 @@ static void add_launch(ProfiledCode *code, Launch launch)
     code->has_launch = true;
     if (launch.block_size != code->launch.block_size)
         code->launch.block_size = 0;
-    if (!launch.knows_dynamic_shared || launch.dynamic_shared != code->launch.dynamic_shared)
-        code->launch = (Launch){.block_size = code->launch.block_size};
+    if (launch.block_width != code->launch.block_width ||
+        launch.block_height != code->launch.block_height)
+        code->launch.block_width = 0;
+    if (!launch.knows_dynamic_shared || launch.dynamic_shared != code->launch.dynamic_shared) {
+        code->launch.dynamic_shared = 0;
+        code->launch.knows_dynamic_shared = false;
+    }
 }
 
 static void read_launch(Reader *reader, const char **at)
@@ -211,6 +216,13 @@ static void read_launch(Reader *reader, const char **at)
     CsvField shared = launch_field(reader, row, DYNAMIC_SHARED_METRIC);
     Launch launch = {.block_size =
                          (unsigned)csv_field_number(launch_field(reader, row, BLOCK_METRIC))};
+    /* Like "(32, 8, 1)". */
+    CsvField shape = launch_field(reader, row, "Block Size");
+    char *rest = NULL;
+    if (*shape.start == '(')
+        launch.block_width = (unsigned)strtoul(shape.start + 1, &rest, 10);
+    if (rest && *rest == ',')
+        launch.block_height = (unsigned)strtoul(rest + 1, NULL, 10);
     /* In any larger unit it is rounded. */
     if (g_ascii_isdigit(*shared.start) &&
         csv_field_is(launch_field(reader, reader->launch_units, DYNAMIC_SHARED_METRIC),

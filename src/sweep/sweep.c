@@ -149,9 +149,9 @@ static void add_rows(Variant *variant, Launch launch)
     }
     FOR_EACH(const Kernel, kernel, kernels) {
         SweepRow *row = g_new(SweepRow, 1);
-        *row = (SweepRow){
-            .variant = variant, .kernel = kernel, .metrics = metrics_at_launch(kernel, launch)};
-        metrics_add_findings(&row->metrics, listing, kernel);
+        *row = (SweepRow){.variant = variant,
+                          .kernel = kernel,
+                          .metrics = metrics_with_analysis(listing, kernel, launch)};
         g_ptr_array_add(variant->rows, row);
     }
 }

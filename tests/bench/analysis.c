@@ -28,6 +28,12 @@ void bench_analysis(void)
 
     double began_at = now_ms();
     g_autoptr(Analysis) analysis = analysis_new(build->listing, kernel);
+    analysis_estimates(analysis);
+    g_autofree char *costs =
+        g_strdup_printf("accesses and cycles of %u instructions", kernel->length);
+    report(costs, now_ms() - began_at, "ms", "under 100");
+
+    began_at = now_ms();
     g_array_unref(findings_find(analysis, NULL));
     analysis_mix(analysis, NULL);
     analysis_arrows(analysis);
@@ -35,8 +41,7 @@ void bench_analysis(void)
     g_array_unref(dataflow_follow(analysis_flow(analysis), 0,
                                   &(RegisterUse){.number = 1, .width = 1, .is_written = true},
                                   FORWARD));
-    g_autofree char *what = g_strdup_printf("all analyses of %u instructions", kernel->length);
-    report(what, now_ms() - began_at, "ms", "under 100");
+    report("  all other analyses", now_ms() - began_at, "ms", "under 100");
 
     began_at = now_ms();
     analysis_chains(analysis);

@@ -2,7 +2,9 @@
 
 #include "analysis/explain.h"
 #include "base/drawing.h"
+#include "base/words.h"
 #include "listing/control.h"
+#include "report/estimates.h"
 #include "ui/model/rows.h"
 
 #include <string.h>
@@ -84,17 +86,44 @@ static void add_note(Pen *pen, Style style, char *note)
     pen_text(&right, style, owned);
 }
 
+static void add_loop_note(const View *view, Pen *pen, uint32_t index)
+{
+    Analysis *analysis = view->insight->analysis;
+    if (!analysis->estimates && !(view->shown & SHOW_BRANCHES))
+        return;
+    const CodeLoop *loop = loop_at(analysis_loops(analysis), index);
+    if (!loop || loop->header != index)
+        return;
+    const LoopCost *cost =
+        analysis->estimates ? estimates_of_loop(analysis->estimates, loop) : NULL;
+    if (cost && !cost->unknown && !cost->is_spin)
+        add_note(pen, STYLE_LABEL,
+                 g_strdup_printf("%s%u cycles: %s", bound_sign(cost->is_floor ? AT_LEAST : EXACTLY),
+                                 cost->cycles, cost->bound));
+    if (view->shown & SHOW_BRANCHES)
+        add_note(pen, STYLE_LABEL, g_strdup_printf("loop of %u", loop->size));
+}
+
+static void add_estimate_notes(const View *view, Pen *pen, Form form, uint32_t index)
+{
+    uint32_t file = (uint32_t)view->file;
+    if (insight_is_on_chain(view->insight, form, file, index))
+        add_note(pen, STYLE_FOUND, g_strdup("chain"));
+    unsigned ways = insight_waste(view->insight, true, form, file, index);
+    if (ways)
+        add_note(pen, STYLE_BAD, g_strdup_printf("%u-way", ways));
+    unsigned sectors = insight_waste(view->insight, false, form, file, index);
+    if (sectors)
+        add_note(pen, STYLE_WARNING, g_strdup_printf("%u sectors", sectors));
+}
+
 void paint_row_notes(const View *view, Pen *pen, Form form, int row, const char *text)
 {
     if (!view->insight || (form == FORM_SOURCE && view->file == NO_FILE))
         return;
     uint32_t index = row_index(view, form, row);
     if (form == FORM_SASS && !row_instruction(view, row)) {
-        const CodeLoop *loop = view->shown & SHOW_BRANCHES
-                                   ? loop_at(analysis_loops(view->insight->analysis), index)
-                                   : NULL;
-        if (loop && loop->header == index)
-            add_note(pen, STYLE_LABEL, g_strdup_printf("loop of %u", loop->size));
+        add_loop_note(view, pen, index);
         return;
     }
     unsigned peak = form == FORM_SOURCE && view->shown & SHOW_PRESSURE
@@ -114,6 +143,7 @@ void paint_row_notes(const View *view, Pen *pen, Form form, int row, const char 
                             : NULL;
     if (stall && text_columns(text) + text_columns(stall) + 2 <= pen->end - pen->x)
         add_note(pen, STYLE_DIM, g_strdup(stall));
+    add_estimate_notes(view, pen, form, index);
     int depth = insight_spill_depth(view->insight, form, (uint32_t)view->file, index);
     if (depth >= 0)
         add_note(pen, STYLE_BAD, depth ? g_strdup_printf("spill L%d", depth) : g_strdup("spill"));
@@ -155,6 +185,10 @@ static char *explain_row(const View *view, Form form, int row)
                             : "");
     uint32_t index = row_index(view, form, row);
     g_autofree char *meaning = explain_sass(view->listing, view->kernel, index);
+    Analysis *analysis = view->insight->analysis;
+    g_autofree char *cost = analysis->estimates ? accesses_describe(analysis, index) : g_strdup("");
+    if (*cost)
+        take_string(&meaning, g_strjoin(" · ", meaning, cost, NULL));
     g_autofree char *control =
         control_is_known(view->kernel)
             ? control_describe(control_decode(kernel_encoding(view->kernel, index)))

@@ -137,49 +137,6 @@ static void choose_filter(Viewer *viewer)
     picker_open(viewer, &type, items);
 }
 
-static int innermost_first(const void *a, const void *b)
-{
-    const CodeLoop *left = *(CodeLoop *const *)a, *right = *(CodeLoop *const *)b;
-    if (left->is_innermost != right->is_innermost)
-        return right->is_innermost - left->is_innermost;
-    if (left->depth != right->depth)
-        return (int)right->depth - (int)left->depth;
-    return (int)right->size - (int)left->size;
-}
-
-static void choose_loop(Viewer *viewer)
-{
-    const View *view = viewer->view;
-    g_autoptr(GPtrArray) loops = g_ptr_array_new();
-    FOR_EACH(CodeLoop, loop, analysis_loops(view->insight->analysis)->all)
-        g_ptr_array_add(loops, loop);
-    g_ptr_array_sort(loops, innermost_first);
-    GPtrArray *items = items_new();
-    FOR_EACH(const CodeLoop, loop, loops) {
-        g_autofree char *label = loop_describe(loop);
-        g_autofree char *place =
-            report_place(view->insight->analysis, loop_frame(view->insight->analysis, loop));
-        places_add(items, view, FORM_SASS, loop->header, label, place, NULL);
-    }
-    places_open(viewer, "Loops", items);
-}
-
-static void choose_finding(Viewer *viewer)
-{
-    const View *view = viewer->view;
-    const Build *build = live_state(viewer->live)->good;
-    g_autoptr(GArray) findings =
-        findings_find(view->insight->analysis, build ? build->diagnostics : NULL);
-    GPtrArray *items = items_new();
-    FOR_EACH_VALUE(const Finding, finding, findings) {
-        g_autofree char *place = report_place(view->insight->analysis, finding->frame),
-                        *text = finding_describe(finding);
-        places_add(items, view, FORM_SASS, finding->instruction, text, place,
-                   finding_remedy(finding->kind));
-    }
-    places_open(viewer, "Findings", items);
-}
-
 /* A profile may know the launch. */
 static void show_occupancy(Viewer *viewer)
 {
@@ -207,12 +164,16 @@ static void ask_launch(Viewer *viewer)
 {
     Launch launch = viewer->view->launch;
     g_autoptr(GString) text = g_string_new("");
-    if (launch.block_size)
+    if (launch.block_width)
+        g_string_printf(text, "%ux%u", launch.block_width, launch.block_height);
+    else if (launch.block_size)
         g_string_printf(text, "%u", launch.block_size);
+    if (launch.block_width && launch.block_size > launch.block_width * launch.block_height)
+        g_string_append_printf(text, "x%u",
+                               launch.block_size / launch.block_width / launch.block_height);
     if (launch.block_size && launch.knows_dynamic_shared)
         g_string_append_printf(text, ",%u", launch.dynamic_shared);
-    prompt_open(viewer_top(viewer),
-                "threads[,dynamic shared], or nothing for the launch bounds: ", text->str,
+    prompt_open(viewer_top(viewer), "threads[,dynamic shared], like 32x8 or 128,48K: ", text->str,
                 on_launch);
 }
 
@@ -220,8 +181,6 @@ const Handler inspect_handlers[] = {
     {ACTION_PEAK, show_peak},
     {ACTION_MIX, show_mix},
     {ACTION_FILTER, choose_filter},
-    {ACTION_LOOPS, choose_loop},
-    {ACTION_FINDINGS, choose_finding},
     {ACTION_OCCUPANCY, ask_launch},
     {0},
 };

@@ -8,6 +8,7 @@
 #include "ui/code/columns.h"
 #include "ui/code/commands.h"
 #include "ui/code/diagnostics.h"
+#include "ui/code/estimates.h"
 #include "ui/code/inspect.h"
 #include "ui/code/panes.h"
 #include "ui/code/summary.h"
@@ -93,6 +94,7 @@ static void start_work(Layer *layer)
     }
     inspect_count_live_registers(viewer);
     heating_is_done(viewer, NULL);
+    estimates_start(viewer);
 }
 
 static void paint(Layer *layer, Rect screen)
@@ -226,6 +228,7 @@ static const HandlerTable tables[] = {
     {end_handlers, pane_has_focus},
     {view_handlers},
     {inspect_handlers, has_sass},
+    {estimate_handlers, has_sass},
     {tracing_handlers, has_kernel},
     {run_handlers},
     {hotspot_handlers},

@@ -33,6 +33,12 @@ static void add_resources(Strip *strip, const Viewer *viewer, bool is_brief)
         if (metric_info(metric)->brief && !(is_brief && is_idle))
             strip_add_metric(strip, sides, metric);
     }
+    for (Metric metric = METRIC_CYCLES; view->insight->has_metrics && metric <= METRIC_CONFLICTS;
+         metric++) {
+        const Metrics *analysed = view->insight->metrics;
+        if (MAX(analysed[OLD].values[metric], analysed[NEW].values[metric]) > 0)
+            strip_add_metric(strip, analysed, metric);
+    }
     sides[OLD] = metrics_of_kernel(NULL);
     if (launch_complete(launch, kernel->launch).block_size || kernel_launch_bound(kernel))
         strip_add_metric(strip, sides, METRIC_OCCUPANCY);

@@ -53,20 +53,23 @@
     ACTION(ENCODINGS,       "encodings",       "#",                 "the bits of each instruction") \
     ACTION(THEME,           "theme",           "T",                 "choose a theme") \
     GROUP("What the code costs") \
-    ACTION(FINDINGS,        "findings",        "!",                 "list spills, stray FP64 and other waste") \
+    ACTION(FINDINGS,        "findings",        "!",                 "list spills, bank conflicts and other waste") \
     ACTION(EXPLAIN,         "explain",         "E",                 "a line about the instruction under the cursor") \
     ACTION(PRESSURE,        "pressure",        "R",                 "live registers") \
     ACTION(PEAK,            "peak",            "M",                 "to where the most registers are alive") \
     ACTION(CONTROL,         "control",         "S",                 "stall, yield, write and read barrier, waits") \
     ACTION(AWAITED,         "awaited",         "W",                 "to what this instruction waits for") \
     ACTION(BRANCHES,        "branches",        "B",                 "branch arrows; in the history, bisect") \
-    ACTION(LOOPS,           "loops",           "O",                 "list the loops, the innermost first") \
+    ACTION(LOOPS,           "loops",           "O",                 "list the loops with their cycles, the main one first") \
+    ACTION(CYCLES,          "cycles",          "Ctrl-G",            "what bounds this loop: its cycles, pipe by pipe") \
+    ACTION(CHAIN,           "chain",           "Ctrl-N",            "light the critical chain of this loop") \
+    ACTION(BANKS,           "banks",           "Ctrl-K",            "draw this access's lanes over the banks or sectors") \
     ACTION(TRACE,           "trace",           "*",                 "light a register of this line; again for the next") \
     ACTION(DEFINITION,      "definition",      "^",                 "to where that register was written") \
     ACTION(USES,            "uses",            "u",                 "to where it is read") \
     ACTION(MIX,             "mix",             "H",                 "instruction mix; in a diff, the change in costs") \
     ACTION(FILTER,          "filter",          "&",                 "show only one class of instructions") \
-    ACTION(OCCUPANCY,       "occupancy",       "%",                 "occupancy for a block size") \
+    ACTION(OCCUPANCY,       "occupancy",       "%",                 "occupancy; set the block's shape") \
     GROUP("Building") \
     ACTION(ARCH,            "arch",            "a",                 "choose the architecture") \
     ACTION(SERVER_COMPILER, "remote-compiler", "'",                 "with --remote: choose the server's compiler") \

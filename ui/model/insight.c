@@ -15,6 +15,7 @@ void insight_free(Insight *insight)
     insight_forget_runs(insight);
     g_clear_pointer(&insight->spills, g_hash_table_unref);
     g_clear_pointer(&insight->peaks, g_hash_table_unref);
+    insight_set_estimates(insight, NULL, (Launch){0});
     g_free(insight->traced.name);
     analysis_free(insight->analysis);
     g_free(insight);
@@ -75,6 +76,54 @@ bool insight_has_fault(Insight *insight, const GPtrArray *faults, Form form, uin
                 raise_in_all_forms(insight->faults, insight->analysis, fault->instruction, 1);
     }
     return GPOINTER_TO_INT(g_hash_table_lookup(insight->faults, key_of(form, file, index)));
+}
+
+unsigned insight_waste(Insight *insight, bool is_shared, Form form, uint32_t file, uint32_t index)
+{
+    const Analysis *analysis = insight->analysis;
+    if (!analysis->estimates)
+        return 0;
+    if (!insight->conflicts) {
+        insight->conflicts = g_hash_table_new(NULL, NULL);
+        insight->sectors = g_hash_table_new(NULL, NULL);
+        FOR_EACH_VALUE(const MemoryAccess, access, analysis->estimates->accesses->all) {
+            if (access_is_wasteful(access) && access_is_shared(access))
+                raise_in_all_forms(insight->conflicts, analysis, access->instruction,
+                                   access_ways(access->least));
+            else if (access_is_wasteful(access))
+                raise_in_all_forms(insight->sectors, analysis, access->instruction,
+                                   access->least.transactions);
+        }
+    }
+    GHashTable *table = is_shared ? insight->conflicts : insight->sectors;
+    return GPOINTER_TO_UINT(g_hash_table_lookup(table, key_of(form, file, index)));
+}
+
+void insight_set_estimates(Insight *insight, Estimates *estimates, Launch launch)
+{
+    estimates_free(insight->analysis->estimates);
+    insight->analysis->estimates = estimates;
+    insight->analysis->launch = launch;
+    g_clear_pointer(&insight->analysis->sampled, accesses_free);
+    g_clear_pointer(&insight->conflicts, g_hash_table_unref);
+    g_clear_pointer(&insight->sectors, g_hash_table_unref);
+    if (!estimates)
+        insight_light_chain(insight, NULL);
+}
+
+void insight_light_chain(Insight *insight, const GArray *chain)
+{
+    g_clear_pointer(&insight->chain, g_hash_table_unref);
+    if (!chain)
+        return;
+    insight->chain = g_hash_table_new(NULL, NULL);
+    FOR_EACH_VALUE(const uint32_t, index, chain)
+        raise_in_all_forms(insight->chain, insight->analysis, *index, 1);
+}
+
+bool insight_is_on_chain(const Insight *insight, Form form, uint32_t file, uint32_t index)
+{
+    return insight->chain && g_hash_table_contains(insight->chain, key_of(form, file, index));
 }
 
 void insight_forget_runs(Insight *insight)

@@ -4,7 +4,9 @@
 
 #include "analysis/analysis.h"
 #include "analysis/dataflow.h"
+#include "analysis/metric_table.h"
 #include "analysis/occupancy.h"
+#include "diff/diff.h"
 #include "diff/side.h"
 #include "run/heat.h"
 
@@ -29,6 +31,11 @@ typedef struct {
 
     GHashTable *spills, *faults, *peaks; /* by place; see insight.c */
     Heat *heat;
+    /* Another thread gives the analysis its estimates. Until then they must not be painted. */
+    bool is_estimating, has_metrics;
+    Metrics metrics[SIDE_COUNT]; /* of the build before, and of this one */
+    GHashTable *conflicts, *sectors;
+    GHashTable *chain; /* the places of a loop's critical chain, if one is lit */
 } Insight;
 
 Insight *insight_new(const Listing *listing, const Kernel *kernel);
@@ -42,6 +49,13 @@ int insight_spill_depth(Insight *insight, Form form, uint32_t file, uint32_t ind
 /* The same for whether a check found a fault there. */
 bool insight_has_fault(Insight *insight, const GPtrArray *faults, Form form, uint32_t file,
                        uint32_t index);
+/* The same for the worst wasteful access: the ways of a conflict, or the sectors. 0 for none. */
+unsigned insight_waste(Insight *insight, bool is_shared, Form form, uint32_t file, uint32_t index);
+/* Takes them, for that launch. */
+void insight_set_estimates(Insight *insight, Estimates *estimates, Launch launch);
+/* Instructions (uint32_t); NULL puts it out. */
+void insight_light_chain(Insight *insight, const GArray *chain);
+bool insight_is_on_chain(const Insight *insight, Form form, uint32_t file, uint32_t index);
 /* For when there are other faults or another profile. */
 void insight_forget_runs(Insight *insight);
 /* The most registers alive in a source line's code, or 0. */

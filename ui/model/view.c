@@ -29,6 +29,7 @@ void view_free(View *view)
     view_set_profile(view, NULL);
     view_set_faults(view, NULL, NULL);
     task_cancel(&view->measuring);
+    task_cancel(&view->estimating);
     task_cancel(&view->heating);
     g_clear_pointer(&view->insight, insight_free);
     diff_free(view->changes);

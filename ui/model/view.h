@@ -62,7 +62,8 @@ typedef struct {
     unsigned kernel_version; /* goes up whenever that is replaced */
     Launch launch;
     GCancellable *measuring; /* of live registers */
-    bool wants_peak;         /* once they are known */
+    GCancellable *estimating;
+    bool wants_peak; /* once they are known */
 
     /* From runs of the program. Each shows only on the very code that ran. */
     Profile *profile;

@@ -98,8 +98,8 @@ static void analyse(void *data, GCancellable *cancel)
     task->metrics = measure(task->listing, task->launch);
     FOR_EACH_VALUE(Metrics, metrics, task->metrics)
         if (!g_cancellable_is_cancelled(cancel))
-            metrics_add_findings(metrics, task->listing,
-                                 listing_kernel(task->listing, metrics_index));
+            *metrics = metrics_with_analysis(
+                task->listing, listing_kernel(task->listing, metrics_index), task->launch);
 }
 
 static void take_metrics(void *data)

@@ -114,6 +114,7 @@ static void dispatch(Loop *loop, Event *event)
     Viewer *viewer = loop->viewer;
     Layer *top = viewer_top(viewer);
     g_clear_pointer(&viewer->message, g_free);
+    viewer->awaits_estimates = NULL;
     viewer_repaint(viewer);
     event->action =
         event->kind == EVENT_KEY ? keymap_action(viewer->keymap, event->key) : ACTION_NONE;

@@ -103,8 +103,9 @@ struct Viewer {
         char *name;
         bool is_variant; /* of a sweep, so that it does not follow the working tree */
     } marked;
-    char *sweep;    /* as it was last typed */
-    char *revision; /* last compared with; NULL at first */
+    void (*awaits_estimates)(Viewer *viewer); /* a key's handler, or NULL */
+    char *sweep;                              /* as it was last typed */
+    char *revision;                           /* last compared with; NULL at first */
     RunOptions *run_options;
     /* These two share the place below the panes. */
     struct Panel *diagnostics;

@@ -143,7 +143,8 @@ static void record_entered(DependencyScan *scan)
         g_autoptr(GBytes) content = NULL;
         const Input *input = record(scan, entered->path,
                                     entered->is_system ? INPUT_LIBRARY : INPUT_PROJECT, &content);
-        g_autofree char *text = without_splices(content);
+        /* It may have been removed since. */
+        g_autofree char *text = content ? without_splices(content) : g_strdup("");
         scan->inputs->is_incomplete |= !input->stamp || reads_the_clock(text);
     }
     FOR_EACH_VALUE(const Entered, entered, all) {

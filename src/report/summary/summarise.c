@@ -7,6 +7,7 @@
 #include "report/analysis.h"
 #include "report/diffjson.h"
 #include "report/diffwords.h"
+#include "report/estimates.h"
 #include "report/hunks.h"
 #include "report/json.h"
 #include "report/jsonlisting.h"
@@ -61,11 +62,17 @@ static void explain_kernel(KernelSummary *summary, const char *title, const Kern
     report_peak(lines, analysis);
     report_occupancy(lines, analysis->kernel, options->report.launch);
     report_loops(lines, analysis);
+    report_accesses(lines, analysis);
     report_mix(lines, "Mix", &mix);
     Capture capture;
     print_report(capture_begin(&capture, options->has_colour), title, lines);
     take_string(&summary->details, capture_end(&capture));
-    analysis_trim(analysis);
+}
+
+/* The cache keeps the summary of one of many for any order. */
+static bool needs_analysis(const SummaryOptions *options)
+{
+    return options->is_one_of_many || options->limits->len || options->report.order.by_metric;
 }
 
 UnitSummary *summarise_sets(const char *file, const GArray *sets, const SummaryOptions *options)
@@ -73,15 +80,16 @@ UnitSummary *summarise_sets(const char *file, const GArray *sets, const SummaryO
     UnitSummary *unit = unit_summary_new(file, UNIT_BUILT);
     Launch launch = options->report.launch;
     FOR_EACH_VALUE(KernelSet, set, sets) {
-        if (options->is_one_of_many || options->report.json || options->report.explain)
-            kernel_set_analyse(set, options->report.explain);
+        kernel_set_analyse(set, launch, options->report.explain);
         if (set_index == 0)
             take_string(&unit->headings[NEW], caveats_describe(set->build));
         FOR_EACH(const Kernel, kernel, set->kernels) {
             KernelSummary *summary = add_kernel(unit, kernel, set->build, launch);
             summary->figures.sides[OLD] = metrics_of_kernel(NULL);
             summary->figures.sides[NEW] = metrics_at_launch(kernel, launch);
-            metrics_add_findings(&summary->figures.sides[NEW], set->build->listing, kernel);
+            Analysis *analysis = set->analyses->pdata[kernel_index];
+            if (needs_analysis(options))
+                metrics_add_analysis(&summary->figures.sides[NEW], analysis);
             g_autofree char *title = kernel_title(kernel, sets->len > 1 ? set->build : NULL);
             g_autofree char *subject = subject_of(unit, title, options);
             limits_check_kernel(options->limits, subject, &summary->figures.sides[NEW],
@@ -89,7 +97,8 @@ UnitSummary *summarise_sets(const char *file, const GArray *sets, const SummaryO
             if (options->is_one_of_many || options->report.json)
                 take_json(&summary->json, json_kernel_of_set(set, kernel_index, launch));
             if (options->report.explain && !options->report.json && kernel->length)
-                explain_kernel(summary, subject, set, set->analyses->pdata[kernel_index], options);
+                explain_kernel(summary, subject, set, analysis, options);
+            analysis_trim(analysis);
         }
     }
     return unit;
@@ -170,8 +179,7 @@ static void add_arch_diff(UnitSummary *unit, const ArchDiff *arch_diff, bool is_
         for (int side = OLD; side <= NEW; side++) {
             summary->figures.sides[side] = metrics_of_side(pair, side);
             if (options->is_one_of_many && pair->verdict != VERDICT_IDENTICAL)
-                metrics_add_findings(&summary->figures.sides[side], pair->listings[side],
-                                     pair->kernels[side]);
+                summary->figures.sides[side] = metrics_of_side_analysed(pair, side);
         }
         take_string(&summary->remarks, kernel_diff_remarks(pair));
         take_string(&summary->worse, words_join(effects_worse(pair), ", "));
