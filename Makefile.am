@@ -26,10 +26,13 @@ libcore_a_SOURCES = \
 	src/analysis/dataflow.c src/analysis/dataflow.h \
 	src/analysis/doubles.c src/analysis/doubles.h \
 	src/analysis/estimates.c src/analysis/estimates.h \
-	src/analysis/explain.c src/analysis/explain.h \
 	src/analysis/findings.c src/analysis/findings.h \
 	src/analysis/flow.c src/analysis/flow.h \
-	src/analysis/glossary.c src/analysis/glossary.h \
+	src/analysis/glossary/explain.c src/analysis/glossary/explain.h \
+	src/analysis/glossary/glossary.c src/analysis/glossary/glossary.h \
+	src/analysis/glossary/mma.c src/analysis/glossary/mma.h \
+	src/analysis/glossary/ptxterms.c \
+	src/analysis/glossary/sassterms.c \
 	src/analysis/live_registers.c src/analysis/live_registers.h \
 	src/analysis/loops.c src/analysis/loops.h \
 	src/analysis/memory/accesses.c src/analysis/memory/accesses.h \
@@ -44,12 +47,9 @@ libcore_a_SOURCES = \
 	src/analysis/memory/value.c src/analysis/memory/value.h \
 	src/analysis/metric_table.c src/analysis/metric_table.h \
 	src/analysis/mix.c src/analysis/mix.h \
-	src/analysis/mma.c src/analysis/mma.h \
 	src/analysis/occupancy.c src/analysis/occupancy.h \
 	src/analysis/operands.c src/analysis/operands.h \
 	src/analysis/parameters.c src/analysis/parameters.h \
-	src/analysis/ptxterms.c \
-	src/analysis/sassterms.c \
 	src/analysis/widths.c src/analysis/widths.h \
 	src/base/cache.c src/base/cache.h \
 	src/base/digest.c src/base/digest.h \
@@ -177,10 +177,16 @@ libcore_a_SOURCES = \
 	src/pipeline/frontend/compile.c src/pipeline/frontend/compile.h \
 	src/pipeline/frontend/extract.c src/pipeline/frontend/extract.h \
 	src/pipeline/frontend/fatbin.c src/pipeline/frontend/fatbin.h \
+	src/pipeline/frontend/folder.c src/pipeline/frontend/folder.h \
 	src/pipeline/frontend/ownbuild.c src/pipeline/frontend/ownbuild.h \
 	src/pipeline/frontend/remote/bundle.c src/pipeline/frontend/remote/bundle.h \
 	src/pipeline/frontend/remote/remote.c src/pipeline/frontend/remote/remote.h \
 	src/pipeline/frontend/remote/reply.c src/pipeline/frontend/remote/reply.h \
+	src/pipeline/frontend/triton/compiled.c src/pipeline/frontend/triton/compiled.h \
+	src/pipeline/frontend/triton/imports.c src/pipeline/frontend/triton/imports.h \
+	src/pipeline/frontend/triton/ir.c src/pipeline/frontend/triton/ir.h \
+	src/pipeline/frontend/triton/python.c src/pipeline/frontend/triton/python.h \
+	src/pipeline/frontend/triton/triton.c src/pipeline/frontend/triton/triton.h \
 	src/pipeline/inputs.c src/pipeline/inputs.h \
 	src/pipeline/job.c src/pipeline/job.h \
 	src/pipeline/link.c src/pipeline/link.h \
@@ -246,6 +252,7 @@ libcore_a_SOURCES = \
 	src/run/program.c src/run/program.h \
 	src/run/runoptions.c src/run/runoptions.h \
 	src/run/sanitizer.c src/run/sanitizer.h \
+	src/run/script.c src/run/script.h \
 	src/run/tools.c src/run/tools.h \
 	src/settings/settings.c src/settings/settings.h \
 	src/sweep/braces.c src/sweep/braces.h \
@@ -268,6 +275,7 @@ libcore_a_SOURCES = \
 	src/toolchain/frontend/clang.c \
 	src/toolchain/frontend/frontend.h \
 	src/toolchain/frontend/nvcc.c \
+	src/toolchain/frontend/triton.c \
 	src/toolchain/locate.c src/toolchain/locate.h \
 	src/toolchain/once.c src/toolchain/once.h \
 	src/toolchain/planner/plan.c src/toolchain/planner/plan.h \
@@ -276,6 +284,7 @@ libcore_a_SOURCES = \
 	src/toolchain/project/driver.c src/toolchain/project/driver.h \
 	src/toolchain/project/includes.c src/toolchain/project/includes.h \
 	src/toolchain/project/index.c src/toolchain/project/index.h \
+	src/toolchain/project/launches.c src/toolchain/project/launches.h \
 	src/toolchain/project/project.c src/toolchain/project/project.h \
 	src/toolchain/project/reach.c src/toolchain/project/reach.h \
 	src/toolchain/project/snapshot.c src/toolchain/project/snapshot.h \
@@ -355,11 +364,13 @@ demo_files = \
 	src/cli/demo/gemm.cu \
 	src/cli/demo/tile.cuh
 
-# The themes and the demo, as initialisers for src/base/embedded.c.
+python_helper = src/pipeline/frontend/triton/helper.py
+
+# The themes, the demo and the helper, as initialisers for src/base/embedded.c.
 BUILT_SOURCES = embedded.inc
 src/base/embedded.$(OBJEXT): embedded.inc
-embedded.inc: $(dist_theme_DATA) $(demo_files) Makefile
-	$(AM_V_GEN)for file in $(dist_theme_DATA) $(demo_files); do \
+embedded.inc: $(dist_theme_DATA) $(demo_files) $(python_helper) Makefile
+	$(AM_V_GEN)for file in $(dist_theme_DATA) $(demo_files) $(python_helper); do \
 	    echo "{\"$$file\","; \
 	    sed -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' "$(srcdir)/$$file" || exit 1; \
 	    echo "},"; \
@@ -541,7 +552,7 @@ lint-style:
 
 .PHONY: bench check-one check-quick check-threads lint lint-style portable tally
 
-EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy $(demo_files) $(script_tests) \
+EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy $(demo_files) $(python_helper) $(script_tests) \
 	tests/lib.sh tests/screen.sh tests/soak.sh tests/gpu.sh tests/data tests/bench/data tests/fuzz/run tests/fuzz/found \
 	tests/by-name tests/rooms.awk tests/threads/threads.supp \
 	src/package/cupane.bash src/package/modulefile src/package/pack

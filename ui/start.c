@@ -53,7 +53,7 @@ static const char *find_focus(unsigned *line, void *data)
     if (viewer->wanted_kernel)
         return viewer->wanted_kernel;
     const Kernel *kernel = diff_kernel_in_view(viewer);
-    return kernel ? kernel->symbol : viewer->options->request->kernel;
+    return kernel ? kernel->key : viewer->options->request->kernel;
 }
 
 static void on_built(Build *build, Diff *changes, void *data)

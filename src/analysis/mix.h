@@ -2,7 +2,7 @@
  * bits. */
 #pragma once
 
-#include "analysis/glossary.h"
+#include "analysis/glossary/glossary.h"
 
 typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC, ACCESS_COPY, ACCESS_COUNT } Access;
 

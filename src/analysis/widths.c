@@ -1,6 +1,6 @@
 #include "analysis/widths.h"
 
-#include "analysis/glossary.h"
+#include "analysis/glossary/glossary.h"
 #include "base/words.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-/* Files of the source tree that are compiled into the program: the themes and the demo. */
+/* Files of the source tree that are compiled into the program: the themes, the demo, and the
+ * helper for Triton. */
 #pragma once
 
 #include "base/idioms.h"

@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+#include <gio/gio.h>
+
 typedef struct Tree Tree;
 
 struct Tree {
@@ -18,6 +20,8 @@ struct Tree {
     char *(*resolve)(Tree *tree, const char *path);
     /* Adds the names that it has in a folder and the disk may lack. Optional. */
     void (*list)(Tree *tree, const char *folder, GPtrArray *names);
+    /* Writes all its own files below a folder, which stands for the root. Optional. */
+    bool (*copy)(Tree *tree, const char *folder, GCancellable *cancel, GError **error);
 };
 
 char *tree_stamp(Tree *tree, const char *path, gint64 *changed_at);

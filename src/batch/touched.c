@@ -170,7 +170,7 @@ static Recipe *recipe_of(const Change *change, int side, const char *file, unsig
     if (entry > 1)
         take_string(&request->entry, g_strdup_printf("%u", entry));
     g_autoptr(Recipe) recipe = recipe_new(request, change->trees[side], cancel, NULL);
-    if (!recipe || !recipe->front_end->compiles_source || recipe->front_end->is_remote)
+    if (!recipe || !recipe->front_end->plan)
         return NULL;
     return g_steal_pointer(&recipe);
 }

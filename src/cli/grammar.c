@@ -49,6 +49,7 @@ static GArray *entries_for(Options *options)
         TEXT(FOR_ALL, "cuda", 0, &request->cuda, "DIR", "the toolkit to use"),
         TEXT(FOR_ALL, "compiler", 0, &request->compiler, "PATH",
              "nvcc or clang++; with --remote, one of the server's"),
+        TEXT(~FOR(DOCTOR), "python", 0, &request->python, "PATH", "the Python that has Triton"),
         TEXT(~(FOR(CHECK) | FOR(DEBUG)), "remote", 0, &request->remote, "URL",
              "compile on a Compiler Explorer server"),
         TEXT(~FOR(DOCTOR), "database", 'p', &request->database, "DIR",

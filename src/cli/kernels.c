@@ -88,9 +88,17 @@ static bool choose_kernels(const Options *options, KernelSet *set, GError **erro
 
 static void print_remarks(const Build *build)
 {
-    FOR_EACH(const Template, template, build->templates)
-        say("%s is a template that nothing instantiates; add --instantiate '%s<%s>'",
-            template->name, template->name, template->parameters);
+    FOR_EACH(const Template, template, build->templates) {
+        g_autofree char *instance = g_strdup_printf("%s<%s>", template->name, template->parameters);
+        g_autofree char *quoted = word_quote(instance);
+        if (template->is_proposal)
+            say("%s needs its specialisation; launch it once with cupane run, or correct this "
+                "guess: --instantiate %s",
+                template->name, quoted);
+        else
+            say("%s is a template that nothing instantiates; add --instantiate %s", template->name,
+                quoted);
+    }
     g_autofree char *no_kernel = advice_no_kernel(build);
     if (no_kernel && (!build->templates->len || build->listing->kernels->len))
         say("%s", no_kernel);

@@ -1,8 +1,10 @@
 #include "cli/operands.h"
 
 #include "base/path.h"
+#include "base/walk.h"
 #include "base/words.h"
 #include "cli/commands.h"
+#include "pipeline/frontend/folder.h"
 #include "toolchain/filetype.h"
 
 #include <stdlib.h>
@@ -31,13 +33,15 @@ static bool is_revision(const char *word, bool is_last)
         return id && !g_str_equal(word, ".");
     }
     g_autofree char *without_line = g_strndup(word, strcspn(word, ":"));
-    bool is_file_name = is_source_name(without_line) || is_artifact(word);
+    bool is_file_name =
+        is_source_name(without_line) || is_python_name(without_line) || is_artifact(word);
     return !g_file_test(word, G_FILE_TEST_EXISTS) && !(is_file_name && is_last);
 }
 
 static bool is_code_file(const char *word)
 {
-    return (is_source_name(word) || is_artifact(word)) && g_file_test(word, G_FILE_TEST_IS_REGULAR);
+    return (is_source_name(word) || is_python_name(word) || is_artifact(word)) &&
+           g_file_test(word, G_FILE_TEST_IS_REGULAR);
 }
 
 /* What may come before the paths: a range, two revisions, or another file. Returns how many. */
@@ -62,6 +66,13 @@ static unsigned take_other_side(Options *options, char **words)
     return taken;
 }
 
+static bool has_only_built_code(const char *folder)
+{
+    g_autoptr(GPtrArray) units = walk_files(folder, is_unit_name, NULL);
+    g_autoptr(GPtrArray) built = units->len ? words_new() : folder_list_code(folder, NULL);
+    return built->len > 0;
+}
+
 static bool wants_project(const Options *options, char **words)
 {
     Subcommand command = options->command;
@@ -69,7 +80,10 @@ static bool wants_project(const Options *options, char **words)
     if (options->demo || options->request->artifact ||
         (command != COMMAND_STATS && command != COMMAND_DIFF && !is_diff_view))
         return false;
-    return g_strv_length(words) != 1 || g_file_test(*words, G_FILE_TEST_IS_DIR);
+    if (g_strv_length(words) != 1)
+        return true;
+    return g_file_test(*words, G_FILE_TEST_IS_DIR) &&
+           !(command == COMMAND_STATS && has_only_built_code(*words));
 }
 
 static void take_paths(Options *options, char **words)

@@ -29,11 +29,19 @@ static bool check_conflicts(const Options *options, GError **error)
     const char *const several = "on several files";
     bool reads_report = run->report && !is_view;
     const char *const built = "on code that cupane does not compile";
+    bool is_triton = request->file && is_python_name(request->file) && !is_built;
+    const char *const triton = "on Triton's kernels";
     const struct {
         bool applies;
         const char *option, *circumstance;
     } conflicts[] = {
         {is_built && request->instances, "--instantiate", built},
+        {request->python && !is_triton && !is_view, "--python", "without a Python file"},
+        {is_triton && request->remote, "--remote", triton},
+        {is_triton && request->compiler, "--compiler", triton},
+        {is_triton && request->database, "--database", triton},
+        {is_triton && request->unit, "--unit", triton},
+        {is_triton && request->entry, "--entry", triton},
         {is_built && request->unit, "--unit", built},
         {is_built && request->entry, "--entry", built},
         {is_all_built && request->database, "--database", built},

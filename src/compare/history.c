@@ -93,8 +93,8 @@ History *history_new(const Request *request, const char *range, unsigned limit,
     g_autoptr(Repository) repository = repository_open(request->file, cancel, error);
     g_autoptr(GPtrArray) commits = repository ? repository_commits(repository, range, error) : NULL;
     g_autoptr(Recipe) recipe = commits ? recipe_new(request, NULL, cancel, error) : NULL;
-    if (recipe && !recipe->front_end->compiles_source)
-        return fail_null(error, "the history takes a source that cupane compiles itself");
+    if (recipe && !recipe->front_end->compiles_source && !recipe->front_end->runs_own_command)
+        return fail_null(error, "the history takes a source; give its build with --build");
     g_autoptr(IncludeHash) includes =
         recipe ? include_hash_new(request, recipe, repository, error) : NULL;
     if (!includes)
@@ -110,7 +110,8 @@ History *history_new(const Request *request, const char *range, unsigned limit,
                            .reader = reader,
                            .includes = includes,
                            .names = names,
-                           .unit = g_str_equal(recipe->unit, request->file) ? NULL : recipe->unit};
+                           .unit =
+                               g_strcmp0(recipe->unit, request->file) == 0 ? NULL : recipe->unit};
     words_add(names, request->file);
     if (commits->len)
         add_name(&search, rename_follow(repository, ((Commit *)commits->pdata[0])->id,

@@ -30,6 +30,8 @@ static bool add_recipe(IncludeHash *hasher, Recipe *recipe, GError **error)
     const char *root = hasher->repository->root;
     FOR_EACH(const char, path, recipe->settings)
         words_add_once(hasher->settings, path);
+    if (!recipe->front_end->plan && !recipe->front_end->is_remote)
+        return true;
     g_autoptr(Plan) plan = plan_new(recipe, false, hasher->repository->cancel, error);
     if (!plan)
         return false;
@@ -50,7 +52,8 @@ static bool add_recipe(IncludeHash *hasher, Recipe *recipe, GError **error)
     return true;
 }
 
-/* A kernel's figures depend on its callees in other units. Only a build finds those units. */
+/* Only a build finds the units that a kernel is linked with, the modules that Python imports, and
+ * the files of the user's own command. */
 static void add_linked_files(IncludeHash *hasher)
 {
     Job job = {.request = hasher->request, .cancel = hasher->repository->cancel};
@@ -79,7 +82,7 @@ IncludeHash *include_hash_new(const Request *request, Recipe *recipe, const Repo
         if (recipe->database)
             g_ptr_array_add(hasher->settings, g_build_filename(folder, "CMakeLists.txt", NULL));
     }
-    if (recipe->flags.relocatable && !recipe->front_end->is_remote)
+    if ((recipe->flags.relocatable || !recipe->front_end->plan) && !recipe->front_end->is_remote)
         add_linked_files(hasher);
     return add_recipe(hasher, recipe, error) ? g_steal_pointer(&hasher) : NULL;
 }

@@ -55,6 +55,12 @@ static void list(Tree *tree, const char *folder, GPtrArray *names)
             words_add(names, path_name(path));
 }
 
+static bool copy(Tree *tree, const char *folder, GCancellable *cancel, GError **error)
+{
+    Tree *base = ((Overlay *)tree)->base;
+    return base->copy(base, folder, cancel, error);
+}
+
 Overlay *overlay_new(Tree *base, const char *root, const char *name)
 {
     Overlay *overlay = g_new(Overlay, 1);
@@ -64,7 +70,8 @@ Overlay *overlay_new(Tree *base, const char *root, const char *name)
                                   .read = read_file,
                                   .locate = locate,
                                   .resolve = resolve,
-                                  .list = list},
+                                  .list = list,
+                                  .copy = base && base->copy ? copy : NULL},
                          .base = base,
                          .files = string_table_new((GDestroyNotify)g_bytes_unref)};
     return overlay;

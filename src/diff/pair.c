@@ -24,7 +24,7 @@ static const Side *body_of(Candidate *candidate)
 
 static uint64_t by_symbol(Candidate *candidate)
 {
-    return hash_text(candidate->kernel->symbol);
+    return hash_text(candidate->kernel->key);
 }
 
 /* Demangling drops the hashes that nvcc puts in the symbols of static and anonymous things. */

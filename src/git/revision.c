@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/words.h"
+#include "git/files.h"
 #include "git/rename.h"
 
 #include <string.h>
@@ -239,6 +240,15 @@ static void list(Tree *tree, const char *folder, GPtrArray *names)
     words_add_all(names, (char *const *)keys);
 }
 
+static bool copy(Tree *tree, const char *folder, GCancellable *cancel, GError **error)
+{
+    Revision *revision = (Revision *)tree;
+    g_mutex_lock(&revision->lock);
+    g_autoptr(GArray) files = repository_files(revision->repository, revision->id, error);
+    g_mutex_unlock(&revision->lock);
+    return files && files_copy(files, tree, tree->root, folder, cancel, error);
+}
+
 Revision *revision_new(Repository *repository, const char *id, const char *name)
 {
     Revision *revision = g_new(Revision, 1);
@@ -248,7 +258,8 @@ Revision *revision_new(Repository *repository, const char *id, const char *name)
                                     .read = read_file,
                                     .locate = locate,
                                     .resolve = resolve,
-                                    .list = list},
+                                    .list = list,
+                                    .copy = copy},
                            .repository = repository,
                            .id = g_strdup(id),
                            .namesakes = string_table_new((GDestroyNotify)g_ptr_array_unref)};

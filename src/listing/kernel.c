@@ -49,6 +49,7 @@ Kernel *kernel_new(const char *symbol, const Module *module)
     Kernel *kernel = g_new(Kernel, 1);
     *kernel = (Kernel){
         .symbol = g_strdup(symbol),
+        .key = g_strdup(symbol),
         .name = name_full(symbol),
         .module = module,
         .ptx_functions = g_ptr_array_new(),
@@ -73,6 +74,7 @@ void kernel_free(Kernel *kernel)
 {
     g_free(kernel->symbol);
     g_free(kernel->name);
+    g_free(kernel->key);
     g_free(kernel->label);
     g_free(kernel->spellings);
     g_ptr_array_unref(kernel->ptx_functions);

@@ -56,15 +56,18 @@ typedef struct {
     Ptx *ptx;     /* may be shared with others of its unit */
     Cubin *cubin; /* NULL while there is only PTX */
     const char *arch;
-    const char *unit; /* the file that was compiled, or that holds the code */
+    const char *unit;   /* the file that was compiled, or that holds the code */
+    const char *origin; /* in a folder of built code, the file's path from there; else NULL */
 } Module;
 
 typedef struct Kernel {
     char *symbol;
+    char *key;       /* unique in its listing: the symbol, unless others have that too */
     char *name;      /* demangled in full */
     char *label;     /* short, and unique in its listing */
     char *spellings; /* that, and the other ways to write it, one on each line */
     bool is_entry;
+    bool is_instance;  /* of a Triton kernel: its name and key have its specialisation */
     bool is_cut_short; /* a server sent only the beginning of its SASS */
     const Module *module;
     struct {

@@ -16,6 +16,7 @@ Products products_share(const Products *products)
         if (all[i])
             g_bytes_ref(all[i]);
     Products shared = *products;
+    shared.path = g_strdup(products->path);
     shared.no_sass_reason = g_strdup(products->no_sass_reason);
     return shared;
 }
@@ -28,6 +29,7 @@ void products_clear(Products *products)
     g_clear_pointer(&products->log, g_bytes_unref);
     g_clear_pointer(&products->patch, g_bytes_unref);
     g_clear_pointer(&products->source_words, g_bytes_unref);
+    g_clear_pointer(&products->path, g_free);
     g_clear_pointer(&products->no_sass_reason, g_free);
 }
 
@@ -210,6 +212,29 @@ void listing_add_outlines(Listing *listing, const KernelOutline *outlines, unsig
     }
 }
 
+void listing_name_instance(Listing *listing, const char *instance)
+{
+    for (unsigned i = listing->unit_start; i < listing->kernels->len; i++) {
+        Kernel *kernel = listing->kernels->pdata[i];
+        if (!kernel->is_entry)
+            continue;
+        set_string(&kernel->key, instance);
+        set_string(&kernel->name, instance);
+        kernel->is_instance = true;
+    }
+}
+
+void listing_name_origin(Listing *listing, const char *origin)
+{
+    Module *module = listing->modules->pdata[listing->modules->len - 1];
+    module->origin = g_string_chunk_insert(listing->strings, origin);
+    listing->is_of_folder = true;
+    for (unsigned i = listing->unit_start; i < listing->kernels->len; i++) {
+        Kernel *kernel = listing->kernels->pdata[i];
+        take_string(&kernel->key, g_strjoin(" in ", kernel->symbol, origin, NULL));
+    }
+}
+
 Form listing_add_form(Listing *listing, const char *name)
 {
     g_assert(listing->form_count < FORM_LIMIT);
@@ -236,8 +261,10 @@ static int entries_first(const void *a, const void *b)
 
 void listing_set_unit(Listing *listing, const char *path)
 {
-    FOR_EACH(Module, module, listing->modules)
-        module->unit = g_string_chunk_insert_const(listing->strings, path);
+    FOR_EACH(Module, module, listing->modules) {
+        g_autofree char *unit = g_build_filename(path, module->origin, NULL);
+        module->unit = g_string_chunk_insert_const(listing->strings, unit);
+    }
 }
 
 void listing_finish(Listing *listing, const char *main_file, SourceLoader load, void *data)
@@ -273,7 +300,8 @@ Form listing_find_form(const Listing *listing, const char *name)
 const Kernel *listing_find_symbol(const Listing *listing, const char *symbol)
 {
     for (unsigned i = 0; i < listing->kernels->len; i++)
-        if (g_str_equal(listing_kernel(listing, i)->symbol, symbol))
+        if (word_in(symbol,
+                    WORDS(listing_kernel(listing, i)->key, listing_kernel(listing, i)->symbol)))
             return listing_kernel(listing, i);
     return NULL;
 }

@@ -15,6 +15,7 @@ typedef struct {
     GBytes *patch;
     GBytes *source_words; /* see labels.h */
     char *no_sass_reason;
+    char *path; /* in a folder of built code, of the file that it was read from */
 } Products;
 
 /* The same products, with references of their own. */
@@ -34,10 +35,11 @@ typedef struct {
     unsigned unit_start;  /* the first kernel of the unit being added */
     GStringChunk *strings;
     GString *source_words; /* of all its modules */
-    bool is_patched;       /* no module's cubin is that of the whole PTX */
-    bool is_cut_short;     /* a server sent only part of the SASS */
-    bool lacks_cubin;      /* or only its text */
-    bool is_before_lto;    /* of an object from which the linker will make other code */
+    bool is_of_folder;
+    bool is_patched;    /* no module's cubin is that of the whole PTX */
+    bool is_cut_short;  /* a server sent only part of the SASS */
+    bool lacks_cubin;   /* or only its text */
+    bool is_before_lto; /* of an object from which the linker will make other code */
 } Listing;
 
 /* Relative paths start at `directory`. */
@@ -58,6 +60,10 @@ typedef struct {
 /* After a unit's modules, if any: adds without code the kernels that it still lacks, and puts all
  * in this order. */
 void listing_add_outlines(Listing *listing, const KernelOutline *outlines, unsigned count);
+
+/* These are for the unit that was added last, where several may have one symbol. */
+void listing_name_instance(Listing *listing, const char *instance);
+void listing_name_origin(Listing *listing, const char *origin);
 
 /* Adds a form of plain lines, if there are fewer than FORM_LIMIT. */
 Form listing_add_form(Listing *listing, const char *name);
@@ -91,5 +97,6 @@ static inline const FormType *listing_form(const Listing *listing, Form form)
 
 /* FORM_LIMIT if it has none of that name. */
 Form listing_find_form(const Listing *listing, const char *name);
+/* Or the kernel with that key. */
 const Kernel *listing_find_symbol(const Listing *listing, const char *symbol);
 bool listing_has_entry(const Listing *listing);

@@ -1,5 +1,7 @@
 #include "listing/loc.h"
 
+#include "base/path.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -93,6 +95,39 @@ static Latest *define(Locations *locations, Position position, const Latest *cal
     return latest;
 }
 
+/* The number of the module's one file with that name, or 0. */
+static uint32_t find_file_named(const Locations *locations, const char *name, size_t length)
+{
+    uint32_t found = 0;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, locations->files);
+    for (void *number, *index; g_hash_table_iter_next(&each, &number, &index);) {
+        const char *own =
+            path_name(sources_file(locations->sources, GPOINTER_TO_UINT(index) - 1)->path);
+        if (strlen(own) != length || memcmp(own, name, length) != 0)
+            continue;
+        if (found)
+            return 0;
+        found = GPOINTER_TO_UINT(number);
+    }
+    return found;
+}
+
+/* Triton has the callers only in a comment: "h.py:4:13 @[ k.py:6:30 ]". */
+static const Latest *define_commented_callers(Locations *locations, const char *text,
+                                              unsigned depth)
+{
+    const char *name = strstr(text, " @[ ");
+    const char *colon = name ? strchr(name, ':') : NULL;
+    if (!colon || depth > DEPTH_LIMIT)
+        return NULL;
+    name += strlen(" @[ ");
+    const Latest *outer = define_commented_callers(locations, colon, depth + 1);
+    Position call = {.file = find_file_named(locations, name, colon - name),
+                     .line = (uint32_t)strtoul(colon + 1, NULL, 10)};
+    return define(locations, call, outer);
+}
+
 /* A .loc names only its caller's position. That caller's own callers are those of the latest .loc
  * at that position. nvdisasm's -gi gets this wrong when only an outer caller has changed. */
 FrameId locations_read_loc(Locations *locations, const char *directive)
@@ -106,7 +141,7 @@ FrameId locations_read_loc(Locations *locations, const char *directive)
     if (resumes && !inlined)
         return locations->last.frame;
 
-    const Latest *caller = NULL;
+    const Latest *caller = inlined ? NULL : define_commented_callers(locations, directive, 0);
     if (inlined) {
         Position call = read_position(inlined + strlen("inlined_at"));
         caller = g_hash_table_lookup(locations->latest, &call);

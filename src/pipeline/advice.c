@@ -60,6 +60,21 @@ GPtrArray *advice_idle_templates(const Listing *listing)
     return templates;
 }
 
+GPtrArray *advice_proposals(const GPtrArray *instances)
+{
+    GPtrArray *templates = g_ptr_array_new_with_free_func(template_free);
+    FOR_EACH(const char, instance, instances) {
+        size_t length = strcspn(instance, "<");
+        Template *template = g_new(Template, 1);
+        *template = (Template){.name = g_strndup(instance, length),
+                               .parameters =
+                                   g_strndup(instance + length + 1, strlen(instance) - length - 2),
+                               .is_proposal = true};
+        g_ptr_array_add(templates, template);
+    }
+    return templates;
+}
+
 void advice_suggest_folders(Build *build)
 {
     const Diagnostic *first = build_first_error(build);
@@ -86,6 +101,15 @@ char *advice_no_kernel(const Build *build)
         return NULL;
     if (build->listing->kernels->len)
         return g_strdup_printf("%s has no kernel; showing its device functions", file);
+    if (build->recipe->python && !build->templates->len)
+        return g_strdup_printf(
+            "%s defines no kernel with @triton.jit at its top level; for another "
+            "compiler, give --build and --artifact",
+            file);
+    if (build->recipe->python)
+        return g_strdup_printf("%s has no kernel that is specialised; run it once on a GPU with "
+                               "cupane run, or give --instantiate",
+                               file);
     if (build->templates->len)
         return g_strdup_printf("%s has no kernel until a template is instantiated", file);
     return g_strdup_printf(

@@ -81,7 +81,7 @@ static void add_targets(Spread *spread, const Request *request, const Recipe *re
         g_free(other->arch);
         other->arch = architectures_choice(recipe, target);
         /* The user's own command has run already, and made the code for every architecture. */
-        if (recipe->front_end->runs_own_command) {
+        if (recipe->front_end->runs_own_command && !spread->job->tree) {
             set_string(&other->build, "true");
             set_string(&other->artifact, recipe->artifact);
         }

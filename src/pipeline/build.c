@@ -7,6 +7,7 @@
 #include "pipeline/frontend/compile.h"
 #include "pipeline/frontend/ownbuild.h"
 #include "pipeline/frontend/remote/remote.h"
+#include "pipeline/frontend/triton/triton.h"
 #include "pipeline/link.h"
 #include "pipeline/readable.h"
 #include "toolchain/filetype.h"
@@ -63,11 +64,9 @@ static const struct {
     const FrontEnd *front_end;
     bool (*build)(const Job *job, Build *build, GError **error);
 } builders[] = {
-    {&front_end_nvcc, compile_here},
-    {&front_end_clang, compile_here},
-    {&front_end_server, remote_build},
-    {&front_end_built, artifact_build},
-    {&front_end_own_command, artifact_build_by_command},
+    {&front_end_nvcc, compile_here},    {&front_end_clang, compile_here},
+    {&front_end_server, remote_build},  {&front_end_triton, triton_build},
+    {&front_end_built, artifact_build}, {&front_end_own_command, artifact_build_by_command},
 };
 
 static bool make_recipe(const Job *job, Build *build, GError **error)
@@ -97,15 +96,14 @@ static bool run(const Job *job, Build *build, GError **error)
         return false;
     Recipe *recipe = build->recipe;
     if (recipe->front_end->compiles_source) {
-        if (!check_compilable(build->file, error))
+        if (!recipe->python && !check_compilable(build->file, error))
             return false;
         /* The revision may have the file under another name. */
         g_autofree char *unit = tree ? tree->locate(tree, recipe->unit) : NULL;
         if (unit)
             set_string(&recipe->unit, unit);
     }
-    if (job->wants_only_keys &&
-        (!recipe->front_end->compiles_source || recipe->front_end->is_remote))
+    if (job->wants_only_keys && !recipe->front_end->plan)
         return true;
     for (size_t i = 0; i < G_N_ELEMENTS(builders); i++)
         if (builders[i].front_end == recipe->front_end)
@@ -128,7 +126,9 @@ Build *build_run(const Job *job)
         listing_set_unit(build->listing, recipe->unit ? recipe->unit : recipe->artifact);
         link_build(job, build, build_run);
     }
-    build->templates = build->listing ? advice_idle_templates(build->listing) : g_ptr_array_new();
+    if (!build->templates)
+        build->templates =
+            build->listing ? advice_idle_templates(build->listing) : g_ptr_array_new();
     build->duration = g_get_monotonic_time() - began_at;
     bool is_cancelled = g_cancellable_is_cancelled(job->cancel);
     if (!job->shortcuts || is_cancelled)
@@ -158,4 +158,5 @@ Build *build_prepare(const Request *request, GError **error)
 void build_settle(const Job *job, Build *build)
 {
     compile_settle(job, g_steal_pointer(&build->unsettled));
+    triton_settle(job, build);
 }

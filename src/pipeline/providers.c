@@ -77,7 +77,7 @@ static GArray *list_candidates(const Recipe *recipe, Tree *tree)
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_array_set_clear_func(candidates, candidate_clear);
     /* A server is sent only what the user opened. */
-    if (!recipe->front_end->compiles_source || recipe->front_end->is_remote)
+    if (!recipe->front_end->plan)
         return candidates;
     FOR_EACH(const char, input, recipe->flags.inputs) {
         Candidate named = {.file = g_strdup(input), .closeness = SIZE_MAX};

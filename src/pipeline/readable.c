@@ -29,7 +29,7 @@ bool check_compilable(const char *path, GError **error)
     if (!is_source_name(path))
         return fail(error,
                     "%s is not CUDA source; cupane opens .cu files, their "
-                    "headers, and built code (.ptx, .cubin, .o, .so, programs)",
+                    "headers, Triton's .py files, and built code (.ptx, .cubin, .o, .so, programs)",
                     path_for_display(path));
     return true;
 }
@@ -37,13 +37,10 @@ bool check_compilable(const char *path, GError **error)
 bool check_readable(const char *path, const Request *request, Tree *tree, GError **error)
 {
     g_autofree char *stamp = tree_stamp(tree, path, NULL);
-    if (g_strcmp0(stamp, FOLDER_STAMP) == 0)
-        return fail(error, "%s is a folder; name a .cu file, or run cupane inside it to pick one",
-                    path_for_display(path));
     /* The user's command may have yet to make it. */
     if (g_strcmp0(path, request->artifact) == 0 || (stamp && is_artifact(path)))
         return true;
-    bool may_have_own_build = request->build || is_fortran_name(path);
+    bool may_have_own_build = request->build || is_fortran_name(path) || is_python_name(path);
     return (!stamp || may_have_own_build || check_compilable(path, error)) &&
            check_encoding(path, tree, error);
 }

@@ -1,6 +1,6 @@
 #include "report/jsonlisting.h"
 
-#include "analysis/explain.h"
+#include "analysis/glossary/explain.h"
 #include "base/words.h"
 #include "listing/control.h"
 #include "pipeline/architectures.h"

@@ -1,6 +1,6 @@
 #include "report/show.h"
 
-#include "analysis/explain.h"
+#include "analysis/glossary/explain.h"
 #include "analysis/metric_table.h"
 #include "base/drawing.h"
 #include "base/words.h"

@@ -42,7 +42,7 @@ static Listing *program_listing(const GpuRun *gpu_run, const Program *program,
                          recipe->target.sass, path_for_display(program->path));
     g_autoptr(GPtrArray) modules =
         extract_modules(recipe->toolkit, program->path, &recipe->target, gpu_run->cancel, error);
-    return modules ? extract_kernels(modules, error) : NULL;
+    return modules ? extract_kernels(modules, NULL, error) : NULL;
 }
 
 /* A namesake with other code counts against it. */

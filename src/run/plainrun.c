@@ -5,6 +5,7 @@
 #include "pipeline/frontend/remote/bundle.h"
 #include "pipeline/frontend/remote/reply.h"
 #include "run/program.h"
+#include "run/script.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -26,7 +27,7 @@ static bool run_here(const GpuRun *gpu_run, int *status, GError **error)
     if (!program_check_gpu(gpu_run, &result, &doubt))
         gpu_run_note(gpu_run, "%s", doubt->message);
     *status = result.status;
-    return true;
+    return !gpu_run->build->recipe->python || script_keep_launches(gpu_run, program.folder, error);
 }
 
 /* It is sent whole, so a terminal, where it would have to be typed first, gives none. */

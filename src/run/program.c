@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/words.h"
+#include "run/script.h"
 #include "toolchain/command.h"
 
 #include <errno.h>
@@ -130,6 +131,8 @@ static char *find_command(const GpuRun *gpu_run, Purpose purpose, Program *progr
     const Recipe *recipe = gpu_run->build->recipe;
     if (gpu_run->options->program)
         return own_command(gpu_run, program, error);
+    if (recipe->python)
+        return script_command(gpu_run, purpose == FOR_RUNNING, program->folder, error);
     if (recipe->front_end->compiles_source) {
         program->is_ours = true;
         program->path = g_build_filename(program->folder, "program", NULL);

@@ -10,6 +10,9 @@
 static char *rivalry_of(const SweepRow *row)
 {
     g_autofree char *identifier = name_identifier(row->kernel->symbol);
+    /* All the configurations of a Triton kernel do the same work. */
+    if (row->kernel->is_instance)
+        return g_steal_pointer(&identifier);
     FOR_EACH(const SweepRow, other, row->variant->rows) {
         if (other == row || !strstr(other->kernel->name, identifier))
             continue;

@@ -266,23 +266,24 @@ VariantBuild *variant_build_begin(SharedWork *work, const Request *request)
 
 static bool awaits_sass(const VariantBuild *variant)
 {
-    return variant->compilation.products.cubin && !variant->compilation.products.sass;
+    const Products *products = &variant->compilation.products;
+    return products->cubin && !products->sass && !products->no_sass_reason;
 }
 
+/* One architecture at a time. What fails is tried again on its own, for its error. */
 static void disassemble_all(SharedWork *work, const GPtrArray *variants)
 {
-    g_autoptr(GHashTable) kinds = string_table_new((GDestroyNotify)g_ptr_array_unref);
-    FOR_EACH(VariantBuild, variant, variants) {
-        if (!awaits_sass(variant))
+    FOR_EACH(const VariantBuild, first, variants) {
+        const Recipe *recipe = first->compilation.recipe;
+        if (!awaits_sass(first))
             continue;
-        const char *arch = variant->compilation.recipe->target.sass;
-        if (!g_hash_table_contains(kinds, arch))
-            g_hash_table_insert(kinds, g_strdup(arch), g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(kinds, arch), &variant->compilation);
+        g_autoptr(GPtrArray) modules = g_ptr_array_new();
+        FOR_EACH(VariantBuild, variant, variants)
+            if (awaits_sass(variant) &&
+                g_str_equal(variant->compilation.recipe->target.sass, recipe->target.sass))
+                g_ptr_array_add(modules, &variant->compilation.products);
+        shortcuts_disassemble_all(work->shortcuts, recipe, modules, work->cancel, NULL);
     }
-    g_autoptr(GList) groups = g_hash_table_get_values(kinds);
-    for (GList *group = groups; group; group = group->next)
-        shortcuts_disassemble_together(work->shortcuts, group->data);
 }
 
 static bool read_variant(VariantBuild *variant, GError **error)

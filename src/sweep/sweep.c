@@ -119,7 +119,7 @@ static void add_instance_patterns(GPtrArray *patterns, const Listing *listing, c
     g_autofree char *identifier = g_strstrip(name_identifier(instance));
     FOR_EACH(const Kernel, kernel, listing->kernels) {
         if (match_kernel(instance, kernel) == MATCH_WHOLE) {
-            words_add(patterns, kernel->symbol);
+            words_add(patterns, kernel->key);
             return;
         }
     }

@@ -5,6 +5,8 @@
 #include "listing/names/names.h"
 #include "sweep/sweep.h"
 
+#include <string.h>
+
 /* Whether each argument of that word varies; NULL unless all variants instantiate one template. */
 static bool *find_varied(const GPtrArray *variants, unsigned word, const char *identifier)
 {
@@ -29,7 +31,9 @@ static char *spell_instance(const char *instance, char **parameters, const bool 
         return g_strdup(instance);
     g_autoptr(GPtrArray) shown = words_new();
     FOR_EACH(const char, argument, arguments)
-        if (varies[argument_index])
+        if (varies[argument_index] && strchr(argument, '='))
+            words_add(shown, argument);
+        else if (varies[argument_index])
             words_add_printf(shown, "%s=%s", parameters[argument_index], argument);
     if (shown->len < arguments->len)
         words_add(shown, "..");

@@ -88,8 +88,10 @@ bool choose_target(Recipe *recipe, const char *chosen, const char *from_settings
 const char *arch_origin_name(ArchOrigin origin)
 {
     static const char *const names[] = {
-        [ARCH_FROM_FLAGS] = "flags",   [ARCH_FROM_SETTINGS] = "settings",
-        [ARCH_FROM_GPU] = "local GPU", [ARCH_FROM_SLURM] = "Slurm",
-        [ARCH_DEFAULT] = "default",    [ARCH_FROM_FILE] = "in the file"};
+        [ARCH_FROM_FLAGS] = "flags",        [ARCH_FROM_SETTINGS] = "settings",
+        [ARCH_FROM_GPU] = "local GPU",      [ARCH_FROM_SLURM] = "Slurm",
+        [ARCH_DEFAULT] = "default",         [ARCH_FROM_FILE] = "in the file",
+        [ARCH_FROM_LAUNCH] = "last launch",
+    };
     return names[origin];
 }

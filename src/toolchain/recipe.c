@@ -20,7 +20,7 @@ char *recipe_find_database(const Request *request)
 {
     g_autoptr(Snapshot) snapshot = snapshot_new(NULL);
     g_auto(Unit) unit = {0};
-    if (request->build || is_artifact(request->file) ||
+    if (request->build || is_artifact(request->file) || is_python_name(request->file) ||
         !unit_find_database(request, snapshot, false, &unit, NULL))
         return NULL;
     return unit.database ? path_resolve(unit.database, NULL) : NULL;
@@ -29,6 +29,8 @@ char *recipe_find_database(const Request *request)
 static void recipe_clear(Recipe *recipe)
 {
     g_free(recipe->clang);
+    g_free(recipe->python);
+    g_free(recipe->triton_version);
     g_free(recipe->unit);
     g_strfreev(recipe->instances);
     g_free(recipe->directory);

@@ -14,6 +14,7 @@ typedef enum {
     ARCH_FROM_SETTINGS,
     ARCH_FROM_GPU,
     ARCH_FROM_SLURM,
+    ARCH_FROM_LAUNCH,
     ARCH_DEFAULT,
     ARCH_FROM_FILE,
 } ArchOrigin;
@@ -28,12 +29,14 @@ struct Recipe {
     const FrontEnd *front_end;
     const Toolkit *toolkit;
     const ServerCompiler
-        *server;       /* the compiler, where it is a server's; the toolkit then only reads */
-    char *clang;       /* the compiler, where it is not the toolkit's nvcc */
-    char *unit;        /* the file handed to the compiler */
-    char **instances;  /* template kernels to instantiate after it */
-    char *directory;   /* where the compiler runs */
-    GPtrArray *groups; /* FlagGroup, in the order they apply */
+        *server;          /* the compiler, where it is a server's; the toolkit then only reads */
+    char *clang;          /* the compiler, where it is not the toolkit's nvcc */
+    char *python;         /* for Triton */
+    char *triton_version; /* once it has been run */
+    char *unit;           /* the file handed to the compiler */
+    char **instances;     /* template kernels to instantiate after it */
+    char *directory;      /* where the compiler runs */
+    GPtrArray *groups;    /* FlagGroup, in the order they apply */
     Flags flags;
     Target target;
     ArchOrigin arch_origin;

@@ -8,7 +8,7 @@
         &(request)->file, &(request)->arch, &(request)->cuda, &(request)->compiler,                \
             &(request)->database, &(request)->unit, &(request)->entry, &(request)->build,          \
             &(request)->artifact, &(request)->kernel, &(request)->settings_arch,                   \
-            &(request)->settings_cuda, &(request)->remote                                          \
+            &(request)->settings_cuda, &(request)->remote, &(request)->python                      \
     }
 
 Request *request_copy(const Request *request)

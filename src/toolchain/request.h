@@ -10,6 +10,7 @@ typedef struct {
     char *arch;   /* overrides every other source */
     char *cuda;   /* a toolkit's folder */
     char *compiler;
+    char *python; /* a name or a path, for Triton */
     char *remote; /* the URL of a Compiler Explorer server, of which `compiler` is then one */
     char *database;
     char *unit;             /* the source through which a header is compiled */

@@ -1,7 +1,7 @@
 #include "tests/fuzz/targets.h"
 
-#include "analysis/explain.h"
 #include "analysis/findings.h"
+#include "analysis/glossary/explain.h"
 #include "analysis/occupancy.h"
 #include "base/file.h"
 #include "base/words.h"

@@ -1,6 +1,6 @@
 #include "report/analysis.h"
 #include "analysis/dataflow.h"
-#include "analysis/explain.h"
+#include "analysis/glossary/explain.h"
 #include "base/file.h"
 #include "base/process.h"
 #include "base/scratch.h"

@@ -1,6 +1,6 @@
 #include "ui/code/columns.h"
 
-#include "analysis/explain.h"
+#include "analysis/glossary/explain.h"
 #include "base/drawing.h"
 #include "base/words.h"
 #include "listing/control.h"

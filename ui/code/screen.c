@@ -19,6 +19,7 @@
 #include "ui/run/commands.h"
 #include "ui/run/console.h"
 #include "ui/run/hotspots.h"
+#include "ui/setup/choosers.h"
 #include "ui/setup/kernels.h"
 #include "ui/widget/bars.h"
 
@@ -87,9 +88,9 @@ static void start_work(Layer *layer)
     const Build *build = live_state(viewer->live)->good;
     const Kernel *kernel = viewer->view->kernel;
     if (viewer->layers->len == 1 && build && build->is_partial && kernel && !kernel->length &&
-        g_strcmp0(viewer->request->kernel, kernel->symbol) != 0) {
-        set_string(&viewer->request->kernel, kernel->symbol);
-        set_string(&viewer->wanted_kernel, kernel->symbol);
+        g_strcmp0(viewer->request->kernel, kernel->key) != 0) {
+        set_string(&viewer->request->kernel, kernel->key);
+        set_string(&viewer->wanted_kernel, kernel->key);
         viewer_rebuild(viewer);
     }
     inspect_count_live_registers(viewer);
@@ -207,6 +208,7 @@ static const Handler layout_handlers[] = {
     {ACTION_ZOOM, toggle_zoom},
     {ACTION_HIDE_PANE, hide_pane},
     {ACTION_SHOW_PANES, show_panes},
+    {ACTION_FORM, choose_form},
     {ACTION_DIAGNOSTICS, diagnostic_list_toggle},
     {0},
 };
@@ -334,6 +336,12 @@ static void say_advice(Viewer *viewer, const Build *build)
     g_autofree char *no_kernel = advice_no_kernel(build);
     if (build->recipe->front_end->is_remote)
         viewer_explain(viewer, build->recipe->notes->pdata[0]);
+    else if (build->templates->len && build->recipe->python)
+        viewer_say(viewer,
+                   "%s needs its specialisation: %s proposes one, and %s takes it from a run",
+                   ((Template *)build->templates->pdata[0])->name,
+                   keymap_hint(viewer->keymap, ACTION_INSTANTIATE),
+                   keymap_hint(viewer->keymap, ACTION_RUN));
     else if (build->templates->len)
         viewer_say(viewer, "%s is a template that nothing instantiates; %s does",
                    ((Template *)build->templates->pdata[0])->name,
@@ -372,7 +380,8 @@ static void built(Layer *layer)
     if (build->listing->kernels->len && viewer->wanted_kernel)
         view_open_kernel(viewer->view,
                          pattern_first_kernel(build->listing, viewer->wanted_kernel, 0));
-    if (is_first && build->is_partial && !viewer->options->request->kernel)
+    if (is_first && (build->is_partial || build->listing->is_of_folder) &&
+        !viewer->options->request->kernel)
         choose_kernel(viewer);
     g_clear_pointer(&viewer->wanted_kernel, g_free);
     if (is_first && viewer->run_options->report)

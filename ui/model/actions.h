@@ -40,6 +40,7 @@
     GROUP("Panes") \
     ACTION(NEXT_PANE,       "next-pane",       "Tab",               "the next pane; in a diff, the next form") \
     ACTION(PREVIOUS_PANE,   "previous-pane",   "Shift-Tab",         "the previous pane or form") \
+    ACTION(FORM,            "form",            "Ctrl-V",            "choose what this pane shows, such as Triton's IR") \
     ACTION(ZOOM,            "zoom",            "z",                 "zoom this pane; in a diff, fold or unfold") \
     ACTION(HIDE_PANE,       "hide-pane",       "x",                 "hide this pane") \
     ACTION(SHOW_PANES,      "show-panes",      "X",                 "show all panes") \

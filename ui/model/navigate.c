@@ -34,9 +34,8 @@ void jumps_remember(View *view)
     }
     if (view->jumps->len == JUMP_LIMIT)
         g_array_remove_index(view->jumps, 0);
-    Jump jump = {.symbol = g_strdup(view->kernel->symbol),
-                 .path = g_strdup(view->path),
-                 .focus = view->focus};
+    Jump jump = {
+        .symbol = g_strdup(view->kernel->key), .path = g_strdup(view->path), .focus = view->focus};
     for (int form = 0; form < FORM_LIMIT; form++)
         jump.scrolls[form] = view->panes[form].scroll;
     g_array_append_val(view->jumps, jump);

@@ -230,7 +230,7 @@ static void carry_kernel_over(View *view, const Kernel *last)
     }
     KernelDiff *pair = diff_find(view->changes, last);
     const Kernel *successor = view->is_preview && view->kernel
-                                  ? listing_find_symbol(view->listing, view->kernel->symbol)
+                                  ? listing_find_symbol(view->listing, view->kernel->key)
                                   : NULL;
     if (!successor && pair)
         successor = pair->kernels[NEW];

@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "pipeline/architectures.h"
 #include "toolchain/filetype.h"
+#include "ui/model/links.h"
 #include "ui/model/navigate.h"
 #include "ui/widget/picker.h"
 
@@ -28,6 +29,33 @@ void choose_file(Viewer *viewer)
         .if_empty = "no .cu file below this folder; name one, or try cupane --demo",
         .choose = open_file,
         .find = find_files};
+    picker_open(viewer, &type, NULL);
+}
+
+static void use_form(Viewer *viewer, const char *name)
+{
+    View *view = viewer->view;
+    Form form = listing_find_form(view->listing, name);
+    if (form == FORM_LIMIT)
+        return;
+    int pane = view_pane_of(view, view->focus);
+    view_focus(view, form);
+    view_hold(view, pane, form);
+    view_sync(view);
+}
+
+static void list_forms(GPtrArray *items, const Viewer *viewer)
+{
+    const View *view = viewer->view;
+    for (Form form = 0; view->listing && form < view->listing->form_count; form++)
+        items_add(items, view->listing->forms[form].name, NULL, NULL)->is_current =
+            form == view->focus;
+}
+
+void choose_form(Viewer *viewer)
+{
+    static const PickerType type = {
+        .title = "This pane shows", .choose = use_form, .list = list_forms};
     picker_open(viewer, &type, NULL);
 }
 

@@ -4,6 +4,7 @@
 #include "ui/viewer/viewer.h"
 
 void choose_file(Viewer *viewer);
+void choose_form(Viewer *viewer);
 void choose_source(Viewer *viewer);
 void choose_arch(Viewer *viewer);
 void choose_server_compiler(Viewer *viewer);

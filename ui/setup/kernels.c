@@ -59,18 +59,21 @@ static void list_rows(KernelList *list)
     GPtrArray *rows = table_rows_new();
     for (unsigned i = 0; i < list->metrics->len; i++) {
         const Kernel *kernel = listing_kernel(list->listing, i);
-        TableRow *row = table_rows_add(rows, kernel->symbol, kernel->label);
+        TableRow *row = table_rows_add(rows, kernel->key, kernel->label);
         set_string(&row->spellings, kernel->spellings);
-        if (strchr(kernel->label, '<'))
+        if (strchr(kernel->label, '<') && !list->listing->is_of_folder)
             take_string(&row->family, name_identifier(kernel->symbol));
         set_string(&row->note, kernel->is_entry ? "" : "function");
+        if (list->listing->is_of_folder)
+            set_string(&row->place, kernel->module->origin);
         row->sides[NEW] = g_array_index(list->metrics, Metrics, i);
         row->is_marked = kernel_is_marked(viewer, build, kernel);
     }
     for (unsigned i = 0; build && i < build->templates->len; i++) {
         const Template *template = build->templates->pdata[i];
         TableRow *row = table_rows_add(rows, template->name, template->name);
-        set_string(&row->note, "a template, not instantiated");
+        set_string(&row->note,
+                   template->is_proposal ? "not specialised yet" : "a template, not instantiated");
     }
     table_layer_set_rows(&list->table, rows);
 }
@@ -131,7 +134,7 @@ static void take_listing(Layer *layer)
     list->metrics = measure(view->listing, view->launch);
     list_rows(list);
     if (was_empty && view->kernel && !*list->table.table.filter)
-        kernel_table_select(&list->table.table, view->kernel->symbol);
+        kernel_table_select(&list->table.table, view->kernel->key);
     Measuring *task = g_new(Measuring, 1);
     *task =
         (Measuring){.list = list, .listing = listing_ref(view->listing), .launch = view->launch};

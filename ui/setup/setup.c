@@ -208,6 +208,8 @@ static char *instance_in_view(const Viewer *viewer)
     const Kernel *kernel = viewer->view->kernel;
     if (!kernel || !kernel->is_entry || !strchr(kernel->label, '<'))
         return NULL;
+    if (kernel->is_instance)
+        return g_strdup(kernel->name);
     g_autofree char *qualified = name_qualified(kernel->symbol);
     g_autofree char *plain = replace_all(qualified, "(anonymous namespace)::", "");
     return replace_all(plain, ", ", ",");
@@ -253,7 +255,15 @@ void prompt_instance(Viewer *viewer, const char *name)
     g_autoptr(GString) text = g_string_new(before);
     if (template && !strstr(before, template->name))
         g_string_append_printf(text, "%s%s<", *before ? "; " : "", template->name);
-    if (in_view && !is_among_instances(viewer))
+    if (template && template->is_proposal) {
+        if (!strstr(before, template->name))
+            g_string_append_printf(text, "%s>", template->parameters);
+        prompt_open(viewer_top(viewer), "a guess, to correct: ", text->str, on_instances);
+        return;
+    }
+    if (in_view && viewer->view->kernel->is_instance && !strchr(before, ';'))
+        g_string_assign(text, in_view);
+    else if (in_view && !is_among_instances(viewer))
         g_string_append_printf(text, "%s%s", *before ? "; " : "", in_view);
     g_autofree char *label = template
                                  ? g_strdup_printf("instantiate <%.60s>: ", template->parameters)

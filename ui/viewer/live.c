@@ -120,7 +120,7 @@ static Diff *compare(const BuildTask *task, Listing *listing)
             continue;
         if (pair->kernels[NEW]->length)
             kernel_diff_sheet(pair, FORM_SASS);
-        if (g_strcmp0(pair->kernels[OLD]->symbol, focus) == 0)
+        if (g_strcmp0(pair->kernels[OLD]->key, focus) == 0)
             kernel_diff_sheet(pair, FORM_PTX);
     }
     return changes;

@@ -1,7 +1,7 @@
 #include "analysis/cycles/rates.h"
 
-#include "analysis/glossary.h"
-#include "analysis/mma.h"
+#include "analysis/glossary/glossary.h"
+#include "analysis/glossary/mma.h"
 #include "base/words.h"
 #include "listing/token.h"
 

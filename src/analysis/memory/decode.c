@@ -1,6 +1,6 @@
 #include "analysis/memory/decode.h"
 
-#include "analysis/glossary.h"
+#include "analysis/glossary/glossary.h"
 #include "analysis/operands.h"
 #include "base/words.h"
 

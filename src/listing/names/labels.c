@@ -90,6 +90,11 @@ static char *short_name_with_enumerators(const char *symbol, const SourceWords *
     return name_shorten(name->str);
 }
 
+static const char *symbol_to_spell(const Kernel *kernel)
+{
+    return kernel->is_instance ? kernel->name : kernel->symbol;
+}
+
 static void family_free(Family *family)
 {
     g_ptr_array_unref(family->kernels);
@@ -99,7 +104,7 @@ static void family_free(Family *family)
 
 static void join_family(GHashTable *families, Kernel *kernel, const SourceWords *words)
 {
-    g_autofree char *name = short_name_with_enumerators(kernel->symbol, words);
+    g_autofree char *name = short_name_with_enumerators(symbol_to_spell(kernel), words);
     g_autoptr(GPtrArray) arguments = template_arguments(name);
     if (!arguments->len || !g_str_has_suffix(name, ">"))
         return;
@@ -220,7 +225,7 @@ static void drop_needless_columns(const Family *family, bool *shown, const bool 
 static void add_spelling(Kernel *kernel, const Family *family, unsigned member, const bool *shown,
                          const bool *named)
 {
-    g_autofree char *identifier = name_identifier(kernel->symbol);
+    g_autofree char *identifier = name_identifier(symbol_to_spell(kernel));
     g_autofree char *arguments = spell_arguments(family, member, shown, named);
     take_string(&kernel->label, g_strdup_printf("%s<%s>", identifier, arguments));
     take_string(&kernel->spellings, g_strjoin("\n", kernel->spellings, kernel->label, NULL));
@@ -259,7 +264,7 @@ void labels_assign(const GPtrArray *kernels, const char *source_words)
 {
     g_autofree const char **symbols = g_new(const char *, kernels->len + 1);
     FOR_EACH(const Kernel, kernel, kernels)
-        symbols[kernel_index] = kernel->symbol;
+        symbols[kernel_index] = symbol_to_spell(kernel);
     g_auto(GStrv) plain = names_tell_apart(symbols, kernels->len);
 
     g_auto(SourceWords) words = read_words(source_words);

@@ -68,6 +68,8 @@ char *pattern_find_unmatched(const char *patterns, const GPtrArray *items, Match
 Match match_kernel(const char *pattern, const void *item)
 {
     const Kernel *kernel = item;
+    if (g_strcmp0(pattern, kernel->key) == 0)
+        return MATCH_WHOLE;
     return pattern_match(pattern, kernel->symbol, kernel->spellings);
 }
 

@@ -61,6 +61,13 @@ static Digest *digest_surroundings(const Recipe *recipe, bool covers_preprocesso
     return digest;
 }
 
+void store_digest_surroundings(const Recipe *recipe, Digest *digest)
+{
+    g_autoptr(Digest) own = digest_surroundings(recipe, true);
+    g_autofree char *hex = digest_hex(own);
+    digest_add_text(digest, hex);
+}
+
 static char *manifest_folder(const Recipe *recipe)
 {
     g_autoptr(Digest) digest = digest_surroundings(recipe, true);

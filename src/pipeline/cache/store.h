@@ -20,6 +20,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Manifest, manifest_clear)
 bool store_find_manifest(const Recipe *recipe, Tree *tree, Manifest *manifest);
 void store_put_manifest(const Recipe *recipe, const Manifest *manifest);
 
+/* Adds the environment, the folder and the disassemblers. */
+void store_digest_surroundings(const Recipe *recipe, Digest *digest);
+
 /* A hash of all but the source that goes into the products. */
 char *store_toolchain_key(const Recipe *recipe, const Plan *plan);
 char *store_products_key(const char *toolchain_key, GBytes *preprocessed);

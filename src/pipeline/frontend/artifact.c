@@ -1,7 +1,6 @@
 #include "pipeline/frontend/artifact.h"
 
 #include "base/file.h"
-#include "base/jsontext.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/scratch.h"
@@ -11,32 +10,46 @@
 #include "pipeline/frontend/assemble.h"
 #include "pipeline/frontend/builtsource.h"
 #include "pipeline/frontend/extract.h"
+#include "pipeline/frontend/folder.h"
 #include "pipeline/frontend/ownbuild.h"
+#include "pipeline/frontend/triton/ir.h"
+#include "pipeline/shortcut/shortcuts.h"
 #include "toolchain/choice.h"
 
 #include <string.h>
 
 /* Above this much code, only the kernels asked for are disassembled. */
-enum { LARGE_CODE_BYTES = 2 * MIB };
+enum { LARGE_CODE_BYTES = 2 * MIB, FEW_FILES = 8 };
 
 static bool disassemble_modules(const Job *job, Build *build, GPtrArray *modules, GError **error)
 {
     const Request *request = job->request;
-    g_autoptr(Listing) all = extract_kernels(modules, error);
+    g_autoptr(Listing) all = extract_kernels(modules, build->recipe->artifact, error);
     if (!all)
         return false;
     size_t size = 0;
     FOR_EACH(const Kernel, kernel, all->kernels)
         size += kernel->code ? kernel->code->size : 0;
-    build->is_partial = size > LARGE_CODE_BYTES && (request->kernel || request->is_lazy);
+    /* Each cubin without line information takes a run of nvdisasm. */
+    g_autoptr(GPtrArray) with_lines = g_ptr_array_new();
+    FOR_EACH(Products, products, modules)
+        if (all->is_of_folder && products->cubin && ptx_has_places(products->ptx))
+            g_ptr_array_add(with_lines, products);
+    bool is_large = size > LARGE_CODE_BYTES ||
+                    (all->is_of_folder && modules->len > with_lines->len + FEW_FILES);
+    build->is_partial = is_large && (request->kernel || request->is_lazy);
     g_autoptr(GPtrArray) wanted =
         build->is_partial && request->kernel ? pattern_select(request->kernel, all, NULL) : NULL;
     job_enter(job, STAGE_DISASSEMBLING);
+    g_autoptr(Shortcuts) shortcuts = shortcuts_new();
+    if (!build->is_partial && with_lines->len &&
+        !shortcuts_disassemble_all(shortcuts, build->recipe, with_lines, job->cancel, error))
+        return false;
     build->has_sass = true;
     for (unsigned i = 0; i < modules->len; i++) {
         Products *products = modules->pdata[i];
         build->has_sass &= products->cubin != NULL;
-        if (!products->cubin)
+        if (!products->cubin || products->sass)
             continue;
         const Module *module = all->modules->pdata[i];
         g_autofree char *functions = wanted ? disassembler_functions(wanted, module) : NULL;
@@ -50,7 +63,8 @@ static bool disassemble_modules(const Job *job, Build *build, GPtrArray *modules
     return true;
 }
 
-static bool make_listing(Build *build, const GPtrArray *modules, GError **error)
+static bool make_listing(const Job *job, Build *build, const GPtrArray *modules,
+                         const RevisionCopy *copy, GError **error)
 {
     const Recipe *recipe = build->recipe;
     g_autofree char *arch = target_name(&recipe->target);
@@ -59,13 +73,25 @@ static bool make_listing(Build *build, const GPtrArray *modules, GError **error)
     for (unsigned i = 0; i < modules->len; i++) {
         if (!listing_add_module(listing, modules->pdata[i], error))
             return false;
+        const Products *products = modules->pdata[i];
+        if (products->path)
+            listing_name_origin(listing, path_below(products->path, recipe->artifact));
+        const char *artifact = copy ? copy->artifact : recipe->artifact;
+        g_auto(TritonParts) parts =
+            triton_parts_read(copy ? NULL : job->tree, products->path ? products->path : artifact);
+        triton_parts_attach(&parts, listing);
         lacks_ptx |= !((Module *)listing->modules->pdata[i])->ptx->has_places &&
                      strstr(bytes_text(((Products *)modules->pdata[i])->sass), " inlined at ");
     }
     if (lacks_ptx)
         words_add(recipe->notes, "this code comes without its PTX, so of inlined code only the "
                                  "innermost line is certain");
-    built_source_load(listing, build);
+    if (copy)
+        built_source_load_copy(listing, build, job->tree, copy->folder);
+    else
+        built_source_load(listing, build);
+    if (listing->is_of_folder && modules->len >= MOST_FOLDER_FILES)
+        words_add(recipe->notes, "only the newest 1,000 files of this folder are shown");
     FOR_EACH(const Products, products, modules) {
         diagnostics_read(build->diagnostics, bytes_text(products->log), NULL, recipe->directory);
         build_explain_missing_sass(build, products->no_sass_reason);
@@ -119,30 +145,9 @@ bool artifact_choose_target(Recipe *recipe, const Request *request, const char *
     return ok && check_target(recipe, error);
 }
 
-/* Triton keeps a kernel's launch beside its code, in NAME.json. */
-static void read_triton_launch(const Job *job, Build *build)
-{
-    const char *artifact = build->recipe->artifact;
-    g_autofree char *stem = g_strndup(artifact, (size_t)(path_extension(artifact) - artifact));
-    g_autofree char *path = g_strconcat(stem, ".json", NULL);
-    g_autoptr(GBytes) text = tree_read(job->tree, path, NULL);
-    g_autoptr(json_t) metadata = text ? json_loads(bytes_text(text), 0, NULL) : NULL;
-    int shared = 0, warps = 0;
-    const char *name = NULL;
-    bool is_valid = json_unpack(metadata, "{s:i s:i s?s}", "shared", &shared, "num_warps", &warps,
-                                "name", &name) == 0 &&
-                    shared >= 0 && shared <= LARGEST_AMOUNT && warps > 0 &&
-                    warps <= LARGEST_BLOCK / WARP_SIZE;
-    for (unsigned i = 0; is_valid && i < build->listing->kernels->len; i++) {
-        Kernel *kernel = build->listing->kernels->pdata[i];
-        if (!name || g_str_equal(name, kernel->symbol))
-            kernel->launch = (Launch){.block_size = (unsigned)warps * WARP_SIZE,
-                                      .dynamic_shared = (unsigned)shared,
-                                      .knows_dynamic_shared = true};
-    }
-}
-
-static bool load(const Job *job, Build *build, const char *path, GError **error)
+/* `copy` is NULL unless the code was built in one. */
+static bool load(const Job *job, Build *build, const char *path, const RevisionCopy *copy,
+                 GError **error)
 {
     Recipe *recipe = build->recipe;
     job_enter(job, STAGE_EXTRACTING);
@@ -155,11 +160,11 @@ static bool load(const Job *job, Build *build, const char *path, GError **error)
     FOR_EACH(Products, products, modules)
         if (!products->cubin && !assemble_ptx(recipe, products, job->cancel, error))
             return false;
-    if (!disassemble_modules(job, build, modules, error) || !make_listing(build, modules, error))
+    if (!disassemble_modules(job, build, modules, error) ||
+        !make_listing(job, build, modules, copy, error))
         return false;
     if (!job->request->is_unlinked)
         build->listing->is_before_lto = holds_lto_input(recipe->toolkit, path, job->cancel);
-    read_triton_launch(job, build);
     return true;
 }
 
@@ -169,13 +174,18 @@ static bool load_committed(const Job *job, Build *build, GError **error)
     g_autoptr(Scratch) scratch = content ? scratch_new(error) : NULL;
     g_autofree char *copy =
         scratch ? file_write_in(scratch, path_name(build->file), content, error) : NULL;
-    return copy && load(job, build, copy, error);
+    return copy && load(job, build, copy, NULL, error);
 }
 
 bool artifact_build(const Job *job, Build *build, GError **error)
 {
+    if (!job->tree && g_file_test(build->file, G_FILE_TEST_IS_DIR)) {
+        g_autoptr(Inputs) inputs = inputs_new();
+        folder_watch(build->file, inputs, job->cancel);
+        build_set_inputs(build, job, inputs);
+    }
     build->is_hopeless = job->tree ? !load_committed(job, build, error)
-                                   : !load(job, build, build->recipe->artifact, error);
+                                   : !load(job, build, build->recipe->artifact, NULL, error);
     if (!build->is_hopeless && job->observer.recipe)
         job->observer.recipe(build->recipe, job->observer.data);
     return !build->is_hopeless;
@@ -198,12 +208,15 @@ static void warn_of_foreign_code(Build *build)
 
 bool artifact_build_by_command(const Job *job, Build *build, GError **error)
 {
-    if (job->tree)
-        return fail(error, "your own build command works on the working tree alone; compare with a "
-                           "pinned or earlier build, or with a copy of the artifact");
+    if (job->tree) {
+        g_auto(RevisionCopy) copy = {0};
+        if (!own_build_run_in_copy(job, build, &copy, error))
+            return false;
+        return build_first_error(build) || load(job, build, copy.artifact, &copy, error);
+    }
     bool ok = own_build_run(job, build, error);
     if (ok && !build_first_error(build))
-        ok = load(job, build, build->recipe->artifact, error);
+        ok = load(job, build, build->recipe->artifact, NULL, error);
     own_build_watch(job, build);
     warn_of_foreign_code(build);
     if (ok && job->observer.recipe)

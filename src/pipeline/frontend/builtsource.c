@@ -115,16 +115,51 @@ static void load_source(SourceFile *file, void *data)
                   path_for_display(file->path));
 }
 
+/* In a folder, the first module is the newest. */
+static gint64 built_at(const Listing *listing, const char *artifact)
+{
+    const Module *first = listing->modules->len ? listing->modules->pdata[0] : NULL;
+    g_autofree char *path = g_build_filename(artifact, first ? first->origin : NULL, NULL);
+    return modified_at(path);
+}
+
 void built_source_load(Listing *listing, Build *build)
 {
     const Recipe *recipe = build->recipe;
     find_moved_files(listing, recipe);
     g_autoptr(GPtrArray) unread = words_new();
-    Loader loader = {.build = build, .built_at = modified_at(recipe->artifact), .unread = unread};
+    Loader loader = {
+        .build = build, .built_at = built_at(listing, recipe->artifact), .unread = unread};
     listing_finish(listing, build->file, load_source, &loader);
     if (unread->len)
         words_add_printf(recipe->notes,
                          "the source of %u file%s is missing (%s); put it there, or beside %s",
                          unread->len, plural(unread->len), (char *)unread->pdata[0],
                          path_for_display(recipe->artifact));
+}
+
+typedef struct {
+    Tree *tree;
+    const char *copy;
+} CopyLoader;
+
+static void load_from_copy(SourceFile *file, void *data)
+{
+    const CopyLoader *loader = data;
+    const char *relative = path_below(file->path, loader->tree->root);
+    g_autofree char *path =
+        relative ? g_build_filename(loader->copy, relative, NULL) : g_strdup(file->path);
+    g_autoptr(GBytes) content = file_read(path, SOURCE_SIZE_LIMIT, NULL);
+    file->text = content ? text_new(content) : NULL;
+    file->in_project = is_project_path(file->path);
+}
+
+void built_source_load_copy(Listing *listing, const Build *build, Tree *tree, const char *copy)
+{
+    FOR_EACH(SourceFile, file, listing->sources->files) {
+        const char *relative = path_below(file->path, copy);
+        if (relative)
+            take_string(&file->path, g_build_filename(tree->root, relative, NULL));
+    }
+    listing_finish(listing, build->file, load_from_copy, &(CopyLoader){tree, copy});
 }

@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "listing/ptxcopy.h"
 #include "pipeline/frontend/fatbin.h"
+#include "pipeline/frontend/folder.h"
 #include "toolchain/filetype.h"
 
 #include <string.h>
@@ -65,9 +66,35 @@ static char *target_of_cubin(const Cubin *cubin)
     return g_strdup_printf("%u%s", cubin->sm, cubin->is_specific ? "a" : "");
 }
 
+static GBytes *read_code(const char *path, GError **error)
+{
+    g_autoptr(GBytes) content = file_read(path, PRODUCT_SIZE_LIMIT, error);
+    size_t offset = content ? cubin_file_offset(path) : 0;
+    return offset
+               ? bytes_from_data(bytes_text(content) + offset, g_bytes_get_size(content) - offset)
+               : g_steal_pointer(&content);
+}
+
+/* A file that cannot be read may be one that is being written. */
+static bool add_folder_targets(const Toolkit *toolkit, const char *folder, GArray *targets,
+                               GCancellable *cancel, GError **error)
+{
+    g_autoptr(GPtrArray) paths = folder_list_code(folder, cancel);
+    FOR_EACH(const char, path, paths)
+        extract_targets(toolkit, path, targets, cancel, NULL);
+    if (targets->len)
+        return true;
+    return fail(error,
+                "%s is a folder with no built GPU code; name a .cu file, or run cupane inside it "
+                "to pick one",
+                path_for_display(folder));
+}
+
 bool extract_targets(const Toolkit *toolkit, const char *path, GArray *targets,
                      GCancellable *cancel, GError **error)
 {
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return add_folder_targets(toolkit, path, targets, cancel, error);
     if (!is_ptx(path) && !file_is_cubin(path)) {
         g_autoptr(GPtrArray) members = fatbin_list(toolkit, path, cancel, error);
         if (!members)
@@ -82,7 +109,7 @@ bool extract_targets(const Toolkit *toolkit, const char *path, GArray *targets,
         return fail(error, "%s has no GPU code, or only for link-time optimisation",
                     path_for_display(path));
     }
-    g_autoptr(GBytes) content = file_read(path, PRODUCT_SIZE_LIMIT, error);
+    g_autoptr(GBytes) content = read_code(path, error);
     g_autoptr(Cubin) cubin = content && !is_ptx(path) ? cubin_new(content, error) : NULL;
     if (!content || (!cubin && !is_ptx(path)))
         return false;
@@ -166,16 +193,37 @@ static bool add_members(GPtrArray *modules, const Toolkit *toolkit, const char *
     return true;
 }
 
+static void add_folder_modules(GPtrArray *modules, const Toolkit *toolkit, const char *folder,
+                               const Target *target, GCancellable *cancel)
+{
+    g_autoptr(GPtrArray) paths = folder_list_code(folder, cancel);
+    FOR_EACH(const char, path, paths) {
+        g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
+        if (!extract_targets(toolkit, path, targets, cancel, NULL) || !target_find(targets, target))
+            continue;
+        g_autoptr(GPtrArray) own = extract_modules(toolkit, path, target, cancel, NULL);
+        while (own && own->len) {
+            Products *products = g_ptr_array_steal_index(own, 0);
+            set_string(&products->path, path);
+            g_ptr_array_add(modules, products);
+        }
+    }
+}
+
 GPtrArray *extract_modules(const Toolkit *toolkit, const char *path, const Target *target,
                            GCancellable *cancel, GError **error)
 {
     g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(products_free);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        add_folder_modules(modules, toolkit, path, target, cancel);
+        return g_steal_pointer(&modules);
+    }
     if (!is_ptx(path) && !file_is_cubin(path)) {
         g_autofree char *arch = target_name(target);
         return add_members(modules, toolkit, path, arch, cancel, error) ? g_steal_pointer(&modules)
                                                                         : NULL;
     }
-    g_autoptr(GBytes) content = file_read(path, PRODUCT_SIZE_LIMIT, error);
+    g_autoptr(GBytes) content = read_code(path, error);
     if (!content)
         return NULL;
     if (is_ptx(path))
@@ -185,12 +233,15 @@ GPtrArray *extract_modules(const Toolkit *toolkit, const char *path, const Targe
     return g_steal_pointer(&modules);
 }
 
-Listing *extract_kernels(const GPtrArray *modules, GError **error)
+Listing *extract_kernels(const GPtrArray *modules, const char *folder, GError **error)
 {
     g_autoptr(Listing) listing = listing_new("", "/");
-    FOR_EACH(const Products, products, modules)
+    FOR_EACH(const Products, products, modules) {
         if (!listing_add_module(listing, &(Products){.cubin = products->cubin}, error))
             return NULL;
+        if (products->path)
+            listing_name_origin(listing, path_below(products->path, folder));
+    }
     listing_finish(listing, "/", NULL, NULL);
     return g_steal_pointer(&listing);
 }

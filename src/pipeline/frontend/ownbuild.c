@@ -1,7 +1,9 @@
 #include "pipeline/frontend/ownbuild.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
+#include "base/resources.h"
 #include "base/walk.h"
 #include "base/words.h"
 #include "toolchain/filetype.h"
@@ -38,6 +40,25 @@ static bool run_in_turn(const Command *command, GCancellable *cancel, Output *ou
     return ok;
 }
 
+static bool take_output(const Job *job, Build *build, const Output *output, GError **error)
+{
+    const Recipe *recipe = build->recipe;
+    g_autofree char *log = g_strconcat(bytes_text(output->out), bytes_text(output->err), NULL);
+    diagnostics_read(build->diagnostics, log, NULL, recipe->directory);
+    FOR_EACH(Diagnostic, diagnostic, build->diagnostics) {
+        g_autoptr(GBytes) content =
+            diagnostic->path ? tree_read(job->tree, diagnostic->path, NULL) : NULL;
+        diagnostic->text = content ? text_new(content) : NULL;
+        if (output->succeeded)
+            diagnostic->severity = MIN(diagnostic->severity, SEVERITY_WARNING);
+    }
+    if (output->succeeded || build_first_error(build))
+        return true;
+    size_t length = strlen(g_strchomp(log));
+    return fail_with(error, blames_room(log) ? ERROR_NO_ROOM : ERROR_OTHER, "`%s` failed:\n%s",
+                     recipe->build, log + length - MIN(length, OUTPUT_TO_QUOTE));
+}
+
 bool own_build_run(const Job *job, Build *build, GError **error)
 {
     /* As they are before the command reads them, so that a save during the run is noticed. */
@@ -55,20 +76,49 @@ bool own_build_run(const Job *job, Build *build, GError **error)
     g_auto(Output) output = {0};
     if (!run_in_turn(&command, job->cancel, &output, error))
         return false;
-    g_autofree char *log = g_strconcat(bytes_text(output.out), bytes_text(output.err), NULL);
-    diagnostics_read(build->diagnostics, log, NULL, recipe->directory);
-    FOR_EACH(Diagnostic, diagnostic, build->diagnostics) {
-        g_autoptr(GBytes) content =
-            diagnostic->path ? file_read(diagnostic->path, SOURCE_SIZE_LIMIT, NULL) : NULL;
-        diagnostic->text = content ? text_new(content) : NULL;
-        if (output.succeeded)
-            diagnostic->severity = MIN(diagnostic->severity, SEVERITY_WARNING);
-    }
-    if (output.succeeded || build_first_error(build))
-        return true;
-    size_t length = strlen(g_strchomp(log));
-    return fail_with(error, blames_room(log) ? ERROR_NO_ROOM : ERROR_OTHER, "`%s` failed:\n%s",
-                     recipe->build, log + length - MIN(length, OUTPUT_TO_QUOTE));
+    return take_output(job, build, &output, error);
+}
+
+void revision_copy_clear(RevisionCopy *copy)
+{
+    g_clear_pointer(&copy->folder, scratch_free);
+    g_free(copy->artifact);
+}
+
+bool own_build_run_in_copy(const Job *job, Build *build, RevisionCopy *copy, GError **error)
+{
+    const Recipe *recipe = build->recipe;
+    Tree *tree = job->tree;
+    const char *artifact = path_below(recipe->artifact, tree->root);
+    const char *folder = path_below(recipe->directory, tree->root);
+    if (!tree->copy || !artifact || !folder)
+        return fail(
+            error,
+            "your own build command can run on another revision only if it is run inside the "
+            "repository and makes its artifact there");
+    copy->folder = scratch_new(error);
+    if (!copy->folder || !tree->copy(tree, copy->folder, job->cancel, error))
+        return false;
+    copy->artifact = g_build_filename(copy->folder, artifact, NULL);
+    g_autofree char *directory = g_build_filename(copy->folder, folder, NULL);
+    g_autofree char *artifact_folder = g_path_get_dirname(copy->artifact);
+    g_mkdir_with_parents(artifact_folder, 0700);
+    g_mkdir_with_parents(directory, 0700);
+    /* An absolute path would lead back to the working tree. */
+    g_autofree char *text = replace_all(recipe->build, tree->root, copy->folder);
+    job_enter(job, STAGE_COMPILING);
+    Command command = {.argv = WORDS("/bin/sh", "-c", text),
+                       .directory = directory,
+                       .niceness = BACKGROUND_NICENESS};
+    g_auto(Output) output = {0};
+    if (!process_run(&command, job->cancel, &output, error))
+        return false;
+    bytes_replace(&output.out, copy->folder, tree->root);
+    bytes_replace(&output.err, copy->folder, tree->root);
+    if (output.succeeded && !g_file_test(copy->artifact, G_FILE_TEST_EXISTS))
+        return fail(error, "`%s` did not make %s in a copy of %s", recipe->build, artifact,
+                    tree->name);
+    return take_output(job, build, &output, error);
 }
 
 typedef struct {

@@ -29,6 +29,7 @@ typedef enum {
     SLOT_FORECAST,
     SLOT_KNOWN_SASS,
     SLOT_LAST_BUILD,
+    SLOT_PYTHON,
     SLOT_DISASSEMBLER, /* the first of several */
     SLOT_COUNT = SLOT_DISASSEMBLER + CORE_LIMIT,
 } Slot;
@@ -64,6 +65,7 @@ static void discard(Slot slot, void *value)
         [SLOT_ALONE_COMPILER] = (GDestroyNotify)warm_compiler_free,
         [SLOT_FORECAST] = (GDestroyNotify)forecast_free,
         [SLOT_DISASSEMBLER] = (GDestroyNotify)warm_disassembler_free,
+        [SLOT_PYTHON] = (GDestroyNotify)standby_free,
         [SLOT_KNOWN_SASS] = (GDestroyNotify)raw_sass_free,
         [SLOT_LAST_BUILD] = (GDestroyNotify)last_build_free};
     if (value)
@@ -376,30 +378,54 @@ bool shortcuts_disassemble(Shortcuts *shortcuts, Compilation *compilation)
     return products->sass != NULL;
 }
 
-void shortcuts_disassemble_together(Shortcuts *shortcuts, const GPtrArray *compilations)
+/* Leaves out those that raw mode does not serve. */
+static void disassemble_together(Shortcuts *shortcuts, const Compilation *compilation,
+                                 const GPtrArray *modules)
 {
-    const Compilation *first = compilations->pdata[0];
     g_autoptr(GPtrArray) cubins = g_ptr_array_new_with_free_func((GDestroyNotify)cubin_free);
     g_autoptr(GPtrArray) owners = g_ptr_array_new();
-    const char *release = first->recipe->toolkit->disassembler_version;
-    FOR_EACH(Compilation, compilation, compilations) {
-        g_autoptr(Cubin) cubin = cubin_new(compilation->products.cubin, NULL);
+    const char *release = compilation->recipe->toolkit->disassembler_version;
+    FOR_EACH(Products, products, modules) {
+        g_autoptr(Cubin) cubin = cubin_new(products->cubin, NULL);
         g_autofree char *left_out = cubin ? raw_sass_left_out(cubin, release) : NULL;
-        if (!cubin || *left_out || !ptx_has_places(compilation->products.ptx) ||
-            !raw_sass_applies(cubin))
+        if (!cubin || *left_out || !ptx_has_places(products->ptx) || !raw_sass_applies(cubin))
             continue;
         g_ptr_array_add(cubins, g_steal_pointer(&cubin));
-        g_ptr_array_add(owners, compilation);
+        g_ptr_array_add(owners, products);
     }
     RawSass *known = raw_sass_new(release);
     g_autoptr(GPtrArray) batches = raw_sass_gather(known, cubins, core_count());
-    Disassembly disassembly = {.shortcuts = shortcuts, .compilation = first, .batches = batches};
+    Disassembly disassembly = {
+        .shortcuts = shortcuts, .compilation = compilation, .batches = batches};
     if (batches->len)
-        pool_run(batches->len, disassemble_share, &disassembly, first->cancel);
-    FOR_EACH(Compilation, owner, owners)
-        if (!disassembly.failures && !g_cancellable_is_cancelled(first->cancel))
-            owner->products.sass = raw_sass_compose(known, cubins->pdata[owner_index]);
+        pool_run(batches->len, disassemble_share, &disassembly, compilation->cancel);
+    FOR_EACH(Products, owner, owners)
+        if (!disassembly.failures && !g_cancellable_is_cancelled(compilation->cancel))
+            owner->sass = raw_sass_compose(known, cubins->pdata[owner_index]);
     raw_sass_free(known);
+}
+
+bool shortcuts_disassemble_all(Shortcuts *shortcuts, const Recipe *recipe, const GPtrArray *modules,
+                               GCancellable *cancel, GError **error)
+{
+    if (!shortcuts->is_off)
+        disassemble_together(shortcuts, &(Compilation){.recipe = recipe, .cancel = cancel},
+                             modules);
+    FOR_EACH(Products, products, modules)
+        if (!products->sass &&
+            !disassemble(recipe->toolkit->disassemblers, products, NULL, cancel, error))
+            return false;
+    return true;
+}
+
+Standby *shortcuts_take_python(Shortcuts *shortcuts, const Recipe *recipe)
+{
+    return take(shortcuts, SLOT_PYTHON, recipe->python);
+}
+
+void shortcuts_keep_python(Shortcuts *shortcuts, const Recipe *recipe, Standby *python)
+{
+    put(shortcuts, SLOT_PYTHON, recipe->python, python);
 }
 
 KnownKernels *shortcuts_known_kernels(Shortcuts *shortcuts)

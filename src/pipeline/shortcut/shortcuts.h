@@ -4,6 +4,7 @@
 #pragma once
 
 #include "pipeline/alone/known.h"
+#include "pipeline/shortcut/standby.h"
 #include "pipeline/stage/compilation.h"
 
 typedef struct Shortcuts Shortcuts;
@@ -43,8 +44,13 @@ bool shortcuts_compile(Shortcuts *shortcuts, Compilation *compilation);
 bool shortcuts_assemble(Shortcuts *shortcuts, Compilation *compilation, const char *entries);
 bool shortcuts_disassemble(Shortcuts *shortcuts, Compilation *compilation);
 
-/* Several of one architecture and toolkit, in one run of nvdisasm. It may leave some out. */
-void shortcuts_disassemble_together(Shortcuts *shortcuts, const GPtrArray *compilations);
+/* Gives SASS to several Products of the recipe's architecture, mostly by one run of nvdisasm. */
+bool shortcuts_disassemble_all(Shortcuts *shortcuts, const Recipe *recipe, const GPtrArray *modules,
+                               GCancellable *cancel, GError **error);
+
+/* A Python that has imported Triton; NULL if none is kept. */
+Standby *shortcuts_take_python(Shortcuts *shortcuts, const Recipe *recipe);
+void shortcuts_keep_python(Shortcuts *shortcuts, const Recipe *recipe, Standby *python);
 
 /* What the last builds have shown of the unit's kernels. */
 KnownKernels *shortcuts_known_kernels(Shortcuts *shortcuts);

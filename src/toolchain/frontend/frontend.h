@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     bool compiles_source;  /* the recipe has a unit, and no artifact */
     bool is_remote;        /* a server compiles and runs it, and nothing is cached */
-    bool runs_own_command; /* on every build, and on the working tree alone */
+    bool runs_own_command; /* on every build */
     bool is_nvcc;          /* takes nvcc's flags, and hands its words to a shell */
     bool can_be_warmed;    /* its compiler can be started before the source is saved */
     bool takes_precompiled_headers;
@@ -34,4 +34,4 @@ typedef struct {
 } FrontEnd;
 
 extern const FrontEnd front_end_nvcc, front_end_server, front_end_clang, front_end_built,
-    front_end_own_command;
+    front_end_own_command, front_end_triton;

@@ -51,6 +51,15 @@ bool check_project(const Resolver *resolver, GError **error)
     return ask_trust(resolver, project->path, &risks, error);
 }
 
+bool check_own_code(const Resolver *resolver, const char *what, GError **error)
+{
+    g_auto(Risks) risks = risks_begin(resolver->request->file);
+    words_add_printf(risks.items, "%s%s", what,
+                     resolver->snapshot->source ? ", in any revision" : "");
+    g_autofree char *root = project_root(resolver->request->file);
+    return ask_trust(resolver, root, &risks, error);
+}
+
 bool check_entry(const Resolver *resolver, const Unit *unit, const Entry *entry, GError **error)
 {
     g_auto(Risks) risks = risks_begin(resolver->request->file);

@@ -7,6 +7,7 @@
 #include "toolchain/filetype.h"
 #include "toolchain/flags/builtflags.h"
 #include "toolchain/locate.h"
+#include "toolchain/project/launches.h"
 
 #include <string.h>
 
@@ -172,6 +173,8 @@ static bool resolve_built(const Resolver *resolver, const char *command, const c
     recipe->front_end = command ? &front_end_own_command : &front_end_built;
     recipe->build = g_strdup(command);
     recipe->artifact = g_strdup(artifact);
+    if (command && resolver->snapshot->source && !check_own_code(resolver, command, error))
+        return false;
     recipe->can_choose_any_target = g_str_has_suffix(artifact, ".ptx");
     bool is_ptx = !command && recipe->can_choose_any_target;
     return find_tools(resolver, NULL, error) &&
@@ -179,6 +182,61 @@ static bool resolve_built(const Resolver *resolver, const char *command, const c
            add_command_line(resolver, error) &&
            (!is_ptx || add_variable(resolver, NULL, "NVCC_APPEND_FLAGS", error)) &&
            flags_fit_built(&recipe->flags, artifact, is_ptx, error);
+}
+
+static char *find_python(const Request *request, GError **error)
+{
+    if (request->python) {
+        g_autofree char *named = g_find_program_in_path(request->python);
+        if (!named)
+            return fail_null(error, "--python names %s, which is no program", request->python);
+        return path_absolute(named, NULL);
+    }
+    char *found = find_installed_program("python3");
+    if (!found)
+        found = find_installed_program("python");
+    if (!found)
+        fail(error, "there is no python3 on PATH; activate the environment that has Triton, or "
+                    "name its Python with --python");
+    return found;
+}
+
+/* Without a word from the user, it is that of the GPU on which the kernels last ran. */
+static bool choose_triton_target(const Resolver *resolver, GError **error)
+{
+    Recipe *recipe = resolver->recipe;
+    const Request *request = resolver->request;
+    const char *set = resolver->project->arch ? resolver->project->arch : request->settings_arch;
+    g_autofree char *path = launches_path(request->file);
+    g_autoptr(GBytes) content = file_read(path, SOURCE_SIZE_LIMIT, NULL);
+    g_auto(Launches) launches = launches_parse(content);
+    if (!choose_target(recipe, request->arch, set ? set : launches.arch, error))
+        return false;
+    if (!set && recipe->arch_origin == ARCH_FROM_SETTINGS)
+        recipe->arch_origin = ARCH_FROM_LAUNCH;
+    enum { FIRST_SPECIFIC = 90 };
+    unsigned number = target_number(&recipe->target);
+    g_autofree char *name = g_strdup_printf("sm_%u%s", number, number >= FIRST_SPECIFIC ? "a" : "");
+    return target_parse(name, &recipe->target, error);
+}
+
+static bool resolve_triton(const Resolver *resolver, GError **error)
+{
+    Recipe *recipe = resolver->recipe;
+    const Request *request = resolver->request;
+    if (request->flags && *request->flags)
+        return fail(
+            error,
+            "Triton takes no compiler flags; give its options in --instantiate, like num_warps=8");
+    recipe->front_end = &front_end_triton;
+    recipe->python = find_python(request, error);
+    if (!recipe->python || !find_tools(resolver, NULL, error))
+        return false;
+    recipe->unit = g_strdup(request->file);
+    recipe->can_choose_any_target = true;
+    return check_own_code(resolver, "Python, on the imports and definitions that the kernels need",
+                          error) &&
+           choose_triton_target(resolver, error);
 }
 
 static bool resolve(const Resolver *resolver, GError **error)
@@ -191,6 +249,8 @@ static bool resolve(const Resolver *resolver, GError **error)
         return resolve_built(resolver, request->build, request->artifact, error);
     if (is_artifact(request->file))
         return resolve_built(resolver, NULL, request->file, error);
+    if (is_python_name(request->file) && !project->build)
+        return resolve_triton(resolver, error);
     if (!project->build || request->remote)
         return resolve_source(resolver, error);
     set_string(&resolver->recipe->directory, project->folder);

@@ -14,6 +14,8 @@ typedef struct {
 
 /* Each fails, with a question, if the files would run what the user has not agreed to. */
 bool check_project(const Resolver *resolver, GError **error);
+/* For something that runs the project's code, or a revision's. */
+bool check_own_code(const Resolver *resolver, const char *what, GError **error);
 bool check_entry(const Resolver *resolver, const Unit *unit, const Entry *entry, GError **error);
 bool check_option_files(const Resolver *resolver, char **words, const char *folder, GError **error);
 

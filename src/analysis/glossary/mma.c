@@ -1,4 +1,4 @@
-#include "analysis/mma.h"
+#include "analysis/glossary/mma.h"
 
 #include "base/words.h"
 #include "listing/token.h"

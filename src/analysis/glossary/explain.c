@@ -1,8 +1,8 @@
-#include "analysis/explain.h"
+#include "analysis/glossary/explain.h"
 
 #include "analysis/attributes.h"
-#include "analysis/glossary.h"
-#include "analysis/mma.h"
+#include "analysis/glossary/glossary.h"
+#include "analysis/glossary/mma.h"
 #include "analysis/parameters.h"
 #include "base/words.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/glossary.h"
+#include "analysis/glossary/glossary.h"
 
 /* clang-format off */
 Glossary ptx_opcodes = {(const Term[]){

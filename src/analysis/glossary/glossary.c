@@ -1,4 +1,4 @@
-#include "analysis/glossary.h"
+#include "analysis/glossary/glossary.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/glossary.h"
+#include "analysis/glossary/glossary.h"
 
 #define NOT_PUBLIC "NVIDIA has not published what this does"
 
