@@ -303,7 +303,9 @@ libui_a_SOURCES = \
 	ui/code/commands.c ui/code/commands.h \
 	ui/code/diagnostics.c ui/code/diagnostics.h \
 	ui/code/estimates.c ui/code/estimates.h \
+	ui/code/hints.c ui/code/hints.h \
 	ui/code/inspect.c ui/code/inspect.h \
+	ui/code/needs.c ui/code/needs.h \
 	ui/code/panes.c ui/code/panes.h \
 	ui/code/screen.c ui/code/screen.h \
 	ui/code/summary.c ui/code/summary.h \
@@ -312,6 +314,8 @@ libui_a_SOURCES = \
 	ui/diff/paint.c ui/diff/paint.h \
 	ui/diff/screen.c ui/diff/screen.h \
 	ui/diff/session.c ui/diff/session.h \
+	ui/help/help.c ui/help/help.h \
+	ui/help/palette.c ui/help/palette.h \
 	ui/log/bisect.c ui/log/bisect.h \
 	ui/log/paint.c ui/log/paint.h \
 	ui/log/screen.c ui/log/screen.h \
@@ -349,9 +353,11 @@ libui_a_SOURCES = \
 	ui/viewer/editor.c ui/viewer/editor.h \
 	ui/viewer/live.c ui/viewer/live.h \
 	ui/viewer/loop.c ui/viewer/loop.h \
+	ui/viewer/mailbox.c ui/viewer/mailbox.h \
 	ui/viewer/viewer.c ui/viewer/viewer.h \
 	ui/widget/bars.c ui/widget/bars.h \
 	ui/widget/figures.c ui/widget/figures.h \
+	ui/widget/guide.c ui/widget/guide.h \
 	ui/widget/pager.c ui/widget/pager.h \
 	ui/widget/picker.c ui/widget/picker.h \
 	ui/widget/places.c ui/widget/places.h \
@@ -379,6 +385,8 @@ embedded.inc: $(dist_theme_DATA) $(demo_files) $(python_helper) Makefile
 bashdir = $(datadir)/bash-completion/completions
 zshdir = $(datadir)/zsh/site-functions
 moduledir = $(datadir)/modulefiles/cupane
+vimdir = $(pkgdatadir)/vim/plugin
+dist_vim_DATA = src/package/cupane.vim
 dist_zsh_DATA = src/package/_cupane
 dist_doc_DATA = README NEWS COPYING
 
@@ -460,6 +468,7 @@ script_tests = \
 	tests/cli/sweep.test \
 	tests/cli/toolkits.test \
 	tests/cli/tools.test \
+	tests/cli/triton.test \
 	tests/cli/trust.test \
 	tests/cli/units.test \
 	tests/screen/alone.test \
@@ -478,6 +487,7 @@ script_tests = \
 	tests/screen/speed.test \
 	tests/screen/sweep.test \
 	tests/screen/trials.test \
+	tests/screen/triton.test \
 	tests/screen/viewer.test
 TESTS = $(script_tests) $(check_PROGRAMS)
 TEST_LOG_COMPILER = bash
@@ -512,6 +522,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/diff.c \
 	tests/bench/growth.c \
 	tests/bench/large.c \
+	tests/bench/link.c \
 	tests/bench/main.c \
 	tests/bench/measure.c \
 	tests/bench/profile.c \
@@ -520,6 +531,7 @@ tests_bench_bench_SOURCES = \
 	tests/bench/rebuild.c \
 	tests/bench/session.c \
 	tests/bench/sweep.c \
+	tests/bench/triton.c \
 	tests/bench/units.c \
 	tests/bench/viewer.c
 tests_bench_bench_CFLAGS = $(AM_CFLAGS) $(VTERM_CFLAGS)
@@ -553,7 +565,7 @@ lint-style:
 .PHONY: bench check-one check-quick check-threads lint lint-style portable tally
 
 EXTRA_DIST = bootstrap .ci/run .clang-format .clang-tidy $(demo_files) $(python_helper) $(script_tests) \
-	tests/lib.sh tests/screen.sh tests/soak.sh tests/gpu.sh tests/data tests/bench/data tests/fuzz/run tests/fuzz/found \
+	tests/lib.sh tests/screen.sh tests/soak.sh tests/gpu.sh tests/triton.sh tests/data tests/bench/data tests/fuzz/run tests/fuzz/found \
 	tests/by-name tests/rooms.awk tests/threads/threads.supp \
 	src/package/cupane.bash src/package/modulefile src/package/pack
 CLEANFILES = embedded.inc $(EXTRA_PROGRAMS)

@@ -9,6 +9,7 @@
 #include "report/print.h"
 #include "ui/start.h"
 #include "ui/term/terminal.h"
+#include "ui/viewer/mailbox.h"
 
 #include <errno.h>
 #include <glib-unix.h>
@@ -65,6 +66,19 @@ static void give_up(const char *domain G_GNUC_UNUSED, GLogLevelFlags level G_GNU
     _exit(EXIT_TROUBLE);
 }
 
+static ExitStatus move_viewer(const Options *options)
+{
+    g_autoptr(GError) error = NULL;
+    const char *file = options->request->file;
+    if (!file || !options->line || g_strv_length(options->words) != 3)
+        fail(&error, "usage: cupane --goto FILE:LINE");
+    else if (!g_file_test(file, G_FILE_TEST_IS_REGULAR))
+        fail(&error, "there is no file %s", file);
+    else
+        mailbox_send(file, options->line, &error);
+    return error ? report_trouble(error) : EXIT_OK;
+}
+
 static ExitStatus view(const Options *options)
 {
     g_autoptr(GError) error = NULL;
@@ -104,6 +118,8 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         status = report_trouble(error);
     } else if (options->version) {
         puts(PACKAGE_STRING);
+    } else if (options->goes_to) {
+        status = move_viewer(options);
     } else if (options->command == COMMAND_VIEW) {
         status = view(options);
     } else {

@@ -3,7 +3,7 @@ BEGIN {
     # A room includes only itself and those before it. Its subfolders are part of it.
     count = split("src/base src/git src/toolchain src/settings src/listing src/pipeline " \
         "src/analysis src/diff src/compare src/run src/report src/batch src/sweep " \
-        "ui/model ui/term ui/viewer ui/widget ui/setup ui/diff ui/project ui/log ui/run ui/code ui/sweep ui " \
+        "ui/model ui/term ui/viewer ui/widget ui/help ui/setup ui/diff ui/project ui/log ui/run ui/code ui/sweep ui " \
         "src/cli src", rooms, " ")
     for (i = 1; i <= count; i++)
         rank[rooms[i]] = i

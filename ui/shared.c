@@ -3,10 +3,12 @@
 #include "base/words.h"
 #include "ui/code/summary.h"
 #include "ui/diff/choose.h"
+#include "ui/help/help.h"
+#include "ui/help/palette.h"
 #include "ui/log/screen.h"
 #include "ui/setup/choosers.h"
 #include "ui/setup/setup.h"
-#include "ui/widget/pager.h"
+#include "ui/viewer/clipboard.h"
 #include "ui/widget/prompt.h"
 
 static bool can_search(const Layer *layer)
@@ -57,6 +59,12 @@ static void compare_again(Viewer *viewer)
         compare_with_revision(viewer, viewer->revision ? viewer->revision : "HEAD");
 }
 
+static void bisect(Viewer *viewer)
+{
+    log_open(viewer);
+    viewer_act(viewer, ACTION_BISECT);
+}
+
 static const Handler build_handlers[] = {
     {ACTION_ARCH, choose_arch},
     {ACTION_SERVER_COMPILER, choose_server_compiler},
@@ -71,6 +79,7 @@ static const Handler build_handlers[] = {
     {ACTION_COMPARE, choose_comparison},
     {ACTION_PIN, pin_build},
     {ACTION_LOG, log_open},
+    {ACTION_BISECT, bisect},
     {0},
 };
 
@@ -79,9 +88,16 @@ static bool is_over_another(const Layer *layer)
     return layer->viewer->layers->len > 1;
 }
 
-static void show_help(Viewer *viewer)
+static bool is_screen(const Layer *layer)
 {
-    pager_open(viewer, "Keys", keymap_help(viewer->keymap), NULL);
+    return layer->type->tables && layer->type->is_opaque;
+}
+
+static void yank_screen(Viewer *viewer)
+{
+    viewer_draw(viewer);
+    g_autofree char *text = terminal_text();
+    clipboard_copy(viewer, text);
 }
 
 static void redraw(Viewer *viewer G_GNUC_UNUSED)
@@ -98,7 +114,9 @@ static const Handler global_handlers[] = {
     {ACTION_QUIT, viewer_close_all},
     {ACTION_CLOSE, viewer_close_top},
     {ACTION_CANCEL, viewer_close_top, .is_enabled = is_over_another},
-    {ACTION_HELP, show_help},
+    {ACTION_HELP, help_open},
+    {ACTION_GO_TO, palette_open, .is_enabled = is_screen},
+    {ACTION_YANK_SCREEN, yank_screen},
     {ACTION_THEME, choose_theme},
     {ACTION_REDRAW, redraw},
     {ACTION_SUSPEND, suspend},

@@ -1,10 +1,13 @@
 #include "ui/start.h"
 
+#include "base/path.h"
 #include "base/task.h"
 #include "base/words.h"
 #include "pipeline/readable.h"
+#include "toolchain/filetype.h"
 #include "ui/code/screen.h"
 #include "ui/diff/screen.h"
+#include "ui/model/navigate.h"
 #include "ui/project/screen.h"
 #include "ui/run/commands.h"
 #include "ui/run/console.h"
@@ -13,6 +16,7 @@
 #include "ui/shared.h"
 #include "ui/sweep/screen.h"
 #include "ui/viewer/loop.h"
+#include "ui/viewer/mailbox.h"
 
 enum { CLOCK_TICK_MS = 100, EXIT_WAIT_MS = 1000 };
 
@@ -74,6 +78,27 @@ static void on_built(Build *build, Diff *changes, void *data)
     viewer_repaint(viewer);
 }
 
+/* The editor's cursor. Another unit is opened only where that interrupts nothing. */
+static void on_place(const char *path, unsigned line, void *data)
+{
+    Viewer *viewer = data;
+    View *view = viewer->view;
+    int file = view->listing ? sources_find_file(view->listing->sources, path) : NO_FILE;
+    bool is_idle = viewer->layers->len == 1 && !viewer->console->task;
+    g_clear_pointer(&viewer->message, g_free);
+    if (file != NO_FILE && g_strcmp0(view->path, path) != 0)
+        view_set_file(view, (uint32_t)file);
+    if (file != NO_FILE || g_strcmp0(view->path, path) == 0) {
+        view->anchor = NO_ROW;
+        view_go_to_row(view, FORM_SOURCE, (int)line - 1);
+    } else if (is_idle && is_unit_name(path) && g_strcmp0(path, viewer->request->file) != 0) {
+        viewer->open_file(viewer, path, line);
+    } else {
+        viewer_say(viewer, "%s has no code in this build", path_for_display(path));
+    }
+    viewer_repaint(viewer);
+}
+
 static void load_file(Viewer *viewer, const char *path)
 {
     request_set_file(viewer->request, path);
@@ -89,6 +114,8 @@ static void load_file(Viewer *viewer, const char *path)
     viewer->view = view_new();
     viewer->view->launch = viewer->options->launch;
     live_forget(viewer->live);
+    mailbox_close(viewer->mailbox);
+    viewer->mailbox = mailbox_open(viewer->request->file, on_place, viewer);
 }
 
 static void open_file(Viewer *viewer, const char *path, unsigned line)
@@ -123,6 +150,7 @@ static bool run(Viewer *viewer, int *signal_number, GError **error)
     bool ok = loop_run(viewer->loop, signal_number, error);
 
     run_reset(viewer);
+    mailbox_close(viewer->mailbox);
     live_free(viewer->live);
     g_clear_handle_id(&viewer->clock, g_source_remove);
     return ok;

@@ -13,6 +13,8 @@ static const struct {
     const char *before, *after;
 } edits[] = {
     {NULL, "+ expf(", "+ __expf("},
+    {"Fit two blocks of mix on an SM", "(1024, 1)", "(1024, 2)"},
+    {"Pad the transposed tile against bank conflicts", "tile[32][32]", "tile[32][33]"},
     {"Keep the sigmoid in single precision", "1.0 / (1.0 +", "1.0f / (1.0f +"},
     {"Rename axpy to saxpy", "void axpy", "void saxpy"},
     {"Drop the padding, which only cost shared memory", "[TILE][TILE + 1]", "[TILE][TILE]"},

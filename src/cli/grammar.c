@@ -119,6 +119,7 @@ static GArray *entries_for(Options *options)
               "debug: one more breakpoint"),
         TEXT(FOR(VIEW), "theme", 0, &options->theme, "NAME",
              "dark, light, colour-blind, mono or a file"),
+        SWITCH(FOR(VIEW), "goto", &options->goes_to, "move the running viewer to FILE:LINE"),
         SWITCH(FOR(VIEW), "demo", &options->demo, "view a built-in example"),
         SWITCH(FOR_ALL, "version", &options->version, "print the version"),
     };

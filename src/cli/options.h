@@ -36,7 +36,7 @@ typedef struct {
     unsigned line; /* from FILE:LINE, or 0 */
     char *output;
     char *theme;
-    gboolean demo, version, no_cache, no_database, trusts, bisects;
+    gboolean demo, goes_to, version, no_cache, no_database, trusts, bisects;
 
     DiffSpec diff; /* its range is also that of a log */
     char *as;      /* the file that two sides stand in for */

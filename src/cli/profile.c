@@ -15,6 +15,12 @@ static GPtrArray *lay_over(const Profile *profile, const KernelSet *set, unsigne
         if (heat->state != HEAT_ABSENT)
             g_ptr_array_add(heats, g_steal_pointer(&heat));
     }
+    /* Triton's instances share a symbol, so the launch of one is no stale profile of another. */
+    for (unsigned i = heats->len; *fitting && i-- > 0;) {
+        const Heat *heat = heats->pdata[i];
+        if (heat->state == HEAT_STALE && heat->kernel->is_instance)
+            g_ptr_array_remove_index(heats, i);
+    }
     return heats;
 }
 

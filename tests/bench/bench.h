@@ -71,6 +71,8 @@ void bench_profile(void);
 void bench_growth(void);
 void bench_units(void);
 void bench_sweep(void);
+void bench_link(void);
+void bench_triton(void);
 /* These take an array of Subject. Each edited file is restored. */
 void bench_real(const GArray *subjects);
 void bench_alone(const GArray *subjects);

@@ -14,7 +14,7 @@ static const struct {
 } parts[] = {{"viewer", bench_viewer},   {"rebuild", bench_rebuild}, {"large", bench_large},
              {"diff", bench_diff},       {"project", bench_project}, {"analysis", bench_analysis},
              {"profile", bench_profile}, {"growth", bench_growth},   {"units", bench_units},
-             {"sweep", bench_sweep}};
+             {"sweep", bench_sweep},     {"triton", bench_triton},   {"link", bench_link}};
 
 /* Each line is UNIT EDITED FLAG..., with absolute paths. */
 static GArray *read_subjects(const char *path)

@@ -1,5 +1,6 @@
 #include "ui/code/commands.h"
 
+#include "base/path.h"
 #include "ui/model/links.h"
 #include "ui/model/navigate.h"
 #include "ui/model/rows.h"
@@ -8,21 +9,6 @@
 #include "ui/setup/kernels.h"
 #include "ui/viewer/clipboard.h"
 #include "ui/viewer/editor.h"
-#include "ui/widget/prompt.h"
-
-static void on_go_to(Layer *layer, const char *text)
-{
-    g_autofree char *place = g_strstrip(g_strdup(text));
-    if (g_str_equal(place, "q"))
-        viewer_close(layer);
-    else if (*place)
-        viewer_explain(layer->viewer, view_go_to(layer->viewer->view, place));
-}
-
-static void ask_place(Viewer *viewer)
-{
-    prompt_open(viewer_top(viewer), ":", "", on_go_to);
-}
 
 static void toggle(Viewer *viewer, int bit)
 {
@@ -97,9 +83,26 @@ static void toggle_selection(Viewer *viewer)
     view_sync_in_place(view);
 }
 
+/* Like "// gemm<16>, gemm.cu:22". */
+static char *describe_place(const View *view)
+{
+    int line = view->panes[FORM_SOURCE].scroll.cursor, last;
+    if (view->focus == FORM_SOURCE)
+        view_selection(view, &line, &last);
+    GString *text = g_string_new("//");
+    bool has_line = view->path && (view->focus == FORM_SOURCE || view->frame);
+    if (view->kernel && (view->focus != FORM_SOURCE || view->panes[FORM_SASS].linked->len))
+        g_string_append_printf(text, " %s%s", view->kernel->label, has_line ? "," : "");
+    if (has_line)
+        g_string_append_printf(text, " %s:%d", path_for_display(view->path), line + 1);
+    return g_string_free(g_string_append_c(text, '\n'), FALSE);
+}
+
 static void yank(Viewer *viewer, int whole_pane)
 {
     g_autoptr(GString) text = view_copy(viewer->view, whole_pane);
+    g_autofree char *place = describe_place(viewer->view);
+    g_string_prepend(text, whole_pane ? "" : place);
     clipboard_copy(viewer, text->str);
     view_focus(viewer->view, viewer->view->focus);
 }
@@ -110,6 +113,7 @@ static void cancel(Viewer *viewer)
     if (!viewer->console->task)
         panel_close(&viewer->console->panel);
     g_clear_pointer(&viewer->needle, g_free);
+    view->held_depth = 0;
     if (view->insight)
         g_clear_pointer(&view->insight->traced.name, g_free);
     if (view->shown & SHOW_ONE_KIND)
@@ -124,7 +128,6 @@ static void mark_kernel_in_view(Viewer *viewer)
 }
 
 const Handler view_handlers[] = {
-    {ACTION_GO_TO, ask_place},
     {ACTION_NEXT_MATCH, .move = view_step_match, .argument = 1},
     {ACTION_PREVIOUS_MATCH, .move = view_step_match, .argument = -1},
     {ACTION_NEXT_CHANGE, .move = view_step_change, .argument = 1},

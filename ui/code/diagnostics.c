@@ -15,7 +15,7 @@ static const Diagnostic *selected(const Viewer *viewer)
 void diagnostic_list_take_build(Panel *list, const Build *build)
 {
     unsigned first = 0;
-    bool failed = !build->listing;
+    bool failed = !build->listing && build->question.kind != ASK_UNIT;
     if (failed)
         g_ptr_array_find(build->diagnostics, build_first_error(build), &first);
     list->scroll = (Scroll){.count = (int)build->diagnostics->len, .cursor = (int)first};

@@ -43,7 +43,7 @@ static Style style_of_row(const View *view, Form form, int row)
     if (view->file != NO_FILE && view->line_of_frame[id])
         return style_of_line(view->kernel, (uint32_t)view->file, view->line_of_frame[id]);
     const Sources *sources = view->listing->sources;
-    const Frame *frame = sources_frame(sources, sources_resting_frame(sources, id));
+    const Frame *frame = sources_frame(sources, view_resting_frame(view, id));
     return style_of_line(view->kernel, frame->file, frame->line);
 }
 
@@ -155,6 +155,10 @@ static char *why_empty(const Viewer *viewer, Form form)
         return g_strdup("Built code shows its source where it has line information (-lineinfo).");
     if (form == FORM_SOURCE)
         return g_strdup_printf("This file cannot be read: %s", view->path);
+    if (!view->listing && !state->is_building && state->latest &&
+        state->latest->question.kind == ASK_UNIT)
+        return g_strdup_printf("Several sources include this header; %s chooses one.",
+                               keymap_hint(viewer->keymap, ACTION_UNIT));
     if (!view->listing)
         return g_strdup(state->is_building ? "Building…" : "The build failed.");
     if (!view->kernel)

@@ -9,7 +9,9 @@
 #include "ui/code/commands.h"
 #include "ui/code/diagnostics.h"
 #include "ui/code/estimates.h"
+#include "ui/code/hints.h"
 #include "ui/code/inspect.h"
+#include "ui/code/needs.h"
 #include "ui/code/panes.h"
 #include "ui/code/summary.h"
 #include "ui/code/tracing.h"
@@ -22,12 +24,19 @@
 #include "ui/setup/choosers.h"
 #include "ui/setup/kernels.h"
 #include "ui/widget/bars.h"
+#include "ui/widget/guide.h"
 
-enum { MOST_DIAGNOSTIC_ROWS = 8, LEAST_CONSOLE_ROWS = 3, MOST_CONSOLE_ROWS = 10 };
+#include <string.h>
+
+enum { MOST_DIAGNOSTIC_ROWS = 8, LEAST_CONSOLE_ROWS = 3, MOST_CONSOLE_ROWS = 10, RESIZE_STEP = 4 };
 
 typedef struct {
     Layer layer;
     Arrangement arrangement;
+    struct {
+        unsigned version, shown;
+        Form held[PANE_COUNT];
+    } measured; /* what the panes' needs are for */
     bool has_been_built, has_shown_code;
     bool has_been_placed; /* by the user, or on a kernel */
     unsigned built_line;  /* asked for in a built file */
@@ -59,6 +68,19 @@ static bool console_has_focus(const Layer *layer)
     return layer->viewer->console->panel.has_focus;
 }
 
+static void measure_panes(CodeScreen *code, const View *view)
+{
+    code->measured.version = view->kernel_version;
+    code->measured.shown = view->shown;
+    for (int pane = 0; pane < PANE_COUNT; pane++) {
+        int need = pane_need(view, view->held[pane]);
+        code->measured.held[pane] = view->held[pane];
+        /* A pane whose code is still being built keeps its width. */
+        if (need || view->held[pane] == FORM_SOURCE)
+            code->arrangement.needs[pane] = need;
+    }
+}
+
 static Layout arrange(CodeScreen *code, Rect screen)
 {
     const Viewer *viewer = code->layer.viewer;
@@ -75,6 +97,9 @@ static Layout arrange(CodeScreen *code, Rect screen)
                    ? MIN(panel->scroll.count, MOST_DIAGNOSTIC_ROWS)
                    : CLAMP(panel->scroll.count, LEAST_CONSOLE_ROWS, MOST_CONSOLE_ROWS);
     arrangement->panel_rows = panel->is_open ? rows + 1 : 0;
+    if (code->measured.version != view->kernel_version || code->measured.shown != view->shown ||
+        memcmp(code->measured.held, view->held, sizeof view->held) != 0)
+        measure_panes(code, view);
     Layout layout = layout_compute(screen, arrangement);
     view_set_height(view, layout.panes[pane].height - 1);
     return layout;
@@ -113,6 +138,7 @@ static void paint(Layer *layer, Rect screen)
         paint_explanation(viewer->view, layout.explanation);
     Pen status = status_begin(viewer, layout.status);
     paint_context(viewer->view, &status);
+    paint_hints(viewer, &status);
 }
 
 static void leave_panel(Viewer *viewer)
@@ -196,6 +222,19 @@ static void show_panes(Viewer *viewer)
 {
     CodeScreen *code = viewer_top(viewer);
     code->arrangement = (Arrangement){.companion = code->arrangement.companion};
+    measure_panes(code, viewer->view);
+}
+
+static void resize_pane(Viewer *viewer, int columns)
+{
+    CodeScreen *code = viewer_top(viewer);
+    int pane = view_pane_of(viewer->view, viewer->view->focus);
+    int before = arrange(code, terminal_screen()).panes[pane].width;
+    int *extra = &code->arrangement.extras[pane];
+    int kept = *extra;
+    *extra += columns * CLAMP(viewer->count, 1, REPEAT_LIMIT);
+    /* What could not be given is not owed. */
+    *extra = kept + arrange(code, terminal_screen()).panes[pane].width - before;
 }
 
 static const Handler layout_handlers[] = {
@@ -206,6 +245,8 @@ static const Handler layout_handlers[] = {
     {ACTION_NEXT_PANE, .run_with = step_focus, .argument = 1},
     {ACTION_PREVIOUS_PANE, .run_with = step_focus, .argument = -1},
     {ACTION_ZOOM, toggle_zoom},
+    {ACTION_WIDEN, .run_with = resize_pane, .argument = RESIZE_STEP},
+    {ACTION_NARROW, .run_with = resize_pane, .argument = -RESIZE_STEP},
     {ACTION_HIDE_PANE, hide_pane},
     {ACTION_SHOW_PANES, show_panes},
     {ACTION_FORM, choose_form},
@@ -388,6 +429,11 @@ static void built(Layer *layer)
         run_start(viewer, RUN_PROFILE);
 }
 
+static void go_to(Layer *layer, const char *place)
+{
+    viewer_explain(layer->viewer, view_go_to(layer->viewer->view, place));
+}
+
 static CodeScreen *push(Viewer *viewer)
 {
     static const LayerType type = {.start_work = start_work,
@@ -397,8 +443,10 @@ static CodeScreen *push(Viewer *viewer)
                                    .scroll = scroll_with_focus,
                                    .scrolled = scrolled,
                                    .search = search_pane,
+                                   .go_to = go_to,
                                    .previewed = previewed,
                                    .built = built,
+                                   .guide = &code_guide,
                                    .is_opaque = true,
                                    .offers_build = true};
     CodeScreen *code = viewer_push(viewer, &type, sizeof *code);

@@ -17,9 +17,10 @@
 
 enum { LEAST_LABEL_WIDTH = 12, PROVISIONAL_WIDTH = sizeof " (999/999) provisional" };
 
-/* With `is_brief`, the instructions are left out, and so are exact amounts that are zero and were.
- */
-static void add_resources(Strip *strip, const Viewer *viewer, bool is_brief)
+/* What the header gives up, in this order, as the screen narrows. */
+typedef enum { DROP_NOTHING, DROP_TOOLKIT, DROP_ZEROS, DROP_FILE, DROP_INSTRUCTIONS } Brevity;
+
+static void add_resources(Strip *strip, const Viewer *viewer, Brevity brevity)
 {
     const View *view = viewer->view;
     const Kernel *kernel = view->kernel;
@@ -27,10 +28,11 @@ static void add_resources(Strip *strip, const Viewer *viewer, bool is_brief)
     Launch launch = insight_launch(view->insight, view->launch);
     Metrics sides[SIDE_COUNT] = {metrics_at_launch(pair ? pair->kernels[OLD] : NULL, launch),
                                  metrics_at_launch(kernel, launch)};
-    for (Metric metric = is_brief ? METRIC_REGISTERS : 0; metric < METRIC_COUNT; metric++) {
+    for (Metric metric = brevity >= DROP_INSTRUCTIONS ? METRIC_REGISTERS : 0; metric < METRIC_COUNT;
+         metric++) {
         bool is_idle = MAX(sides[OLD].values[metric], sides[NEW].values[metric]) <= 0 &&
                        sides[NEW].bounds[metric] == EXACTLY;
-        if (metric_info(metric)->brief && !(is_brief && is_idle))
+        if (metric_info(metric)->brief && !(brevity >= DROP_ZEROS && is_idle))
             strip_add_metric(strip, sides, metric);
     }
     for (Metric metric = METRIC_CYCLES; view->insight->has_metrics && metric <= METRIC_CONFLICTS;
@@ -103,14 +105,13 @@ void paint_header(const Viewer *viewer, Rect rect)
     g_auto(Strip) target = {0};
     g_auto(Strip) resources = {0};
     int room = 0;
-    /* As the screen narrows: the resources at zero go, then the toolkit, then the file's name. */
-    for (int brevity = 0; brevity < 4; brevity++) {
+    for (Brevity brevity = DROP_NOTHING; brevity <= DROP_INSTRUCTIONS; brevity++) {
         strip_clear(&target);
         strip_clear(&resources);
-        add_target(&target, viewer, brevity >= 2);
+        add_target(&target, viewer, brevity >= DROP_TOOLKIT);
         if (view->kernel)
-            add_resources(&resources, viewer, brevity >= 1);
-        file = brevity >= 3 ? NULL : file;
+            add_resources(&resources, viewer, brevity);
+        file = brevity >= DROP_FILE ? NULL : file;
         room = pen.end - pen.x - target.columns - resources.columns -
                (file ? text_columns(file) + 3 : 1);
         if (room >= MIN(text_columns(label), 2 * LEAST_LABEL_WIDTH))
@@ -130,7 +131,7 @@ void paint_header(const Viewer *viewer, Rect rect)
     strip_paint(&resources, &right);
 }
 
-static void add_place(Strip *strip, const View *view)
+static void add_place(Strip *strip, const View *view, int room)
 {
     const Sources *sources = view->listing->sources;
     const Frame *frame = sources_frame(sources, view->frame);
@@ -156,6 +157,11 @@ static void add_place(Strip *strip, const View *view)
     if (view->text && line > text_line_count(view->text))
         strip_add(strip, STYLE_WARNING, " (past the end of the file)");
     g_autofree char *callers = sources_describe(sources, frame->caller, " ← ");
+    FrameId outermost = sources_outermost_frame(sources, frame->caller);
+    if (outermost != frame->caller && strip->columns + text_columns(callers) + 3 > room) {
+        g_autofree char *last = sources_describe(sources, outermost, "");
+        take_string(&callers, g_strconcat("… ← ", last, NULL));
+    }
     if (*callers)
         strip_add(strip, STYLE_TEXT, " ← %s", callers);
 }
@@ -166,7 +172,6 @@ void paint_context(const View *view, Pen *pen)
         return;
     g_auto(Strip) place = {0};
     g_auto(Strip) matches = {0};
-    add_place(&place, view);
     const Counters *counters =
         row_counters(view, view->focus, view->panes[view->focus].scroll.cursor);
     g_autofree char *heat = counters ? heat_describe(view_heat(view), counters) : NULL;
@@ -181,9 +186,8 @@ void paint_context(const View *view, Pen *pen)
         if (pane_linked_below(sass))
             strip_add(&matches, STYLE_TEXT, ", %d below", pane_linked_below(sass));
     }
-    Pen left = pen_split_left(
-        pen, MIN(place.columns, MAX(pen->end - pen->x - matches.columns, LEAST_LABEL_WIDTH)));
-    strip_paint(&place, &left);
+    add_place(&place, view, pen->end - pen->x - matches.columns);
+    strip_paint(&place, pen);
     strip_paint(&matches, pen);
 }
 

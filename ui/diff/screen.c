@@ -1,5 +1,6 @@
 #include "ui/diff/screen.h"
 
+#include "base/path.h"
 #include "base/words.h"
 #include "diff/shown.h"
 #include "diff/verdict.h"
@@ -7,6 +8,7 @@
 #include "ui/model/search.h"
 #include "ui/viewer/clipboard.h"
 #include "ui/viewer/editor.h"
+#include "ui/widget/guide.h"
 #include "ui/widget/picker.h"
 
 #include <string.h>
@@ -211,10 +213,25 @@ static void explain(Viewer *viewer)
         diff_session_explain(&screen->session, diff_screen_selected(screen));
 }
 
+static void append_place(GString *text, const DiffScreen *screen, const FoldRow *row)
+{
+    const KernelDiff *pair = diff_screen_selected(screen);
+    const Frame *frame = origin_of(screen->folds.sheet, row->row, NEW);
+    g_string_append_printf(text, "// %s", kernel_diff_subject(pair)->label);
+    if (frame)
+        g_string_append_printf(
+            text, ", %s:%u",
+            path_for_display(sources_file(pair->listings[NEW]->sources, frame->file)->path),
+            frame->line);
+    g_string_append_c(text, '\n');
+}
+
 static void yank(Viewer *viewer, int everything)
 {
     const Folds *folds = rows_for_key(viewer_top(viewer));
     g_autoptr(GString) text = g_string_new("");
+    if (folds_cursor(folds) && !everything)
+        append_place(text, viewer_top(viewer), folds_cursor(folds));
     for (uint32_t index = 0; folds_cursor(folds) && index < folds->sheet->rows->len; index++) {
         const DiffRow *row = sheet_row(folds->sheet, index);
         bool is_wanted = everything ? folds->is_open[index] : index == folds_cursor(folds)->row;
@@ -267,20 +284,22 @@ static const Handler kernel_handlers[] = {
     {ACTION_CLOSE, .run_with = move_focus, .argument = false, .is_enabled = is_in_code},
     {ACTION_CANCEL, .run_with = move_focus, .argument = false, .is_enabled = is_in_code},
     {ACTION_FOLLOW, .run_with = move_focus, .argument = true, .is_enabled = is_in_list,
-     .hint = "code"},
-    {ACTION_FOLLOW, unfold, .is_enabled = is_in_code, .hint = "unfold"},
-    {ACTION_ZOOM, .run = toggle_folds},
+     .hint = "code", .help = "into this kernel's code"},
+    {ACTION_FOLLOW, unfold, .is_enabled = is_in_code, .hint = "unfold",
+     .help = "unfold these rows"},
+    {ACTION_ZOOM, .run = toggle_folds, .help = "fold or unfold everything"},
     {ACTION_NEXT_CHANGE, .run_with = step_change, .argument = 1, .hint = "next change"},
     {ACTION_PREVIOUS_CHANGE, .run_with = step_change, .argument = -1},
     {ACTION_NEXT_KERNEL, .run_with = step_kernel, .argument = 1, .hint = "next kernel"},
     {ACTION_PREVIOUS_KERNEL, .run_with = step_kernel, .argument = -1},
     {ACTION_KERNELS, .run = list_kernels},
-    {ACTION_NEXT_PANE, .run_with = step_form, .argument = -1, .hint = "PTX, source"},
+    {ACTION_NEXT_PANE, .run_with = step_form, .argument = -1, .hint = "PTX, source",
+     .help = "the next form: SASS, PTX or source"},
     {ACTION_PREVIOUS_PANE, .run_with = step_form, .argument = 1},
     {ACTION_YANK, .run_with = yank, .argument = false},
     {ACTION_YANK_ALL, .run_with = yank, .argument = true},
     {ACTION_EDIT, .run = edit},
-    {ACTION_MIX, .run = explain},
+    {ACTION_MIX, .run = explain, .help = "the change in costs: registers, loops and mix"},
     {0},
 };
 
@@ -347,6 +366,7 @@ static const LayerType type = {.paint = diff_screen_paint,
                                .previewed = diff_session_glimpse,
                                .built = diff_session_refresh,
                                .clear = clear,
+                               .guide = &diff_guide,
                                .is_opaque = true,
                                .offers_build = true};
 

@@ -7,6 +7,7 @@
 #include "ui/log/bisect.h"
 #include "ui/log/paint.h"
 #include "ui/viewer/clipboard.h"
+#include "ui/widget/guide.h"
 #include "ui/widget/picker.h"
 
 /* Shared with the thread that builds, which may outlive the screen. */
@@ -206,15 +207,18 @@ static bool has_history(const Layer *layer)
 
 static const Handler handlers[] = {
     {ACTION_CLOSE, .hint = "back"},
-    {ACTION_FOLLOW, show_commit, .hint = "its diff"},
-    {ACTION_DIFF, compare_with_commit, .hint = "against the working tree"},
+    {ACTION_FOLLOW, show_commit, .hint = "its diff", .help = "this commit's diff"},
+    {ACTION_DIFF, compare_with_commit, .hint = "against the working tree",
+     .help = "compare this commit with the working tree"},
     {ACTION_KERNELS, list_kernels, .hint = "kernel"},
     {ACTION_NEXT_KERNEL, .run_with = step_kernel, .argument = 1},
     {ACTION_PREVIOUS_KERNEL, .run_with = step_kernel, .argument = -1},
     {ACTION_OLDER, .run_with = viewer_scroll, .argument = ACTION_DOWN},
     {ACTION_NEWER, .run_with = viewer_scroll, .argument = ACTION_UP},
-    {ACTION_BRANCHES, log_ask_bisect, .hint = "bisect"},
-    {ACTION_YANK, .run = yank},
+    {ACTION_BRANCHES, log_ask_bisect, .hint = "bisect",
+     .help = "find the first commit that breaks a limit"},
+    {ACTION_BISECT, log_ask_bisect},
+    {ACTION_YANK, .run = yank, .help = "copy the commit's id"},
     {0},
 };
 
@@ -260,6 +264,7 @@ void log_open(Viewer *viewer)
                                    .scroll = commit_scroll,
                                    .built = built,
                                    .clear = clear,
+                                   .guide = &log_guide,
                                    .is_opaque = true};
     /* From a commit's diff, back to the list that it was opened from. */
     LogScreen *log = viewer_find(viewer, &type);

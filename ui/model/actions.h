@@ -17,9 +17,9 @@
     ACTION(LAST,            "last",            "G End",             "to the last line; 42G to line 42") \
     ACTION(LEFT,            "left",            "h Left",            "scroll left; in a table, sort by another column") \
     ACTION(RIGHT,           "right",           "l Right",           "scroll right; in a table, sort by the next column") \
-    ACTION(REVERSE,         "reverse",         "Ctrl-R",            "in a table, sort the other way round") \
+    ACTION(REVERSE,         "reverse",         "Ctrl-R",            "sort the table the other way round") \
     ACTION(LEFTMOST,        "leftmost",        "0",                 "scroll all the way left") \
-    ACTION(GO_TO,           "go-to",           ":",                 "go to a line, or to an address like 0x1a0") \
+    ACTION(GO_TO,           "go-to",           ":",                 "find a command; go to a line, or an address like 0x1a0") \
     ACTION(SEARCH,          "search",          "/",                 "search this pane") \
     ACTION(SEARCH_NEXT,     "search-next",     "n",                 "next occurrence") \
     ACTION(SEARCH_PREVIOUS, "search-previous", "N",                 "previous occurrence") \
@@ -42,8 +42,10 @@
     ACTION(PREVIOUS_PANE,   "previous-pane",   "Shift-Tab",         "the previous pane or form") \
     ACTION(FORM,            "form",            "Ctrl-V",            "choose what this pane shows, such as Triton's IR") \
     ACTION(ZOOM,            "zoom",            "z",                 "zoom this pane; in a diff, fold or unfold") \
+    ACTION(WIDEN,           "widen",           "Ctrl-A",            "make this pane wider") \
+    ACTION(NARROW,          "narrow",          "Ctrl-X",            "make this pane narrower") \
     ACTION(HIDE_PANE,       "hide-pane",       "x",                 "hide this pane") \
-    ACTION(SHOW_PANES,      "show-panes",      "X",                 "show all panes") \
+    ACTION(SHOW_PANES,      "show-panes",      "X",                 "show all panes, at their usual widths") \
     GROUP("What is shown") \
     ACTION(DIRECTIVES,      "directives",      ".",                 "PTX directives and comments") \
     ACTION(LOCATIONS,       "locations",       ",",                 "PTX .loc lines") \
@@ -101,12 +103,14 @@
     ACTION(PIN,             "pin",             "p",                 "pin this build, to compare with later") \
     ACTION(MARK,            "mark",            "Ctrl-T",            "mark this kernel, to compare another with it") \
     ACTION(LOG,             "log",             "L",                 "what each commit did to this kernel") \
-    ACTION(OLDER,           "older",           "(",                 "in a commit's diff: to the commit before") \
-    ACTION(NEWER,           "newer",           ")",                 "in a commit's diff: to the commit after") \
+    ACTION(BISECT,          "bisect",          "",                  "find the first commit that breaks a limit") \
+    ACTION(OLDER,           "older",           "(",                 "to the commit before") \
+    ACTION(NEWER,           "newer",           ")",                 "to the commit after") \
     GROUP("Other") \
     ACTION(SELECT,          "select",          "v",                 "start or end a selection of several lines") \
-    ACTION(YANK,            "yank",            "y",                 "copy the line or selection to the clipboard") \
-    ACTION(YANK_ALL,        "yank-all",        "Y",                 "copy the whole pane") \
+    ACTION(YANK,            "yank",            "y",                 "copy the line or selection, with its kernel and place") \
+    ACTION(YANK_SCREEN,     "yank-screen",     "Y",                 "copy what is on screen") \
+    ACTION(YANK_ALL,        "yank-all",        "",                  "copy the whole pane") \
     ACTION(CANCEL,          "cancel",          "Esc",               "close a list, or clear the selection and search") \
     ACTION(REDRAW,          "redraw",          "Ctrl-L",            "redraw the screen") \
     ACTION(SUSPEND,         "suspend",         "Ctrl-Z",            "suspend to the shell") \

@@ -43,6 +43,34 @@ static int choose_panes(int width, const Arrangement *arrangement, bool shown[PA
     return count;
 }
 
+/* Moves up to so many columns between two panes that are shown, and returns how many. */
+static int give(int *from, int *to, int columns, int least)
+{
+    int given = *from && *to ? CLAMP(*from - least, 0, MAX(columns, 0)) : 0;
+    *from -= given;
+    *to += given;
+    return given;
+}
+
+/* The last pane has what people come for, so the middle one gives way to it, and then the first. */
+static void share_by_need(int widths[PANE_COUNT], const Arrangement *arrangement)
+{
+    enum { LEAST_MIDDLE = 28, LEAST_FIRST = 36, LEAST_BY_HAND = 12, LAST = PANE_COUNT - 1 };
+    const int *needs = arrangement->needs;
+    give(&widths[1], &widths[LAST], needs[LAST] - widths[LAST], LEAST_MIDDLE);
+    give(&widths[0], &widths[LAST], needs[LAST] - widths[LAST], LEAST_FIRST);
+    if (needs[LAST])
+        give(&widths[LAST], &widths[1], needs[1] - widths[1], needs[LAST] + LEAST_BY_HAND);
+    for (int pane = 0; pane < PANE_COUNT; pane++) {
+        int extra = arrangement->extras[pane];
+        for (int step = 1; step < PANE_COUNT; step++) {
+            int *other = &widths[(pane + PANE_COUNT - step) % PANE_COUNT];
+            extra -= give(other, &widths[pane], extra, LEAST_BY_HAND);
+            extra += give(&widths[pane], other, -extra, LEAST_BY_HAND);
+        }
+    }
+}
+
 Layout layout_compute(Rect screen, const Arrangement *arrangement)
 {
     static const int weights[PANE_COUNT] = {37, 29, 34};
@@ -59,15 +87,19 @@ Layout layout_compute(Rect screen, const Arrangement *arrangement)
         weight += shown[pane] ? weights[pane] : 0;
     layout.has_tabs = count == 1;
 
-    int x = screen.x, room = screen.width - (count - 1);
+    int widths[PANE_COUNT] = {0}, room = screen.width - (count - 1);
     for (int pane = 0; pane < PANE_COUNT; pane++) {
+        widths[pane] = shown[pane] ? room * weights[pane] / weight : 0;
+        room -= widths[pane];
+        weight -= shown[pane] ? weights[pane] : 0;
+    }
+    share_by_need(widths, arrangement);
+    for (int pane = 0, x = screen.x; pane < PANE_COUNT; pane++) {
         if (!shown[pane])
             continue;
-        int width = room * weights[pane] / weight;
-        layout.panes[pane] = (Rect){.x = x, .y = screen.y, .width = width, .height = screen.height};
-        x += width + 1;
-        room -= width;
-        weight -= weights[pane];
+        layout.panes[pane] =
+            (Rect){.x = x, .y = screen.y, .width = widths[pane], .height = screen.height};
+        x += widths[pane] + 1;
     }
     return layout;
 }

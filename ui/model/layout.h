@@ -14,6 +14,8 @@ typedef struct {
     int focus;
     int companion; /* the pane shown beside the focused one when only two fit */
     bool hidden[PANE_COUNT];
+    int needs[PANE_COUNT];  /* columns; 0 for a pane that takes what is left */
+    int extras[PANE_COUNT]; /* added by the user, or taken away */
     bool is_zoomed, has_explanation;
     int panel_rows; /* wanted for the diagnostics, their title included */
 } Arrangement;

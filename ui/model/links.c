@@ -184,6 +184,28 @@ static void link_source(View *view)
         scroll_jump(&pane->scroll, (int)frame->line - 1);
 }
 
+static unsigned depth_of(const Sources *sources, FrameId id)
+{
+    unsigned depth = 0;
+    for (; id; id = sources_frame(sources, id)->caller)
+        depth++;
+    return depth;
+}
+
+FrameId view_resting_frame(const View *view, FrameId id)
+{
+    const Sources *sources = view->listing->sources;
+    if (view->held_depth) {
+        for (unsigned depth = depth_of(sources, id); depth > view->held_depth; depth--)
+            id = sources_frame(sources, id)->caller;
+        return id;
+    }
+    for (FrameId each = id; each; each = sources_frame(sources, each)->caller)
+        if (sources_frame(sources, each)->file == view->listing->main_file)
+            return each;
+    return sources_resting_frame(sources, id);
+}
+
 static void synchronise(View *view, bool prefers_source_cursor)
 {
     /* A jump to a form that is not on screen shows it in the middle. */
@@ -202,7 +224,7 @@ static void synchronise(View *view, bool prefers_source_cursor)
         view->chain = row_frame(view, view->focus, view_scroll(view)->cursor);
         view->frame = prefers_source_cursor ? frame_at_source_cursor(view, view->chain) : NO_FRAME;
         if (!view->frame)
-            view->frame = sources_resting_frame(view->listing->sources, view->chain);
+            view->frame = view_resting_frame(view, view->chain);
         for (Form form = FORM_PTX; form < view->listing->form_count; form++)
             if (form != view->focus)
                 link_code(view, form, first, last);
@@ -224,6 +246,7 @@ void view_rest_on(View *view, FrameId id)
 {
     const Frame *frame = sources_frame(view->listing->sources, id);
     view->frame = id;
+    view->held_depth = depth_of(view->listing->sources, id);
     if (view->focus != FORM_SOURCE) {
         link_source(view);
         return;

@@ -18,3 +18,6 @@ int pane_linked_above(const Pane *pane);
 int pane_linked_below(const Pane *pane);
 /* For each frame, whether its chain passes through those lines of a file. */
 bool *frames_through(const Sources *sources, uint32_t file, uint32_t first, uint32_t last);
+/* The frame of a chain at the depth last chosen; else its innermost in the file that was opened;
+ * else its innermost in the project. */
+FrameId view_resting_frame(const View *view, FrameId id);

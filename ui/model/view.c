@@ -84,6 +84,8 @@ void view_set_text(View *view, const char *path, Text *text)
 
 void view_set_kernel(View *view, const Kernel *kernel)
 {
+    if (!kernel || !view->kernel || !g_str_equal(kernel->key, view->kernel->key))
+        view->held_depth = 0;
     view->kernel = kernel;
     view->kernel_version++;
     view->wants_peak = false;

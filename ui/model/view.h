@@ -87,6 +87,7 @@ typedef struct {
 
     FrameId chain;          /* the innermost frame of the code under the cursor */
     FrameId frame;          /* the one of that chain on which the source pane rests */
+    unsigned held_depth;    /* of the frame last chosen, the outermost being 1; 0 for none */
     GArray *jumps;          /* private to navigate.c */
     GPtrArray *breakpoints; /* private to breakpoints.c */
 } View;

@@ -9,6 +9,7 @@
 #include "ui/diff/screen.h"
 #include "ui/setup/setup.h"
 #include "ui/widget/bars.h"
+#include "ui/widget/guide.h"
 #include "ui/widget/pager.h"
 #include "ui/widget/table.h"
 
@@ -274,6 +275,7 @@ void project_open(Viewer *viewer)
                                    .scroll = table_layer_scroll,
                                    .trusted = load,
                                    .clear = clear,
+                                   .guide = &project_guide,
                                    .is_opaque = true,
                                    .takes_text = true};
     ProjectScreen *screen = table_layer_push(viewer, &type, sizeof *screen);

@@ -10,6 +10,7 @@
 #include "ui/setup/kernels.h"
 #include "ui/setup/setup.h"
 #include "ui/widget/bars.h"
+#include "ui/widget/guide.h"
 #include "ui/widget/table.h"
 
 #include <string.h>
@@ -258,7 +259,8 @@ static bool read_words(SweepScreen *screen, const char *text, GError **error)
 }
 
 static const Handler handlers[] = {
-    {ACTION_DIFF, compare_rows, .hint = "diff two"},
+    {ACTION_DIFF, compare_rows, .hint = "diff two",
+     .help = "on one row and then another: compare them"},
     {ACTION_MARK, mark_row},
     {ACTION_SWEEP, prompt_sweep, .hint = "change"},
     {ACTION_REBUILD, viewer_rebuild},
@@ -275,6 +277,7 @@ void sweep_open(Viewer *viewer, const char *text)
                                    .tables = tables,
                                    .scroll = table_layer_scroll,
                                    .clear = clear,
+                                   .guide = &sweep_guide,
                                    .is_opaque = true,
                                    .takes_text = true};
     set_string(&viewer->sweep, text);

@@ -6,10 +6,7 @@
 
 #define AS_HEADING(title) {ACTION_NONE, NULL, NULL, title},
 #define AS_ROW(id, name, keys, help) {ACTION_##id, name, keys, help},
-static const struct {
-    Action action;
-    const char *name, *keys, *help;
-} table[] = {ACTIONS(AS_HEADING, AS_ROW)};
+const ActionInfo action_table[] = {ACTIONS(AS_HEADING, AS_ROW){0}};
 
 static const struct {
     const char *name;
@@ -79,13 +76,21 @@ static bool bind_keys(Keymap *keymap, Action action, const char *keys, GError **
     return true;
 }
 
+const ActionInfo *action_find(const char *name)
+{
+    for (const ActionInfo *info = action_table; info->help; info++)
+        if (g_strcmp0(info->name, name) == 0)
+            return info;
+    return NULL;
+}
+
 static bool read_binding(const char *group G_GNUC_UNUSED, const char *name, const char *keys,
                          void *keymap, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
-        if (g_strcmp0(table[i].name, name) == 0)
-            return bind_keys(keymap, table[i].action, keys, error);
-    return fail(error, "there is no action '%s'; the viewer's help and cupane(1) list them", name);
+    const ActionInfo *info = action_find(name);
+    if (!info)
+        return fail(error, "there is no action '%s'; the viewer's : and cupane(1) list them", name);
+    return bind_keys(keymap, info->action, keys, error);
 }
 
 Keymap *keymap_new(const KeyFile *settings, GError **error)
@@ -93,9 +98,9 @@ Keymap *keymap_new(const KeyFile *settings, GError **error)
     g_autoptr(Keymap) keymap = g_new(Keymap, 1);
     for (int action = 0; action < ACTION_COUNT; action++)
         keymap->names[action] = words_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
-        if (table[i].keys)
-            bind_keys(keymap, table[i].action, table[i].keys, NULL);
+    for (const ActionInfo *info = action_table; info->help; info++)
+        if (info->keys)
+            bind_keys(keymap, info->action, info->keys, NULL);
     if (settings && !keyfile_read(settings, "keys", read_binding, keymap, error))
         return NULL;
     return g_steal_pointer(&keymap);
@@ -119,21 +124,13 @@ Action keymap_action(const Keymap *keymap, Key key)
 
 const char *keymap_hint(const Keymap *keymap, Action action)
 {
-    return keymap->names[action]->len ? keymap->names[action]->pdata[0] : "(no key)";
+#define AS_COMMAND(id, name, ...) ":" name,
+    static const char *const commands[] = {"", ACTIONS(AS_NOTHING, AS_COMMAND)};
+    return keymap->names[action]->len ? keymap->names[action]->pdata[0] : commands[action];
 }
 
-GPtrArray *keymap_help(const Keymap *keymap)
+char *keymap_keys(const Keymap *keymap, Action action)
 {
-    GPtrArray *lines = words_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
-        g_autofree char *keys = words_join(keymap->names[table[i].action], " ");
-        if (table[i].name) {
-            words_add_printf(lines, "  %-18s %-52s %s", keys, table[i].help, table[i].name);
-            continue;
-        }
-        if (i > 0)
-            words_add(lines, "");
-        words_add(lines, table[i].help);
-    }
-    return lines;
+    const GPtrArray *names = keymap->names[action];
+    return names->len ? words_join(names, " ") : g_strdup(keymap_hint(keymap, action));
 }

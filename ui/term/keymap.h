@@ -33,7 +33,16 @@ void keymap_free(Keymap *keymap);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Keymap, keymap_free)
 
 Action keymap_action(const Keymap *keymap, Key key);
-/* The name of an action's first key, for hints. */
+/* The name of an action's first key, for hints; if it has none, like ":bisect". */
 const char *keymap_hint(const Keymap *keymap, Action action);
-/* Lines of help: headings, and entries that start with a space. */
-GPtrArray *keymap_help(const Keymap *keymap);
+/* The same with all its keys. */
+char *keymap_keys(const Keymap *keymap, Action action);
+
+/* A heading has only `help`. The table ends at an empty row. */
+typedef struct {
+    Action action;
+    const char *name, *keys, *help;
+} ActionInfo;
+
+extern const ActionInfo action_table[];
+const ActionInfo *action_find(const char *name);

@@ -212,6 +212,19 @@ void terminal_flush(void)
     cursor_x = -1;
 }
 
+char *terminal_text(void)
+{
+    GString *text = g_string_new("");
+    int size = COLS * CCHARW_MAX;
+    g_autofree wchar_t *row = g_new0(wchar_t, size + 1);
+    for (int y = 0; y < LINES; y++) {
+        mvinnwstr(y, 0, row, size);
+        g_autofree char *line = g_ucs4_to_utf8((gunichar *)row, -1, NULL, NULL, NULL);
+        g_string_append_printf(text, "%s\n", line ? g_strchomp(line) : "");
+    }
+    return g_string_free(text, FALSE);
+}
+
 void terminal_redraw(void)
 {
     clearok(curscr, TRUE);

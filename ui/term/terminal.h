@@ -32,6 +32,8 @@ int terminal_colours(void);
 void terminal_flush(void);
 void terminal_place_cursor(int x, int y);
 void terminal_redraw(void);
+/* What has been drawn, as lines of text. */
+char *terminal_text(void);
 
 void terminal_suspend(void);
 /* Between these two, another program has the terminal. */

@@ -67,6 +67,17 @@ static unsigned first_visible(const GPtrArray *layers)
     return first;
 }
 
+void viewer_draw(Viewer *viewer)
+{
+    Rect screen = terminal_screen();
+    for (int row = 0; row < screen.height; row++)
+        pen_begin(screen, row, STYLE_TEXT);
+    for (unsigned i = first_visible(viewer->layers); i < viewer->layers->len; i++) {
+        Layer *layer = viewer->layers->pdata[i];
+        layer->type->paint(layer, screen);
+    }
+}
+
 static gboolean on_idle(void *data)
 {
     Loop *loop = data;
@@ -82,13 +93,7 @@ static gboolean on_idle(void *data)
     }
     loop->painter = 0;
     if (is_shown && pacing_allows_frame()) {
-        Rect screen = terminal_screen();
-        for (int row = 0; row < screen.height; row++)
-            pen_begin(screen, row, STYLE_TEXT);
-        for (unsigned i = first_visible(layers); i < layers->len; i++) {
-            Layer *layer = layers->pdata[i];
-            layer->type->paint(layer, screen);
-        }
+        viewer_draw(loop->viewer);
         terminal_flush();
     } else if (is_shown) {
         loop->painter = g_timeout_add(RETRY_MS, on_idle, loop);

@@ -2,6 +2,8 @@
 
 #include "base/words.h"
 
+#include <string.h>
+
 void viewer_close_top(Viewer *viewer)
 {
     viewer_close(viewer_top(viewer));
@@ -67,11 +69,28 @@ static const Handler *find_in(const HandlerTable *tables, const Layer *layer, Ac
     return NULL;
 }
 
-void viewer_act(Viewer *viewer, Action action)
+static const Handler *find_handler(const Viewer *viewer, Action action)
 {
     const Layer *top = viewer_top(viewer);
     const Handler *own = find_in(top->type->tables, top, action);
-    const Handler *handler = own ? own : find_in(viewer->shared_tables, top, action);
+    return own ? own : find_in(viewer->shared_tables, top, action);
+}
+
+char *viewer_describe(const Viewer *viewer, const ActionInfo *info)
+{
+    const Handler *handler = find_handler(viewer, info->action);
+    if (handler && handler->help)
+        return g_strdup(handler->help);
+    if (!handler && !scroll_act(&(Scroll){.count = 1, .height = 1}, info->action, 0))
+        return NULL;
+    /* The rest is about another screen. */
+    const char *end = strstr(info->help, "; in ");
+    return end ? g_strndup(info->help, end - info->help) : g_strdup(info->help);
+}
+
+void viewer_act(Viewer *viewer, Action action)
+{
+    const Handler *handler = find_handler(viewer, action);
     if (!handler) {
         viewer_scroll(viewer, (int)action);
     } else if (handler->run) {

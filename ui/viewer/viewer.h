@@ -28,6 +28,7 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): ordered fo
     const char *(*move)(View *view, int argument);
     bool (*is_enabled)(const Layer *layer); /* NULL for always */
     const char *hint;                       /* a word or two for the foot; NULL for none */
+    const char *help;                       /* where it is not the action's own */
 } Handler;
 
 /* The first enabled handler of an action, in the first enabled table that has one, takes it. */
@@ -63,6 +64,8 @@ typedef struct {
     void (*scrolled)(Layer *layer);
     /* Goes to the next (1) or previous (-1) occurrence of the viewer's needle. */
     void (*search)(Layer *layer, int direction);
+    void (*go_to)(Layer *layer, const char *place); /* NULL goes to a row */
+    const struct Guide *guide;
     void (*previewed)(Layer *layer); /* the view has part of a build's listing */
     void (*built)(Layer *layer);     /* a build has ended */
     void (*trusted)(Layer *layer);   /* its question of trust was answered; NULL builds again */
@@ -111,6 +114,7 @@ struct Viewer {
     struct Panel *diagnostics;
     struct Console *console;
     Loop *loop;
+    struct Mailbox *mailbox;
     unsigned clock; /* repaints while a build runs */
 };
 
@@ -127,6 +131,8 @@ void *viewer_find(const Viewer *viewer, const LayerType *type);
 
 /* Does what the action means in the top layer's tables, else in those that all share. */
 void viewer_act(Viewer *viewer, Action action);
+/* What an action does in the top layer, or NULL if nothing. */
+char *viewer_describe(const Viewer *viewer, const ActionInfo *info);
 /* A handler: moves in the top layer as `action` would. It gets the actions that no table has. */
 void viewer_scroll(Viewer *viewer, int action);
 
@@ -148,6 +154,8 @@ typedef struct {
 void viewer_hand_over(Viewer *viewer, char **argv, HandOver hand_over);
 
 void viewer_repaint(Viewer *viewer);
+/* Draws the layers now, and sends nothing. */
+void viewer_draw(Viewer *viewer);
 void viewer_say(Viewer *viewer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Says `reason` unless it is NULL. */
 void viewer_explain(Viewer *viewer, const char *reason);

@@ -59,7 +59,7 @@ Pen status_begin(const Viewer *viewer, Rect rect)
     if (state->is_building) {
         strip_add(&right, STYLE_WARNING, "  %s… %.1f s", stage_name(state->stage),
                   (double)(g_get_monotonic_time() - state->began_at) / G_USEC_PER_SEC);
-    } else if (state->latest) {
+    } else if (state->latest && state->latest->question.kind != ASK_UNIT) {
         Severity severity = state->latest->listing ? SEVERITY_WARNING : SEVERITY_ERROR;
         unsigned count = diagnostics_count(state->latest->diagnostics, severity);
         if (count)
@@ -85,9 +85,17 @@ Pen status_begin(const Viewer *viewer, Rect rect)
     return pen;
 }
 
+int hint_columns(const char *key, const char *hint)
+{
+    return text_columns(key) + text_columns(hint) + 3;
+}
+
 void hint_paint(Pen *pen, const Viewer *viewer, Action action, const char *hint)
 {
-    pen_text(pen, STYLE_STRONG, keymap_hint(viewer->keymap, action));
+    const char *key = keymap_hint(viewer->keymap, action);
+    if (hint_columns(key, hint) > pen->end - pen->x + 2)
+        return;
+    pen_text(pen, STYLE_STRONG, key);
     pen_printf(pen, STYLE_TEXT, " %s  ", hint);
 }
 

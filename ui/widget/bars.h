@@ -8,6 +8,8 @@
  * is left, which is none while there is a message. */
 Pen status_begin(const Viewer *viewer, Rect rect);
 
+/* With the gap to the next. A hint that does not fit is left out whole. */
+int hint_columns(const char *key, const char *hint);
 void hint_paint(Pen *pen, const Viewer *viewer, Action action, const char *hint);
 /* The key and the hint of each enabled handler that has one. */
 void hints_paint(Pen *pen, const Layer *layer, const Handler *handlers);

@@ -49,24 +49,34 @@ static int best_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
+static int score(const PickerType *type, const Item *item, const char *query)
+{
+    if (type->score)
+        return type->score(item, query);
+    /* With free text on offer, a loose match would take the place of what was meant. */
+    if (type->typed_label && *query && !search_text(item->label, query))
+        return FUZZY_NO_MATCH;
+    return fuzzy_score(item->label, query);
+}
+
 static void filter(Picker *picker)
 {
     char *query = picker->query.text->str;
     int current = 0;
     bool has_query_itself = false;
+    bool is_literal = picker->type->is_literal && picker->type->is_literal(query);
     g_ptr_array_set_size(picker->matches, 0);
     FOR_EACH(Item, item, picker->items) {
-        /* With free text on offer, a loose match would take the place of what was meant. */
-        item->score = fuzzy_score(item->label, query);
-        if (item->score == FUZZY_NO_MATCH ||
-            (picker->type->typed_label && *query && !search_text(item->label, query)))
+        item->score = is_literal ? FUZZY_NO_MATCH : score(picker->type, item, query);
+        if (item->score == FUZZY_NO_MATCH)
             continue;
         has_query_itself |= g_str_equal(item->value, query);
         current = item->is_current && !*query ? (int)picker->matches->len : current;
         g_ptr_array_add(picker->matches, item);
     }
     g_ptr_array_sort(picker->matches, best_first);
-    if (picker->type->typed_label && *query && !has_query_itself) {
+    bool offers_query = picker->type->is_literal ? is_literal : picker->type->typed_label && *query;
+    if (offers_query && !has_query_itself) {
         picker->typed =
             (Item){.value = query, .label = query, .detail = (char *)picker->type->typed_label};
         g_ptr_array_add(picker->matches, &picker->typed);

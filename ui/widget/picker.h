@@ -25,6 +25,9 @@ typedef struct {
     const char *typed_label;
     /* Optional: adds items from the listing; at once, and after a build if there were none. */
     void (*list)(GPtrArray *items, const Viewer *viewer);
+    /* Optional: in place of fuzzy_score; and whether a query stands for itself alone. */
+    int (*score)(const Item *item, const char *query);
+    bool (*is_literal)(const char *query);
     bool is_question; /* of a build: it closes when the next ends, which may ask again */
 } PickerType;
 

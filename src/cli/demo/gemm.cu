@@ -1,4 +1,4 @@
-// Move with j and k, change panes with Tab, and press ? for all keys.
+// Move with j and k, change panes with Tab, and press : to find any command.
 // Press e to edit this copy: every save rebuilds it. d shows what is not committed, L the history.
 #include "tile.cuh"
 
@@ -37,4 +37,28 @@ __global__ void sigmoid(int n, float *x)
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n)
         x[i] = 1.0f / (1.0f + __expf(-x[i]));
+}
+
+// For blocks of 32 by 32. Its history (L) has a bank conflict being fixed.
+__global__ void transpose(int n, const float *in, float *out)
+{
+    __shared__ float tile[32][33];
+    int x = blockIdx.x * 32, y = blockIdx.y * 32;
+    tile[threadIdx.y][threadIdx.x] = in[(y + threadIdx.y) * n + x + threadIdx.x];
+    __syncthreads();
+    out[(x + threadIdx.y) * n + y + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
+}
+
+// A commit made this spill. Press ! for the spills, and type :bisect for the commit.
+__global__ void __launch_bounds__(1024, 2) mix(int rounds, float *x)
+{
+    float v[32];
+    for (int i = 0; i < 32; i++)
+        v[i] = x[i * 1024 + threadIdx.x];
+#pragma unroll 1
+    for (int round = 0; round < rounds; round++)
+        for (int i = 0; i < 32; i++)
+            v[i] += v[(i + 1) % 32] * v[(i + 7) % 32];
+    for (int i = 0; i < 32; i++)
+        x[i * 1024 + threadIdx.x] = v[i];
 }

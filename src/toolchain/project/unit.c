@@ -8,6 +8,8 @@
 #include "toolchain/flags/flag.h"
 #include "toolchain/project/reach.h"
 
+#include <string.h>
+
 void unit_clear(Unit *unit)
 {
     g_clear_pointer(&unit->path, g_free);
@@ -99,6 +101,22 @@ static bool find_includers(Unit *unit, const Request *request, const Project *pr
     return !is_cancelled(error);
 }
 
+/* A namesake is likeliest, then a name that begins like the header's, then a neighbour. */
+static size_t likeness(const char *source, const char *header)
+{
+    const char *name = path_name(header);
+    size_t stem = strcspn(name, ".");
+    size_t shared = common_length(path_name(source), name);
+    size_t rank = shared >= stem ? 1 + (path_name(source)[stem] == '.') : 0;
+    return rank * PATH_MAX + common_length(source, header);
+}
+
+static int likeliest_first(const void *left, const void *right, void *header)
+{
+    size_t a = likeness(*(char *const *)left, header), b = likeness(*(char *const *)right, header);
+    return (a < b) - (a > b);
+}
+
 /* A file that the build does not know is likely to need what its nearest neighbour needs. */
 static bool borrow_entries(Unit *unit, GError **error)
 {
@@ -150,6 +168,7 @@ bool unit_find(const Request *request, const Project *project, Snapshot *snapsho
     } else {
         if (!find_includers(unit, request, project, error))
             return false;
+        g_ptr_array_sort_with_data(unit->choices, likeliest_first, request->file);
         if (unit->choices->len > 1)
             return true;
         unit->path = g_strdup(unit->choices->len ? unit->choices->pdata[0] : request->file);

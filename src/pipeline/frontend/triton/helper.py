@@ -5,11 +5,12 @@ helper.py record FILE SCRIPT [ARGUMENT...]    runs the script, and lists its lau
 
 A specialisation is a dict of texts by parameter or option: {"x": "*fp16:16", "num_warps": "4"}.
 """
-import ast, contextlib, glob, hashlib, importlib.machinery, importlib.util, itertools, json
-import linecache, multiprocessing, os, re, runpy, sys, time, traceback, types
+import ast, contextlib, functools, glob, hashlib, importlib.machinery, importlib.util, itertools, json
+import linecache, math, multiprocessing, os, re, runpy, sys, time, traceback, types
 
 OPTIONS = ("num_warps", "num_stages", "num_ctas", "maxnreg", "enable_fp_fusion", "launch_pdl", "debug")
 USUAL = {"num_ctas": "1", "maxnreg": "None", "enable_fp_fusion": "True", "launch_pdl": "False", "debug": "False"}
+SEARCH_SECONDS = 2
 request, loaded, kernels = {}, {}, {}
 
 
@@ -21,6 +22,19 @@ class Refusal(Exception):
 
 def names_in(node, context):
     return {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, context)}
+
+
+def reads(node):
+    """The names that it takes from outside. A kernel's own x is not the script's."""
+    if isinstance(node, ast.Name):
+        return names_in(node, ast.Load)
+    found = set().union(*map(reads, ast.iter_child_nodes(node)))
+    if isinstance(node, (ast.FunctionDef, ast.Lambda)):
+        own = names_in(node, ast.Store) | {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
+        return (found - own).union(reads(node.args), *map(reads, getattr(node, "decorator_list", ())))
+    for loop in getattr(node, "generators", ()):
+        found -= names_in(loop.target, ast.Store) - reads(loop.iter)
+    return found
 
 
 def sets(statement):
@@ -72,12 +86,18 @@ class Loader:
         module.__getattr__ = self.get
         self.run({"*", "annotations"} | {each.name for each in ast.walk(self.tree) if is_jitted(each)})
 
-    def run(self, needed):
-        chosen = []
-        while more := [each for each in self.waiting if each[1] & needed]:
-            self.waiting = [each for each in self.waiting if each not in more]
-            chosen += [statement for statement, _ in more]
-            needed = needed.union(*(names_in(statement, ast.Load) for statement, _ in more))
+    def run(self, names):
+        chosen, needed = [], [(names, math.inf)]
+        while needed:
+            names, before = needed.pop()
+            for each in [each for each in self.waiting if each[1] & names and each[0].lineno < before]:
+                self.waiting.remove(each)
+                statement = each[0]
+                chosen.append(statement)
+                # A function looks its names up when it is called; all else at once.
+                bodies = [node for inner in ast.walk(statement) if isinstance(inner, ast.FunctionDef) for node in inner.body]
+                needed.append((reads(statement), statement.lineno))
+                needed.append((reads(statement) & set().union(*map(reads, bodies)), math.inf))
         flags = 0
         for statement in sorted(chosen, key=lambda each: each.lineno):
             if ast.unparse(statement) == "import torch":
@@ -146,6 +166,7 @@ def spell(value):
     return f"tl.{value.codegen_name()}" if isinstance(value, tl.dtype) else repr(value)
 
 
+@functools.cache
 def evaluate(text):
     if re.fullmatch(r"tl\.\w+", text):
         return getattr(tl, text[3:])
@@ -196,24 +217,30 @@ def source_of(kernel, given, lists_all=True):
             attributes[index,] = [["tt.divisibility", 16]] if divisor else []
         signature[parameter.name] = kind
     options = {name: evaluate(text) for name, text in given.items() if name not in signature}
-    known = backend.parse_options({}).__dict__
-    for name in options.keys() - known.keys():
+    for name in options.keys() - known_options:
         raise Refusal(f"{name} is neither a parameter of {kernel.name} nor an option of Triton's")
     is_gluon = kernel.fn.is_gluon() and importlib.import_module("triton.experimental.gluon._runtime")
     return (is_gluon.GluonASTSource if is_gluon else triton.compiler.ASTSource)(kernel.fn, signature, constants, attributes), options
 
 
+def guess(kernel, parameter):
+    name = parameter.name
+    if re.search(rf"\b{name} *== *[\"']", kernel.fn.src):
+        return '""'
+    if parameter.is_constexpr:
+        return "False" if re.search(rf"\b(if|not|and|or) {name} *(:|and|or|else)", kernel.fn.src) else "64"
+    if re.search("ptr|desc", name.lower()) or re.search(rf"(load|store|block_ptr|descriptor)\(\s*(base=)?{name}\b", kernel.fn.src):
+        return "*fp16:16" if "tl.dot" in kernel.fn.src else "*fp32:16"
+    strides = [each for each in kernel.fn.arg_names if each.startswith("stride_") and each[:-1] == name[:-1]]
+    if len(strides) > 1 and name == strides[-1]:
+        return "1"
+    return "fp32" if re.search("scale|eps|alpha|beta", name) else "i32:16"
+
+
 def propose(kernel, given):
-    def guess(parameter):
-        name = parameter.name
-        if parameter.is_constexpr:
-            return "False" if re.search(rf"\b(if|not|and|or) {name} *(:|and|or)", kernel.fn.src) else "64"
-        if "ptr" in name.lower() or re.search(rf"(load|store|block_ptr|descriptor)\(\s*(base=)?{name}\b", kernel.fn.src):
-            return "*fp16:16" if "tl.dot" in kernel.fn.src else "*fp32:16"
-        return "fp32" if re.search("scale|eps|alpha|beta", name) else "i32:16"
     tuned = of_config(kernel.configs[0]) if kernel.configs else {}
     given = with_defaults(kernel, given)
-    parts = [f"{each.name}={given.get(each.name) or guess(each)}" for each in kernel.fn.params if each.name not in tuned]
+    parts = [f"{each.name}={given.get(each.name) or guess(kernel, each)}" for each in kernel.fn.params if each.name not in tuned]
     return f"{kernel.name}<{', '.join(parts)}>"
 
 
@@ -247,21 +274,35 @@ def read_cached(kernel, folder):
         kind = {"f8E5M2": "fp8e5", "f8E4M3FN": "fp8e4nv", "i1": "u1"}.get(kind, re.sub(r"^f(?=\d)", "fp", kind))
         given[name] = ("*" if pointer else "") + kind + (":16" if "divisibility = 16" in rest else "")
     unknown = [each for each in kernel.fn.params if each.name not in given]
-    numbers = sorted(set(re.findall(r"(?<=[<x ])\d+(?=[x> ])", code)) | {"0", "1"}, key=int)
-    literals = {repr(each.value) for each in ast.walk(loaded[request["path"]].tree)
-                if isinstance(each, ast.Constant) and len(repr(each.value)) < 20}
-    choices = lambda each: ["True", "False", *numbers, *literals] if each.is_constexpr else ["1", "None"]
-    bases = [{**config, **given} for config in map(of_config, kernel.configs) if config["num_warps"] == given["num_warps"]]
-    its_backend = triton.compiler.make_backend(GPUTarget(**metadata["target"]))
-    for base in bases or [given]:
-        rest = [each for each in unknown if each.name not in base]
-        for values, lists_all in itertools.islice(itertools.product(itertools.product(*map(choices, rest)), (True, False)), 2000):
-            trial = {**base, **dict(zip((each.name for each in rest), values))}
-            source, options = source_of(kernel, trial, lists_all)
-            key = triton.runtime.cache.get_cache_key(source, its_backend, its_backend.parse_options(options), get_cache_invalidating_env_vars())
-            if hashlib.sha256(key.encode()).hexdigest() == metadata["hash"]:
-                return trial
     kernel.types = {name: text for name, text in given.items() if name in kernel.fn.arg_names}
+    # After a save, only a launch that came later can have the source's hash.
+    if is_warm and os.path.getmtime(stem + ".json") < os.path.getmtime(request["path"]):
+        return None
+    sizes = set(re.findall(r"(?<=[<x])\d+(?=x)", code))
+    literals = {repr(each.value) for each in ast.walk(loaded[request["path"]].tree)
+                if isinstance(each, ast.Constant) and re.fullmatch(r"'\w{0,20}'|\d{1,4}", repr(each.value))}
+
+    def choices(parameter):
+        usual = guess(kernel, parameter)
+        if not parameter.is_constexpr:
+            return ["None" if usual[0] == "*" else "1"]
+        if usual == '""':
+            return [each for each in literals if each[0] == "'"]
+        return ["False", "True"] + sorted(sizes | set(filter(str.isdigit, literals)), key=int) * (usual != "False")
+
+    bases = [{**config, **given} for config in map(of_config, kernel.configs)
+             if all(config[name] == given[name] for name in ("num_warps", "num_stages"))] or [given]
+    its_backend = triton.compiler.make_backend(GPUTarget(**metadata["target"]))
+    rest, key = [each for each in unknown if each.name not in bases[0]], None
+    for *values, base, lists_all in itertools.product(*map(choices, rest), bases, (True, False)):
+        trial = {**base, **dict(zip((each.name for each in rest), values))}
+        source, options = source_of(kernel, trial, lists_all)
+        key = key or triton.runtime.cache.get_cache_key(
+            source, its_backend, its_backend.parse_options(options), get_cache_invalidating_env_vars()).split(source.hash())
+        if hashlib.sha256(source.hash().join(key).encode()).hexdigest() == metadata["hash"]:
+            return trial
+        if time.monotonic() > kernel.deadline:
+            return None
 
 
 def named(kernel, given):
@@ -278,7 +319,8 @@ def choose(tree, reply):
     for kernel in kernels.values() if not request["instances"] else ():
         launches = [parse(kernel, arguments) for name, arguments in request["launches"] if name == kernel.name]
         paths = [] if launches else glob.glob(f"{glob.escape(request['cache'])}/*/{kernel.fn.__name__}.ttir")
-        for path in sorted(paths, key=os.path.getmtime)[:-9:-1]:
+        kernel.deadline = time.monotonic() + SEARCH_SECONDS
+        for path in sorted(paths, key=os.path.getmtime, reverse=True)[:64]:
             with contextlib.suppress(OSError, ValueError, KeyError, TypeError, Refusal):
                 found = read_cached(kernel, os.path.dirname(path))
                 launches += [found] if found else []
@@ -324,9 +366,9 @@ def compile_one(index):
 
 
 def answer(reply):
-    global target, backend, chosen
+    global target, known_options, chosen
     target = GPUTarget("cuda", request["arch"], 32)
-    backend = triton.compiler.make_backend(target)
+    known_options = set(vars(triton.compiler.make_backend(target).parse_options({})))
     triton.runtime.driver.set_active(types.SimpleNamespace(get_current_target=lambda: target, get_current_device=lambda: 0))
     tree = load(request["path"])
     by_title = {title(*each): each for each in choose(tree, reply)}
@@ -386,7 +428,8 @@ from triton.backends.compiler import GPUTarget
 if sys.argv[1] == "record":
     record(*sys.argv[2:4])
 else:
-    if not os.path.exists(sys.argv[2] + "/request.json"):
+    is_warm = not os.path.exists(sys.argv[2] + "/request.json")
+    if is_warm:
         warm_up(sys.argv[2])
     request.update(json.load(open(sys.argv[2] + "/request.json")))
     triton.knobs.nvidia.dump_ptxas_log = True
