@@ -475,6 +475,7 @@ script_tests = \
 	tests/screen/compare.test \
 	tests/screen/costs.test \
 	tests/screen/figures.test \
+	tests/screen/guidance.test \
 	tests/screen/handlers.test \
 	tests/screen/hardship.test \
 	tests/screen/inspect.test \

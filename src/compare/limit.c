@@ -45,13 +45,13 @@ GArray *limits_parse(char **texts, bool allow_changes, GError **error)
     for (; texts && *texts; texts++) {
         Limit limit;
         if (!parse(*texts, &limit))
-            return fail_null(
-                error,
-                "'%s' is not a limit; write one like 'spills>0', 'registers>+8' or "
-                "'instructions>+5%%' "
-                "(there are also shared, stack, constant, occupancy, findings, spill-stores and "
-                "spill-loads), and quote it",
-                *texts);
+            return fail_null(error,
+                             "'%s' is not a limit; write one like 'spills>0', 'registers>+8' or "
+                             "'instructions>+5%%' "
+                             "(there are also shared, stack, constant, occupancy, findings, "
+                             "conflicts, cycles, spill-stores and "
+                             "spill-loads), and quote it",
+                             *texts);
         if (!allow_changes && (limit.is_change || limit.metric == METRIC_CONSTANT))
             return fail_null(error, "the limit '%s' takes a comparison; use cupane diff", *texts);
         g_array_append_val(limits, limit);

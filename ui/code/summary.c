@@ -18,7 +18,14 @@
 enum { LEAST_LABEL_WIDTH = 12, PROVISIONAL_WIDTH = sizeof " (999/999) provisional" };
 
 /* What the header gives up, in this order, as the screen narrows. */
-typedef enum { DROP_NOTHING, DROP_TOOLKIT, DROP_ZEROS, DROP_FILE, DROP_INSTRUCTIONS } Brevity;
+typedef enum {
+    DROP_NOTHING,
+    DROP_TOOLKIT,
+    DROP_FILE,
+    DROP_ZEROS,
+    DROP_ORIGIN,
+    DROP_INSTRUCTIONS
+} Brevity;
 
 static void add_resources(Strip *strip, const Viewer *viewer, Brevity brevity)
 {
@@ -57,8 +64,9 @@ static bool is_provisional(const View *view)
 }
 
 /* Of the listing on screen, not of a build under way. */
-static void add_target(Strip *strip, const Viewer *viewer, bool is_brief)
+static void add_target(Strip *strip, const Viewer *viewer, Brevity brevity)
 {
+    bool is_brief = brevity >= DROP_TOOLKIT;
     const View *view = viewer->view;
     const LiveState *state = live_state(viewer->live);
     const Recipe *recipe = state->good && !view->is_preview ? state->good->recipe : state->recipe;
@@ -72,7 +80,7 @@ static void add_target(Strip *strip, const Viewer *viewer, bool is_brief)
     g_autofree char *toolkit = recipe_toolkit_name(recipe);
     const char *origin = arch_origin_name(recipe->arch_origin);
     strip_add(strip, STYLE_STRONG, "  sm_%s", recipe->target.sass);
-    if (origin)
+    if (origin && brevity < DROP_ORIGIN)
         strip_add(strip, STYLE_TEXT, " (%s)", origin);
     g_autoptr(GPtrArray) others = architectures_others(recipe);
     if (others->len == 1)
@@ -108,7 +116,7 @@ void paint_header(const Viewer *viewer, Rect rect)
     for (Brevity brevity = DROP_NOTHING; brevity <= DROP_INSTRUCTIONS; brevity++) {
         strip_clear(&target);
         strip_clear(&resources);
-        add_target(&target, viewer, brevity >= DROP_TOOLKIT);
+        add_target(&target, viewer, brevity);
         if (view->kernel)
             add_resources(&resources, viewer, brevity);
         file = brevity >= DROP_FILE ? NULL : file;

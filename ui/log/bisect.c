@@ -33,7 +33,7 @@ static void show_news(void *data)
     const BisectTask *task = data;
     LogScreen *log = task->log;
     set_string(&log->bisection, task->news);
-    for (int row = 0; task->commit && row < log->scroll.count; row++)
+    for (int row = 0; task->commit && log->history && row < log->scroll.count; row++)
         if (g_str_equal(history_commit(log->history, (unsigned)row)->id, task->commit))
             scroll_jump(&log->scroll, row);
     viewer_repaint(log->layer.viewer);

@@ -217,12 +217,14 @@ static const Handler handlers[] = {
     {ACTION_NEWER, .run_with = viewer_scroll, .argument = ACTION_UP},
     {ACTION_BRANCHES, log_ask_bisect, .hint = "bisect",
      .help = "find the first commit that breaks a limit"},
-    {ACTION_BISECT, log_ask_bisect},
     {ACTION_YANK, .run = yank, .help = "copy the commit's id"},
     {0},
 };
 
-static const HandlerTable tables[] = {{handlers, has_history}, {0}};
+/* The palette asks for this before the history has loaded. */
+static const Handler early_handlers[] = {{ACTION_BISECT, log_ask_bisect}, {0}};
+
+static const HandlerTable tables[] = {{handlers, has_history}, {early_handlers}, {0}};
 
 static bool use_mouse(Layer *layer, const Event *event)
 {

@@ -39,14 +39,15 @@ __global__ void sigmoid(int n, float *x)
         x[i] = 1.0f / (1.0f + __expf(-x[i]));
 }
 
-// For blocks of 32 by 32. Its history (L) has a bank conflict being fixed.
+// For blocks of 1024 threads. Its history (L) has a bank conflict being fixed.
 __global__ void transpose(int n, const float *in, float *out)
 {
     __shared__ float tile[32][33];
     int x = blockIdx.x * 32, y = blockIdx.y * 32;
-    tile[threadIdx.y][threadIdx.x] = in[(y + threadIdx.y) * n + x + threadIdx.x];
+    int row = threadIdx.x / 32, column = threadIdx.x % 32;
+    tile[row][column] = in[(y + row) * n + x + column];
     __syncthreads();
-    out[(x + threadIdx.y) * n + y + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
+    out[(x + row) * n + y + column] = tile[column][row];
 }
 
 // A commit made this spill. Press ! for the spills, and type :bisect for the commit.

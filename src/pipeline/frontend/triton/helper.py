@@ -211,6 +211,9 @@ def source_of(kernel, given, lists_all=True):
         if parameter.is_constexpr or text == "None" or "1" in (text, divisor):
             constants[index,] = evaluate("1" if divisor == "1" and not parameter.is_constexpr else text)
             kind = "constexpr"
+            # A launch reads a string as if it were a list of attributes.
+            if lists_all and isinstance(constants[index,], str):
+                attributes[index,] = [["tt.divisibility", 16]] if "D" in text else []
         elif not re.fullmatch(r"\*?k?([iu]\d+|fp\d\w*|bf16)|tensordesc<.*>", kind) or divisor not in ("", "16"):
             raise Refusal(f"{text} is no type for {parameter.name}; write one like *fp16:16, i32, i32:16, fp32 or 1")
         elif divisor or (lists_all and kind[0] in "*iu"):
