@@ -57,7 +57,7 @@ static ArchDiff *arch_diff_new(const DiffTarget *old_side, Build *before, Build 
     arch_diff->arch = (after ? after : before)->listing->arch;
     arch_diff->sides[OLD] = before ? diff_target_of_build(before, NULL) : NULL;
     arch_diff->sides[NEW] = after ? diff_target_of_build(after, NULL) : NULL;
-    for (int side = OLD; before && side <= NEW; side++)
+    for (int side = OLD; arch_diff->sides[OLD] && side <= NEW; side++)
         arch_diff->sides[OLD]->kernels[side] = g_strdup(old_side->kernels[side]);
     arch_diff->diff = diff_targets_compare(arch_diff->sides);
     effects_set_launch(arch_diff->diff, launch);

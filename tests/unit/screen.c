@@ -43,7 +43,7 @@ TEST(no_default_key_is_bound_twice)
 {
     g_autoptr(Keymap) keymap = keymap_new(NULL, NULL);
 #define AS_CHECK(id, name, keys, help)                                                             \
-    assert_non_null(after_prefix(keys, keymap_hint(keymap, ACTION_##id)));
+    assert_non_null(after_prefix(*(keys) ? (keys) : ":" name, keymap_hint(keymap, ACTION_##id)));
     ACTIONS(AS_NOTHING, AS_CHECK)
     assert_int_equal(keymap_action(keymap, PRESS_CONTROL('D')), ACTION_HALF_DOWN);
 }

@@ -24,7 +24,8 @@ typedef enum {
     DROP_FILE,
     DROP_ZEROS,
     DROP_ORIGIN,
-    DROP_INSTRUCTIONS
+    DROP_INSTRUCTIONS,
+    DROP_ESTIMATES
 } Brevity;
 
 static void add_resources(Strip *strip, const Viewer *viewer, Brevity brevity)
@@ -42,8 +43,8 @@ static void add_resources(Strip *strip, const Viewer *viewer, Brevity brevity)
         if (metric_info(metric)->brief && !(brevity >= DROP_ZEROS && is_idle))
             strip_add_metric(strip, sides, metric);
     }
-    for (Metric metric = METRIC_CYCLES; view->insight->has_metrics && metric <= METRIC_CONFLICTS;
-         metric++) {
+    bool has_estimates = view->insight->has_metrics && brevity < DROP_ESTIMATES;
+    for (Metric metric = METRIC_CYCLES; has_estimates && metric <= METRIC_CONFLICTS; metric++) {
         const Metrics *analysed = view->insight->metrics;
         if (MAX(analysed[OLD].values[metric], analysed[NEW].values[metric]) > 0)
             strip_add_metric(strip, analysed, metric);
@@ -113,7 +114,7 @@ void paint_header(const Viewer *viewer, Rect rect)
     g_auto(Strip) target = {0};
     g_auto(Strip) resources = {0};
     int room = 0;
-    for (Brevity brevity = DROP_NOTHING; brevity <= DROP_INSTRUCTIONS; brevity++) {
+    for (Brevity brevity = DROP_NOTHING; brevity <= DROP_ESTIMATES; brevity++) {
         strip_clear(&target);
         strip_clear(&resources);
         add_target(&target, viewer, brevity);

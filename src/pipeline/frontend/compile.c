@@ -103,7 +103,7 @@ static void *forecast(void *data)
     return text;
 }
 
-static bool preprocess_beside_forecast(const Attempt *attempt, Preview *preview, Preprocessed *run,
+static bool preprocess_beside_forecast(Attempt *attempt, Preview *preview, Preprocessed *run,
                                        GError **error)
 {
     const Compilation *compilation = &attempt->compilation;
@@ -116,8 +116,11 @@ static bool preprocess_beside_forecast(const Attempt *attempt, Preview *preview,
                          compilation->cancel, run, error);
     g_cancellable_cancel(too_late);
     g_autoptr(GBytes) guess = thread ? g_thread_join(thread) : NULL;
-    if (guess && ok && run->succeeded)
-        shortcuts_judge_forecast(attempt->shortcuts, g_bytes_equal(guess, run->text));
+    if (!guess || !ok || !run->succeeded)
+        return ok;
+    bool was_right = g_bytes_equal(guess, run->text);
+    shortcuts_judge_forecast(attempt->shortcuts, was_right);
+    attempt->compilation.shortcuts_taken |= was_right ? TOOK_FORECAST : 0;
     return ok;
 }
 

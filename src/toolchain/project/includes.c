@@ -61,8 +61,8 @@ static void scan_for(GArray *includes, const char *text, const char *keyword, bo
 
 char *without_splices(GBytes *content)
 {
-    GString *joined = g_string_sized_new(g_bytes_get_size(content));
     const char *text = bytes_text(content);
+    GString *joined = g_string_sized_new(strlen(text));
     for (const char *slash; (slash = strchr(text, '\\'));) {
         const char *end = slash + 1 + strspn(slash + 1, " \t\r");
         bool is_splice = *end == '\n';
