@@ -162,7 +162,7 @@ bool viewer_run(const ViewerOptions *options, int *signal_number, GError **error
     const char *file = options->request->file;
     g_autoptr(Keymap) keymap = keymap_new(settings->file, error);
     if (!keymap || (file && !check_readable(file, options->request, NULL, error)) ||
-        !terminal_check(error) || !terminal_start(!settings->no_mouse, error))
+        !terminal_check(error) || !terminal_start(!settings->no_mouse, settings->slow_link, error))
         return false;
 
     g_autoptr(Request) request = request_copy(options->request);

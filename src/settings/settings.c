@@ -38,8 +38,10 @@ static bool read_entry(const char *group, const char *key, const char *value, vo
         return read_switch(value, true, &settings->ascii, error);
     if (g_str_equal(name, "view mouse"))
         return read_switch(value, false, &settings->no_mouse, error);
+    if (g_str_equal(name, "view slow-link"))
+        return read_switch(value, true, &settings->slow_link, error);
     if (g_str_equal(group, "view"))
-        return fail(error, "[view] has theme, ascii and mouse, but no '%s'", key);
+        return fail(error, "[view] has theme, ascii, mouse and slow-link, but no '%s'", key);
 
     if (g_str_equal(name, "build flags"))
         return (settings->flags = words_parse(value, error));

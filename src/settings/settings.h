@@ -8,6 +8,7 @@ typedef struct {
     char *theme;
     bool ascii;
     bool no_mouse;
+    bool slow_link;
     char **flags;
     char *arch;
     char *cuda;

@@ -244,6 +244,8 @@ void paint_panes(const Viewer *viewer, const Layout *layout, const Arrangement *
         }
         paint_title(&painter, form, rect_take_rows(&body, 1),
                     layout->has_tabs ? arrangement : NULL);
+        if (form == view->focus && has_focus && viewer->layers->len == 1)
+            terminal_mark_urgent(body);
         const Scroll *scroll = &view->panes[form].scroll;
         for (int row = scroll->top; row < MIN(scroll->count, scroll->top + body.height); row++)
             paint_row(&painter, form, body, row);

@@ -204,6 +204,8 @@ static void paint_code(DiffScreen *screen, Rect rect)
     scroll_to(&screen->folds.scroll, screen->folds.scroll.cursor);
     paint_folds(&screen->folds, screen->session.layer.viewer->needle, screen->is_in_code, rect);
     paint_origins(&screen->folds, origins);
+    if (screen->is_in_code && viewer_top(screen->session.layer.viewer) == screen)
+        terminal_mark_urgent(rect);
 }
 
 void diff_screen_paint(Layer *layer, Rect rect)

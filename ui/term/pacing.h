@@ -1,11 +1,15 @@
 /* Keeps frames from piling up in the buffers of a slow link. While they follow each other closely,
- * each ends in a status request, and no more than two may be unanswered; one, where answers are
- * slow. The keys that arrive meanwhile are all handled, and shown by one frame. */
+ * each ends in a status request, and only a few may be unanswered. The keys that arrive
+ * meanwhile are all handled, and shown by one frame. */
 #pragma once
 
 #include <stdbool.h>
 
-void pacing_start(void);
+/* tmux answers for itself, so a slow link behind it must be named. */
+void pacing_start(bool is_known_slow);
+void pacing_key_came(void);
+/* While a key is held on a slow link, frames must be small. A whole one is due afterwards. */
+bool pacing_is_hurried(void);
 /* False while the terminal is behind. */
 bool pacing_allows_frame(void);
 void pacing_frame_sent(void);

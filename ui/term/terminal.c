@@ -19,6 +19,7 @@ static struct sigaction curses_stop_handler, stop_handler;
 static pid_t owner;
 static SCREEN *screen;
 static int cursor_x = -1, cursor_y;
+static Rect urgent;
 
 static void restore_handlers(void)
 {
@@ -99,7 +100,7 @@ static void use_bundled_descriptions(void)
         g_setenv("TERMINFO_DIRS", list, TRUE);
 }
 
-bool terminal_start(bool with_mouse, GError **error)
+bool terminal_start(bool with_mouse, bool is_link_slow, GError **error)
 {
     /* Exported, these would pin the size. */
     g_unsetenv("LINES");
@@ -124,7 +125,7 @@ bool terminal_start(bool with_mouse, GError **error)
     set_escdelay(ESCAPE_DELAY_MS);
     typeahead(-1);
     define_common_keys();
-    pacing_start();
+    pacing_start(is_link_slow);
     if (has_colors()) {
         start_color();
         use_default_colors();
@@ -170,8 +171,10 @@ bool terminal_read(Event *event)
         if (key == '\n' || key == '\b')
             key = key == '\n' ? PRESS_ENTER : PRESS_BACKSPACE;
         *event = (Event){.kind = EVENT_KEY, .key = key};
-        if (key || (kind == KEY_CODE_YES && mouse_read((int)code, event)))
+        if (key || (kind == KEY_CODE_YES && mouse_read((int)code, event))) {
+            pacing_key_came();
             return true;
+        }
     }
     return false;
 }
@@ -201,8 +204,28 @@ void terminal_place_cursor(int x, int y)
     cursor_y = y;
 }
 
-void terminal_flush(void)
+void terminal_mark_urgent(Rect rect)
 {
+    urgent = rect;
+}
+
+/* Colours take four times the bytes of the text. What is beside it stays as it was. */
+static void keep_only_urgent(void)
+{
+    int end = urgent.x + urgent.width;
+    for (int y = urgent.y; y < urgent.y + urgent.height; y++) {
+        copywin(curscr, stdscr, y, 0, y, 0, y, urgent.x - 1, FALSE);
+        copywin(curscr, stdscr, y, end, y, end, y, COLS - 1, FALSE);
+        mvchgat(y, urgent.x, urgent.width, A_NORMAL, 0, NULL);
+    }
+}
+
+bool terminal_flush(void)
+{
+    bool is_whole = !urgent.width || cursor_x >= 0 || !pacing_is_hurried();
+    if (!is_whole)
+        keep_only_urgent();
+    urgent = (Rect){0};
     leaveok(stdscr, cursor_x < 0);
     if (cursor_x >= 0)
         move(cursor_y, cursor_x);
@@ -210,6 +233,7 @@ void terminal_flush(void)
     refresh();
     pacing_frame_sent();
     cursor_x = -1;
+    return is_whole;
 }
 
 char *terminal_text(void)

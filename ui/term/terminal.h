@@ -17,7 +17,7 @@ typedef struct {
 } Event;
 
 bool terminal_check(GError **error);
-bool terminal_start(bool with_mouse, GError **error);
+bool terminal_start(bool with_mouse, bool is_link_slow, GError **error);
 void terminal_stop(void);
 
 /* False when no more input is waiting. */
@@ -28,8 +28,11 @@ Rect terminal_screen(void);
 /* 0 under NO_COLOR. */
 int terminal_colours(void);
 
-/* Sends what was drawn, with the cursor hidden unless it was placed since the last time. */
-void terminal_flush(void);
+/* Sends what was drawn, with the cursor hidden unless it was placed since the last time. Returns
+ * false if it was in a hurry, and of some rows sent only the urgent part. */
+bool terminal_flush(void);
+/* Where the cursor is, for this frame. */
+void terminal_mark_urgent(Rect rect);
 void terminal_place_cursor(int x, int y);
 void terminal_redraw(void);
 /* What has been drawn, as lines of text. */

@@ -9,7 +9,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { RETRY_MS = 5, COUNT_LIMIT = 9999999 };
+enum { RETRY_MS = 5, POLISH_MS = 50, COUNT_LIMIT = 9999999 };
 
 static const int signal_numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGWINCH};
 
@@ -25,6 +25,7 @@ struct Loop {
     GPtrArray *closed; /* layers to free */
     unsigned input;    /* 0 while another program has the terminal */
     unsigned painter;
+    unsigned polisher; /* waits for a held key to be let go */
     int count;
     HandOver hand_over;
     int signal_number;
@@ -78,6 +79,16 @@ void viewer_draw(Viewer *viewer)
     }
 }
 
+static gboolean polish(void *data)
+{
+    Loop *loop = data;
+    if (pacing_is_hurried())
+        return G_SOURCE_CONTINUE;
+    loop->polisher = 0;
+    viewer_repaint(loop->viewer);
+    return G_SOURCE_REMOVE;
+}
+
 static gboolean on_idle(void *data)
 {
     Loop *loop = data;
@@ -94,7 +105,8 @@ static gboolean on_idle(void *data)
     loop->painter = 0;
     if (is_shown && pacing_allows_frame()) {
         viewer_draw(loop->viewer);
-        terminal_flush();
+        if (!terminal_flush() && !loop->polisher)
+            loop->polisher = g_timeout_add(POLISH_MS, polish, loop);
     } else if (is_shown) {
         loop->painter = g_timeout_add(RETRY_MS, on_idle, loop);
     }
@@ -248,6 +260,7 @@ void loop_free(Loop *loop)
         return;
     end_absence(loop);
     g_clear_handle_id(&loop->painter, g_source_remove);
+    g_clear_handle_id(&loop->polisher, g_source_remove);
     g_ptr_array_unref(loop->closed);
     g_main_loop_unref(loop->main);
     g_free(loop->failure);

@@ -1,6 +1,7 @@
 #include "ui/viewer/viewer.h"
 
 #include "base/words.h"
+#include "ui/term/pacing.h"
 
 #include <string.h>
 
@@ -50,8 +51,13 @@ void viewer_scroll(Viewer *viewer, int action)
     Scroll *scroll = top->type->scroll ? top->type->scroll(top) : NULL;
     if (!scroll)
         return;
-    int cursor = scroll->cursor;
+    int cursor = scroll->cursor, first = scroll->top;
     scroll_act(scroll, (Action)action, viewer->count);
+    /* Each scroll sends the whole pane, so in a hurry it goes in leaps. */
+    if (pacing_is_hurried() && (action == ACTION_DOWN || action == ACTION_UP)) {
+        scroll->top += (scroll->top - first) * scroll->height * 2 / 3;
+        scroll_to(scroll, scroll->cursor);
+    }
     if (scroll->cursor != cursor && top->type->scrolled)
         top->type->scrolled(top);
 }
