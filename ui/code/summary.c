@@ -13,6 +13,7 @@
 #include "ui/model/links.h"
 #include "ui/model/search.h"
 #include "ui/widget/bars.h"
+#include "ui/widget/figures.h"
 #include "ui/widget/pager.h"
 
 enum { LEAST_LABEL_WIDTH = 12, PROVISIONAL_WIDTH = sizeof " (999/999) provisional" };
@@ -113,6 +114,7 @@ void paint_header(const Viewer *viewer, Rect rect)
                *label = view->kernel ? view->kernel->label : "";
     g_auto(Strip) target = {0};
     g_auto(Strip) resources = {0};
+    g_autofree char *shortest = label_for_width(label, 0);
     int room = 0;
     for (Brevity brevity = DROP_NOTHING; brevity <= DROP_ESTIMATES; brevity++) {
         strip_clear(&target);
@@ -123,7 +125,9 @@ void paint_header(const Viewer *viewer, Rect rect)
         file = brevity >= DROP_FILE ? NULL : file;
         room = pen.end - pen.x - target.columns - resources.columns -
                (file ? text_columns(file) + 3 : 1);
-        if (room >= MIN(text_columns(label), 2 * LEAST_LABEL_WIDTH))
+        /* The toolkit and the file give way to the whole name, and figures only to its start. */
+        int wanted = brevity < DROP_FILE ? text_columns(shortest) : 2 * LEAST_LABEL_WIDTH;
+        if (room >= MIN(text_columns(shortest), wanted))
             break;
     }
     pen_text(&pen, STYLE_TEXT, " ");
@@ -132,9 +136,10 @@ void paint_header(const Viewer *viewer, Rect rect)
     /* Even the name gives way to "provisional". The resources only get what is left after it. */
     int least = is_provisional(view) ? MIN(LEAST_LABEL_WIDTH, pen.end - pen.x - PROVISIONAL_WIDTH)
                                      : LEAST_LABEL_WIDTH;
-    Pen name = pen_split_left(&pen, MIN(text_columns(label), MAX(room, least)));
-    g_autofree bool *all = search_marks(label, label);
-    pen_code(&name, label, NULL, all, STYLE_STRONG, 0);
+    g_autofree char *fitted = label_for_width(label, MAX(room, least));
+    Pen name = pen_split_left(&pen, MIN(text_columns(fitted), MAX(room, least)));
+    g_autofree bool *all = search_marks(fitted, fitted);
+    pen_code(&name, fitted, NULL, all, STYLE_STRONG, 0);
     strip_paint(&target, &pen);
     Pen right = pen_split_right(&pen, resources.columns);
     strip_paint(&resources, &right);

@@ -47,7 +47,9 @@ static void paint_verdicts(const GPtrArray *kernels, const Scroll *scroll, bool 
         const KernelDiff *pair = kernels->pdata[row];
         pen = begin_row(rect, scroll, row, has_focus);
         cell = pen_split_left(&pen, name_width - 1);
-        pen_code(&cell, kernel_diff_subject(pair)->label, NULL, NULL, STYLE_TEXT, 0);
+        g_autofree char *label =
+            label_for_width(kernel_diff_subject(pair)->label, cell.end - cell.x);
+        pen_code(&cell, label, NULL, NULL, STYLE_TEXT, 0);
         pen_printf(&pen, verdict_style(pair->verdict), " %-*s", VERDICT_WIDTH,
                    verdict_name(pair->verdict));
         for (Metric metric = 0; metric < METRIC_COUNT; metric++)

@@ -82,12 +82,17 @@ static const Handler *find_handler(const Viewer *viewer, Action action)
     return own ? own : find_in(viewer->shared_tables, top, action);
 }
 
+static bool is_move(Action action)
+{
+    return scroll_act(&(Scroll){.count = 1, .height = 1}, action, 0);
+}
+
 char *viewer_describe(const Viewer *viewer, const ActionInfo *info)
 {
     const Handler *handler = find_handler(viewer, info->action);
     if (handler && handler->help)
         return g_strdup(handler->help);
-    if (!handler && !scroll_act(&(Scroll){.count = 1, .height = 1}, info->action, 0))
+    if (!handler && !is_move(info->action))
         return NULL;
     /* The rest is about another screen. */
     const char *end = strstr(info->help, "; in ");
@@ -97,7 +102,11 @@ char *viewer_describe(const Viewer *viewer, const ActionInfo *info)
 void viewer_act(Viewer *viewer, Action action)
 {
     const Handler *handler = find_handler(viewer, action);
-    if (!handler) {
+    const LayerType *type = ((Layer *)viewer_top(viewer))->type;
+    if (!handler && action && type->guide && !is_move(action)) {
+        viewer_say(viewer, "%s does nothing here now; %s lists what does",
+                   keymap_hint(viewer->keymap, action), keymap_hint(viewer->keymap, ACTION_GO_TO));
+    } else if (!handler) {
         viewer_scroll(viewer, (int)action);
     } else if (handler->run) {
         handler->run(viewer);

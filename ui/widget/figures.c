@@ -1,5 +1,7 @@
 #include "ui/widget/figures.h"
 
+#include <string.h>
+
 Style verdict_style(Verdict verdict)
 {
     static const Style styles[] = {[VERDICT_IDENTICAL] = STYLE_DIM,
@@ -27,4 +29,21 @@ Pen begin_row(Rect rect, const Scroll *scroll, int row, bool has_focus)
     Pen pen = pen_begin(rect, row - scroll->top, row == scroll->cursor ? cursor : STYLE_TEXT);
     pen_text(&pen, STYLE_STRONG, row == scroll->cursor ? "▌" : " ");
     return pen;
+}
+
+char *label_for_width(const char *label, int columns)
+{
+    GString *text = g_string_new("");
+    size_t word = 0;
+    bool fits = text_columns(label) <= columns;
+    for (const char *at = label; *at; at++) {
+        if (*at == '=' && !fits && word && strchr("<,", text->str[word - 1])) {
+            g_string_truncate(text, word);
+            continue;
+        }
+        g_string_append_c(text, *at);
+        if (!g_ascii_isalnum(*at) && *at != '_')
+            word = text->len;
+    }
+    return g_string_free(text, FALSE);
 }

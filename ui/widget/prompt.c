@@ -87,7 +87,11 @@ static void paint(Layer *layer, Rect screen)
 {
     Prompt *prompt = (Prompt *)layer;
     Pen pen = pen_begin(screen, screen.height - 1, STYLE_TEXT);
-    pen_text(&pen, STYLE_STRONG, prompt->label);
+    /* A long question gets a row of its own. */
+    Pen above = text_columns(prompt->label) > screen.width / 2
+                    ? pen_begin(screen, screen.height - 2, STYLE_BAR)
+                    : (Pen){0};
+    pen_text(above.end ? &above : &pen, STYLE_STRONG, prompt->label);
     editline_paint(&prompt->line, &pen);
 }
 

@@ -141,8 +141,9 @@ static void paint_label(const TableLayer *layer, const TableLine *line, Pen *cel
         strchr(label, '<'))
         label = strchr(label, '<');
     pen_printf(cell, STYLE_TEXT, "%*s", line->is_in_group ? INDENT : 0, "");
-    g_autofree bool *marks = search_marks(label, layer->table.filter);
-    pen_code(cell, label, NULL, marks, STYLE_FOUND, 0);
+    g_autofree char *fitted = label_for_width(label, cell->end - cell->x);
+    g_autofree bool *marks = search_marks(fitted, layer->table.filter);
+    pen_code(cell, fitted, NULL, marks, STYLE_FOUND, 0);
 }
 
 static void paint_line(const TableLayer *layer, Columns columns, const TableLine *line, Pen *pen)

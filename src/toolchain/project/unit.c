@@ -101,20 +101,33 @@ static bool find_includers(Unit *unit, const Request *request, const Project *pr
     return !is_cancelled(error);
 }
 
-/* A namesake is likeliest, then a name that begins like the header's, then a neighbour. */
-static size_t likeness(const char *source, const char *header)
+/* A namesake is likeliest, then a name that begins like the header's, then a source that names the
+ * header itself, then a neighbour. */
+static size_t likeness(Tree *tree, const char *source, const char *header)
 {
     const char *name = path_name(header);
     size_t stem = strcspn(name, ".");
-    size_t shared = common_length(path_name(source), name);
-    size_t rank = shared >= stem ? 1 + (path_name(source)[stem] == '.') : 0;
+    g_autoptr(GBytes) text = tree_read(tree, source, NULL);
+    size_t rank = strstr(bytes_text(text), name) != NULL;
+    if (common_length(path_name(source), name) >= stem)
+        rank = 2 + (path_name(source)[stem] == '.');
     return rank * PATH_MAX + common_length(source, header);
 }
 
-static int likeliest_first(const void *left, const void *right, void *header)
+static int likeliest_first(const void *left, const void *right, void *scores)
 {
-    size_t a = likeness(*(char *const *)left, header), b = likeness(*(char *const *)right, header);
+    size_t a = GPOINTER_TO_SIZE(g_hash_table_lookup(scores, *(char *const *)left));
+    size_t b = GPOINTER_TO_SIZE(g_hash_table_lookup(scores, *(char *const *)right));
     return (a < b) - (a > b);
+}
+
+static void rank_choices(Unit *unit, const char *header)
+{
+    g_autoptr(GHashTable) scores = g_hash_table_new(NULL, NULL);
+    FOR_EACH(char, source, unit->choices)
+        g_hash_table_insert(scores, source,
+                            GSIZE_TO_POINTER(likeness(unit->snapshot->source, source, header)));
+    g_ptr_array_sort_with_data(unit->choices, likeliest_first, scores);
 }
 
 /* A file that the build does not know is likely to need what its nearest neighbour needs. */
@@ -168,7 +181,7 @@ bool unit_find(const Request *request, const Project *project, Snapshot *snapsho
     } else {
         if (!find_includers(unit, request, project, error))
             return false;
-        g_ptr_array_sort_with_data(unit->choices, likeliest_first, request->file);
+        rank_choices(unit, request->file);
         if (unit->choices->len > 1)
             return true;
         unit->path = g_strdup(unit->choices->len ? unit->choices->pdata[0] : request->file);
