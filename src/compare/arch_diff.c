@@ -55,10 +55,12 @@ static ArchDiff *arch_diff_new(const DiffTarget *old_side, Build *before, Build 
 {
     ArchDiff *arch_diff = g_new0(ArchDiff, 1);
     arch_diff->arch = (after ? after : before)->listing->arch;
-    arch_diff->sides[OLD] = before ? diff_target_of_build(before, NULL) : NULL;
+    if (before) {
+        DiffTarget *target = arch_diff->sides[OLD] = diff_target_of_build(before, NULL);
+        for (int side = OLD; old_side && side <= NEW; side++)
+            target->kernels[side] = g_strdup(old_side->kernels[side]);
+    }
     arch_diff->sides[NEW] = after ? diff_target_of_build(after, NULL) : NULL;
-    for (int side = OLD; arch_diff->sides[OLD] && side <= NEW; side++)
-        arch_diff->sides[OLD]->kernels[side] = g_strdup(old_side->kernels[side]);
     arch_diff->diff = diff_targets_compare(arch_diff->sides);
     effects_set_launch(arch_diff->diff, launch);
     arch_diff->kernels = diff_select_kernels(arch_diff->diff, pattern);
