@@ -495,9 +495,10 @@ TEST_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export CUPANE='$(abs_builddir)/cupane' TESTS_DIR='$(abs_srcdir)/tests';
 
 # For a build with ThreadSanitizer: the viewer's tests, but not those of its memory or its package.
+check-threads: threaded_tests = alone compare costs live many project speed sweep trials
 check-threads:
 	$(MAKE) check VERBOSE=1 check_PROGRAMS= \
-	    TESTS='$(filter-out %/limits.test %/scarcity.test %/soak-plain.test %/install.test,$(filter tests/screen/%,$(script_tests)))'
+	    TESTS='$(threaded_tests:%=tests/screen/%.test)'
 
 # The unit tests that need no toolkit.
 check-quick: tests/unit/unit
