@@ -8,16 +8,21 @@ instance='scale<*fp32:16,i32:16>'
 
 use_triton() { use triton/scale.py triton/helpers.py; }
 
-# by_hand PYTHON: fills Triton's cache as a launch with BLOCK=128 would.
+# by_hand PYTHON: fills Triton's cache.
 by_hand() {
-    sed -i '/^import torch/d; /^DEVICE/d; /^x = /,$d' scale.py
-    PATH=$(dirname "$1"):$PATH "$1" -B - <<'END'
-import triton, scale
-from triton.backends.compiler import GPUTarget
-aligned = [["tt.divisibility", 16]]
-source = triton.compiler.ASTSource(scale.scale.fn, {"x": "*fp32", "n": "i32", "BLOCK": "constexpr"},
-                                   {(2,): 128}, {(0,): aligned, (1,): aligned})
-triton.compile(source, target=GPUTarget("cuda", 90, 32), options={"num_warps": 4})
-END
+    grep -q warmup scale.py || with_launch
+    PATH=$(dirname "$1"):$PATH "$1" -B scale.py
     rm the-top-level-ran
+}
+
+# Has scale.py go through Triton's own launch as far as that needs no GPU.
+with_launch() {
+    sed -i '/^import torch/d; /^DEVICE/d; /^x = /,$d' scale.py
+    cat >>scale.py <<'END'
+import types
+from triton.backends.compiler import GPUTarget
+triton.runtime.driver.set_active(types.SimpleNamespace(
+    get_current_target=lambda: GPUTarget("cuda", 90, 32), get_current_device=lambda: 0, get_current_stream=id))
+scale.fn.warmup(triton.runtime.jit.MockTensor("float32"), 4096, BLOCK=128, grid=(1,))
+END
 }

@@ -126,8 +126,8 @@ void paint_header(const Viewer *viewer, Rect rect)
         room = pen.end - pen.x - target.columns - resources.columns -
                (file ? text_columns(file) + 3 : 1);
         /* The toolkit and the file give way to the whole name, and figures only to its start. */
-        int wanted = brevity < DROP_FILE ? text_columns(shortest) : 2 * LEAST_LABEL_WIDTH;
-        if (room >= MIN(text_columns(shortest), wanted))
+        int wanted = text_columns(brevity == DROP_NOTHING ? label : shortest);
+        if (room >= (brevity < DROP_FILE ? wanted : MIN(wanted, 2 * LEAST_LABEL_WIDTH)))
             break;
     }
     pen_text(&pen, STYLE_TEXT, " ");

@@ -63,6 +63,7 @@ typedef struct {
     Layer layer;
     char *source;
     GPtrArray *items;
+    bool is_of_live_build;
 } TrustQuestion;
 
 static void paint_trust(Layer *layer, Rect screen)
@@ -98,6 +99,13 @@ static bool handle_trust(Layer *layer, const Event *event)
     return true;
 }
 
+/* The next build may ask again; a revision's question is put only once. */
+static void withdraw_trust(Layer *layer)
+{
+    if (((TrustQuestion *)layer)->is_of_live_build)
+        viewer_close(layer);
+}
+
 static void clear_trust(Layer *layer)
 {
     TrustQuestion *trust = (TrustQuestion *)layer;
@@ -113,7 +121,7 @@ void setup_ask(Viewer *viewer, const Question *question)
                                      .is_question = true};
     static const LayerType trust = {.paint = paint_trust,
                                     .handle = handle_trust,
-                                    .built = viewer_close, /* the next build may ask again */
+                                    .built = withdraw_trust,
                                     .clear = clear_trust,
                                     .is_opaque = true,
                                     .takes_text = true};
@@ -123,6 +131,8 @@ void setup_ask(Viewer *viewer, const Question *question)
         picker_open(viewer, &units, items);
     } else if (question->kind == ASK_TRUST && !viewer_find(viewer, &trust)) {
         TrustQuestion *layer = viewer_push(viewer, &trust, sizeof *layer);
+        const Build *latest = live_state(viewer->live)->latest;
+        layer->is_of_live_build = latest && question == &latest->question;
         layer->source = g_strdup(question->source);
         layer->items = g_ptr_array_ref(question->items);
     }
