@@ -299,6 +299,7 @@ libcore_a_SOURCES = \
 	src/toolchain/slurm.c src/toolchain/slurm.h \
 	src/toolchain/toolkit.c src/toolchain/toolkit.h
 libui_a_SOURCES = \
+	ui/code/arrival.c ui/code/arrival.h \
 	ui/code/columns.c ui/code/columns.h \
 	ui/code/commands.c ui/code/commands.h \
 	ui/code/diagnostics.c ui/code/diagnostics.h \

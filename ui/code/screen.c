@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/words.h"
 #include "listing/names/pattern.h"
-#include "pipeline/advice.h"
 #include "toolchain/filetype.h"
+#include "ui/code/arrival.h"
 #include "ui/code/columns.h"
 #include "ui/code/commands.h"
 #include "ui/code/diagnostics.h"
@@ -17,7 +17,6 @@
 #include "ui/code/tracing.h"
 #include "ui/model/links.h"
 #include "ui/model/navigate.h"
-#include "ui/model/rows.h"
 #include "ui/run/commands.h"
 #include "ui/run/console.h"
 #include "ui/run/hotspots.h"
@@ -37,9 +36,8 @@ typedef struct {
         unsigned version, shown;
         Form held[PANE_COUNT];
     } measured; /* what the panes' needs are for */
-    bool has_been_built, has_shown_code;
-    bool has_been_placed; /* by the user, or on a kernel */
-    unsigned built_line;  /* asked for in a built file */
+    Arrival arrival;
+    bool has_been_built;
 } CodeScreen;
 
 /* The diagnostics hide the console. */
@@ -108,7 +106,8 @@ static Layout arrange(CodeScreen *code, Rect screen)
 static void start_work(Layer *layer)
 {
     Viewer *viewer = layer->viewer;
-    ((CodeScreen *)layer)->has_been_placed |= viewer->view->panes[FORM_SOURCE].scroll.cursor > 0;
+    ((CodeScreen *)layer)->arrival.has_been_placed |=
+        viewer->view->panes[FORM_SOURCE].scroll.cursor > 0;
     /* In a large library, a kernel is disassembled when it comes into view. */
     const Build *build = live_state(viewer->live)->good;
     const Kernel *kernel = viewer->view->kernel;
@@ -304,63 +303,10 @@ static bool handle(Layer *layer, const Event *event)
     return true;
 }
 
-static bool has_ptx_line(const Kernel *kernel, unsigned line)
-{
-    FOR_EACH(const PtxFunction, function, kernel->ptx_functions)
-        if (function->first <= line && line <= function->last)
-            return true;
-    return false;
-}
-
-/* Of built files only PTX has lines. Another kernel is opened if the one in view lacks that one. */
-static void go_to_built_line(Viewer *viewer, unsigned line)
-{
-    View *view = viewer->view;
-    if (!g_str_has_suffix(viewer->request->file, ".ptx")) {
-        viewer_say(viewer, "line %u has no effect: this file has no lines", line);
-        return;
-    }
-    FOR_EACH(const Kernel, kernel, view->listing->kernels)
-        if (!has_ptx_line(view->kernel, line) && has_ptx_line(kernel, line))
-            view_open_kernel(view, kernel);
-    if (has_ptx_line(view->kernel, line))
-        view_go_to_row(view, FORM_PTX, row_of_index(view, FORM_PTX, line));
-    else
-        viewer_say(viewer, "line %u is in no kernel's code", line);
-}
-
-static void place_cursor(Layer *layer)
-{
-    CodeScreen *code = (CodeScreen *)layer;
-    Viewer *viewer = layer->viewer;
-    const Listing *listing = viewer->view->listing;
-    const char *pattern = viewer->options->request->kernel;
-    unsigned line = (unsigned)viewer->view->panes[FORM_SOURCE].scroll.cursor + 1;
-    const Kernel *kernel = pattern_first_kernel(listing, pattern, code->has_been_placed ? line : 0);
-    if (!kernel || code->has_shown_code)
-        return;
-    code->has_shown_code = true;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) matches = pattern_select(pattern, listing, &error);
-    if (!matches)
-        viewer_say(viewer, "%s", error->message);
-    if (!code->has_been_placed) {
-        view_open_kernel(viewer->view, kernel);
-        if (viewer->view->file != (int)listing->main_file &&
-            kernel_first_line_in(kernel, listing->main_file))
-            view_open_file(viewer->view, listing->main_file);
-    } else if (pattern) {
-        view_set_kernel(viewer->view, kernel);
-        view_sync(viewer->view);
-    }
-    if (code->built_line)
-        go_to_built_line(viewer, code->built_line);
-}
-
 static void previewed(Layer *layer)
 {
     Viewer *viewer = layer->viewer;
-    place_cursor(layer);
+    arrival_place_cursor(&((CodeScreen *)layer)->arrival, viewer);
     if (!viewer->wanted_kernel)
         return;
     FOR_EACH(const Kernel, kernel, viewer->view->listing->kernels) {
@@ -370,29 +316,6 @@ static void previewed(Layer *layer)
             return;
         }
     }
-}
-
-static void say_advice(Viewer *viewer, const Build *build)
-{
-    g_autofree char *no_kernel = advice_no_kernel(build);
-    if (build->recipe->front_end->is_remote)
-        viewer_explain(viewer, build->recipe->notes->pdata[0]);
-    else if (build->templates->len && build->recipe->python)
-        viewer_say(viewer,
-                   "%s needs its specialisation: %s proposes one, and %s takes it from a run",
-                   ((Template *)build->templates->pdata[0])->name,
-                   keymap_hint(viewer->keymap, ACTION_INSTANTIATE),
-                   keymap_hint(viewer->keymap, ACTION_RUN));
-    else if (build->templates->len)
-        viewer_say(viewer, "%s is a template that nothing instantiates; %s does",
-                   ((Template *)build->templates->pdata[0])->name,
-                   keymap_hint(viewer->keymap, ACTION_INSTANTIATE));
-    else if (build->recipe->entries->len > 1 && !viewer->request->entry)
-        viewer_say(viewer, "the database has %u entries for this file; %s chooses",
-                   build->recipe->entries->len, keymap_hint(viewer->keymap, ACTION_UNIT));
-    else
-        viewer_explain(viewer,
-                       build->recipe->notes->len ? build->recipe->notes->pdata[0] : no_kernel);
 }
 
 static void built(Layer *layer)
@@ -416,8 +339,8 @@ static void built(Layer *layer)
         previous && build->recipe->front_end->is_remote &&
         !g_str_equal(build->recipe->notes->pdata[0], previous->recipe->notes->pdata[0]);
     if (is_first || sends_other_files)
-        say_advice(viewer, build);
-    place_cursor(layer);
+        arrival_say_advice(viewer, build);
+    arrival_place_cursor(&((CodeScreen *)layer)->arrival, viewer);
     if (build->listing->kernels->len && viewer->wanted_kernel)
         view_open_kernel(viewer->view,
                          pattern_first_kernel(build->listing, viewer->wanted_kernel, 0));
@@ -457,15 +380,15 @@ static CodeScreen *push(Viewer *viewer)
 void code_screen_cover(Viewer *viewer)
 {
     CodeScreen *code = push(viewer);
-    code->has_been_built = code->has_shown_code = code->has_been_placed = true;
+    code->has_been_built = code->arrival.has_shown_code = code->arrival.has_been_placed = true;
 }
 
 void code_screen_open(Viewer *viewer, unsigned line)
 {
     CodeScreen *code = push(viewer);
     const char *path = viewer->request->file;
-    code->built_line = is_artifact(path) ? line : 0;
-    code->has_been_placed = line && !code->built_line;
+    code->arrival.built_line = is_artifact(path) ? line : 0;
+    code->arrival.has_been_placed = line && !code->arrival.built_line;
     *viewer->diagnostics = (Panel){0};
     arrange(code, terminal_screen());
 
