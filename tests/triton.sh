@@ -4,7 +4,6 @@
 IFS=: read -ra pythons <<<"${CUPANE_TEST_PYTHONS:?must name a Python for each release of Triton}"
 # conda-forge's Triton takes ptxas from PATH.
 PATH=$(dirname "${pythons[0]}"):$PATH
-instance='scale<*fp32:16,i32:16>'
 
 use_triton() { use triton/scale.py triton/helpers.py; }
 

@@ -352,7 +352,7 @@ void compile_settle(const Job *job, Attempt *unsettled)
     attempt->job = job;
     if (job->wants_only_keys)
         hand_over_keys(attempt);
-    if (job->shortcuts && attempt->build->has_sass)
+    if (job->shortcuts && attempt->build->has_sass && attempt->build->listing)
         shortcuts_remember(attempt->shortcuts, &attempt->compilation, attempt->build->listing);
     if (attempt->is_worth_keeping && !attempt->build->is_cached &&
         *attempt->manifest.products_key) {
