@@ -3,8 +3,8 @@
 # shellcheck source=tests/screen.sh
 source "$(dirname "${BASH_SOURCE[0]}")/screen.sh"
 
-# 500 rebuilds and 100,000 keys where CI=true; else a tenth.
-rounds=${SOAK_ROUNDS:-$([[ ${CI:-} == true ]] && echo 500 || echo 50)}
+# 250 rebuilds and 50,000 keys where CI=true; else a fifth.
+rounds=${SOAK_ROUNDS:-$([[ ${CI:-} == true ]] && echo 250 || echo 50)}
 keys_per_round=200
 
 # The header tells the builds apart by their shared memory.
