@@ -491,7 +491,7 @@ script_tests = \
 	tests/screen/trials.test \
 	tests/screen/triton.test \
 	tests/screen/viewer.test
-TESTS = $(script_tests) $(check_PROGRAMS)
+TESTS = $(check_PROGRAMS) $(script_tests)
 TEST_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export CUPANE='$(abs_builddir)/cupane' TESTS_DIR='$(abs_srcdir)/tests';
 
