@@ -12,6 +12,8 @@ struct Text {
 
 Text *text_new(GBytes *content)
 {
+    if (!content)
+        return NULL;
     Text *text = g_atomic_rc_box_new0(Text);
     text->storage = g_utf8_make_valid(bytes_text(content), (gssize)g_bytes_get_size(content));
     text->lines = g_ptr_array_new();

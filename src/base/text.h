@@ -6,7 +6,7 @@
 typedef struct Text Text;
 
 /* LF, CRLF and a lone CR each end a line. A byte order mark is dropped. */
-Text *text_new(GBytes *content);
+Text *text_new(GBytes *content); /* NULL for NULL, which stands for a text of no lines */
 DECLARE_SHARED(Text, text)
 
 /* A NULL text has no lines. */

@@ -117,6 +117,6 @@ bool inputs_load_source(const Inputs *inputs, Tree *tree, SourceFile *file)
     g_autoptr(GBytes) content = tree_read(tree, input ? input->path : file->path, NULL);
     if (input && is_hashed(input->kind) && hash_input(input, tree, content) != input->hash)
         return false;
-    file->text = content ? text_new(content) : NULL;
+    file->text = text_new(content);
     return true;
 }

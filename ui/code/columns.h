@@ -4,6 +4,8 @@
 #include "ui/model/view.h"
 #include "ui/term/pen.h"
 
+enum { ENCODING_DIGITS = 32 };
+
 /* The profile's counts for a row of any pane; NULL if it has none, or the profile does not fit. */
 const Counters *row_counters(const View *view, Form form, int row);
 /* Ahead of a row of any pane. */

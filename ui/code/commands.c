@@ -101,8 +101,10 @@ static char *describe_place(const View *view)
 static void yank(Viewer *viewer, int whole_pane)
 {
     g_autoptr(GString) text = view_copy(viewer->view, whole_pane);
-    g_autofree char *place = describe_place(viewer->view);
-    g_string_prepend(text, whole_pane ? "" : place);
+    if (!whole_pane) {
+        g_autofree char *place = describe_place(viewer->view);
+        g_string_prepend(text, place);
+    }
     clipboard_copy(viewer, text->str);
     view_focus(viewer->view, viewer->view->focus);
 }

@@ -1,6 +1,7 @@
 #include "ui/code/needs.h"
 
 #include "listing/control.h"
+#include "ui/code/columns.h"
 #include "ui/model/rows.h"
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ static int extra_columns(const View *view, Form form)
     static const struct {
         Shown bit;
         int columns;
-    } columns[] = {{SHOW_ENCODINGS, 32},
+    } columns[] = {{SHOW_ENCODINGS, ENCODING_DIGITS},
                    {SHOW_PRESSURE, 5},
                    {SHOW_CONTROL, CONTROL_CODE_COLUMNS + 1},
                    {SHOW_BRANCHES, 6},

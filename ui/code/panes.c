@@ -14,8 +14,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ENCODING_DIGITS = 32 };
-
 typedef struct {
     const View *view;
     const char *needle;

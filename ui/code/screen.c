@@ -393,7 +393,7 @@ void code_screen_open(Viewer *viewer, unsigned line)
     arrange(code, terminal_screen());
 
     g_autoptr(GBytes) content = is_artifact(path) ? NULL : file_read(path, SOURCE_SIZE_LIMIT, NULL);
-    g_autoptr(Text) text = content ? text_new(content) : NULL;
+    g_autoptr(Text) text = text_new(content);
     view_set_text(viewer->view, path, text);
     view_go_to_row(viewer->view, FORM_SOURCE, (int)line - 1);
 }

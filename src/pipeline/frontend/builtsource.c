@@ -54,7 +54,7 @@ static bool is_named_near(const Text *text, uint32_t line, const char *name)
 static bool can_be_source(const Listing *listing, uint32_t file, const char *path)
 {
     g_autoptr(GBytes) content = file_read(path, SOURCE_SIZE_LIMIT, NULL);
-    g_autoptr(Text) text = content ? text_new(content) : NULL;
+    g_autoptr(Text) text = text_new(content);
     const Sources *sources = listing->sources;
     for (FrameId id = NO_FRAME + 1; id < sources->frames->len; id++) {
         const Frame *frame = sources_frame(sources, id);
@@ -104,7 +104,7 @@ static void load_source(SourceFile *file, void *data)
         return;
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) content = file_read(file->path, SOURCE_SIZE_LIMIT, &error);
-    file->text = content ? text_new(content) : NULL;
+    file->text = text_new(content);
     file->in_project = is_project_path(file->path);
     if (file->in_project && error)
         words_add(loader->unread, error->message);
@@ -150,7 +150,7 @@ static void load_from_copy(SourceFile *file, void *data)
     g_autofree char *path =
         relative ? g_build_filename(loader->copy, relative, NULL) : g_strdup(file->path);
     g_autoptr(GBytes) content = file_read(path, SOURCE_SIZE_LIMIT, NULL);
-    file->text = content ? text_new(content) : NULL;
+    file->text = text_new(content);
     file->in_project = is_project_path(file->path);
 }
 

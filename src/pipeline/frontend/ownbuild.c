@@ -48,7 +48,7 @@ static bool take_output(const Job *job, Build *build, const Output *output, GErr
     FOR_EACH(Diagnostic, diagnostic, build->diagnostics) {
         g_autoptr(GBytes) content =
             diagnostic->path ? tree_read(job->tree, diagnostic->path, NULL) : NULL;
-        diagnostic->text = content ? text_new(content) : NULL;
+        diagnostic->text = text_new(content);
         if (output->succeeded)
             diagnostic->severity = MIN(diagnostic->severity, SEVERITY_WARNING);
     }

@@ -291,7 +291,7 @@ bool shortcuts_compile(Shortcuts *shortcuts, Compilation *compilation)
 
     if (!warm_compiler_finish(warm, compilation))
         return false;
-    compilation->shortcuts_taken |= TOOK_WARM_COMPILER | (has_forecast ? TOOK_FORECAST : 0);
+    compilation->shortcuts_taken |= TOOK_WARM_COMPILER;
     return true;
 }
 

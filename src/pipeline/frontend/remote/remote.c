@@ -7,7 +7,7 @@
 static Text *text_of(const Bundle *bundle, const char *path)
 {
     GBytes *content = path ? g_hash_table_lookup(bundle->content, path) : NULL;
-    return content ? text_new(content) : NULL;
+    return text_new(content);
 }
 
 static void load_source(SourceFile *file, void *bundle)

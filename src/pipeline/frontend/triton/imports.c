@@ -58,7 +58,7 @@ static void gather(const Gatherer *gatherer, const char *path)
     if (json_object_get(gatherer->texts, path) || json_object_size(gatherer->texts) >= MOST_FILES)
         return;
     g_autoptr(GBytes) content = inputs_add(gatherer->inputs, gatherer->tree, path, INPUT_PROJECT);
-    g_autoptr(Text) text = content ? text_new(content) : NULL;
+    g_autoptr(Text) text = text_new(content);
     g_autoptr(GString) lines = g_string_new("");
     for (unsigned line = 1; line <= text_line_count(text); line++)
         g_string_append_printf(lines, "%s\n", text_line(text, line));

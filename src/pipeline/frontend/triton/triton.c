@@ -196,7 +196,7 @@ static void report(const TritonRun *run, Severity severity, const json_t *error,
         diagnostics_add(run->build->diagnostics, severity, path,
                         (unsigned)json_integer_value(json_object_get(error, "line")), message);
     g_autoptr(GBytes) content = path ? tree_read(run->job->tree, path, NULL) : NULL;
-    diagnostic->text = content ? text_new(content) : NULL;
+    diagnostic->text = text_new(content);
 }
 
 /* Returns whether there is anything to show. Triton's tuner too passes over what does not compile.
